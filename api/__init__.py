@@ -1,0 +1,1 @@
+"""Find out which perception error caused the crash."""

@@ -1,0 +1,31 @@
+"""Array type names, and the base of every record of parallel arrays."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Floats32 = NDArray[np.float32]
+Ints = NDArray[np.int64]
+Ints32 = NDArray[np.int32]
+Bools = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Parallel arrays with one row per object. The first field is always there; others may be None."""
+
+    def __len__(self) -> int:
+        return len(next(iter(vars(self).values())))
+
+    def select(self, rows: Array) -> Self:
+        """The rows picked by a mask or by indices."""
+        return type(self)(**{name: None if column is None else column[rows] for name, column in vars(self).items()})
+
+    def replace(self, **columns: Any) -> Self:
+        """A copy with some columns exchanged."""
+        return type(self)(**(vars(self) | columns))

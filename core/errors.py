@@ -1,0 +1,39 @@
+"""The errors that users see, each with the exit code of the command line."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class JaywalkError(Exception):
+    """A failure whose message is complete without a traceback."""
+
+    exit_code = 3
+
+
+class InputError(JaywalkError, ValueError):
+    """A name, value or file from the user is wrong."""
+
+    exit_code = 2
+
+
+class StageError(JaywalkError):
+    """A stage or agent raised, or broke its contract."""
+
+
+class SimulatorError(JaywalkError):
+    """The simulator could not go on."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the closest known name, or else all of them."""
+    names = sorted(known)
+    by_ending = [other for other in names if other.endswith(("/" + name.lower(), "." + name.lower()))]
+    close = by_ending or get_close_matches(name.lower(), names, n=1)
+    if close:
+        return f"Did you mean '{close[0]}'?"
+    return f"Choose from: {', '.join(names)}." if names else "There are none."
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a mistyped name."""
+    return InputError(f"unknown {what} '{name}'. {suggestion(name, known)}")

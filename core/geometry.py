@@ -1,0 +1,96 @@
+"""Boxes on the ground, image boxes, and moves between the world frame and the ego frame.
+
+A ground box is five numbers: centre x and y, heading, length and width.
+"""
+
+import math
+
+import numpy as np
+
+from .arrays import Floats
+from .jit import inline, kernel
+from .records import Ego
+
+
+def rotation(angle: float) -> Floats:
+    """(2, 2) turns column vectors anticlockwise."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos, -sin], [sin, cos]])
+
+
+def to_world(points: Floats, ego: Ego) -> Floats:
+    """(..., 2) from the ego frame to the world frame."""
+    return points @ rotation(ego.heading).T + (ego.x, ego.y)
+
+
+def to_ego(points: Floats, ego: Ego) -> Floats:
+    """(..., 2) from the world frame to the ego frame."""
+    return (points - (ego.x, ego.y)) @ rotation(ego.heading)
+
+
+def corners(boxes: Floats) -> Floats:
+    """(..., 4, 2) corners of (..., 5) ground boxes, anticlockwise from the front left."""
+    x, y, heading, length, width = (boxes[..., column, None] for column in range(5))
+    along, across = length * np.array([0.5, -0.5, -0.5, 0.5]), width * np.array([0.5, 0.5, -0.5, -0.5])
+    cos, sin = np.cos(heading), np.sin(heading)
+    return np.stack([x + along * cos - across * sin, y + along * sin + across * cos], axis=-1)
+
+
+@inline
+def _seen_from(first: Floats, second: Floats) -> tuple[float, float]:
+    """How far `second` lies beyond a side of `first`, and the distance from `first` to its nearest corner."""
+    cos, sin = math.cos(first[2]), math.sin(first[2])
+    dx, dy = second[0] - first[0], second[1] - first[1]
+    x, y = dx * cos + dy * sin, dy * cos - dx * sin
+    cos, sin = math.cos(second[2] - first[2]), math.sin(second[2] - first[2])
+    long_x, long_y, wide_x, wide_y = cos * second[3] / 2, sin * second[3] / 2, -sin * second[4] / 2, cos * second[4] / 2
+    beyond = max(abs(x) - abs(long_x) - abs(wide_x) - first[3] / 2, abs(y) - abs(long_y) - abs(wide_y) - first[4] / 2)
+    nearest = np.inf
+    for along in (-1.0, 1.0):
+        for across in (-1.0, 1.0):
+            out_x = max(abs(x + along * long_x + across * wide_x) - first[3] / 2, 0.0)
+            out_y = max(abs(y + along * long_y + across * wide_y) - first[4] / 2, 0.0)
+            nearest = min(nearest, out_x * out_x + out_y * out_y)
+    return beyond, math.sqrt(nearest)
+
+
+@kernel
+def box_gap(first: Floats, second: Floats) -> float:
+    """The distance between two ground boxes, m; where they overlap, minus the depth of the overlap."""
+    beyond_first, corner_of_second = _seen_from(first, second)
+    beyond_second, corner_of_first = _seen_from(second, first)
+    separation = max(beyond_first, beyond_second)
+    return separation if separation <= 0.0 else min(corner_of_second, corner_of_first)
+
+
+@kernel
+def time_to_touch(first: Floats, second: Floats, vx: float, vy: float) -> float:
+    """When two ground boxes first touch if the second moves at (vx, vy) relative to the first, s; else infinity."""
+    enter, leave = 0.0, np.inf
+    for angle in (first[2], first[2] + math.pi / 2, second[2], second[2] + math.pi / 2):
+        cos, sin = math.cos(angle), math.sin(angle)
+        reach = 0.0
+        for box in (first, second):
+            reach += (abs(math.cos(box[2] - angle)) * box[3] + abs(math.sin(box[2] - angle)) * box[4]) / 2
+        offset, speed = (second[0] - first[0]) * cos + (second[1] - first[1]) * sin, vx * cos + vy * sin
+        if abs(speed) > 1e-12:
+            enter = max(enter, -offset / speed - reach / abs(speed))
+            leave = min(leave, -offset / speed + reach / abs(speed))
+        elif abs(offset) > reach:
+            return np.inf
+    return enter if enter <= leave else np.inf
+
+
+@kernel
+def image_iou(first: Floats, second: Floats) -> Floats:
+    """(N, M) intersection over union of (N, 4) and (M, 4) image boxes: left, top, right, bottom."""
+    iou = np.zeros((len(first), len(second)))
+    for i in range(len(first)):
+        area = (first[i, 2] - first[i, 0]) * (first[i, 3] - first[i, 1])
+        for j in range(len(second)):
+            width = min(first[i, 2], second[j, 2]) - max(first[i, 0], second[j, 0])
+            height = min(first[i, 3], second[j, 3]) - max(first[i, 1], second[j, 1])
+            if width > 0.0 and height > 0.0:
+                other = (second[j, 2] - second[j, 0]) * (second[j, 3] - second[j, 1])
+                iou[i, j] = width * height / (area + other - width * height)
+    return iou

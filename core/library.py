@@ -1,0 +1,45 @@
+"""Finds a YAML file by its bundled name or its path, and follows its `extends` chain."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .documents import Document, read_document
+from .errors import InputError, unknown
+
+_SUFFIXES = (".yaml", ".yml")
+
+
+@dataclass(frozen=True)
+class Library:
+    what: str
+    folder: Path
+
+    def names(self) -> list[str]:
+        """Files whose names start with an underscore are only there to be extended."""
+        found = (path.relative_to(self.folder).with_suffix("") for path in self.folder.rglob("*.yaml"))
+        return sorted(path.as_posix() for path in found if not path.name.startswith("_"))
+
+    def find(self, target: str | Path, beside: Path = Path()) -> Path:
+        """A name with a YAML suffix is a file, relative to `beside`; any other is bundled if there is such a name."""
+        path, bundled = beside / Path(target).expanduser(), self.folder / f"{str(target).lower()}.yaml"
+        if path.suffix.lower() not in _SUFFIXES and bundled.is_file():
+            return bundled
+        if path.is_file():
+            return path
+        if path.suffix.lower() in _SUFFIXES:
+            raise InputError(f"{path}: there is no such {self.what} file.")
+        raise unknown(self.what, str(target), self.names())
+
+    def load(self, path: Path, chain: tuple[Path, ...] = ()) -> Document:
+        bundled = path.is_relative_to(self.folder)
+        document = read_document(path, path.relative_to(self.folder).as_posix() if bundled else None)
+        parent = document.data.pop("extends", None)
+        if parent is None:
+            return document
+        try:
+            parent_path = self.find(str(parent), path.parent)
+        except InputError as error:
+            raise document.error(["extends"], str(error)) from None
+        if parent_path.resolve() in (chain := (*chain, path.resolve())):
+            raise document.error(["extends"], "these files extend each other in a circle.")
+        return document.over(self.load(parent_path, chain))

@@ -1,0 +1,143 @@
+"""Polylines with arc length: lanes, routes and the paths of actors.
+
+Kernels take a polyline as a table (P, 4) of x, y, arc length s and tangent heading, in the world frame.
+Positions along it are (s, d), with d to the left. Both ends continue straight, without limit.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats
+from .jit import kernel
+
+_CORNER = 0.35
+"""A bend sharper than this, rad, is a corner: the heading turns there at once instead of along the segment."""
+
+
+@kernel
+def wrap(angle: float) -> float:
+    """The same angle in [-pi, pi)."""
+    return (angle + math.pi) % (2.0 * math.pi) - math.pi
+
+
+@kernel
+def segment_at(table: Floats, s: float) -> int:
+    low, high = 0, len(table) - 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        if table[middle, 2] <= s:
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+@kernel
+def pose_at(table: Floats, s: float, d: float) -> tuple[float, float, float]:
+    """World x, y and heading at (s, d)."""
+    i = segment_at(table, s)
+    dx, dy = table[i + 1, 0] - table[i, 0], table[i + 1, 1] - table[i, 1]
+    along = (s - table[i, 2]) / (table[i + 1, 2] - table[i, 2])
+    heading = table[i, 3] + min(max(along, 0.0), 1.0) * (table[i + 1, 3] - table[i, 3])
+    x, y = table[i, 0] + along * dx, table[i, 1] + along * dy
+    return x - d * math.sin(heading), y + d * math.cos(heading), heading
+
+
+@kernel
+def project_between(table: Floats, x: float, y: float, s_from: float, s_to: float) -> tuple[float, float]:
+    """(s, d) of the nearest point on the segments between two arc lengths."""
+    best, best_s, best_d = np.inf, 0.0, 0.0
+    last = len(table) - 2
+    for i in range(segment_at(table, s_from), segment_at(table, s_to) + 1):
+        length = table[i + 1, 2] - table[i, 2]
+        ux, uy = (table[i + 1, 0] - table[i, 0]) / length, (table[i + 1, 1] - table[i, 1]) / length
+        px, py = x - table[i, 0], y - table[i, 1]
+        along, across = px * ux + py * uy, py * ux - px * uy
+        inside = min(max(along, 0.0), length)
+        squared = (along - inside) ** 2 + across**2
+        if squared < best:
+            best = squared
+            if (i == 0 and along < 0.0) or (i == last and along > length):
+                best_s, best_d = table[i, 2] + along, across
+            else:
+                best_s, best_d = table[i, 2] + inside, math.copysign(math.sqrt(squared), across)
+    return best_s, best_d
+
+
+@kernel
+def _poses(table: Floats, s: Floats, d: Floats) -> Floats:
+    poses = np.empty((len(s), 3))
+    for i in range(len(s)):
+        poses[i, 0], poses[i, 1], poses[i, 2] = pose_at(table, s[i], d[i])
+    return poses
+
+
+@dataclass(frozen=True, eq=False)
+class Polyline:
+    table: Floats
+    """(P, 4) x, y, s in m and unwrapped heading in rad, world frame."""
+
+    @classmethod
+    def through(cls, points: ArrayLike) -> Self:
+        """The polyline through (P, 2) world points, m. Repeated points are dropped."""
+        xy = np.asarray(points, dtype=float)
+        xy = xy[np.r_[True, np.hypot(*np.diff(xy, axis=0).T) > 1e-6]]
+        if len(xy) < 2:
+            raise ValueError("a path needs two different points")
+        steps = np.diff(xy, axis=0)
+        lengths = np.hypot(*steps.T)
+        chords = np.unwrap(np.arctan2(steps[:, 1], steps[:, 0]))
+        bends = np.diff(chords)
+        # A long segment keeps its own heading; a short one beside it takes the bend.
+        tangents = np.r_[chords[0], chords[:-1] + bends * lengths[:-1] / (lengths[:-1] + lengths[1:]), chords[-1]]
+        table = np.column_stack([xy, np.r_[0.0, np.cumsum(lengths)], tangents])
+        for corner in np.flatnonzero(np.abs(bends) > _CORNER)[::-1] + 1:
+            table = _sharpen(table, corner, chords)
+        return cls(table)
+
+    @property
+    def points(self) -> Floats:
+        """(P, 2) m, world frame."""
+        return self.table[:, :2]
+
+    @property
+    def length(self) -> float:
+        return float(self.table[-1, 2])
+
+    def pose(self, s: float, d: float = 0.0) -> tuple[float, float, float]:
+        """World x, y and heading at (s, d)."""
+        return pose_at(self.table, float(s), float(d))
+
+    def poses(self, s: ArrayLike, d: ArrayLike = 0.0) -> Floats:
+        """(N, 3) world x, y and heading."""
+        stations = np.array(s, dtype=float)
+        return _poses(self.table, stations, np.zeros(len(stations)) + np.asarray(d, dtype=float))
+
+    def project(self, x: float, y: float) -> tuple[float, float]:
+        """(s, d) of a world point."""
+        return project_between(self.table, float(x), float(y), 0.0, self.length)
+
+    def offset(self, d: float) -> "Polyline":
+        """The parallel line d metres to the left."""
+        return Polyline.through(self.poses(self.table[:, 2], d)[:, :2])
+
+    def reversed(self) -> "Polyline":
+        return Polyline.through(self.points[::-1])
+
+    def between(self, s_from: float, s_to: float) -> "Polyline":
+        """The part between two arc lengths."""
+        s = self.table[:, 2]
+        return Polyline.through(self.poses(np.r_[s_from, s[(s > s_from) & (s < s_to)], s_to])[:, :2])
+
+
+def _sharpen(table: Floats, corner: int, chords: Floats) -> Floats:
+    """Add a vertex just before and after a corner, so that the heading is exact on both segments."""
+    added = []
+    for neighbour, chord in ((corner - 1, chords[corner - 1]), (corner + 1, chords[corner])):
+        share = min(0.4, 0.2 / abs(table[neighbour, 2] - table[corner, 2]))
+        added.append(np.r_[table[corner, :3] + share * (table[neighbour, :3] - table[corner, :3]), chord])
+    return np.vstack([table[:corner], added[0], table[corner], added[1], table[corner + 1 :]])

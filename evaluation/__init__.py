@@ -1,0 +1,1 @@
+"""The closed loop, and everything that reads the truth."""

@@ -1,0 +1,1 @@
+"""Detectors, locators and trackers."""

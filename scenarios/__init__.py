@@ -1,0 +1,1 @@
+"""What happens: the scenario format, its library and its roads."""

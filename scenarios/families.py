@@ -1,0 +1,148 @@
+"""A scenario file is a family: parameters, which a seed samples or the user sets, and a body that uses them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from ..core.config import Config
+from ..core.documents import Document, Location
+from ..core.errors import InputError, suggestion
+from ..core.library import Library
+from ..core.randomness import generator
+from .expressions import Value, evaluate
+from .schema import Scenario
+from .staging import Staging, StagingError, stage
+
+FORMAT = 1
+LIBRARY = Library("scenario", Path(__file__).parent / "library")
+DEFAULT_SCENARIO = "child-dart-out"
+
+
+class Parameter(Config):
+    """Exactly one of `value`, `uniform` and `choice`. A bare value in a file is short for `{value: ...}`."""
+
+    value: bool | float | str | None = None
+    uniform: tuple[float, float] | None = None
+    choice: tuple[bool | float | str, ...] | None = Field(None, min_length=1)
+    min: float | None = None
+    """With `max`, what a value set by the user must keep to."""
+    max: float | None = None
+    about: str = ""
+
+    @model_validator(mode="after")
+    def _check_one(self) -> Self:
+        if sum(given is not None for given in (self.value, self.uniform, self.choice)) != 1:
+            raise ValueError("give exactly one of value, uniform and choice")
+        if self.uniform and self.uniform[0] > self.uniform[1]:
+            raise ValueError("uniform takes the lower bound first")
+        return self
+
+    def draw(self, seed: int, name: str) -> Value:
+        if self.value is not None:
+            return self.value
+        share = generator(seed, f"parameter {name}").random()
+        if self.choice:
+            return self.choice[int(share * len(self.choice))]
+        low, high = self.uniform or (0.0, 0.0)
+        return low + share * (high - low)
+
+    def accept(self, given: Any) -> Value:
+        """Check a value from the user, which may still be the text of a command line."""
+        example = self.choice[0] if self.choice else self.value
+        if isinstance(example, str):
+            return str(given).lower() if example.islower() else str(given)
+        if isinstance(example, bool):
+            if str(given).lower() not in ("true", "false"):
+                raise ValueError("should be true or false")
+            return str(given).lower() == "true"
+        try:
+            number = float(given)
+        except (TypeError, ValueError):
+            raise ValueError("should be a number, such as 2.5") from None
+        if self.min is not None and not number >= self.min:
+            raise ValueError(f"should be at least {self.min:g}")
+        if self.max is not None and not number <= self.max:
+            raise ValueError(f"should be at most {self.max:g}")
+        return number
+
+    def __str__(self) -> str:
+        if self.uniform:
+            return f"{self.uniform[0]:g} to {self.uniform[1]:g}"
+        return " | ".join(f"{v:g}" if isinstance(v, float) else str(v) for v in self.choice or [self.value])
+
+
+@dataclass(frozen=True)
+class Case:
+    """One member of a family."""
+
+    name: str
+    seed: int
+    parameters: dict[str, Value]
+    staging: Staging
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    parameters: dict[str, Parameter]
+    document: Document
+    """The body, with its expressions still in it."""
+
+    @classmethod
+    def load(cls, target: str | Path | Mapping[str, Any]) -> Self:
+        """From a bundled name, a file, or a mapping with the content of a file."""
+        if isinstance(target, Mapping):
+            name, document = "scenario", Document("scenario", dict(target), {})
+            if "extends" in target:
+                document = document.over(LIBRARY.load(LIBRARY.find(document.data.pop("extends"))))
+        else:
+            path = LIBRARY.find(target)
+            document = LIBRARY.load(path)
+            name = document.name.removesuffix(".yaml") if path.is_relative_to(LIBRARY.folder) else path.stem
+        if (version := document.data.pop("format", FORMAT)) != FORMAT:
+            raise document.error(["format"], f"this jaywalk reads format {FORMAT}, not {version}. Upgrade jaywalk.")
+        declared = document.data.pop("parameters", None) or {}
+        if not isinstance(declared, dict):
+            raise document.error(["parameters"], "should be a mapping of names to values.")
+        parameters = {
+            key: document.validate(Parameter, spec if isinstance(spec, dict) else {"value": spec}, ["parameters", key])
+            for key, spec in declared.items()
+        }
+        for key in document.data.keys() - Scenario.model_fields.keys():
+            known = [*Scenario.model_fields, "parameters", "extends", "format"]
+            raise document.error([key], f"unknown key. {suggestion(key, known)}")
+        return cls(name, parameters, document)
+
+    @property
+    def description(self) -> str:
+        return str(self.document.data.get("description", ""))
+
+    def case(self, seed: int, settings: Mapping[str, Any] | None = None) -> Case:
+        values = {name: parameter.draw(seed, name) for name, parameter in self.parameters.items()}
+        for name, given in (settings or {}).items():
+            if name not in self.parameters:
+                raise InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, self.parameters)}")
+            try:
+                values[name] = self.parameters[name].accept(given)
+            except ValueError as error:
+                raise InputError(f"{self.name}: {name} {error}, not {given}.") from None
+        body = {key: self._fill(value, values, [key]) for key, value in self.document.data.items()}
+        try:
+            return Case(self.name, seed, values, stage(self.document.validate(Scenario, body), seed))
+        except StagingError as error:
+            raise self.document.error(error.location, str(error)) from None
+
+    def _fill(self, node: Any, values: dict[str, Value], at: Location) -> Any:
+        if isinstance(node, dict):
+            return {str(key): self._fill(child, values, [*at, key]) for key, child in node.items()}
+        if isinstance(node, list | tuple):
+            return [self._fill(child, values, [*at, index]) for index, child in enumerate(node)]
+        if isinstance(node, str) and node.startswith("$") and at != ["description"]:
+            try:
+                return evaluate(node[1:], values)
+            except InputError as error:
+                raise self.document.error(at, str(error)) from None
+        return node

@@ -1,0 +1,46 @@
+"""An actor placed in the world, ready for any simulator."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.kinds import KIND_SIZE, Kind
+from ..core.polyline import Polyline
+from ..core.road import Signal
+from .schema import Event, Temperament
+
+USUAL_ACCEL = np.array([2.0, 3.5, 1.5, 3.0, 2.5, 2.0, 1.2])
+"""(kinds,) m/s²."""
+
+_SIZE_SPREAD = np.array([0.09, 0.14, 0.04, 0.04, 0.06, 0.06, 0.03])
+
+
+@dataclass(frozen=True, eq=False)
+class Role:
+    name: str
+    kind: Kind
+    size: Floats
+    """(3,) length, width and height, m."""
+    path: Polyline
+    start: float = 0.0
+    """Arc length on the path at time 0, m."""
+    end: float = math.inf
+    """Arc length at which it stops, m."""
+    speed: float = 0.0
+    behaviour: Literal["scripted", "traffic", "walker"] = "scripted"
+    temperament: Temperament = field(default_factory=Temperament)
+    script: tuple[Event, ...] = ()
+    """Every `meet` has become a time."""
+    stop: tuple[float, Signal] | None = None
+    """The stop line on its path: its arc length and its signal."""
+    leeway: float = 0.6
+    """How far a walker may step aside from its path, m."""
+
+
+def draw_size(kind: Kind, rng: np.random.Generator) -> Floats:
+    """(3,) a size near the usual one, m."""
+    size: Floats = KIND_SIZE[kind] * (1 + _SIZE_SPREAD[kind] * rng.uniform(-1, 1) * np.array([1.0, 0.6, 1.0]))
+    return size

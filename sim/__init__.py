@@ -1,0 +1,1 @@
+"""Where it happens: simulators, actor behaviours and exact truth."""

@@ -1,0 +1,251 @@
+"""What actors do, on any simulator: scripts, traffic and walkers. Each actor moves along its own path."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array, Floats
+from ..core.jit import kernel
+from ..core.polyline import pose_at, project_between, wrap
+from ..core.records import FORECAST_TIMES, STEP_SECONDS
+from ..core.road import AMBER_SECONDS
+from .cast import RUN, TRAFFIC, TURN_BACK, WALKER, Cast
+
+APPROACHING, CLEARED, CROSSING, COMMITTED = range(4)
+"""A walker's phases: it may not step out yet; it may; it is past its hesitation; it has reacted to a vehicle."""
+
+# Columns of `others`: every actor and then the ego, as they are at the start of the step.
+X, Y, HEADING, LENGTH, WIDTH, VX, VY, ON_FOOT = range(8)
+
+_LOOK_AHEAD = 60.0
+_HEADWAY, _STANDING_GAP, _COMFORTABLE_DECEL, _HARDEST_DECEL = 1.3, 2.0, 2.0, 7.0
+_CORNERING = 2.0
+_RUNNING_SPEED = 3.2
+_TURN_RATE = 7.0
+
+
+@kernel
+def _change_speed(actor: Any, target: float, rate: float, seconds: float) -> None:
+    """Move for a while, with the speed going towards a target at a constant rate."""
+    changing = min(abs(target - actor.speed) / rate, seconds)
+    speed = actor.speed + math.copysign(rate * changing, target - actor.speed)
+    distance = (actor.speed + speed) / 2 * changing + speed * (seconds - changing)
+    actor.speed = speed
+    actor.s += actor.direction * distance
+    actor.odometer += distance
+
+
+@kernel
+def _firing_time(event: Any, actor: Any, now: float, short_by: float, ego_speed: float) -> float:
+    """The earliest moment from now at which a condition is known to hold. Times are exact; the rest is polled."""
+    moments = (
+        event.time,
+        actor.last_event + event.after,
+        now if actor.odometer >= event.travelled else np.inf + event.travelled,
+        now if short_by <= event.ego_within else np.inf + event.ego_within,
+        now if short_by <= event.ego_seconds * ego_speed else np.inf + event.ego_seconds,
+    )
+    combined = np.nan
+    for moment in moments:
+        if not math.isnan(moment) and (math.isnan(combined) or (moment < combined) == (event.any == 1)):
+            combined = moment
+    return now if math.isnan(combined) else max(combined, now)
+
+
+@kernel
+def _fire(event: Any, actor: Any, now: float) -> None:
+    if not math.isnan(event.speed):
+        actor.target_speed, actor.rate = event.speed, event.rate
+    if not math.isnan(event.shift):
+        actor.shift_from, actor.shift_to = actor.d, event.shift
+        actor.shift_start, actor.shift_seconds = now, event.shift_seconds
+    if event.turn_back:
+        actor.direction, actor.speed = -actor.direction, 0.0
+    actor.last_event = now
+    actor.event += 1
+
+
+@kernel
+def _follow(actor: Any, traits: Any, path: Floats, others: Floats, me: int, time: float) -> float:
+    """A driver's acceleration, by the Intelligent Driver Model, behind whatever is or will soon be in its way."""
+    gap, closing = np.inf, 0.0
+    for other in range(len(others)):
+        dx, dy = others[other, X] - actor.x, others[other, Y] - actor.y
+        if other == me or dx * dx + dy * dy > _LOOK_AHEAD**2:
+            continue
+        s, d = project_between(path, others[other, X], others[other, Y], actor.s, actor.s + _LOOK_AHEAD)
+        if s <= actor.s or abs(d) > 12.0:
+            continue
+        heading = pose_at(path, s, 0.0)[2]
+        cos, sin = abs(math.cos(others[other, HEADING] - heading)), abs(math.sin(others[other, HEADING] - heading))
+        along = others[other, VX] * math.cos(heading) + others[other, VY] * math.sin(heading)
+        across = others[other, VY] * math.cos(heading) - others[other, VX] * math.sin(heading)
+        reach = (traits.width + others[other, LENGTH] * sin + others[other, WIDTH] * cos) / 2 + 0.2
+        soon = d + across * (2.5 if others[other, ON_FOOT] else 0.8)
+        distance = s - actor.s - (traits.length + others[other, LENGTH] * cos + others[other, WIDTH] * sin) / 2
+        if min(d, soon) < reach and max(d, soon) > -reach and distance < gap:
+            gap, closing = distance, actor.speed - along
+
+    to_line = traits.stop_line - actor.s - traits.length / 2
+    if 0.0 < to_line < gap:
+        phase = (time - traits.green_from) % traits.cycle_seconds - traits.green_seconds
+        can_stop = actor.speed**2 < 2 * to_line * (_HARDEST_DECEL if phase > AMBER_SECONDS else 3.0)
+        if phase >= 0.0 and can_stop:
+            gap, closing = to_line + 1.0, actor.speed
+
+    stretch = 4.0 + 1.5 * actor.speed
+    bend = abs(pose_at(path, actor.s + stretch, 0.0)[2] - pose_at(path, actor.s, 0.0)[2]) / stretch
+    wanted = min(actor.target_speed, math.sqrt(_CORNERING / (bend + 1e-9)))
+    if wanted <= 0.0:
+        return -max(actor.rate, _COMFORTABLE_DECEL)
+    braking_room = actor.speed * closing / (2 * math.sqrt(actor.rate * _COMFORTABLE_DECEL))
+    desired_gap = _STANDING_GAP + max(actor.speed * _HEADWAY + braking_room, 0.0)
+    free = max(1 - (actor.speed / wanted) ** 4, -1.0)
+    return max(actor.rate * (free - (desired_gap / max(gap, 0.1)) ** 2), -_HARDEST_DECEL)
+
+
+@kernel
+def _next_vehicle(x: float, y: float, within: float, others: Floats) -> float:
+    """Seconds until a moving vehicle passes within some distance of a place."""
+    soonest = np.inf
+    for other in range(len(others)):
+        speed = math.hypot(others[other, VX], others[other, VY])
+        if not others[other, ON_FOOT] and speed > 0.5:
+            dx, dy = x - others[other, X], y - others[other, Y]
+            ahead = (dx * others[other, VX] + dy * others[other, VY]) / speed
+            beside = (dy * others[other, VX] - dx * others[other, VY]) / speed
+            if ahead > -others[other, LENGTH] / 2 and abs(beside) < within:
+                soonest = min(soonest, max(ahead - others[other, LENGTH] / 2, 0.0) / speed)
+    return soonest
+
+
+@kernel
+def _decide(actor: Any, traits: Any, path: Floats, others: Floats, time: float) -> None:
+    """A walker's choices: when to step out, whether to hesitate, and what to do about a vehicle that bears down."""
+    span = traits.far_kerb - traits.kerb
+    if actor.phase == APPROACHING and actor.s > traits.kerb - 2.0:
+        x, y, _ = pose_at(path, traits.kerb + span / 2, 0.0)
+        if not traits.attentive or actor.s > traits.kerb or _next_vehicle(x, y, span / 2 + 1, others) > traits.gap:
+            actor.phase = CLEARED
+    elif actor.phase == CLEARED and actor.s > traits.kerb + 0.1:
+        actor.phase, actor.wait_until = CROSSING, time + traits.pause
+    elif actor.phase == CROSSING and actor.s < traits.far_kerb and _next_vehicle(actor.x, actor.y, 3.0, others) < 2.0:
+        actor.phase, actor.wait_until = COMMITTED, 0.0
+        if traits.reaction == TURN_BACK and actor.s < traits.kerb + span / 2:
+            actor.direction, actor.speed = -1.0, 0.0
+        elif traits.reaction == RUN:
+            actor.target_speed = max(actor.target_speed, _RUNNING_SPEED)
+
+
+@kernel
+def _walk(actor: Any, traits: Any, heading: float, others: Floats, me: int, time: float) -> tuple[float, float]:
+    """A walker's wanted speed, and the speed at which it steps to the left of its path to avoid others."""
+    speed = 0.0 if time < actor.wait_until else actor.target_speed
+    if actor.phase == APPROACHING and traits.attentive:
+        speed = min(speed, math.sqrt(1.5 * max(traits.kerb - 0.7 - actor.s, 0.0)))
+    cos, sin = math.cos(heading), math.sin(heading)
+    sidestep = -0.3 * actor.d
+    for other in range(len(others)):
+        dx, dy = others[other, X] - actor.x, others[other, Y] - actor.y
+        if other == me or dx * dx + dy * dy > 64.0:
+            continue
+        ahead, beside = actor.direction * (dx * cos + dy * sin), dy * cos - dx * sin
+        if others[other, ON_FOOT]:
+            if -0.4 < ahead < 3.0 and abs(beside) < 0.8:
+                # Two who meet head-on both keep right.
+                sidestep -= math.copysign(0.9 - abs(beside), beside + 0.02 * actor.direction) * 2.0
+                if 0.0 < ahead < 0.9 and abs(beside) < 0.5:
+                    speed = min(speed, 0.4)
+        elif traits.attentive:
+            along, across = abs(math.cos(others[other, HEADING] - heading)), abs(math.sin(others[other, HEADING] - heading))
+            depth = (others[other, LENGTH] * along + others[other, WIDTH] * across) / 2
+            if abs(beside) < (others[other, LENGTH] * across + others[other, WIDTH] * along) / 2 + 0.35 and ahead > 0:
+                speed = min(speed, math.sqrt(1.5 * max(ahead - depth - 0.9, 0.0)))
+    limit = 0.6 * actor.speed
+    return speed, min(max(sidestep, -limit), limit)
+
+
+@kernel
+def _snapshot(cast: Cast, state: Array, ego: Floats) -> Floats:
+    others = np.empty((len(state) + 1, 8))
+    for i in range(len(state)):
+        actor, traits = state[i], cast.traits[i]
+        others[i] = (actor.x, actor.y, actor.heading, traits.length, traits.width, actor.vx, actor.vy, 1.0 * traits.on_foot)
+    others[-1, :ON_FOOT], others[-1, ON_FOOT] = ego[:ON_FOOT], 0.0
+    return others
+
+
+@kernel
+def advance(cast: Cast, state: Array, ego: Floats, time: float, dt: float, triggers: bool) -> None:
+    """Step `state` in place. `ego` is (8,): x, y, heading, length, width, vx, vy and its front's arc length.
+
+    Without `triggers` no event fires and no walker makes a new choice: manoeuvres already begun just go on.
+    """
+    others = _snapshot(cast, state, ego)
+    for i in range(len(state)):
+        actor, traits = state[i], cast.traits[i]
+        path = cast.paths[traits.path_from : traits.path_to]
+        now, speed_before, d_before = time, actor.speed, actor.d
+        while triggers and actor.event < traits.events_to:
+            event = cast.events[actor.event]
+            short_by = np.inf
+            if not (math.isnan(event.ego_within) and math.isnan(event.ego_seconds)):
+                short_by = project_between(cast.route, actor.x, actor.y, 0.0, np.inf)[0] - ego[7]
+            moment = _firing_time(event, actor, now, short_by, math.hypot(ego[VX], ego[VY]))
+            if moment >= time + dt - 1e-9:
+                break
+            if traits.behaviour != TRAFFIC and traits.behaviour != WALKER:
+                _change_speed(actor, actor.target_speed, actor.rate, moment - now)
+                now = moment
+            _fire(event, actor, moment)
+        if actor.speed == 0.0 and actor.target_speed == 0.0 and actor.shift_to == actor.d and now == time:
+            actor.accel = actor.vx = actor.vy = 0.0
+            continue
+
+        target, rate = actor.target_speed, actor.rate
+        if traits.behaviour == WALKER:
+            if triggers:
+                _decide(actor, traits, path, others, time)
+            target, sidestep = _walk(actor, traits, pose_at(path, actor.s, 0.0)[2], others, i, time)
+            actor.d = actor.shift_to = min(max(actor.d + sidestep * dt, -traits.leeway), traits.leeway)
+        else:
+            progress = min(max((time + dt - actor.shift_start) / actor.shift_seconds, 0.0), 1.0)
+            remaining = (1 + math.cos(math.pi * progress)) / 2
+            actor.d = actor.shift_to + (actor.shift_from - actor.shift_to) * remaining
+        if traits.behaviour == TRAFFIC:
+            accel = _follow(actor, traits, path, others, i, time)
+            target, rate = max(actor.speed + accel * dt, 0.0), max(abs(accel), 1e-9)
+        room = traits.end - actor.s if actor.direction > 0 else actor.s - traits.start
+        if actor.speed**2 >= 2 * actor.rate * (room - actor.speed * dt) or room < 0.01:
+            target, rate = 0.0, max(actor.speed**2 / (2 * max(room, 1e-3)), 1e-9)
+        _change_speed(actor, target, rate, time + dt - now)
+        actor.accel = (actor.speed - speed_before) / dt
+        _place(actor, traits, path, (actor.d - d_before) / dt, dt)
+
+
+@kernel
+def _place(actor: Any, traits: Any, path: Floats, sideways: float, dt: float) -> None:
+    actor.x, actor.y, heading = pose_at(path, actor.s, actor.d)
+    forwards = actor.direction * actor.speed
+    actor.vx = forwards * math.cos(heading) - sideways * math.sin(heading)
+    actor.vy = forwards * math.sin(heading) + sideways * math.cos(heading)
+    turn = wrap(heading + math.atan2(sideways, actor.direction * max(actor.speed, 0.5)) - actor.heading)
+    actor.heading += min(max(turn, -_TURN_RATE * dt), _TURN_RATE * dt)
+
+
+@kernel
+def roll_forward(cast: Cast, state: Array, ego: Floats, time: float) -> Floats:
+    """(N, T, 2) where manoeuvres already begun take each actor by `FORECAST_TIMES`, if the ego holds its velocity."""
+    state, ego = state.copy(), ego.copy()
+    future = np.empty((len(state), len(FORECAST_TIMES), 2))
+    step = 0
+    for column in range(len(FORECAST_TIMES)):
+        while step * STEP_SECONDS < FORECAST_TIMES[column] - 1e-6:
+            advance(cast, state, ego, time + step * STEP_SECONDS, STEP_SECONDS, False)
+            ego[X] += ego[VX] * STEP_SECONDS
+            ego[Y] += ego[VY] * STEP_SECONDS
+            step += 1
+        for i in range(len(state)):
+            future[i, column, 0], future[i, column, 1] = state[i].x, state[i].y
+    return future

@@ -1,0 +1,88 @@
+"""Finds the first contact between the ego's box and an actor's, and the least gaps, between two steps."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.geometry import box_gap, to_ego
+from ..core.jit import kernel
+from ..core.records import Ego
+from ..core.rig import Vehicle
+from .bodies import Bodies
+
+_NEAR = 5.0
+"""Gaps wider than this, m, are measured only at the steps."""
+_STANDING = 0.1
+
+
+class Contact(NamedTuple):
+    time: float
+    actor: int
+    impact_speed: float
+    """Closing speed along the ego's heading, m/s."""
+    ego_speed: float
+    ahead: float
+    """With `left`, where the centre of the actor's box was in the ego frame, m."""
+    left: float
+    at_fault: bool
+    """False if the ego stood still, or was run into from behind."""
+
+
+@kernel
+def _blend(before: Floats, after: Floats, share: float, box: Floats) -> Floats:
+    for column in range(5):
+        box[column] = before[column] + share * (after[column] - before[column])
+    return box
+
+
+@kernel
+def sweep_boxes(ego_before: Floats, ego_after: Floats, before: Floats, after: Floats) -> tuple[Floats, float, int]:
+    """For (5,) and (N, 5) ground boxes moving linearly: (N,) least gaps, and the first contact's share and actor.
+
+    Conservative advancement: no corner moves faster than `bound`, so nothing can touch sooner than gap / bound.
+    """
+    gaps, first, hit = np.empty(len(after)), np.inf, -1
+    ego, box = np.empty(5), np.empty(5)
+    ego_swing = abs(ego_after[2] - ego_before[2]) * math.hypot(ego_after[3], ego_after[4]) / 2
+    for i in range(len(after)):
+        bound = math.hypot(
+            after[i, 0] - before[i, 0] - ego_after[0] + ego_before[0],
+            after[i, 1] - before[i, 1] - ego_after[1] + ego_before[1],
+        )
+        bound += ego_swing + abs(after[i, 2] - before[i, 2]) * math.hypot(after[i, 3], after[i, 4]) / 2 + 1e-9
+        gaps[i] = max(box_gap(ego_after, after[i]), 0.0)
+        share = 0.0 if gaps[i] < bound + _NEAR else 2.0
+        while share <= 1.0:
+            gap = box_gap(_blend(ego_before, ego_after, share, ego), _blend(before[i], after[i], share, box))
+            if gap < 1e-4:
+                gaps[i] = 0.0
+                if share < first:
+                    first, hit = share, i
+                break
+            gaps[i] = min(gaps[i], gap)
+            share = 2.0 if share == 1.0 else min(share + min(gap / bound, 0.1), 1.0)
+    return gaps, first, hit
+
+
+def ego_box(ego: Ego, vehicle: Vehicle) -> Floats:
+    """(5,) ground box, world frame."""
+    return np.array([ego.x, ego.y, ego.heading, vehicle.length, vehicle.width])
+
+
+def find_contact(
+    vehicle: Vehicle, egos: tuple[Ego, Ego], bodies: tuple[Bodies, Bodies], time: float, dt: float
+) -> tuple[Floats, Contact | None]:
+    """(N,) least gaps in m during a step that starts at `time`, and the first contact in it."""
+    before, after = bodies
+    gaps, share, actor = sweep_boxes(ego_box(egos[0], vehicle), ego_box(egos[1], vehicle), before.boxes, after.boxes)
+    if actor < 0:
+        return gaps, None
+    ego = Ego(*(start + share * (end - start) for start, end in zip(*egos, strict=True)))
+    position = before.position[actor] + share * (after.position[actor] - before.position[actor])
+    velocity = before.velocity[actor] + share * (after.velocity[actor] - before.velocity[actor])
+    closing = ego.speed - float(velocity @ (math.cos(ego.heading), math.sin(ego.heading)))
+    ahead, left = to_ego(position[:2], ego).tolist()
+    at_fault = ego.speed > _STANDING and not (ahead < 0 and closing < 0)
+    return gaps, Contact(time + share * dt, actor, abs(closing), ego.speed, ahead, left, at_fault)

@@ -1,0 +1,1 @@
+"""The CPU simulator: vehicle physics, camera and LiDAR."""

@@ -1,0 +1,163 @@
+"""Renders a camera's colour image, and on request its depth, class and instance images."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Bytes, Floats, Floats32, Ints, Ints32
+from ...core.geometry import rotation, to_ego, to_world
+from ...core.jit import kernel
+from ...core.randomness import stream, uniform
+from ...core.records import STEP_SECONDS, Ego
+from ...core.rig import Camera, Vehicle
+from ...core.weather import Weather
+from ..bodies import Bodies, Prop
+from ..visibility import solids_of, sunlit
+from . import noise, raster
+from .furniture import LAMP_HEAD
+from .lighting import lighting
+from .materials import Material
+from .scene import Scene, Triangles
+from .shading import plane_table, shade
+from .textures import atlas
+
+_FINE_PIXELS_PER_METRE = 17.0
+_SMALLEST_PIXELS = 5.0
+"""Instances lower than this in the image are left out."""
+_STREET_LAMPS = 6
+
+
+class Labels(NamedTuple):
+    depth: Floats32
+    """(H, W) along the optical axis, m; infinite in the sky."""
+    classes: Bytes
+    """(H, W) indices into `scene.CLASS_NAMES`."""
+    actors: Ints32
+    """(H, W) the actor's id plus one, or 0 where there is no actor."""
+
+
+class CameraRenderer:
+    """An image depends on the arguments alone, so frames may be rendered in any order, or never."""
+
+    def __init__(self, scene: Scene, camera: Camera, vehicle: Vehicle, weather: Weather, seed: int) -> None:
+        self._scene, self._camera, self._weather = scene, camera, weather
+        self._light = lighting(weather, seed)
+        self._key = stream(seed, f"camera {camera.name}")
+        samples = (2 * camera.height, 2 * camera.width)
+        self._nearness, self._winners = np.zeros(samples, np.float32), np.zeros(samples, np.int32)
+        self._shadows = np.zeros(samples, np.uint8)
+        to_pixels = camera.projection[:, :3]
+        # Sample (0, 0) is the centre of the top left quarter of the first pixel.
+        self._to_samples = np.array([[2, 0, -0.5], [0, 2, -0.5], [0, 0, 1]]) @ to_pixels
+        self._rays = (np.linalg.inv(to_pixels) @ np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])).astype(np.float32)
+        self._headlamps = np.array([vehicle.length / 2, 0, 0.65])
+        props = scene.props
+        self._buildings = solids_of(props.select(props.kind == Prop.BUILDING))
+        lamps = props.select((props.kind == Prop.LAMP) & weather.street_lamps)
+        across = np.column_stack([-np.sin(lamps.heading), np.cos(lamps.heading)])
+        self._street_lamps = lamps.position[:, :2] + LAMP_HEAD[1] * across
+        self._sunlit = np.ones(scene.sky + 1, np.float32)
+        self._sunlit[scene.prop_rows] = self._in_sun(props.position, props.size) | (props.kind == Prop.BUILDING)
+
+    def image(self, bodies: Bodies, ego: Ego, step: int) -> Bytes:
+        """(H, W, 3) RGB."""
+        scene, light = self._scene, self._light
+        triangles, projected, drawn, matrix = self._draw(bodies, ego)
+        self._cast_shadows(triangles, matrix, bodies)
+        self._switch_lamps(bodies, step * STEP_SECONDS)
+        self._sunlit[: scene.actors] = self._in_sun(bodies.position, bodies.size)
+        table = plane_table(triangles.vertices, projected, triangles.faces, drawn, scene.palettes, self._sunlit, light)
+        starts = noise.starts(self._key, self._camera.height, step)
+        image = shade(
+            table, atlas(), self._winners, self._shadows, light, self._rays, self._lamps(ego), noise.normal_table(), starts
+        )
+        if self._weather.rain:
+            streaks = int(self._weather.rain * image.size / 900)
+            _rain(image, streaks, 60 + 150 * math.sqrt(light.horizon[1]), self._key + 1, step)
+        return image
+
+    def labels(self, bodies: Bodies, ego: Ego) -> Labels:
+        """What the top left sample of each pixel shows."""
+        triangles, _, drawn, _ = self._draw(bodies, ego)
+        instances = triangles.vertices[triangles.faces[drawn, 0], 8].astype(np.int32)[self._winners[::2, ::2]]
+        depth = np.where(instances == self._scene.sky, np.inf, 1 / self._nearness[::2, ::2]).astype(np.float32)
+        actors = np.where(instances < self._scene.actors, instances + 1, 0).astype(np.int32)
+        return Labels(depth, self._scene.classes[instances].astype(np.uint8), actors)
+
+    def _in_sun(self, position: Floats, size: Floats) -> Ints:
+        middle = position + size * (0, 0, 0.7)
+        return sunlit(middle, self._light.sun_direction.astype(float), self._buildings).astype(np.int64)
+
+    def _draw(self, bodies: Bodies, ego: Ego) -> tuple[Triangles, Floats, Ints32, Floats]:
+        scene, camera = self._scene, self._camera
+        scene.move_actors(bodies)
+        position = np.r_[to_world(camera.position[:2], ego), camera.z]
+        matrix = np.zeros((3, 4))
+        matrix[:, :3] = self._to_samples
+        matrix[:, :2] = matrix[:, :2] @ rotation(-ego.heading)
+        triangles = scene.triangles(*self._in_view(position, ego.heading), position)
+        projected = raster.project(triangles.vertices, matrix)
+        return triangles, projected, raster.rasterise(projected, triangles.faces, self._nearness, self._winners), matrix
+
+    def _in_view(self, position: Floats, heading: float) -> tuple[Ints, Ints]:
+        """The instances that may show, or cast a shadow that does, and whether each needs its fine mesh."""
+        scene, camera, sun = self._scene, self._camera, self._light.sun_direction
+        offsets = scene.centres - position[:2]
+        pixels_per_metre = camera.focal / np.maximum(np.hypot(*offsets.T) - scene.radii, 0.1)
+        wanted = pixels_per_metre * scene.heights > _SMALLEST_PIXELS
+        wanted[scene.solids :] = True
+        if abs(camera.pitch_deg) < 5 and camera.height <= camera.width:
+            turn, half_view = rotation(heading + math.radians(camera.yaw_deg)), math.radians(camera.fov_deg / 2 + 4)
+            half_shadow = np.outer(scene.heights, -sun[:2] / sun[2] / 2) * self._light.sun.any()
+            ahead, beside = ((offsets + half_shadow) @ turn).T
+            outside = np.abs(beside) * math.cos(half_view) - ahead * math.sin(half_view)
+            wanted &= outside < scene.radii + np.hypot(*half_shadow.T)
+        instances = np.r_[np.flatnonzero(wanted), scene.sky]
+        return instances, np.r_[pixels_per_metre[wanted] > _FINE_PIXELS_PER_METRE, False].astype(np.int64)
+
+    def _cast_shadows(self, triangles: Triangles, matrix: Floats, bodies: Bodies) -> None:
+        scene = self._scene
+        # Solids come first in both arrays, and the ground after them casts no shadow.
+        vertices = triangles.vertices[: np.searchsorted(triangles.vertices[:, 8], scene.solids)]
+        faces = triangles.faces[: len(triangles.faces) - np.count_nonzero(triangles.faces[:, 3] <= Material.GRASS)]
+        ground = np.r_[bodies.position[:, 2], np.full(len(scene.props), 0.06)] - self._camera.z
+        self._shadows[:] = 0
+        if self._light.sun.any():
+            flat = raster.flatten(vertices, ground, self._light.sun_direction)
+            raster.stamp(raster.project(flat, matrix), faces, raster.SUN_SHADOW, self._shadows)
+        floors = raster.undersides(faces)
+        flat = raster.flatten(vertices[floors[:, :3].ravel()], ground, np.array([0, 0, 1], np.float32))
+        floors[:, :3] = np.arange(len(flat)).reshape(-1, 3)
+        raster.stamp(raster.project(flat, matrix), floors, raster.UNDER_VEHICLE, self._shadows)
+
+    def _switch_lamps(self, bodies: Bodies, time: float) -> None:
+        scene, dark = self._scene, self._light.lamps
+        glow = scene.palettes[:, :, 3]
+        running = bodies.odometer > 0
+        glow[: scene.actors, Material.HEADLAMP] = 6 * dark * running
+        glow[: scene.actors, Material.TAIL_LAMP] = running * (dark + 2.5 * (bodies.accel < -0.7))
+        glow[scene.prop_rows, Material.STREET_LAMP] = 6 * dark * self._weather.street_lamps
+        lenses = [Material.GREEN, Material.AMBER, Material.RED]
+        for post, signal in enumerate(scene.road.signals, scene.actors):
+            glow[post, lenses] = 12 * (np.arange(3) == signal.light(time))
+
+    def _lamps(self, ego: Ego) -> Floats32:
+        """(L, 3) the ego's headlamps, then the street lamps that matter most; m from the camera, in the ego's axes."""
+        street = to_ego(self._street_lamps, ego)
+        street = street[np.argsort(np.hypot(*(street - 30 * self._camera.axes[2, :2]).T))[:_STREET_LAMPS]]
+        lamps = np.vstack([self._headlamps, np.column_stack([street, np.full(len(street), LAMP_HEAD[2])])])
+        return (lamps - self._camera.position).astype(np.float32)
+
+
+@kernel
+def _rain(image: Bytes, streaks: int, grey: float, key: int, step: int) -> None:
+    height, width = image.shape[:2]
+    for streak in range(streaks):
+        x, top = uniform(key, 3 * streak, step) * width, int(uniform(key, 3 * streak + 1, step) * height)
+        nearness = uniform(key, 3 * streak + 2, step) ** 2
+        for y in range(top, min(top + int(height * (0.015 + 0.06 * nearness)), height)):
+            column = int(x + 0.15 * (y - top)) % width
+            for channel in range(3):
+                level = image[y, column, channel]
+                image[y, column, channel] = int(level + (0.12 + 0.2 * nearness) * (grey - level))

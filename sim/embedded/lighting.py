@@ -1,0 +1,64 @@
+"""Sun, sky and exposure for each kind of weather. Light is linear RGB, scaled so that 1 is white in the image."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Floats32
+from ...core.randomness import generator
+from ...core.weather import Weather
+from .materials import Material
+from .mesh import Mesh, rings, surface
+
+
+class Lighting(NamedTuple):
+    sun_direction: Floats32
+    """(3,) unit vector towards the sun, world frame."""
+    sun: Floats32
+    ambient: Floats32
+    zenith: Floats32
+    horizon: Floats32
+    """Also the colour of fog."""
+    extinction: float
+    """1/m."""
+    lamps: float
+    """How bright lamps are beside the daylight: 0 when they are off, 1 at night."""
+    wetness: float
+    noise: float
+    """Standard deviation of the sensor's noise, in grey levels."""
+
+
+# Sun elevation in degrees, then sun, ambient, zenith and horizon light, lamps and noise.
+_SKIES = {
+    "day": ((28, 65), (1.05, 0.97, 0.85), (0.55, 0.6, 0.7), (0.55, 0.72, 1.05), (0.95, 1.0, 1.08), 0.0, 1.5),
+    "dusk": ((7, 14), (0.55, 0.3, 0.14), (0.17, 0.17, 0.24), (0.16, 0.2, 0.36), (0.75, 0.45, 0.3), 0.35, 3.0),
+    "night": ((40, 50), (0, 0, 0), (0.006, 0.007, 0.011), (0.002, 0.003, 0.007), (0.01, 0.01, 0.015), 1.0, 5.0),
+}
+
+
+def lighting(weather: Weather, seed: int) -> Lighting:
+    """The seed picks the sun's place, the cloud cover and the exposure."""
+    rng = generator(seed, "lighting")
+    elevations, *colours, lamps, noise = _SKIES[weather.light]
+    sun, ambient, zenith, horizon = np.array(colours) * rng.uniform(0.85, 1.2)
+    azimuth, elevation = rng.uniform(0, 2 * math.pi), math.radians(rng.uniform(*elevations))
+    direction = math.cos(elevation) * np.array([math.cos(azimuth), math.sin(azimuth), math.tan(elevation)])
+    overcast = min(1.0, max(rng.uniform(-1.2, 0.8), 0) + 2 * weather.rain + 3 * weather.fog)
+    grey = 0.7 * horizon.mean()
+    zenith += overcast * (grey - zenith)
+    horizon += overcast * (grey - horizon)
+    ambient += overcast * (0.35 * sun.mean() + 0.7 * (ambient.mean() - ambient))
+    vectors = np.array([direction, sun * (1 - overcast), ambient, zenith, horizon], np.float32)
+    haze = 0.0007
+    return Lighting(*vectors, weather.extinction + haze, lamps, weather.rain, noise)
+
+
+@cache
+def sky_dome() -> Mesh:
+    """Seen from inside. Clouds lie on a flat layer, so they crowd together towards the horizon."""
+    elevation = np.radians([-2, 2, 6, 12, 20, 32, 55, 90])
+    radius = 900 * np.cos(elevation)
+    grid = rings(np.column_stack([900 * np.sin(elevation), 0 * radius, radius, radius]), 16)[:, ::-1]
+    return surface(grid, Material.SKY, closed=True, uv=0.3 * grid[..., :2] / (np.abs(grid[..., 2:]) + 150))

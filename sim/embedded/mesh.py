@@ -1,0 +1,103 @@
+"""Triangle meshes, and the few shapes that everything is modelled from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...core.arrays import Floats, Floats32, Ints32
+
+
+class Mesh(NamedTuple):
+    vertices: Floats32
+    """(V, 9) position in m, unit normal, texture coordinates and bone, in the model's frame."""
+    faces: Ints32
+    """(F, 4) three vertices, anticlockwise seen from outside, and a `Material`."""
+
+
+def join(meshes: Sequence[Mesh]) -> Mesh:
+    starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes[:-1]])
+    faces = np.concatenate([mesh.faces for mesh in meshes])
+    faces[:, :3] += np.repeat(starts, [len(mesh.faces) for mesh in meshes])[:, None].astype(np.int32)
+    return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), faces)
+
+
+def surface(
+    grid: ArrayLike, material: ArrayLike, *, closed: bool = False, uv: ArrayLike | None = None, bone: int = 0
+) -> Mesh:
+    """A smooth sheet through (R, C, 3) points. Seen from outside, columns go right and rows go up.
+
+    `material` is one for all cells, one per row as (R - 1, 1), or one per cell. `closed` joins the last column to the
+    first, which adds a column of cells.
+    """
+    points = np.asarray(grid, dtype=float)
+    rows, columns = points.shape[:2]
+    index = np.arange(rows * columns).reshape(rows, columns)
+    if closed:
+        index = np.column_stack([index, index[:, 0]])
+    corners = [index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]]
+    cells = np.column_stack([corner.ravel() for corner in (*corners, np.broadcast_to(material, corners[0].shape))])
+    faces = np.concatenate([cells[:, [0, 1, 2, 4]], cells[:, [0, 2, 3, 4]]])
+
+    points = points.reshape(-1, 3)
+    face_normals = np.cross(points[faces[:, 1]] - points[faces[:, 0]], points[faces[:, 2]] - points[faces[:, 0]])
+    areas = np.linalg.norm(face_normals, axis=1, keepdims=True)
+    solid = areas[:, 0] > 1e-9
+    normals = np.zeros_like(points)
+    np.add.at(normals, faces[solid, :3], (face_normals[solid] / np.sqrt(areas[solid]))[:, None])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-12
+    if uv is None:
+        uv = np.column_stack([points[:, 0] + points[:, 1], points[:, 2] + 0.3 * points[:, 0]])
+    vertices = np.column_stack([points, normals, np.reshape(uv, (-1, 2)), np.full(len(points), bone)])
+    return Mesh(vertices.astype(np.float32), faces[solid].astype(np.int32))
+
+
+def rings(profile: ArrayLike, sides: int, y: float = 0.0) -> Floats:
+    """(R, sides, 3) level ellipses, from rows of z, centre x, radius along x and radius along y, going up."""
+    z, x, radius_x, radius_y = np.asarray(profile, dtype=float).T[..., None]
+    angle = (np.arange(sides) + 0.5) * 2 * np.pi / sides
+    # A polygon with few sides would be thinner than its ellipse.
+    grow = np.sqrt(2 * np.pi / (sides * np.sin(2 * np.pi / sides)))
+    across = (x + grow * radius_x * np.cos(angle), y + grow * radius_y * np.sin(angle))
+    return np.stack([*across, z + 0 * angle], axis=-1)
+
+
+def column(profile: ArrayLike, material: ArrayLike, sides: int, *, y: float = 0.0, bone: int = 0) -> Mesh:
+    """An upright body through the ellipses of `rings`."""
+    return surface(rings(profile, sides, y), material, closed=True, bone=bone)
+
+
+def lathe(start: ArrayLike, end: ArrayLike, profile: ArrayLike, material: ArrayLike, sides: int) -> Mesh:
+    """A body turned about the axis from start to end. `profile` rows: share of the way along it, and radius."""
+    origin, axis = np.asarray(start, dtype=float), np.subtract(end, start, dtype=float)
+    direction = axis / np.linalg.norm(axis)
+    first = np.cross(direction, (1, 0, 0) if abs(direction[0]) < 0.9 else (0, 1, 0))
+    first /= np.linalg.norm(first)
+    share, radius = np.asarray(profile, dtype=float).T
+    local = rings(np.column_stack([share, 0 * share, radius, radius]), sides)
+    return surface(origin + local @ np.array([first, np.cross(direction, first), axis]), material, closed=True)
+
+
+def tube(start: ArrayLike, end: ArrayLike, radius: float, material: int, sides: int = 5) -> Mesh:
+    return lathe(start, end, [(0, radius), (1, radius)], material, sides)
+
+
+def ellipsoid(centre: ArrayLike, radii: ArrayLike, material: int, sides: int, bone: int = 0) -> Mesh:
+    latitude = np.linspace(-np.pi / 2, np.pi / 2, sides // 2 + 2)
+    unit = rings(np.column_stack([np.sin(latitude), 0 * latitude, np.cos(latitude), np.cos(latitude)]), sides)
+    return surface(unit * np.asarray(radii) + np.asarray(centre), material, closed=True, bone=bone)
+
+
+def quad(corner: ArrayLike, right: ArrayLike, up: ArrayLike, material: int, uv: ArrayLike | None = None) -> Mesh:
+    """A flat parallelogram. `uv` is the texture coordinate of the corner opposite the first, which has (0, 0)."""
+    steps = np.array([[(0, 0), (1, 0)], [(0, 1), (1, 1)]], dtype=float)
+    grid = np.asarray(corner) + steps @ np.array([right, up])
+    return surface(grid, material, uv=None if uv is None else steps * np.asarray(uv))
+
+
+def box(low: Sequence[float], high: Sequence[float], material: int) -> Mesh:
+    """A box with sharp edges, between two corners."""
+    x, y, z = np.diag(np.subtract(high, low))
+    near = [quad(low, right, up, material) for right, up in ((x, z), (z, y), (y, x))]
+    return join(near + [quad(high, -right, -up, material) for right, up in ((z, x), (y, z), (x, y))])

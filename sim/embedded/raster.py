@@ -1,0 +1,156 @@
+"""Finds the nearest triangle at every sample of an image, and which samples of the ground lie in shadow.
+
+Triangles are rasterised in homogeneous coordinates, so those that pass behind the camera need no clipping.
+"""
+
+import numpy as np
+
+from ...core.arrays import Bytes, Floats, Floats32, Ints32
+from ...core.jit import fast_kernel, inline
+from .materials import Material
+
+Vector = tuple[float, float, float]
+Edges = tuple[Vector, Vector, Vector]
+SUN_SHADOW, UNDER_VEHICLE = 1, 2
+
+
+@inline
+def _cross(a: Vector, b: Vector, scale: float) -> Vector:
+    return (a[1] * b[2] - a[2] * b[1]) * scale, (a[2] * b[0] - a[0] * b[2]) * scale, (a[0] * b[1] - a[1] * b[0]) * scale
+
+
+@inline
+def _volume(a: Vector, b: Vector, c: Vector) -> float:
+    """Negative if the triangle faces the origin."""
+    normal = _cross(b, c, 1.0)
+    return a[0] * normal[0] + a[1] * normal[1] + a[2] * normal[2]
+
+
+@inline
+def _corner(projected: Floats, vertex: int) -> Vector:
+    return projected[vertex, 0], projected[vertex, 1], projected[vertex, 2]
+
+
+@inline
+def edge_planes(projected: Floats, faces: Ints32, face: int) -> Edges:
+    """For each corner, its barycentric weight divided by depth, as a linear function of the sample's (x, y, 1)."""
+    a, b, c = _corner(projected, faces[face, 0]), _corner(projected, faces[face, 1]), _corner(projected, faces[face, 2])
+    scale = 1.0 / _volume(a, b, c)
+    return _cross(b, c, scale), _cross(c, a, scale), _cross(a, b, scale)
+
+
+@inline
+def _rows(projected: Floats, faces: Ints32, face: int, height: int, width: int) -> tuple[int, int]:
+    """The rows of samples that a triangle may cover: none if it faces away or is out of view."""
+    i, j, k = faces[face, 0], faces[face, 1], faces[face, 2]
+    a, b, c = _corner(projected, i), _corner(projected, j), _corner(projected, k)
+    if min(a[2], b[2], c[2]) > 0.01:
+        top = max(np.ceil(min(projected[i, 4], projected[j, 4], projected[k, 4])), 0.0)
+        bottom = min(np.floor(max(projected[i, 4], projected[j, 4], projected[k, 4])) + 1.0, height)
+        left = max(np.ceil(min(projected[i, 3], projected[j, 3], projected[k, 3])), 0.0)
+        right = min(np.floor(max(projected[i, 3], projected[j, 3], projected[k, 3])) + 1.0, width)
+        hidden = top >= bottom or left >= right
+    else:
+        top, bottom = 0.0, float(height)
+        hidden = (
+            max(a[2], b[2], c[2]) <= 0.0
+            or max(a[0], b[0], c[0]) < 0.0
+            or min(a[0] - width * a[2], b[0] - width * b[2], c[0] - width * c[2]) > 0.0
+        )
+    if hidden or _volume(a, b, c) > -1e-9:
+        top = bottom = 0.0
+    return int(top), int(bottom)
+
+
+@inline
+def _bounds(edge: Vector) -> tuple[float, float, float]:
+    """The edge as x = slope y + offset: the slope, then the offset as a left and as a right bound."""
+    across = edge[0] if abs(edge[0]) > 1e-14 else 1e-14
+    offset = -edge[2] / across
+    return -edge[1] / across, offset if across > 0 else -1e30, offset if across < 0 else 1e30
+
+
+@inline
+def _span(a: Vector, b: Vector, c: Vector, y: int, width: int) -> tuple[np.uint64, np.uint64]:
+    """The covered samples of a row. Unsigned indices let the compiler vectorise the loop over them."""
+    left = max(a[0] * y + a[1], b[0] * y + b[1], c[0] * y + c[1])
+    right = min(a[0] * y + a[2], b[0] * y + b[2], c[0] * y + c[2])
+    return (
+        np.uint64(np.ceil(min(max(left - 1e-6, 0.0), width))),
+        np.uint64(min(max(right + 1.000001, 0.0), width)),
+    )
+
+
+@fast_kernel
+def project(vertices: Floats32, matrix: Floats) -> Floats:
+    """(V, 5) homogeneous sample coordinates x w, y w and w, then x and y, by a (3, 4) matrix."""
+    projected = np.empty((len(vertices), 5))
+    for i in range(len(vertices)):
+        x, y, z = vertices[i, 0], vertices[i, 1], vertices[i, 2]
+        for axis in range(3):
+            projected[i, axis] = matrix[axis, 0] * x + matrix[axis, 1] * y + matrix[axis, 2] * z + matrix[axis, 3]
+        inverse = 1.0 / max(projected[i, 2], 0.01)
+        projected[i, 3], projected[i, 4] = projected[i, 0] * inverse, projected[i, 1] * inverse
+    return projected
+
+
+@fast_kernel
+def rasterise(projected: Floats, faces: Ints32, nearness: Floats32, winners: Ints32) -> Ints32:
+    """Fill (H, W) buffers with inverse depth and the index into the result: the faces that cover any sample."""
+    height, width = winners.shape
+    nearness[:] = 0.0
+    drawn = np.empty(len(faces), np.int32)
+    count = 0
+    for face in range(len(faces)):
+        top, bottom = _rows(projected, faces, face, height, width)
+        if top == bottom:
+            continue
+        a, b, c = edge_planes(projected, faces, face)
+        first, second, third = _bounds(a), _bounds(b), _bounds(c)
+        per_column, per_row, constant = np.float32(a[0] + b[0] + c[0]), a[1] + b[1] + c[1], a[2] + b[2] + c[2]
+        index, covered = np.int32(count), False
+        for y in range(top, bottom):
+            left, right = _span(first, second, third, y, width)
+            row, start = np.uint64(y), np.float32(per_row * y + constant)
+            covered |= left < right
+            for x in range(left, right):
+                near = start + per_column * np.float32(np.int32(x))
+                old = nearness[row, x]
+                winners[row, x] = index if near > old else winners[row, x]
+                nearness[row, x] = max(near, old)
+        if covered:
+            drawn[count] = face
+            count += 1
+    return drawn[:count]
+
+
+@fast_kernel
+def flatten(vertices: Floats32, ground: Floats, towards_light: Floats32) -> Floats32:
+    """(V, 3) where each vertex's shadow falls. `ground` is (I,) the height below each instance."""
+    flat = np.empty((len(vertices), 3), np.float32)
+    for i in range(len(vertices)):
+        reach = (vertices[i, 2] - ground[int(vertices[i, 8])]) / towards_light[2]
+        for axis in range(3):
+            flat[i, axis] = vertices[i, axis] - reach * towards_light[axis]
+    return flat
+
+
+@fast_kernel
+def stamp(projected: Floats, faces: Ints32, value: int, shadows: Bytes) -> None:
+    """Write a value into the (H, W) samples that the faces cover."""
+    height, width = shadows.shape
+    for face in range(len(faces)):
+        top, bottom = _rows(projected, faces, face, height, width)
+        if top == bottom:
+            continue
+        a, b, c = edge_planes(projected, faces, face)
+        first, second, third = _bounds(a), _bounds(b), _bounds(c)
+        for y in range(top, bottom):
+            left, right = _span(first, second, third, y, width)
+            for x in range(left, right):
+                shadows[np.uint64(y), x] = value
+
+
+def undersides(faces: Ints32) -> Ints32:
+    """The floors of vehicles, turned to face up."""
+    return np.ascontiguousarray(faces[faces[:, 3] == Material.UNDERSIDE][:, [0, 2, 1, 3]])

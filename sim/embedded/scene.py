@@ -1,0 +1,158 @@
+"""Everything that sensors see, as instances of shared meshes, and the kernel that poses them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Floats, Floats32, Ints, Ints32
+from ...core.jit import fast_kernel
+from ...core.kinds import KIND_NAMES, KIND_SIZE, Kind
+from ...core.road import Road
+from ..bodies import Bodies, Prop, Props
+from ..scenery import PROP_SIZE
+from .furniture import building, furniture
+from .gaits import HEIGHT, pose_table, poses_of
+from .lighting import sky_dome
+from .materials import palettes
+from .mesh import Mesh
+from .people import cyclist, motorcyclist, person
+from .street import street_meshes
+from .vehicles import vehicle
+
+CLASS_NAMES = (*KIND_NAMES, *(prop.name.lower() for prop in Prop), "ground", "sky")
+"""What the values of a class image mean."""
+OUTFITS = 40
+"""People's meshes come in this many cuts; colours and height vary on top of that."""
+
+
+class Triangles(NamedTuple):
+    """Posed geometry, in world axes with the sensor at the origin."""
+
+    vertices: Floats32
+    """(V, 9) position in m, unit normal, texture coordinates and instance."""
+    faces: Ints32
+    """(F, 4) three vertices and a `Material`."""
+
+
+def _actor_model(kind: Kind, size: Floats, look: int) -> tuple[Callable[[bool], Mesh], Floats]:
+    """The maker of the coarse or fine mesh, and the (3,) scale that fits it to the actor's box."""
+    if kind in (Kind.ADULT, Kind.CHILD):
+        return partial(person, look % OUTFITS, kind == Kind.CHILD), np.full(3, size[2] / HEIGHT)
+    if kind in (Kind.CYCLIST, Kind.MOTORCYCLIST):
+        return partial(cyclist if kind == Kind.CYCLIST else motorcyclist, look % 8), size / KIND_SIZE[kind]
+    return partial(vehicle, kind, look % 10), size / KIND_SIZE[kind]
+
+
+class Scene:
+    """Instances are the actors, then the props, then the pieces of ground, then the sky."""
+
+    def __init__(self, road: Road, props: Props, bodies: Bodies, seed: int) -> None:
+        self.road, self.props = road, props
+        models: list[tuple[Mesh, Mesh]] = []
+        scales = []
+        for kind, size, look in zip(bodies.kind, bodies.size, bodies.look.tolist(), strict=True):
+            make, scale = _actor_model(Kind(kind), size, look)
+            models.append((make(False), make(True)))
+            scales.append(scale)
+        for kind, size, look in zip(props.kind, props.size, props.look.tolist(), strict=True):
+            if kind == Prop.BUILDING:
+                models.append((building(*size.tolist(), look % 12),) * 2)
+                scales.append(np.ones(3))
+            else:
+                models.append((furniture(Prop(kind), look % 3, False), furniture(Prop(kind), look % 3, True)))
+                scales.append(size / PROP_SIZE[kind])
+        ground = street_meshes(road)
+        models += [(mesh, mesh) for mesh in (*ground, sky_dome())]
+
+        self.actors, self.solids = len(bodies), len(bodies) + len(props)
+        self.prop_rows = slice(self.actors, self.solids)
+        self.sky = len(models) - 1
+        self._store(models)
+        self._placement = np.zeros((len(models), 7))
+        self._placement[:, 4:] = np.concatenate([np.reshape(scales, (-1, 3)), np.ones((len(ground) + 1, 3))])
+        self._placement[self.prop_rows, :4] = np.column_stack([props.position, props.heading])
+        self._poses = np.zeros(len(models), np.int64)
+
+        low = np.array([mesh.vertices[:, :3].min(axis=0) for mesh in ground], dtype=float)
+        high = np.array([mesh.vertices[:, :3].max(axis=0) for mesh in ground], dtype=float)
+        size = np.concatenate([bodies.size, props.size, high - low])
+        self.centres = np.concatenate([bodies.position, props.position, (low + high) / 2])[:, :2]
+        """(I - 1, 2) of the circle round each instance but the sky, m, world frame."""
+        self.radii = np.hypot(size[:, 0], size[:, 1]) / 2 + 0.3
+        self.radii[self.prop_rows][props.kind == Prop.LAMP] += 2.0
+        self.heights = size[:, 2]
+        self.palettes = palettes(np.r_[bodies.look, props.look, np.full(len(ground) + 1, seed % 2**31)])
+        self.classes = np.r_[
+            bodies.kind, len(Kind) + props.kind, np.full(len(ground), CLASS_NAMES.index("ground")), len(CLASS_NAMES) - 1
+        ]
+
+    def _store(self, models: list[tuple[Mesh, Mesh]]) -> None:
+        meshes = {id(mesh): mesh for model in models for mesh in model}
+        ends = np.cumsum([(0, 0)] + [(len(mesh.vertices), len(mesh.faces)) for mesh in meshes.values()], axis=0)
+        spans = dict(zip(meshes, np.column_stack([ends[:-1], ends[1:]]), strict=True))
+        self._spans = np.array([[spans[id(mesh)] for mesh in model] for model in models])
+        self._vertices = np.concatenate([mesh.vertices for mesh in meshes.values()])
+        self._faces = np.concatenate([mesh.faces for mesh in meshes.values()])
+
+    def move_actors(self, bodies: Bodies) -> None:
+        self._placement[: self.actors, :3] = bodies.position
+        self._placement[: self.actors, 3] = bodies.heading
+        self._poses[: self.actors] = poses_of(bodies)
+        self.centres[: self.actors] = bodies.position[:, :2]
+
+    def triangles(self, instances: Ints, fine: Ints, sensor: Floats) -> Triangles:
+        """Pose some instances around a (3,) world position. `fine` is 1 for those that need the detailed mesh."""
+        self._placement[self.sky, :2] = sensor[:2]
+        spans = self._spans[instances, fine]
+        return Triangles(
+            *_pose(self._vertices, self._faces, instances, spans, self._placement, self._poses, pose_table(), sensor)
+        )
+
+
+@fast_kernel
+def _pose(
+    vertices: Floats32,
+    faces: Ints32,
+    instances: Ints,
+    spans: Ints,
+    placement: Floats,
+    poses: Ints,
+    bones: Floats32,
+    sensor: Floats,
+) -> tuple[Floats32, Ints32]:
+    posed = np.empty(((spans[:, 2] - spans[:, 0]).sum(), 9), np.float32)
+    posed_faces = np.empty(((spans[:, 3] - spans[:, 1]).sum(), 4), np.int32)
+    vertex = face = 0
+    for row, instance in enumerate(instances):
+        for source in range(spans[row, 1], spans[row, 3]):
+            for corner in range(3):
+                posed_faces[face, corner] = faces[source, corner] + vertex
+            posed_faces[face, 3] = faces[source, 3]
+            face += 1
+        origin_x, origin_y, origin_z, heading, scale_x, scale_y, scale_z = placement[instance]
+        cos, sin, pose = np.cos(heading), np.sin(heading), poses[instance]
+        for source in range(spans[row, 0], spans[row, 2]):
+            x, y, z = vertices[source, 0], vertices[source, 1], vertices[source, 2]
+            nx, ny, nz = vertices[source, 3], vertices[source, 4], vertices[source, 5]
+            bone = int(vertices[source, 8])
+            if bone:
+                # Every joint turns about y.
+                turn_cos, turn_sin = bones[pose, bone, 0, 0], bones[pose, bone, 2, 0]
+                x, z = (
+                    turn_cos * x - turn_sin * z + bones[pose, bone, 0, 3],
+                    turn_sin * x + turn_cos * z + bones[pose, bone, 2, 3],
+                )
+                nx, nz = turn_cos * nx - turn_sin * nz, turn_sin * nx + turn_cos * nz
+            posed[vertex, 0] = origin_x - sensor[0] + cos * scale_x * x - sin * scale_y * y
+            posed[vertex, 1] = origin_y - sensor[1] + sin * scale_x * x + cos * scale_y * y
+            posed[vertex, 2] = origin_z - sensor[2] + scale_z * z
+            posed[vertex, 3] = cos * nx - sin * ny
+            posed[vertex, 4] = sin * nx + cos * ny
+            posed[vertex, 5] = nz
+            posed[vertex, 6] = vertices[source, 6]
+            posed[vertex, 7] = vertices[source, 7]
+            posed[vertex, 8] = instance
+            vertex += 1
+    return posed, posed_faces

@@ -1,0 +1,80 @@
+"""Meshes of the ground: carriageway, markings, kerbs and pavements, in the world frame."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ...core.polyline import Polyline
+from ...core.road import KERB_HEIGHT, Crossing, Lane, Road
+from .materials import Material
+from .mesh import Mesh, join, surface
+
+_PIECE = 36.0
+"""Lanes are cut into pieces of this length, m, so that those out of sight cost nothing."""
+_TILE = 4.0
+_PAINT_HEIGHT = 0.004
+_DASH, _DASH_PERIOD = 3.0, 9.0
+
+
+def _sheet(grid: Floats, material: Material) -> Mesh:
+    return surface(grid, material, uv=(grid[..., :2] + grid[..., 2:]) / _TILE)
+
+
+def _strip(
+    line: Polyline, start: float, end: float, right: tuple[float, float], left: tuple[float, float], material: Material
+) -> Mesh:
+    """The band along a line between two edges, each given as (offset to the left, height)."""
+    vertices = line.table[:, 2]
+    stations = np.r_[start, vertices[(vertices > start) & (vertices < end)], end]
+    edges = [np.column_stack([line.poses(stations, d)[:, :2], np.full(len(stations), z)]) for d, z in (right, left)]
+    return _sheet(np.array(edges), material)
+
+
+def _paint(line: Polyline, start: float, end: float, d: float, width: float) -> Mesh:
+    return _strip(line, start, end, (d - width / 2, _PAINT_HEIGHT), (d + width / 2, _PAINT_HEIGHT), Material.MARKING)
+
+
+def _lane_piece(lane: Lane, start: float, end: float) -> Iterator[Mesh]:
+    line, half = lane.centre, lane.width / 2
+    if lane.kind == "pavement":
+        top = KERB_HEIGHT
+        yield _strip(line, start, end, (-half, top), (half - 0.18, top), Material.PAVING)
+        yield _strip(line, start, end, (half - 0.18, top), (half, top), Material.KERB)
+        yield _strip(line, start, end, (half, top), (half + 0.02, -0.02), Material.KERB)
+        yield _strip(line, start, end, (-half - 0.02, -0.04), (-half, top), Material.KERB)
+        return
+    # Lanes overlap a little, so that no grass shows between two curves drawn with different vertices.
+    margin = 1.0 if lane.in_junction else 0.05
+    yield _strip(line, start, end, (-half - margin, 0), (half + margin, 0), Material.ASPHALT)
+    for marking, d in ((lane.left_marking, half), (lane.right_marking, 0.15 - half)):
+        if marking == "solid":
+            yield _paint(line, start, end, d, 0.12)
+        elif marking == "dashed":
+            # Dashes are centred on the lane, so that those of the opposite lane fall on the same spots.
+            first = (line.length - _DASH) / 2 % _DASH_PERIOD
+            for dash in np.arange(start + first, min(end, line.length - _DASH), _DASH_PERIOD):
+                yield _paint(line, dash, dash + _DASH, d, 0.12)
+
+
+def _zebra(crossing: Crossing) -> Mesh:
+    along = np.array([math.cos(crossing.heading), math.sin(crossing.heading)]) * crossing.length / 2
+    line = Polyline.through([(crossing.x, crossing.y) - along, (crossing.x, crossing.y) + along])
+    return join([_paint(line, s, s + 0.5, 0, crossing.width) for s in np.arange(0.25, max(crossing.length - 0.5, 1))])
+
+
+@lru_cache(maxsize=8)
+def street_meshes(road: Road) -> tuple[Mesh, ...]:
+    meshes = [_zebra(crossing) for crossing in road.crossings]
+    for lane in road.lanes:
+        for start in np.arange(0, lane.centre.length - 1e-6, _PIECE):
+            meshes.append(join(list(_lane_piece(lane, start, min(start + _PIECE, lane.centre.length)))))
+    for signal in road.signals:
+        lane = road.lanes[signal.lane]
+        meshes.append(_paint(lane.centre, lane.centre.length - 0.4, lane.centre.length, 0, lane.width))
+    points = np.concatenate([lane.centre.points for lane in road.lanes])
+    (west, south), (east, north) = points.min(axis=0) - 2000, points.max(axis=0) + 2000
+    land = np.array([[(x, y, -0.03) for x in (west, east)] for y in (south, north)])
+    return (*meshes, _sheet(land, Material.GRASS))

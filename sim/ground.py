@@ -1,0 +1,37 @@
+"""Which kind of lane a place is on."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.jit import kernel
+from ..core.road import KERB_HEIGHT, Road
+
+
+@lru_cache(maxsize=64)
+def lane_strips(road: Road, kind: str) -> Floats:
+    """(S, 6) centre, unit direction, half length and half width of each straight piece of the lanes of a kind."""
+    strips = [np.empty((0, 6))]
+    for lane in road.lanes:
+        if lane.kind == kind:
+            steps = np.diff(lane.centre.points, axis=0)
+            lengths = np.hypot(*steps.T)[:, None]
+            # The extra length closes the wedges on the outside of a bend.
+            halves = np.column_stack([lengths / 2 + 0.03 * lane.width, np.full(len(steps), lane.width / 2)])
+            strips.append(np.column_stack([lane.centre.points[:-1] + steps / 2, steps / lengths, halves]))
+    return np.concatenate(strips)
+
+
+@kernel
+def covers(strips: Floats, x: float, y: float) -> bool:
+    for i in range(len(strips)):
+        dx, dy, cos, sin = x - strips[i, 0], y - strips[i, 1], strips[i, 2], strips[i, 3]
+        if abs(dx * cos + dy * sin) <= strips[i, 4] and abs(dy * cos - dx * sin) <= strips[i, 5]:
+            return True
+    return False
+
+
+@kernel
+def ground_height(pavements: Floats, x: float, y: float) -> float:
+    return KERB_HEIGHT if covers(pavements, x, y) else 0.0

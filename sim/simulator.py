@@ -1,0 +1,58 @@
+"""What every simulator offers: frames for the stack, and exact truth for everything else."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from ..core.arrays import Floats, Floats32, Ints32
+from ..core.records import Ego, Frame
+from ..core.rig import Rig
+from ..scenarios.staging import Staging
+from .bodies import Bodies, Props
+from .contact import Contact
+from .visibility import Sight
+
+NO_ACTOR = -1
+
+
+class Sweep(NamedTuple):
+    points: Floats32
+    """(P, 4) as in `Frame.points`."""
+    owners: Ints32
+    """(P,) the actor that each point lies on, or `NO_ACTOR`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    step: int
+    time: float
+    ego: Ego
+    bodies: Bodies
+    sight: Sight
+    gaps: Floats
+    """(N,) least distance between the ego's box and each actor's since the last step, m."""
+    contact: Contact | None
+    """The first contact since the last step."""
+    off_road: bool
+    point_owners: Callable[[], Ints32]
+    """Gives `Sweep.owners` for this moment's frame."""
+    future: Callable[[], Floats]
+    """Gives (N, T, 2): where manoeuvres already begun take each actor by `FORECAST_TIMES`, m, world frame."""
+
+
+class Moment(NamedTuple):
+    frame: Frame
+    truth: Truth
+
+
+class Simulator(Protocol):
+    name: str
+
+    @property
+    def props(self) -> Props:
+        """The scenery of the current episode."""
+
+    def reset(self, staging: Staging, rig: Rig) -> Moment: ...
+
+    def step(self, accel: float, steer: float) -> Moment:
+        """Hold a command, in m/s² and rad, for `STEP_SECONDS`."""
