@@ -1,1 +1,15 @@
 """Drivers that turn forecasts into controls."""
+
+from ..core.registry import Entry, Registry
+
+DEFAULT_AGENT = "planner"
+AGENTS = Registry(
+    "agent",
+    "act",
+    {
+        "planner": Entry("jaywalk.agents.planner:Planner", "Weighs forecasts against progress and comfort"),
+        "aeb": Entry("jaywalk.agents.aeb:EmergencyBrake", "Holds its speed until it must brake"),
+        "cruise": Entry("jaywalk.agents.cruise:Cruise", "Holds its speed and never brakes"),
+        "crawl": Entry("jaywalk.agents.aeb:Crawl", "Slows to 8 km/h, and brakes when it must"),
+    },
+)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -18,14 +18,27 @@ Model = TypeVar("Model", bound=BaseModel)
 Location = Sequence[str | int]
 
 
+class Place(NamedTuple):
+    name: str
+    line: int
+    folder: Path
+
+    def __str__(self) -> str:
+        return f"{self.name}, line {self.line}"
+
+
 @dataclass(frozen=True)
 class Document:
     """The content of a file, or of a mapping given in Python, with the place of every key."""
 
     name: str
     data: dict[str, Any]
-    places: dict[tuple[str | int, ...], str]
-    """'file, line N' for each path of keys and indices."""
+    places: dict[tuple[str | int, ...], Place]
+    """Where each path of keys and indices is written."""
+
+    def folder(self, location: Location) -> Path:
+        """What a file name at this location is relative to."""
+        return self.places[tuple(location)].folder if tuple(location) in self.places else Path()
 
     def error(self, location: Location, problem: str) -> InputError:
         path = tuple(location)
@@ -81,16 +94,16 @@ def first_problem(error: ValidationError, model: type[BaseModel]) -> tuple[Locat
             choices = problem["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
             return location, f"unknown value '{value}'. {suggestion(str(value), choices)}"
         case "value_error":
-            return location, f"{problem['ctx']['error']}."
+            return location, f"{problem['ctx']['error']}".rstrip(".") + "." * (not str(problem["ctx"]["error"]).endswith("?"))
         case "model_type" | "dict_type":
             return location, f"should be a mapping of keys to values, not {value!r:.60}."
         case _:
             return location, f"{problem['msg'].removeprefix('Input ')}, not {value!r:.60}."
 
 
-def _index(root: yaml.Node, name: str) -> dict[tuple[str | int, ...], str]:
+def _index(root: yaml.Node, name: str, folder: Path) -> dict[tuple[str | int, ...], Place]:
     """Walk the nodes as they will expand, which also catches repeated keys and alias bombs."""
-    places: dict[tuple[str | int, ...], str] = {}
+    places: dict[tuple[str | int, ...], Place] = {}
     pending: list[tuple[tuple[str | int, ...], yaml.Node]] = [((), root)]
     while pending:
         path, node = pending.pop()
@@ -102,7 +115,7 @@ def _index(root: yaml.Node, name: str) -> dict[tuple[str | int, ...], str]:
         elif isinstance(node, yaml.SequenceNode):
             children = [(index, item, item) for index, item in enumerate(node.value)]
         for step, marked, child in children:
-            place = f"{name}, line {marked.start_mark.line + 1}"
+            place = Place(name, marked.start_mark.line + 1, folder)
             if (*path, step) in places:
                 raise InputError(f"{place}: the key '{step}' appears twice. Remove one.")
             places[*path, step] = place
@@ -121,7 +134,7 @@ def read_document(path: Path, name: str | None = None) -> Document:
         root = loader.get_single_node()
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{name}: it should hold lines of 'key: value'.")
-        places = _index(root, name)
+        places = _index(root, name, path.parent)
         return Document(name, {str(key): value for key, value in loader.construct_document(root).items()}, places)
     except InputError:
         raise

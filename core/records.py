@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from time import perf_counter
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -44,20 +45,30 @@ class Frame:
         self._read_image = read_image
         self._read_points = read_points
         self._images: dict[int, Bytes] = {}
+        self.seconds = 0.0
+        """Time spent so far on producing this frame's data."""
 
     def image(self, camera: int = 0) -> Bytes:
         """(H, W, 3) RGB from one of `Rig.cameras`. Read-only: reruns share it."""
         if camera not in self._images:
-            self._images[camera] = self._read_image(camera)
-            self._images[camera].flags.writeable = False
+            self._images[camera] = self._read(self._read_image, camera)
         return self._images[camera]
 
     @cached_property
     def points(self) -> Floats32:
         """(P, 4) x, y, z in m, ego frame, and intensity from 0 to 1. Read-only: reruns share it."""
-        points = self._read_points()
-        points.flags.writeable = False
-        return points
+        return self._read(self._read_points)
+
+    def unread(self) -> "Frame":
+        """The same moment, without the memory that this frame's data take up."""
+        return Frame(self._read_image, self._read_points)
+
+    def _read(self, read: Callable[..., Array], *arguments: int) -> Array:
+        started = perf_counter()
+        data = read(*arguments)
+        data.flags.writeable = False
+        self.seconds += perf_counter() - started
+        return data
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +123,12 @@ class Detections(Rows):
     @classmethod
     def empty(cls) -> Self:
         return cls(np.empty(0, np.int64), np.empty(0))
+
+    def flat_points(self) -> tuple[Ints, Ints]:
+        """All the point indices in one array, and the (N + 1,) places at which each detection's begin."""
+        if self.points is None or not len(self):
+            return np.empty(0, np.int64), np.zeros(len(self) + 1, np.int64)
+        return np.concatenate(self.points.tolist()), np.cumsum([0, *map(len, self.points)])
 
 
 def point_sets(sets: list[Ints]) -> Array:

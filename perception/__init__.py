@@ -1,1 +1,23 @@
 """Detectors, locators and trackers."""
+
+from ..core.registry import Entry, Registry
+
+DETECTORS = Registry(
+    "detection",
+    "detect",
+    {
+        "fusion": Entry("jaywalk.perception.fusion:FusionDetector", "YOLO's boxes, paired with LiDAR clusters"),
+        "yolo": Entry("jaywalk.perception.yolo:YoloDetector", "An Ultralytics model on every camera"),
+        "lidar": Entry("jaywalk.perception.lidar:LidarDetector", "Ground removal and clustering, with no training"),
+    },
+)
+LOCATORS = Registry(
+    "localization",
+    "locate",
+    {"box-fit": Entry("jaywalk.perception.locator:BoxFitLocator", "A box round the LiDAR points, or the ground plane")},
+)
+TRACKERS = Registry(
+    "tracking",
+    "track",
+    {"pc3t": Entry("jaywalk.perception.pc3t:PC3T", "Constant acceleration, matched by prediction confidence")},
+)

@@ -1,1 +1,12 @@
 """Forecasts of where tracks will go."""
+
+from ..core.registry import Entry, Registry
+
+PREDICTORS = Registry(
+    "prediction",
+    "predict",
+    {
+        "constant-velocity": Entry("jaywalk.prediction.constant_velocity:ConstantVelocity", "One straight line"),
+        "imm": Entry("jaywalk.prediction.imm:IMM", "Three weighted modes: carry on, stop, or change speed and turn"),
+    },
+)

@@ -95,7 +95,8 @@ def _walkers(ground: _Ground, rng: np.random.Generator) -> Iterator[Role]:
             kind, size, speed = _person(rng)
             speed *= rng.random() > 0.12
             leeway = min(lane.width / 2 - room - 0.25, 0.6)
-            yield Role("walker", kind, size, path, path.project(x, y)[0], path.length, speed, "walker", leeway=leeway)
+            start = path.project(x, y)[0]
+            yield Role("walker", kind, size, path, start, path.length, speed, "walker", leeway=leeway, keeps_to_lane=True)
 
 
 def _crossers(background: Background, ground: _Ground, rng: np.random.Generator) -> Iterator[Role]:
@@ -127,7 +128,7 @@ def _parked(background: Background, ground: _Ground, rng: np.random.Generator) -
         x, y, heading = line.pose(s)
         on_zebra = any(math.hypot(c.x - x, c.y - y) < c.length / 2 + 3 for c in ground.road.crossings)
         if taken and not on_zebra and ground.claim((x, y, heading), size[0] / 2 + 0.1, size[1] / 2):
-            yield Role("parked", kind, size, line, s)
+            yield Role("parked", kind, size, line, s, keeps_to_lane=True)
 
 
 def _traffic(
@@ -145,4 +146,4 @@ def _traffic(
         speed = background.traffic_kph / 3.6 * rng.uniform(0.85, 1.1)
         if kind == Kind.CYCLIST:
             path, speed = path.offset(0.7 - min(lane.width, 4) / 2), rng.uniform(3.5, 6)
-        yield Role("traffic", kind, size, path, s, math.inf, speed, "traffic", stop=stops[0] if stops else None)
+        yield Role("traffic", kind, size, path, s, math.inf, speed, "traffic", stop=next(iter(stops), None), keeps_to_lane=True)

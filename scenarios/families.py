@@ -94,14 +94,7 @@ class Family:
     @classmethod
     def load(cls, target: str | Path | Mapping[str, Any]) -> Self:
         """From a bundled name, a file, or a mapping with the content of a file."""
-        if isinstance(target, Mapping):
-            name, document = "scenario", Document("scenario", dict(target), {})
-            if "extends" in target:
-                document = document.over(LIBRARY.load(LIBRARY.find(document.data.pop("extends"))))
-        else:
-            path = LIBRARY.find(target)
-            document = LIBRARY.load(path)
-            name = document.name.removesuffix(".yaml") if path.is_relative_to(LIBRARY.folder) else path.stem
+        name, document = LIBRARY.load(target)
         if (version := document.data.pop("format", FORMAT)) != FORMAT:
             raise document.error(["format"], f"this jaywalk reads format {FORMAT}, not {version}. Upgrade jaywalk.")
         declared = document.data.pop("parameters", None) or {}

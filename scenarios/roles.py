@@ -38,6 +38,9 @@ class Role:
     """The stop line on its path: its arc length and its signal."""
     leeway: float = 0.6
     """How far a walker may step aside from its path, m."""
+    look: int | None = None
+    keeps_to_lane: bool = False
+    """Whether its path is a lane's, which scenery leaves free anyway."""
 
 
 def draw_size(kind: Kind, rng: np.random.Generator) -> Floats:

@@ -10,6 +10,7 @@ from ..core.weather import Weather
 from .roads import RoadSpec
 
 MAX_ACTORS = 2000
+MAX_ACTOR_SECONDS = 200_000
 
 Kph = Annotated[float, Field(ge=0, le=250)]
 Metres = Annotated[float, Field(ge=-10_000, le=10_000)]
@@ -101,6 +102,8 @@ class Actor(Config):
     kph: Kph = 0.0
     size: tuple[Extent, Extent, Extent] | None = None
     """Length, width and height, m."""
+    look: int | None = Field(None, ge=0, lt=2**31)
+    """Fixes the appearance, which the seed picks otherwise."""
     behaviour: Literal["scripted", "traffic", "walker"] = "scripted"
     temperament: Temperament = Temperament()
     script: tuple[Event, ...] = Field((), max_length=1000)

@@ -1,7 +1,7 @@
 """Places a scenario in the world: its road, the ego's route, and each actor's path and timing."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from .background import scatter
 from .roads import build_road
 from .roles import USUAL_ACCEL, Role, draw_size
 from .routes import lanes_from, line_along, turn_of
-from .schema import MAX_ACTORS, Action, Actor, Condition, Event, Meeting, Scenario
+from .schema import MAX_ACTOR_SECONDS, MAX_ACTORS, Action, Actor, Condition, Event, Meeting, Scenario
 
 _OPEN_PATH = 40.0
 """How much of an endless straight path is laid out, m. It goes on beyond that."""
@@ -61,6 +61,9 @@ def stage(scenario: Scenario, seed: int) -> Staging:
     roles += scatter(scenario.background, road, route, lanes, roles, seed)
     if len(roles) > MAX_ACTORS:
         raise StagingError(["background"], f"that makes {len(roles)} actors, and the limit is {MAX_ACTORS}.")
+    if len(roles) * scenario.duration > MAX_ACTOR_SECONDS:
+        problem = f"{len(roles)} actors for {scenario.duration:g} s is past the limit of {MAX_ACTOR_SECONDS:,} actor-seconds."
+        raise StagingError(["duration"], problem)
     start_speed = route.speed if ego.start_kph is None else ego.start_kph / 3.6
     return Staging(scenario, seed, road, route, start_speed, tuple(roles))
 
@@ -90,8 +93,8 @@ def _role(name: str, actor: Actor, scenario: Scenario, route: Route, seed: int) 
     role = Role(name, kind, size, path, start, end, actor.kph / 3.6, actor.behaviour, actor.temperament, actor.script)
     if actor.script and (meeting := actor.script[0].when.meet):
         timed = Event(when=Condition(time=_start_time(role, meeting, scenario, route)), do=actor.script[0].do)
-        return Role(**vars(role) | {"script": (timed, *actor.script[1:])})
-    return role
+        role = replace(role, script=(timed, *actor.script[1:]))
+    return replace(role, look=actor.look)
 
 
 def _start_time(role: Role, meeting: Meeting, scenario: Scenario, route: Route) -> float:

@@ -14,7 +14,7 @@ from ..core.road import Road
 from ..scenarios.roles import USUAL_ACCEL, Role
 from ..scenarios.schema import Event
 from ..scenarios.staging import Staging, rate_of
-from .ground import covers, lane_strips
+from ..core.ground import covers, lane_strips
 
 
 def _record(floats: str, ints: str) -> np.dtype[np.void]:

@@ -9,6 +9,8 @@ from ..core.geometry import box_gap
 from ..core.jit import kernel
 from ..core.randomness import generator
 from ..core.road import KERB_HEIGHT, Lane, Road
+from ..scenarios.roles import Role
+from ..scenarios.staging import Staging
 from .bodies import Prop, Props
 
 BAY, FLOOR = 3.0, 3.2
@@ -73,7 +75,7 @@ def _signal_posts(road: Road) -> Floats:
     return posts
 
 
-def strip_boxes(points: Floats, width: float) -> Floats:
+def _strip_boxes(points: Floats, width: float) -> Floats:
     """(P - 1, 5) boxes that cover a strip along (P, 2) points."""
     steps = np.diff(points, axis=0)
     heading, length = np.arctan2(steps[:, 1], steps[:, 0]), np.hypot(*steps.T)
@@ -102,20 +104,29 @@ def _fitting(footprints: Floats, forbidden: Floats) -> Bools:
     return kept
 
 
-def furnish(road: Road, seed: int, *, town: bool, keep_clear: Floats) -> Props:
-    """The props of a road. Signal posts come first. No other prop stands on a lane or in `keep_clear`, (N, 5) boxes."""
-    rng = generator(seed, "scenery")
+def _way_of(role: Role) -> Floats:
+    """(N, 5) boxes that cover where an actor stands and goes."""
+    moves = role.speed > 0 or role.script
+    end = min(role.end, role.path.length) if moves else role.start
+    way = role.path.between(role.start - role.size[0] / 2, max(end, role.start) + role.size[0] / 2)
+    return _strip_boxes(way.points, role.size[1] + 0.6)
+
+
+def furnish(staging: Staging) -> Props:
+    """The props of an episode. Signal posts come first. No other prop stands on a lane or in an actor's way."""
+    road, rng = staging.road, generator(staging.seed, "scenery")
     pavements = [lane for lane in road.lanes if lane.kind == "pavement"]
     rows = [np.empty((0, 7))] + [_lamps(lane) for lane in pavements]
-    if town:
+    if staging.scenario.road.scenery == "town":
         rows += [row for lane in pavements for row in _town(lane, rng)]
     props = np.concatenate(rows)
     footprints = props[:, :5].copy()
     footprints[props[:, 6] == Prop.TREE, 3:] = 0.5
     walkable = {"pavement": 0.35, "driving": 1.0, "parking": 1.0}
-    lanes = [strip_boxes(lane.centre.points, lane.width * walkable[lane.kind]) for lane in road.lanes]
+    lanes = [_strip_boxes(lane.centre.points, lane.width * walkable[lane.kind]) for lane in road.lanes]
     zebras = np.reshape([(c.x, c.y, c.heading, c.length + 4, c.width + 1) for c in road.crossings], (-1, 5))
-    kept = _fitting(footprints, np.concatenate([*lanes, zebras, keep_clear]))
+    ways = [_way_of(role) for role in staging.roles if not role.keeps_to_lane]
+    kept = _fitting(footprints, np.concatenate([*lanes, zebras, *ways]))
     looks = rng.integers(0, 2**31, len(props) + len(road.signals))[np.r_[np.ones(len(road.signals), bool), kept]]
     props = np.concatenate([_signal_posts(road), props[kept]])
     kind = props[:, 6].astype(np.int64)

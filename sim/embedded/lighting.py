@@ -61,4 +61,4 @@ def sky_dome() -> Mesh:
     elevation = np.radians([-2, 2, 6, 12, 20, 32, 55, 90])
     radius = 900 * np.cos(elevation)
     grid = rings(np.column_stack([900 * np.sin(elevation), 0 * radius, radius, radius]), 16)[:, ::-1]
-    return surface(grid, Material.SKY, closed=True, uv=0.3 * grid[..., :2] / (np.abs(grid[..., 2:]) + 150))
+    return surface(grid, Material.SKY, closed=True, uv=0.3 * grid[..., :2] / (grid[..., 2:] + 220))

@@ -9,6 +9,9 @@ from .gaits import CRANK, ELBOW, KNEE, RIGHT, Bone
 from .materials import Material
 from .mesh import Mesh, box, column, ellipsoid, join, lathe, rings, surface, tube
 
+OUTFITS = 40
+"""People's meshes come in this many cuts; colours and height vary on top of that."""
+
 
 def _head(rng: np.random.Generator, child: bool, helmet: bool, fine: bool) -> list[Mesh]:
     sides = 10 if fine else 6

@@ -17,14 +17,12 @@ from .gaits import HEIGHT, pose_table, poses_of
 from .lighting import sky_dome
 from .materials import palettes
 from .mesh import Mesh
-from .people import cyclist, motorcyclist, person
+from .people import OUTFITS, cyclist, motorcyclist, person
 from .street import street_meshes
 from .vehicles import vehicle
 
 CLASS_NAMES = (*KIND_NAMES, *(prop.name.lower() for prop in Prop), "ground", "sky")
 """What the values of a class image mean."""
-OUTFITS = 40
-"""People's meshes come in this many cuts; colours and height vary on top of that."""
 
 
 class Triangles(NamedTuple):

@@ -38,7 +38,7 @@ def _corner_colour(
     elif GLOSS[material] > 0.0:
         facing = min(abs(nx * x + ny * y + nz * z) / distance, 1.0)
         upwards = z / distance + 2.0 * facing * nz
-        mirrored = (GLOSS[material] + 0.45 * (1.0 - facing) ** 4) * min(max(0.5 + 2.0 * upwards, 0.12), 1.0)
+        mirrored = (GLOSS[material] + 0.3 * (1.0 - facing) ** 5) * min(max(0.5 + 2.0 * upwards, 0.12), 1.0)
     high = min(max(2.5 * upwards, 0.0), 1.0)
     return direct, ambient, mirrored * high, mirrored * (1.0 - high)
 

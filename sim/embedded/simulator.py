@@ -16,8 +16,8 @@ from ..behaviours import advance, roll_forward
 from ..bodies import Bodies, Props
 from ..cast import assemble
 from ..contact import find_contact
-from ..ground import covers, ground_height, lane_strips
-from ..scenery import furnish, strip_boxes
+from ...core.ground import covers, ground_height, lane_strips
+from ..scenery import furnish
 from ..simulator import Moment, Sweep, Truth
 from ..visibility import Visibility
 from .chassis import Chassis
@@ -40,11 +40,11 @@ class World:
         self.pavements = lane_strips(staging.road, "pavement")
         self._kind = np.array([role.kind for role in roles], np.int64)
         self._size = np.reshape([role.size for role in roles], (-1, 3))
-        self._look = (uniforms(stream(staging.seed, "looks"), np.arange(len(roles)), 0) * 2**31).astype(np.int64)
-        paths = [strip_boxes(role.path.points, 2.0) for role in roles if role.name != "walker" and role.kind < 3]
-        town = staging.scenario.road.scenery == "town"
-        self.props = furnish(staging.road, staging.seed, town=town, keep_clear=np.concatenate([np.empty((0, 5)), *paths]))
+        drawn = uniforms(stream(staging.seed, "looks"), np.arange(len(roles)), 0) * 2**31
+        self._look = np.array([d if role.look is None else role.look for role, d in zip(roles, drawn, strict=True)], np.int64)
+        self.props = furnish(staging)
         self.visibility = Visibility(rig, self.props)
+        self._last_sweep: tuple[Bodies, Sweep] | None = None
 
     def bodies(self, state: Array) -> Bodies:
         position, heading, velocity, accel, odometer = _kinematics(state, self.pavements)
@@ -73,7 +73,10 @@ class World:
     def sweep(self, bodies: Bodies, ego: Ego, step: int) -> Sweep:
         if self.lidar is None:
             return Sweep(np.empty((0, 4), np.float32), np.empty(0, np.int32))
-        return self.lidar.sweep(bodies, ego, step)
+        # The points and their owners are asked for one after the other. Older sweeps are not worth their memory.
+        if self._last_sweep is None or self._last_sweep[0] is not bodies:
+            self._last_sweep = bodies, self.lidar.sweep(bodies, ego, step)
+        return self._last_sweep[1]
 
 
 @kernel
@@ -133,7 +136,7 @@ class EmbeddedSimulator:
         gaps, contact = find_contact(self._vehicle, (ego_before, ego), (bodies_before, bodies), time - elapsed, elapsed)
         on_route = world.staging.route.line.pose(ego.station)
         off_road = covers(world.pavements, ego.x, ego.y) or math.dist(on_route[:2], ego[:2]) > _OFF_ROUTE
-        sweep = cache(partial(world.sweep, bodies, ego, step))
+        sweep = partial(world.sweep, bodies, ego, step)
         frame = Frame(lambda camera: world.cameras[camera].image(bodies, ego, step), lambda: sweep().points)
         future = cache(partial(roll_forward, world.cast, self._state, self._ego_row(ego), time))
         sight = world.visibility.look(bodies, ego)

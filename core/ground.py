@@ -1,20 +1,21 @@
 """Which kind of lane a place is on."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
 
-from ..core.arrays import Floats
-from ..core.jit import kernel
-from ..core.road import KERB_HEIGHT, Road
+from .arrays import Floats
+from .jit import kernel
+from .road import KERB_HEIGHT, Road
 
 
 @lru_cache(maxsize=64)
-def lane_strips(road: Road, kind: str) -> Floats:
-    """(S, 6) centre, unit direction, half length and half width of each straight piece of the lanes of a kind."""
+def lane_strips(road: Road, *kinds: str) -> Floats:
+    """(S, 6) centre, unit direction, half length and half width of each straight piece of the lanes of some kinds."""
     strips = [np.empty((0, 6))]
     for lane in road.lanes:
-        if lane.kind == kind:
+        if lane.kind in kinds:
             steps = np.diff(lane.centre.points, axis=0)
             lengths = np.hypot(*steps.T)[:, None]
             # The extra length closes the wedges on the outside of a bend.
@@ -35,3 +36,15 @@ def covers(strips: Floats, x: float, y: float) -> bool:
 @kernel
 def ground_height(pavements: Floats, x: float, y: float) -> float:
     return KERB_HEIGHT if covers(pavements, x, y) else 0.0
+
+
+@kernel
+def nearest_strip(strips: Floats, x: float, y: float) -> tuple[float, float]:
+    """How far a place lies outside the nearest strip, m, and that strip's heading. Without strips: 0 and NaN."""
+    least, heading = np.inf, np.nan
+    for i in range(len(strips)):
+        dx, dy, cos, sin = x - strips[i, 0], y - strips[i, 1], strips[i, 2], strips[i, 3]
+        outside = max(abs(dx * cos + dy * sin) - strips[i, 4], abs(dy * cos - dx * sin) - strips[i, 5])
+        if outside < least:
+            least, heading = outside, math.atan2(sin, cos)
+    return (max(least, 0.0) if len(strips) else 0.0), heading

@@ -1,0 +1,78 @@
+"""Autonomous emergency braking: hold the speed, and brake fully at the last comfortable moment."""
+
+import numpy as np
+from pydantic import Field
+
+from ..core.config import Config
+from ..core.jit import kernel
+from ..core.records import Context, Control, Forecasts, Setup, Tracks
+from .corridor import TIMES, Corridor, corridor, drive
+from .cruise import PULL_AWAY, hold_speed
+
+_LIKELY = 0.5
+"""A track is a threat if modes with this much probability together are in the way."""
+_CRAWL_SPEED = 8 / 3.6
+
+
+class BrakeSettings(Config):
+    trigger_decel: float = Field(6.5, gt=0)
+    """It brakes once a stop would need this, m/s². Less brakes sooner, and more often for nothing."""
+    stand_off: float = Field(1.0, ge=0)
+    """How far short of an object it aims to stop, m."""
+    side_margin: float = Field(0.2, ge=0)
+    """An object this close to the ego's side counts as in the way, m."""
+    release_seconds: float = Field(0.3, ge=0)
+    """How long the way must look clear before it lets go."""
+
+
+class EmergencyBrake:
+    Settings = BrakeSettings
+
+    def __init__(self, settings: BrakeSettings | None = None) -> None:
+        self._settings = settings or BrakeSettings()
+
+    def reset(self, setup: Setup) -> None:
+        vehicle = setup.vehicle
+        self._speed = setup.route.speed
+        self._reaction = setup.dt + vehicle.actuator_delay + self._settings.trigger_decel / vehicle.max_jerk / 2
+        self._brake_until = -1.0
+
+    def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
+        settings, speed = self._settings, context.ego.speed
+        ahead = corridor(tracks, forecasts, context)
+        margins = (settings.stand_off, settings.side_margin)
+        in_the_way, urgent = _assess(ahead, speed, self._speed, self._reaction, settings.trigger_decel, *margins)
+        if urgent or (in_the_way and context.time <= self._brake_until):
+            self._brake_until = context.time + settings.release_seconds + 1e-6
+        if context.time <= self._brake_until:
+            return Control(-context.setup.vehicle.max_decel)
+        return Control(hold_speed(speed, self._speed, hardest_braking=3.0))
+
+
+class Crawl(EmergencyBrake):
+    """Safe and useless: the baseline that a safety figure must not reward."""
+
+    def reset(self, setup: Setup) -> None:
+        super().reset(setup)
+        self._speed = min(self._speed, _CRAWL_SPEED)
+
+
+@kernel
+def _assess(
+    ahead: Corridor, speed: float, top_speed: float, reaction: float, decel: float, stand_off: float, side_margin: float
+) -> tuple[bool, bool]:
+    """Whether driving on would hit some track, and whether braking for it can wait no longer."""
+    onward, _ = drive(speed, PULL_AWAY, 0.0, PULL_AWAY, top_speed)
+    braked, _ = drive(speed, PULL_AWAY, reaction, -decel, top_speed)
+    chances = np.zeros((2, ahead.track.max() + 1 if len(ahead.track) else 1))
+    for mode in range(len(ahead.track)):
+        hit = too_close = False
+        for column in range(len(TIMES)):
+            near = ahead.near[mode, column]
+            if ahead.clearance[mode, column] < side_margin:
+                # One who walks into the ego's rear half is not saved by braking.
+                hit |= near - 0.3 < onward[column] and onward[max(column - 1, 0)] < (near + ahead.far[mode, column]) / 2
+                too_close |= braked[column] > near - stand_off
+        chances[0, ahead.track[mode]] += hit * ahead.weight[mode]
+        chances[1, ahead.track[mode]] += (hit and too_close) * ahead.weight[mode]
+    return chances[0].max() >= _LIKELY, chances[1].max() >= _LIKELY

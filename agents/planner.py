@@ -1,0 +1,118 @@
+"""Picks the speed profile with the least risk, lost progress and discomfort, anew at every step."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from ..core.arrays import Floats
+from ..core.config import Config
+from ..core.jit import kernel
+from ..core.records import Context, Control, Forecasts, Setup, Tracks
+from ..core.road import Light
+from ..core.steering import bend_at
+from .corridor import TIMES, Corridor, corridor, drive
+from .cruise import PULL_AWAY, hold_speed
+
+_BRAKING = np.array([0.0, -0.5, -1.0, -1.5, -2.0, -2.5, -3.0, -3.75, -5.0, -6.5, -9.0])
+_COMMITTED_SECONDS = 0.9
+"""A profile holds its first acceleration this long. What follows is a fallback that later steps may revise."""
+_STOP_DECEL = 2.0
+
+
+class PlannerSettings(Config):
+    risk_weight: float = Field(150.0, ge=0)
+    """Cost of a certain contact, in metres of progress, before scaling by the speed. More is slower and safer."""
+    comfort_weight: float = Field(0.25, ge=0)
+    """Cost of each (m/s²)² of braking."""
+    jerk_weight: float = Field(0.05, ge=0)
+    """Cost of each (m/s²)² of change from the last command."""
+    stand_off: float = Field(1.5, ge=0)
+    """Room to keep in front, m."""
+    headway: float = Field(0.25, ge=0)
+    """More room in front, as seconds at the ego's speed."""
+    cornering: float = Field(2.5, gt=0)
+    """The most sideways acceleration in bends, m/s²."""
+
+
+class _Costs(NamedTuple):
+    risk_weight: float
+    comfort_weight: float
+    jerk_weight: float
+    stand_off: float
+    headway: float
+
+
+class Planner:
+    Settings = PlannerSettings
+
+    def __init__(self, settings: PlannerSettings | None = None) -> None:
+        self._settings = settings or PlannerSettings()
+        self._costs = _Costs(*(float(getattr(self._settings, name)) for name in _Costs._fields))
+
+    def reset(self, setup: Setup) -> None:
+        self._last = 0.0
+
+    def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
+        ego, route = context.ego, context.setup.route
+        top_speed = min(route.speed, _bend_speed(route.line.table, ego.station, ego.speed, self._settings.cornering))
+        free = min(hold_speed(ego.speed, top_speed, hardest_braking=3.0), _for_signals(context))
+        self._last = _choose(corridor(tracks, forecasts, context), ego.speed, top_speed, free, self._last, self._costs)
+        return Control(self._last)
+
+
+def _for_signals(context: Context) -> float:
+    """The most acceleration that still stops at the next light, if it is not green and a stop is possible."""
+    ego = context.ego
+    for station, signal in context.setup.route.stops:
+        room, light = station - ego.station - context.setup.vehicle.length / 2, signal.light(context.time)
+        if room > 0 and light != Light.GREEN and ego.speed**2 / (2 * room) < (3.5 if light == Light.AMBER else 7.0):
+            needed = ego.speed**2 / (2 * max(room - 1.0 - 0.2 * ego.speed, 0.05))
+            if needed > 0.75 * _STOP_DECEL or room < 2.5:
+                return -min(max(needed, 0.5), 7.0)
+    return math.inf
+
+
+@kernel
+def _bend_speed(route: Floats, station: float, speed: float, cornering: float) -> float:
+    """The speed from which gentle braking meets every bend ahead slowly enough."""
+    allowed = np.inf
+    for ahead in np.arange(0.0, speed * speed / (2 * _STOP_DECEL) + speed + 4, 2.0):
+        in_bend = cornering / (abs(bend_at(route, station + ahead, 4.0)) + 1e-9)
+        allowed = min(allowed, math.sqrt(in_bend + 2 * _STOP_DECEL * max(ahead - speed, 0.0)))
+    return allowed
+
+
+@kernel
+def _below(margin: float) -> float:
+    """The chance that a standard normal value is below the margin."""
+    return 0.0 if margin < -3.5 else 1.0 if margin > 3.5 else 0.5 * math.erfc(-margin / math.sqrt(2.0))
+
+
+@kernel
+def _choose(ahead: Corridor, speed: float, top_speed: float, free: float, last: float, costs: _Costs) -> float:
+    """`free` is the acceleration on an empty road, and the most that may be chosen."""
+    across = np.empty_like(ahead.clearance)
+    for mode in range(len(across)):
+        for column in range(len(TIMES)):
+            across[mode, column] = _below((0.1 - ahead.clearance[mode, column]) / (ahead.spread[mode, column] + 0.02))
+    best, least = free, np.inf
+    for first in np.append(free, _BRAKING[free > _BRAKING]):
+        for then in (PULL_AWAY, 0.0, -2.0, -4.0, min(first, 0.0)):
+            distances, speeds = drive(speed, first, _COMMITTED_SECONDS, then, top_speed)
+            cost = costs.comfort_weight * (min(first, 0.0) ** 2 + 0.3 * min(then, 0.0) ** 2) * (speed > 0.0)
+            cost += costs.jerk_weight * (first - max(last, -4.0)) ** 2 * (first < last and speed > 0.0) - distances[-1]
+            for mode in range(len(across)):
+                worst = 0.0
+                for column in range(1, len(TIMES)):
+                    if across[mode, column] > 0.0 and speeds[column - 1] + speeds[column] > 0.0:
+                        blur = ahead.spread[mode, column] + 0.2
+                        front = distances[column] + costs.stand_off + costs.headway * speeds[column]
+                        along = _below((front - ahead.near[mode, column]) / blur)
+                        along *= _below((ahead.far[mode, column] - distances[column - 1]) / blur)
+                        worst = max(worst, across[mode, column] * along * (0.15 + speeds[column] / 10))
+                cost += costs.risk_weight * ahead.weight[mode] * worst
+            if cost < least:
+                best, least = first, cost
+    return float(best)

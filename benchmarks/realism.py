@@ -1,0 +1,56 @@
+"""Are the pictures real enough for a detector that has seen only photographs?
+
+Runs facebook/detr-resnet-50 on held-out streets by day. Needs `pip install transformers timm`, and downloads the model.
+"""
+
+import argparse
+
+import numpy as np
+import torch
+from transformers import AutoImageProcessor, AutoModelForObjectDetection
+
+from jaywalk.core.geometry import image_iou, to_ego
+from jaywalk.core.kinds import Kind
+from jaywalk.core.rig import Rig
+from jaywalk.core.weather import Weather
+from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+from jaywalk.training.street_scenes import street_frames
+
+MODEL = "facebook/detr-resnet-50"
+GROUPS = {
+    "pedestrians": ({Kind.ADULT, Kind.CHILD}, {"person"}),
+    "vehicles": ({Kind.CAR, Kind.VAN, Kind.BUS}, {"car", "truck", "bus"}),
+}
+RANGE, UNOCCLUDED, SCORE, IOU = 25.0, 0.95, 0.5, 0.5
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--streets", type=int, default=100)
+    parser.add_argument("--split", choices=["train", "test"], default="test")
+    arguments = parser.parse_args()
+    processor, model = AutoImageProcessor.from_pretrained(MODEL), AutoModelForObjectDetection.from_pretrained(MODEL)
+    simulator, found = EmbeddedSimulator(), {group: [] for group in GROUPS}
+    for street in range(arguments.streets):
+        for (frame, truth), _ in street_frames(simulator, Rig(), arguments.split, street, Weather(), frames=1):
+            image = frame.image().copy()
+            with torch.inference_mode():
+                output = model(**processor(images=image, return_tensors="pt"))
+            result = processor.post_process_object_detection(output, SCORE, [image.shape[:2]])[0]
+            names = [model.config.id2label[label] for label in result["labels"].tolist()]
+            pixels = simulator.world.cameras[0].labels(truth.bodies, truth.ego).actors
+            near = np.hypot(*to_ego(truth.bodies.position[:, :2], truth.ego).T) <= RANGE
+            for actor in np.flatnonzero(near & (truth.sight.camera_share[:, 0] >= UNOCCLUDED)):
+                rows, columns = np.nonzero(pixels == actor + 1)
+                drawn = np.array([[columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]], dtype=float)
+                overlaps = image_iou(drawn, result["boxes"].double().numpy())[0]
+                for group, (kinds, labels) in GROUPS.items():
+                    if truth.bodies.kind[actor] in kinds:
+                        hits = (iou >= IOU and name in labels for iou, name in zip(overlaps, names, strict=True))
+                        found[group].append(any(hits))
+    for group, hits in found.items():
+        print(f"{group}: found {sum(hits)} of {len(hits)} ({np.mean(hits):.1%})")
+
+
+if __name__ == "__main__":
+    main()

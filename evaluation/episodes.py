@@ -1,0 +1,72 @@
+"""Drives one episode from start to end with an agent."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+from ..scenarios.families import Case
+from ..sim.simulator import Simulator
+from .contract import Guarded
+from .loop import Loop
+from .parts import Part
+from .pipeline import NO_PATCH, Memo, Patch, Pipeline
+from .recording import Recorder, Recording
+from .stack import Stack
+
+
+@dataclass(frozen=True)
+class Trial:
+    """All that decides an episode, given the simulator."""
+
+    case: Case
+    stack: Stack
+    agent: Part
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Compute time. It is reported, and never changes a result."""
+
+    steps: int
+    sim_seconds: float
+    loop_seconds: float
+    """The whole stepping loop with its recording, without start-up and report."""
+    seconds_by_stage: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Episode:
+    trial: Trial
+    recording: Recording
+    timing: Timing
+    provenance: dict[str, Any]
+    """By stage: weight hashes and precision, from the stages that have them."""
+
+
+def play(
+    trial: Trial,
+    simulator: Simulator,
+    *,
+    perception: bool = True,
+    frames: bool = False,
+    patch: Patch = NO_PATCH,
+    see_through: bool = False,
+    memo: Callable[[], Memo] | None = None,
+) -> Episode:
+    """`perception` records the stack's output, which error metrics need, and `frames` what a report needs."""
+    loop, agent = Loop(simulator, Pipeline(trial.stack, patch, see_through=see_through), memo), Guarded(trial.agent)
+    loop.reset(trial.case.staging)
+    agent.reset(loop.setup)
+    recorder, acting = Recorder(loop, perception=perception, frames=frames), 0.0
+    before, started = dict(loop.pipeline.seconds), perf_counter()
+    while loop.outcome is None:
+        asked = perf_counter()
+        command = agent.act(loop.percept.tracks, loop.percept.forecasts, loop.context)
+        acting += perf_counter() - asked
+        recorder.note(command.accel, *loop.step(command))
+    recording, truth = recorder.finish(), loop.moment.truth
+    by_stage = {name: seconds - before[name] for name, seconds in loop.pipeline.seconds.items()} | {"agent": acting}
+    stages = loop.pipeline.stages.items()
+    provenance = {name: guarded.stage.provenance for name, guarded in stages if hasattr(guarded.stage, "provenance")}
+    return Episode(trial, recording, Timing(truth.step, truth.time, perf_counter() - started, by_stage), provenance)

@@ -1,0 +1,81 @@
+"""Says which actor is behind each detection and track: its owner, or `NO_ACTOR` for a ghost.
+
+A detection belongs to the actor whose pixels or points it holds. A distance gate would turn a range error into a ghost.
+"""
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints, Ints32
+from ..core.geometry import image_iou
+from ..core.jit import kernel
+from ..core.matching import UNPAIRED, greedy_pairs
+from ..core.records import COASTING, Detections, Tracks
+from ..sim.simulator import NO_ACTOR, Truth
+
+MATCHING_IOU = 0.5
+_HOLDING_IOU = 0.25
+"""A box that matches nobody, and has no points to go by, still holds the pixels of an actor that it overlaps so much."""
+_BLIND_RADIUS = 3.0
+"""For a detection with neither pixels nor points, and a track that does not name its detection, m."""
+
+
+def detection_owners(found: Detections, truth: Truth) -> Ints:
+    """(N,) actor ids."""
+    owners = np.full(len(found), NO_ACTOR)
+    if not len(found) or not len(truth.bodies):
+        return owners
+    overlap = np.zeros((len(found), len(truth.bodies)))
+    indices, starts = found.flat_points()
+    blind = starts[1:] == starts[:-1]
+    if found.image_box is not None:
+        blind &= found.image_box[:, 2] <= found.image_box[:, 0]
+        cameras = np.zeros(len(found)) if found.camera is None else found.camera
+        for camera in range(truth.sight.image_box.shape[1]):
+            rows, share = cameras == camera, truth.sight.camera_share[:, camera]
+            overlap[rows] = image_iou(found.image_box[rows], truth.sight.image_box[:, camera] * (share > 0)[:, None])
+            # Of two actors in line, the box holds the pixels of the one in front.
+            cost = np.where(overlap[rows] >= MATCHING_IOU, -overlap[rows] - 0.2 * share, np.inf)
+            paired = greedy_pairs(cost)
+            owners[rows] = np.where(paired == UNPAIRED, NO_ACTOR, paired)
+    if len(indices):
+        owners = np.where(owners == NO_ACTOR, _majorities(truth.point_owners(), indices, starts), owners)
+    loose = (owners == NO_ACTOR) & (overlap.max(axis=1) >= _HOLDING_IOU)
+    owners[loose] = overlap[loose].argmax(axis=1)
+    if found.position is not None and blind.any():
+        owners[blind] = _nearest(found.position[blind], truth.bodies.position[:, :2].copy())
+    return owners
+
+
+@kernel
+def _majorities(point_owners: Ints32, indices: Ints, starts: Ints) -> Ints:
+    """The actor with the most points in each set, if it has a third of them."""
+    winners = np.full(len(starts) - 1, NO_ACTOR)
+    for row in range(len(winners)):
+        owners = point_owners[indices[starts[row] : starts[row + 1]]]
+        if len(owners) and owners.max() != NO_ACTOR:
+            votes = np.bincount(owners[owners != NO_ACTOR])
+            if 3 * votes.max() >= len(owners):
+                winners[row] = votes.argmax()
+    return winners
+
+
+def _nearest(places: Floats, candidates: Floats) -> Ints:
+    distance = np.linalg.norm(places[:, None] - candidates, axis=2)
+    return greedy_pairs(np.where(distance < _BLIND_RADIUS, distance, np.inf))
+
+
+class TrackOwners:
+    """A track belongs to the actor behind its latest detection."""
+
+    def __init__(self) -> None:
+        self._owners: dict[int, int] = {}
+
+    def update(self, tracks: Tracks, located: Detections, owner_of_key: Ints) -> Ints:
+        """(N,) actor ids."""
+        assert located.position is not None and located.key is not None
+        keys = tracks.detection
+        if keys is None:
+            keys = np.append(located.key, COASTING)[_nearest(tracks.position, located.position)]
+        ids, matched = tracks.id.tolist(), keys != COASTING
+        self._owners.update(zip(tracks.id[matched].tolist(), owner_of_key[keys[matched]].tolist(), strict=True))
+        return np.array([self._owners.get(track, NO_ACTOR) for track in ids], np.int64)

@@ -1,0 +1,1 @@
+"""Errors by stage and safety, computed from a finished recording."""

@@ -1,0 +1,91 @@
+"""A stack: the sensors, the four stages, the latency and any planted faults."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field
+
+from ..core.config import Config
+from ..core.errors import InputError, unknown
+from ..core.library import Library
+from ..core.registry import ORACLE
+from ..core.rig import Rig
+from .fault_kinds import Fault
+from .parts import Part
+
+PIPELINE = ("detection", "localization", "tracking", "prediction")
+STAGES = (*PIPELINE, "latency")
+LIBRARY = Library("stack", Path(__file__).parent / "stacks")
+DEFAULT_STACK = "fusion"
+
+
+class _StackFile(Config):
+    description: str = ""
+    rig: Rig = Rig()
+    detection: Any
+    localization: Any
+    tracking: Any
+    prediction: Any
+    latency: float = Field(0.0, ge=0, le=10)
+    faults: tuple[Fault, ...] = ()
+
+
+def check_stages(names: Iterable[str], known: tuple[str, ...] = STAGES) -> frozenset[str]:
+    stages = frozenset(name.lower() for name in ([names] if isinstance(names, str) else names))
+    for name in stages.difference(known):
+        raise unknown("stage", name, known)
+    return stages
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    name: str
+    rig: Rig
+    parts: dict[str, Part]
+    latency: float
+    """Simulated time from a frame to its control taking effect, s."""
+    faults: tuple[Fault, ...]
+
+    @classmethod
+    def load(cls, target: str | Path | Mapping[str, Any], use: Mapping[str, Any] | None = None) -> Self:
+        """From a bundled name, a file or a mapping. `use` swaps stages, as `Part.choose` takes them."""
+        name, document = LIBRARY.load(target)
+        file = document.validate(_StackFile, document.data)
+        swaps = {stage.lower(): choice for stage, choice in (use or {}).items()}
+        check_stages(swaps, PIPELINE)
+        parts = {
+            stage: Part.choose(stage, swaps[stage])
+            if stage in swaps
+            else Part.read(stage, getattr(file, stage), document, [stage])
+            for stage in PIPELINE
+        }
+        for sensor, present in (("camera", file.rig.cameras), ("lidar", file.rig.lidar)):
+            if not present and sensor in getattr(parts["detection"].source, "reads", ()):
+                raise InputError(f"{parts['detection'].label} needs a {sensor}, and the rig of {document.name} has none.")
+        return cls(name, file.rig, parts, file.latency, file.faults)
+
+    def with_faults(self, faults: Iterable[Fault]) -> Self:
+        return replace(self, faults=(*self.faults, *faults))
+
+    def repaired(self, stages: frozenset[str]) -> Self:
+        """With oracles in some stages, and without those stages' faults."""
+        parts = {stage: Part(stage, ORACLE) if stage in stages else part for stage, part in self.parts.items()}
+        faults = tuple(fault for fault in self.faults if fault.stage not in stages)
+        return replace(self, parts=parts, latency=0.0 if "latency" in stages else self.latency, faults=faults)
+
+    @property
+    def imperfect(self) -> frozenset[str]:
+        """The stages that a repair would change."""
+        stages = {stage for stage, part in self.parts.items() if not part.is_oracle}
+        return frozenset(stages | {fault.stage for fault in self.faults} | ({"latency"} if self.latency else set()))
+
+    def describe(self) -> dict[str, Any]:
+        """As a stack file would have it, with every default written out."""
+        return {
+            "rig": self.rig.model_dump(mode="json"),
+            **{stage: part.describe() for stage, part in self.parts.items()},
+            "latency": self.latency,
+            "faults": [fault.model_dump(mode="json") for fault in self.faults],
+        }

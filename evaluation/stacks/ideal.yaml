@@ -1,0 +1,6 @@
+description: Five oracles. It knows all that the sensors could see, and nothing else.
+detection: oracle
+localization: oracle
+tracking: oracle
+prediction: oracle
+latency: 0

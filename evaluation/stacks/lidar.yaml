@@ -1,0 +1,4 @@
+description: LiDAR clusters alone; PC3T; constant velocity.
+extends: fusion
+rig: {cameras: []}
+detection: lidar

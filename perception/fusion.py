@@ -1,0 +1,142 @@
+"""Camera-LiDAR fusion: each image box takes the cluster that fills it, or else the points that it frames.
+
+Clusters that no box takes are reported too, so that the LiDAR covers for the camera in the dark and to the sides.
+"""
+
+import math
+
+import numpy as np
+
+from ..core.arrays import Bools, Floats, Floats32, Ints
+from ..core.geometry import image_iou
+from ..core.jit import kernel
+from ..core.kinds import CATEGORY_SIZE
+from ..core.matching import greedy_pairs
+from ..core.records import Context, Detections, point_sets
+from .lidar import SCENERY, find_objects
+from .monocular import ground_range
+from .yolo import YoloDetector
+
+_UNCONFIRMED = 0.6
+"""Scales the score of a cluster that a camera looked at without finding it."""
+_FREE = -1
+
+
+class FusionDetector(YoloDetector):
+    reads = ("camera", "lidar")
+
+    def detect(self, context: Context) -> Detections:
+        seen, objects, points = super().detect(context), find_objects(context), context.frame.points
+        assert seen.image_box is not None and seen.camera is not None
+        claims = np.full(len(objects.indices), _FREE)
+        looked_at = np.zeros(len(objects.category), bool)
+        for index, camera in enumerate(context.setup.rig.cameras):
+            rows = np.flatnonzero(seen.camera == index)
+            boxes, category = seen.image_box[rows], seen.category[rows]
+            _, near, spread = ground_range(boxes, category, camera)
+            pixels = _pixels(points, objects.indices, camera.projection, camera.position)
+            outlines = _outlines(pixels, objects.starts, float(camera.width), float(camera.height))
+            looked_at |= outlines[:, 2] > outlines[:, 0]
+            _claim(rows, boxes, category, near, spread, pixels, outlines, objects.starts, claims)
+
+        order = np.flatnonzero(claims != _FREE)
+        taken = np.bincount(np.searchsorted(objects.starts, order, "right") - 1, minlength=len(looked_at))
+        order = order[np.argsort(claims[order], kind="stable")]
+        ends = np.searchsorted(claims[order], np.arange(len(seen) + 1))
+        claimed = objects.indices[order]
+        alone = np.flatnonzero((objects.category != SCENERY) & (taken < 0.25 * np.diff(objects.starts)))
+        return Detections(
+            category=np.r_[seen.category, objects.category[alone]],
+            score=np.r_[seen.score, objects.score[alone] * np.where(looked_at[alone], _UNCONFIRMED, 1.0)],
+            image_box=np.concatenate([seen.image_box, np.zeros((len(alone), 4))]),
+            camera=np.r_[seen.camera, np.zeros(len(alone), np.int64)],
+            points=point_sets([claimed[ends[i] : ends[i + 1]] for i in range(len(seen))] + [objects.members(i) for i in alone]),
+        )
+
+
+@kernel
+def _pixels(points: Floats32, indices: Ints, projection: Floats, camera: Floats) -> Floats:
+    """(Q, 3) column, row and level range of each obstacle point. Behind the camera, the range is 0."""
+    pixels = np.zeros((len(indices), 3))
+    for i, index in enumerate(indices):
+        x, y, z = points[index, 0], points[index, 1], points[index, 2]
+        depth = projection[2, 0] * x + projection[2, 1] * y + projection[2, 2] * z + projection[2, 3]
+        if depth > 0.3:
+            for axis in range(2):
+                pixels[i, axis] = (projection[axis, 0] * x + projection[axis, 1] * y + projection[axis, 2] * z + projection[axis, 3]) / depth
+            pixels[i, 2] = math.sqrt((x - camera[0]) ** 2 + (y - camera[1]) ** 2)
+    return pixels
+
+
+@kernel
+def _outlines(pixels: Floats, starts: Ints, width: float, height: float) -> Floats:
+    """(C, 5) the image box of each cluster's points in the image, and their least range."""
+    outlines = np.zeros((len(starts) - 1, 5))
+    for cluster in range(len(outlines)):
+        left, top, right, bottom, near = np.inf, np.inf, -np.inf, -np.inf, np.inf
+        for i in range(starts[cluster], starts[cluster + 1]):
+            u, v, distance = pixels[i, 0], pixels[i, 1], pixels[i, 2]
+            if distance > 0.0 and 0.0 <= u <= width and 0.0 <= v <= height:
+                left, top, right, bottom, near = min(left, u), min(top, v), max(right, u), max(bottom, v), min(near, distance)
+        if near < np.inf:
+            outlines[cluster] = (left - 1.0, top - 1.0, right + 1.0, bottom + 1.0, near)
+    return outlines
+
+
+@kernel
+def _claim(
+    rows: Ints,
+    boxes: Floats,
+    category: Ints,
+    near: Floats,
+    spread: Floats,
+    pixels: Floats,
+    outlines: Floats,
+    starts: Ints,
+    claims: Ints,
+) -> None:
+    """Write each box's row into `claims` for the obstacle points that it takes."""
+    overlap = image_iou(boxes, outlines[:, :4].copy())
+    cost = np.full(overlap.shape, np.inf)
+    for box in range(len(boxes)):
+        margin = 2.0 + 0.25 * (boxes[box, 2] - boxes[box, 0])
+        for cluster in np.flatnonzero(overlap[box] > 0.04):
+            fits = boxes[box, 0] - margin < outlines[cluster, 0] and outlines[cluster, 2] < boxes[box, 2] + margin
+            hidden_length = CATEGORY_SIZE[category[box], 0] / 2
+            off = max(near[box] - outlines[cluster, 4], outlines[cluster, 4] - near[box] - hidden_length) / (spread[box] + 0.3)
+            if fits and off < 3.0:
+                cost[box, cluster] = 1.0 - overlap[box, cluster] + 0.1 * max(off, 0.0)
+    paired = greedy_pairs(cost)
+    taken = np.zeros(len(pixels), np.bool_)
+    for box, cluster in enumerate(paired):
+        if cluster >= 0:
+            claims[starts[cluster] : starts[cluster + 1]] = rows[box]
+            taken[starts[cluster] : starts[cluster + 1]] = True
+    for box in np.argsort(near):
+        if paired[box] < 0:
+            depth = CATEGORY_SIZE[category[box], 0]
+            _claim_framed(rows[box], boxes[box], near[box], spread[box], depth, pixels, taken, claims)
+
+
+@kernel
+def _claim_framed(
+    row: int, box: Floats, near: float, spread: float, depth: float, pixels: Floats, taken: Bools, claims: Ints
+) -> None:
+    """For an object that shares its cluster with a neighbour: the framed points in the likeliest slice of range."""
+    framed = np.empty(len(pixels), np.int64)
+    count, reach = 0, 2.0 * spread + 0.4
+    for i in range(len(pixels)):
+        inside = box[0] <= pixels[i, 0] <= box[2] and box[1] <= pixels[i, 1] <= box[3]
+        if inside and not taken[i] and max(near - reach, 0.0) < pixels[i, 2] < near + reach + depth:
+            framed[count] = i
+            count += 1
+    ranges = np.sort(pixels[framed[:count], 2])
+    best, best_weight = 0.0, 1.0
+    for first in range(0, count, count // 32 + 1):
+        in_slice = np.searchsorted(ranges, ranges[first] + depth) - first
+        weight = in_slice * math.exp(-0.5 * ((ranges[first] - near) / (spread + 0.2)) ** 2)
+        if weight > best_weight:
+            best, best_weight = ranges[first], weight
+    for i in framed[:count]:
+        if best > 0.0 and best <= pixels[i, 2] <= best + depth:
+            claims[i], taken[i] = row, True

@@ -1,0 +1,87 @@
+"""Gives detections their place in the world: from their LiDAR points if they have any, else from their image box."""
+
+import math
+
+import numpy as np
+
+from ..core.arrays import Floats, Floats32, Ints
+from ..core.geometry import to_world
+from ..core.ground import lane_strips, nearest_strip
+from ..core.jit import kernel
+from ..core.kinds import CATEGORY_SIZE
+from ..core.records import Context, Detections, Setup
+from .box_fitting import fit_box, strips_near
+from .monocular import ground_range
+
+
+class BoxFitLocator:
+    """Detections that come with a position keep it. Those with no evidence at all are dropped."""
+
+    stateless = True
+
+    def reset(self, setup: Setup) -> None:
+        pass
+
+    def locate(self, detections: Detections, context: Context) -> Detections:
+        if detections.position is not None:
+            return detections
+        rig, ego = context.setup.rig, context.ego
+        lanes = strips_near(lane_strips(context.setup.road, "driving", "parking"), ego)
+        # Rows are those of `fit_box`, and then the angle of the first standard deviation.
+        boxes = np.zeros((len(detections), 9))
+        indices, starts = detections.flat_points()
+        placed = starts[1:] > starts[:-1]
+        if rig.lidar and placed.any():
+            _fit_all(context.frame.points, indices, starts, detections.category, rig.lidar.position, lanes, boxes)
+        if (image_box := detections.image_box) is not None:
+            waiting = ~placed & (image_box[:, 3] > image_box[:, 1])
+            for index, camera in enumerate(rig.cameras):
+                rows = np.flatnonzero(waiting & ((0 if detections.camera is None else detections.camera) == index))
+                if len(rows):
+                    category = detections.category[rows]
+                    sighting = ground_range(image_box[rows], category, camera)
+                    _stand_on_ground(rows, category, *sighting, camera.position, lanes, boxes)
+            placed |= waiting
+        return detections.replace(
+            position=to_world(boxes[:, :2], ego),
+            size=boxes[:, 3:6],
+            heading=boxes[:, 2] + ego.heading,
+            covariance=_covariances(boxes, ego.heading),
+        ).select(placed)
+
+
+@kernel
+def _fit_all(
+    points: Floats32, indices: Ints, starts: Ints, category: Ints, sensor: Floats, lanes: Floats, boxes: Floats
+) -> None:
+    for row in range(len(category)):
+        if starts[row + 1] > starts[row]:
+            fit_box(points, indices[starts[row] : starts[row + 1]], category[row], sensor, lanes, boxes[row, :8])
+            boxes[row, 8] = boxes[row, 2]
+
+
+@kernel
+def _stand_on_ground(
+    rows: Ints, category: Ints, rays: Floats, near: Floats, spread: Floats, camera: Floats, lanes: Floats, boxes: Floats
+) -> None:
+    """An image box says nothing of the heading, so take the lane's."""
+    for i, row in enumerate(rows):
+        length, width, height = CATEGORY_SIZE[category[i]]
+        sight = math.atan2(rays[i, 1], rays[i, 0])
+        heading = nearest_strip(lanes, camera[0] + near[i] * rays[i, 0], camera[1] + near[i] * rays[i, 1])[1]
+        heading = 0.0 if math.isnan(heading) else heading
+        distance = near[i] + (length * abs(math.cos(heading - sight)) + width * abs(math.sin(heading - sight))) / 2
+        x, y = camera[0] + distance * rays[i, 0], camera[1] + distance * rays[i, 1]
+        sideways = 0.05 + 0.003 * distance + 0.06 * length
+        boxes[row] = (x, y, heading, length, width, height, spread[i] + 0.1 * length, sideways, sight)
+
+
+@kernel
+def _covariances(boxes: Floats, ego_heading: float) -> Floats:
+    covariances = np.empty((len(boxes), 2, 2))
+    for row in range(len(boxes)):
+        cos, sin = math.cos(boxes[row, 8] + ego_heading), math.sin(boxes[row, 8] + ego_heading)
+        along, across = boxes[row, 6] ** 2, boxes[row, 7] ** 2
+        covariances[row, 0, 0], covariances[row, 1, 1] = along * cos**2 + across * sin**2, along * sin**2 + across * cos**2
+        covariances[row, 0, 1] = covariances[row, 1, 0] = (along - across) * cos * sin
+    return covariances

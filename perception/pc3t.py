@@ -1,0 +1,225 @@
+"""PC3T (Wu et al., 2021): a constant-acceleration filter whose prediction confidence widens the search after misses.
+
+docs/stacks.md gives the forms of its costs, and where it departs from the paper.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from ..core import kalman
+from ..core.arrays import Array, Floats, Ints
+from ..core.config import Config
+from ..core.jit import kernel
+from ..core.kinds import Category
+from ..core.matching import UNPAIRED, greedy_pairs
+from ..core.records import COASTING, Context, Detections, Setup, Tracks
+
+# By category: density of jerk in m²/s⁵, and the spread of a new track's speed along and across its heading in m/s.
+_JERK = np.array([6.0, 4.0, 8.0, 4.0, 2.0, 6.0])
+_SPEED_ALONG = np.array([1.8, 4.0, 8.0, 8.0, 7.0, 2.0])
+_SPEED_ACROSS = np.array([1.8, 2.0, 1.5, 0.7, 0.5, 2.0])
+_FIRST_ACCEL = 1.0
+_COASTING_ACCEL_HALF_LIFE = 0.15
+_LEAST_CONFIDENCE = 0.3
+
+_TRACK = np.dtype(
+    [
+        ("id", "i8"),
+        ("detection", "i8"),
+        ("hits", "i8"),
+        ("evidence", "f8"),
+        ("confidence", "f8"),
+        ("unseen", "f8"),
+        ("heading", "f8"),
+        ("size", "f8", 3),
+        ("seen_at", "f8", 2),
+        ("votes", "f8", len(Category)),
+    ]
+)
+
+
+class PC3TSettings(Config):
+    search_radius: float = Field(0.7, gt=0)
+    """How far a detection may lie from a fully confident prediction, beyond its own spread, m."""
+    size_weight: float = Field(0.15, ge=0)
+    heading_weight: float = Field(0.1, ge=0)
+    speed_weight: float = Field(0.1, ge=0)
+    direction_weight: float = Field(0.05, ge=0)
+    category_weight: float = Field(0.2, ge=0)
+    confidence_half_life: float = Field(0.6, gt=0)
+    """Without detections, s. A shorter one finds lost objects further away, and swaps more identities."""
+    confirmation: float = Field(0.9, ge=0)
+    """The sum of scores, over two detections or more, at which a track is reported. More means later and surer."""
+    report_seconds: float = Field(0.8, ge=0)
+    """How long a track is still reported without a detection."""
+    keep_seconds: float = Field(2.0, ge=0)
+    """How long it can still be matched."""
+
+
+class _Weights(NamedTuple):
+    search_radius: float
+    size_weight: float
+    heading_weight: float
+    speed_weight: float
+    direction_weight: float
+    category_weight: float
+
+
+class _Measured(NamedTuple):
+    category: Ints
+    score: Floats
+    position: Floats
+    size: Floats
+    heading: Floats
+    covariance: Floats
+    key: Ints
+
+
+class PC3T:
+    Settings = PC3TSettings
+
+    def __init__(self, settings: PC3TSettings | None = None) -> None:
+        self._settings = settings or PC3TSettings()
+        self._weights = _Weights(*(float(getattr(self._settings, name)) for name in _Weights._fields))
+
+    def reset(self, setup: Setup) -> None:
+        self._dt, self._born = setup.dt, 0
+        self._model = kalman.motion_model(2, setup.dt)
+        self._tracks = np.zeros(0, _TRACK)
+        self._means, self._covariances = np.zeros((0, kalman.SIZE)), np.zeros((0, kalman.SIZE, kalman.SIZE))
+
+    def track(self, detections: Detections, context: Context) -> Tracks:
+        settings = self._settings
+        measured = _Measured(*(np.ascontiguousarray(getattr(detections, name)) for name in _Measured._fields))
+        decay = 0.5 ** (self._dt / settings.confidence_half_life)
+        state = (self._tracks, self._means, self._covariances)
+        *state, self._born = _step(*state, measured, *self._model, self._weights, decay, self._dt, settings.keep_seconds, self._born)
+        self._tracks, self._means, self._covariances = state
+        return Tracks(*_report(*state, settings.confirmation, settings.report_seconds))
+
+
+@kernel
+def _cost(track: Any, mean: Floats, found: _Measured, row: int, weights: _Weights) -> float:
+    """Geometry and motion costs. A cost above 1, after scaling by the confidence, is no match."""
+    category = track.votes.argmax()
+    dx, dy = found.position[row, 0] - mean[0], found.position[row, 1] - mean[1]
+    slack = (weights.search_radius + 0.1 * track.size[0]) ** 2
+    xx, xy, yy = 6 * found.covariance[row, 0, 0] + slack, 6 * found.covariance[row, 0, 1], 6 * found.covariance[row, 1, 1] + slack
+    if track.hits == 1:
+        # Its speed is not known yet.
+        reach = (2.5 * _SPEED_ALONG[category] * track.unseen) ** 2
+        cos, sin = math.cos(track.heading), math.sin(track.heading)
+        xx, xy, yy = xx + reach * cos * cos, xy + reach * cos * sin, yy + reach * sin * sin
+    cost = math.sqrt((dx * dx * yy - 2 * dx * dy * xy + dy * dy * xx) / (xx * yy - xy * xy))
+    for axis in range(3):
+        cost += weights.size_weight * abs(found.size[row, axis] - track.size[axis]) / (found.size[row, axis] + track.size[axis] + 1e-9)
+    if track.size[0] > 1.5 * track.size[1]:
+        cost += weights.heading_weight * abs(math.sin(found.heading[row] - track.heading))
+    cost += weights.category_weight * (found.category[row] != category)
+    if track.hits > 1:
+        vx, vy = (found.position[row, 0] - track.seen_at[0]) / track.unseen, (found.position[row, 1] - track.seen_at[1]) / track.unseen
+        change, speeds = math.hypot(vx - mean[2], vy - mean[3]), math.hypot(vx, vy) * math.hypot(mean[2], mean[3])
+        cost += weights.speed_weight * change / (change + _SPEED_ALONG[category])
+        cost += weights.direction_weight * (speeds - vx * mean[2] - vy * mean[3]) / (2 * speeds + 1.0)
+    return float(track.confidence * cost)
+
+
+@kernel
+def _absorb(track: Any, found: _Measured, row: int) -> None:
+    track.hits += 1
+    track.evidence += found.score[row]
+    track.detection, track.unseen = found.key[row], 0.0
+    track.confidence += (1.0 - track.confidence) * found.score[row]
+    gain = max(1.0 / track.hits, 0.3)
+    track.heading += gain * ((found.heading[row] - track.heading + math.pi / 2) % math.pi - math.pi / 2)
+    for axis in range(3):
+        track.size[axis] += gain * (found.size[row, axis] - track.size[axis])
+    for axis in range(2):
+        track.seen_at[axis] = found.position[row, axis]
+    for category in range(len(track.votes)):
+        track.votes[category] *= 0.9
+    track.votes[found.category[row]] += found.score[row] ** 2 + 1e-9
+
+
+@kernel
+def _start(mean: Floats, covariance: Floats, found: _Measured, row: int) -> None:
+    category, cos, sin = found.category[row], math.cos(found.heading[row]), math.sin(found.heading[row])
+    along, across = _SPEED_ALONG[category] ** 2, _SPEED_ACROSS[category] ** 2
+    mean[:2], covariance[:2, :2] = found.position[row], found.covariance[row]
+    covariance[2, 2], covariance[3, 3] = along * cos * cos + across * sin * sin, along * sin * sin + across * cos * cos
+    covariance[2, 3] = covariance[3, 2] = (along - across) * cos * sin
+    covariance[4, 4] = covariance[5, 5] = _FIRST_ACCEL**2
+
+
+@kernel
+def _step(
+    tracks: Array,
+    means: Floats,
+    covariances: Floats,
+    found: _Measured,
+    transition: Floats,
+    noise: Floats,
+    weights: _Weights,
+    decay: float,
+    dt: float,
+    keep_seconds: float,
+    born: int,
+) -> tuple[Array, Floats, Floats, int]:
+    count, densities = len(found.key), np.empty(len(tracks))
+    for i in range(len(tracks)):
+        densities[i] = _JERK[tracks[i].votes.argmax()]
+        if tracks[i].unseen > 0.0:
+            means[i, 4:] *= 0.5 ** (dt / _COASTING_ACCEL_HALF_LIFE)
+            tracks[i].confidence = max(tracks[i].confidence * decay, _LEAST_CONFIDENCE)
+        tracks[i].unseen += dt
+        tracks[i].detection = COASTING
+    kalman.predict(means, covariances, transition, noise, densities)
+
+    cost = np.full((count, len(tracks)), np.inf)
+    for row in range(count):
+        reach = 12.0 + 8.0 * math.sqrt(found.covariance[row, 0, 0] + found.covariance[row, 1, 1]) + 4 * weights.search_radius
+        for i in range(len(tracks)):
+            if abs(found.position[row, 0] - means[i, 0]) + abs(found.position[row, 1] - means[i, 1]) < reach:
+                scaled = _cost(tracks[i], means[i], found, row, weights)
+                if scaled <= 1.0:
+                    # Low confidence widens the search, but must not let a lost track take a followed object.
+                    cost[row, i] = scaled + (1.0 - tracks[i].confidence) + 0.2 * (tracks[i].hits == 1)
+    paired = greedy_pairs(cost)
+    for row, i in enumerate(paired):
+        if i != UNPAIRED:
+            kalman.update(means[i], covariances[i], found.position[row], found.covariance[row])
+            _absorb(tracks[i], found, row)
+
+    alive = [i for i in range(len(tracks)) if tracks[i].unseen <= (keep_seconds if tracks[i].hits > 2 else 0.25) + 1e-9]
+    fresh = np.flatnonzero(paired == UNPAIRED)
+    total = len(alive) + len(fresh)
+    kept, kept_means = np.zeros(total, tracks.dtype), np.zeros((total, kalman.SIZE))
+    kept_covariances = np.zeros((total, kalman.SIZE, kalman.SIZE))
+    for slot, i in enumerate(alive):
+        kept[slot], kept_means[slot], kept_covariances[slot] = tracks[i], means[i], covariances[i]
+    for slot, row in enumerate(fresh, len(alive)):
+        kept[slot].id, kept[slot].confidence = born, 1.0
+        born += 1
+        _absorb(kept[slot], found, row)
+        _start(kept_means[slot], kept_covariances[slot], found, row)
+    return kept, kept_means, kept_covariances, born
+
+
+@kernel
+def _report(
+    tracks: Array, means: Floats, covariances: Floats, confirmation: float, report_seconds: float
+) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats, Floats, Ints]:
+    """The columns of `Tracks`. A track coasts no longer than it has been seen for."""
+    shown = np.zeros(len(tracks), np.bool_)
+    for i in range(len(tracks)):
+        fresh = tracks[i].unseen <= min(report_seconds, 0.1 * (tracks[i].hits - 2)) + 1e-9
+        shown[i] = tracks[i].hits > 1 and tracks[i].evidence >= confirmation and fresh
+    rows = np.flatnonzero(shown)
+    labels, size, heading = np.empty((3, len(rows)), np.int64), np.empty((len(rows), 3)), np.empty(len(rows))
+    for slot, i in enumerate(rows):
+        labels[0, slot], labels[1, slot], labels[2, slot] = tracks[i].id, tracks[i].votes.argmax(), tracks[i].detection
+        size[slot], heading[slot] = tracks[i].size, tracks[i].heading
+    return labels[0], labels[1], means[rows, :2], means[rows, 2:4], size, heading, covariances[rows, :4, :4], labels[2]

@@ -1,0 +1,36 @@
+"""Every track carries on in a straight line."""
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
+
+_WANDER = np.array([0.22, 0.2, 0.2, 0.1, 0.1, 0.22])
+"""(categories,) how fast the spread of a forecast grows through changes of mind, m/s."""
+
+
+def spread_of(tracks: Tracks) -> Floats:
+    """(N, T) from the track's own uncertainty along its surer axis, and what its category may do; m."""
+    position, velocity = 0.01, 0.01
+    if tracks.covariance is not None:
+        position, velocity = (_lesser_variance(tracks.covariance[:, i : i + 2, i : i + 2]) for i in (0, 2))
+    return np.sqrt(position + (0.25 * velocity + _WANDER[tracks.category, None] ** 2) * FORECAST_TIMES**2)
+
+
+def _lesser_variance(covariance: Floats) -> Floats:
+    """(N, 1) the smaller eigenvalue. A box's doubtful axis is its length, which rarely points across a lane."""
+    xx, xy, yy = covariance[:, 0, 0], covariance[:, 0, 1], covariance[:, 1, 1]
+    return np.maximum((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy), 0.0)[:, None]
+
+
+def straight_paths(tracks: Tracks) -> Floats:
+    """(N, T, 2) m, world frame."""
+    return tracks.position[:, None] + tracks.velocity[:, None] * FORECAST_TIMES[:, None]
+
+
+class ConstantVelocity:
+    def reset(self, setup: Setup) -> None:
+        pass
+
+    def predict(self, tracks: Tracks, context: Context) -> Forecasts:
+        return Forecasts(straight_paths(tracks)[:, None], np.ones((len(tracks), 1)), spread_of(tracks)[:, None])
