@@ -1,1 +1,84 @@
-"""Find out which perception error caused the crash."""
+"""Find out which perception error caused the crash.
+
+Names load on first use, so that importing the package stays quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gymnasium import register
+
+if TYPE_CHECKING:
+    from .core.errors import InputError, JaywalkError, SimulatorError, StageError
+    from .core.geometry import to_ego, to_world
+    from .core.kinds import Category
+    from .core.records import (
+        COASTING,
+        FORECAST_TIMES,
+        Context,
+        Control,
+        Detections,
+        Forecasts,
+        Setup,
+        Tracks,
+        point_sets,
+    )
+    from .episodes import explain, run
+    from .evaluation.explanation import Explanation
+    from .evaluation.fault_kinds import Fault
+    from .evaluation.runs import Run
+    from .evaluation.studies.summary import Study
+    from .evaluation.studies.sweeps import Sweep
+    from .studies import load_study, study, sweep
+
+_HOMES = {
+    ".core.errors": "InputError JaywalkError SimulatorError StageError",
+    ".core.geometry": "to_ego to_world",
+    ".core.kinds": "Category",
+    ".core.records": "COASTING FORECAST_TIMES Context Control Detections Forecasts Setup Tracks point_sets",
+    ".episodes": "explain run",
+    ".evaluation.explanation": "Explanation",
+    ".evaluation.fault_kinds": "Fault",
+    ".evaluation.runs": "Run",
+    ".evaluation.studies.summary": "Study",
+    ".evaluation.studies.sweeps": "Sweep",
+    ".studies": "load_study study sweep",
+}
+
+__all__ = [
+    "COASTING",
+    "FORECAST_TIMES",
+    "Category",
+    "Context",
+    "Control",
+    "Detections",
+    "Explanation",
+    "Fault",
+    "Forecasts",
+    "InputError",
+    "JaywalkError",
+    "Run",
+    "Setup",
+    "SimulatorError",
+    "StageError",
+    "Study",
+    "Sweep",
+    "Tracks",
+    "explain",
+    "load_study",
+    "point_sets",
+    "run",
+    "study",
+    "sweep",
+    "to_ego",
+    "to_world",
+]
+
+register("jaywalk/Drive-v0", "jaywalk.evaluation.env:DriveEnv")
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(module, __name__), name)
+    raise AttributeError(f"module 'jaywalk' has no attribute '{name}'")

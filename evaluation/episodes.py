@@ -1,11 +1,12 @@
 """Drives one episode from start to end with an agent."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
-from ..scenarios.families import Case
+from ..scenarios.families import Case, Family
+from ..sim.embedded.simulator import EmbeddedSimulator
 from ..sim.simulator import Simulator
 from .contract import Guarded
 from .loop import Loop
@@ -13,6 +14,12 @@ from .parts import Part
 from .pipeline import NO_PATCH, Memo, Patch, Pipeline
 from .recording import Recorder, Recording
 from .stack import Stack
+
+_WARM_UP = {
+    "duration": 0.3,
+    "road": {"scenery": "open"},
+    "actors": {"walker": {"kind": "adult", "at": {"s": 12}}, "car": {"kind": "car", "at": {"s": 20, "d": 3.5}}},
+}
 
 
 @dataclass(frozen=True)
@@ -70,3 +77,17 @@ def play(
     stages = loop.pipeline.stages.items()
     provenance = {name: guarded.stage.provenance for name, guarded in stages if hasattr(guarded.stage, "provenance")}
     return Episode(trial, recording, Timing(truth.step, truth.time, perf_counter() - started, by_stage), provenance)
+
+
+_warmed: set[tuple[str, ...]] = set()
+
+
+def warm_up(trial: Trial) -> None:
+    """Compile or load the kernels of a trial's built-in parts, so that its timing holds no start-up."""
+    stack = trial.stack.repaired(frozenset(stage for stage, part in trial.stack.parts.items() if not part.is_built_in))
+    agent = trial.agent if trial.agent.is_built_in else Part.choose("agent", "cruise")
+    key = (agent.name, *(part.name for part in stack.parts.values()))
+    if key not in _warmed:
+        case = Family.load(_WARM_UP).case(0)
+        play(Trial(case, replace(stack, faults=()), agent), EmbeddedSimulator())
+        _warmed.add(key)

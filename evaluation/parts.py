@@ -70,6 +70,12 @@ class Part:
                 raise InputError(f"{self.name} has no method '{method}', which {self.role} needs. See docs/extending.md.")
         return self
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process cannot import a user's file by its module's name, so it loads the file itself."""
+        if isinstance(self.source, type) and (self.name.endswith(".py") or ".py:" in self.name):
+            return Part.choose, (self.role, self.describe())
+        return Part, (self.role, self.name, self.options, self.source)
+
     @property
     def is_oracle(self) -> bool:
         return self.source is None

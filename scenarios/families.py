@@ -95,6 +95,8 @@ class Family:
     def load(cls, target: str | Path | Mapping[str, Any]) -> Self:
         """From a bundled name, a file, or a mapping with the content of a file."""
         name, document = LIBRARY.load(target)
+        if "suite" in document.data:
+            raise document.error(["suite"], "this is a suite. Run it with 'jaywalk study', or name one of its scenarios.")
         if (version := document.data.pop("format", FORMAT)) != FORMAT:
             raise document.error(["format"], f"this jaywalk reads format {FORMAT}, not {version}. Upgrade jaywalk.")
         declared = document.data.pop("parameters", None) or {}

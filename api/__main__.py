@@ -1,0 +1,5 @@
+"""`python -m jaywalk`."""
+
+from .cli.main import main
+
+main()

@@ -1,0 +1,108 @@
+"""Run one episode, and explain it."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from .agents import DEFAULT_AGENT
+from .core.errors import SimulatorError
+from .evaluation.attribution import choose_measure
+from .evaluation.episodes import Trial, play, warm_up
+from .evaluation.explanation import Explanation, explain_trial
+from .evaluation.folders import MANIFEST, manifest, new_folder, require_free, to_json
+from .evaluation.metrics.safety import Harm, fatality_risk
+from .evaluation.parts import Part
+from .evaluation.reruns import Reruns
+from .evaluation.runs import Run, load_trial, save_run
+from .evaluation.stack import DEFAULT_STACK, PIPELINE, Stack, check_stages
+from .evaluation.trials import Faults, Target, build_stack
+from .report.pages import explanation_page, run_page
+from .scenarios.families import DEFAULT_SCENARIO, Family
+from .sim.backends import DEFAULT_SIMULATOR, open_simulator
+
+
+def run(
+    scenario: Target = DEFAULT_SCENARIO,
+    *,
+    seed: int = 0,
+    set: Mapping[str, Any] | None = None,
+    stack: Target = DEFAULT_STACK,
+    use: Mapping[str, Any] | None = None,
+    agent: Any = DEFAULT_AGENT,
+    faults: Faults = None,
+    repairs: Iterable[str] = (),
+    sim: str = DEFAULT_SIMULATOR,
+    harm: Harm = fatality_risk,
+    out: str | Path | None = None,
+    report: bool = True,
+) -> Run:
+    """Drive one episode. A crash is a result, not an error.
+
+    Args:
+        scenario: A bundled name, a YAML file, or a mapping with a file's content. So is `stack`.
+        set: Values for the scenario's parameters; the seed samples the others.
+        use: Stages to swap, such as `{"tracking": MyTracker()}`: a name, `module:Class`, a class or an object.
+        agent: Likewise.
+        faults: Doses such as `{"detection.miss": 0.3}`, or `Fault` objects, which can be limited in time or to an actor.
+        repairs: Stages to replace by their oracles.
+        harm: From the kind of the actor hit and the impact speed in m/s.
+        out: A new or empty folder for the results. Without it nothing is written.
+        report: Whether that folder gets a report.html.
+    """
+    if out is not None:
+        require_free(Path(out))
+    case = Family.load(scenario).case(seed, set)
+    trial, simulator = Trial(case, build_stack(stack, use, faults, repairs), Part.choose("agent", agent)), open_simulator(sim)
+    warm_up(trial)
+    result = Run(play(trial, simulator, frames=out is not None and report), harm)
+    if out is not None:
+        save_run(result, Path(out), run_page if report else None)
+    return result
+
+
+def explain(
+    run: Run | str | Path,
+    *,
+    measure: str = "harm",
+    harm: Harm | None = None,
+    stack: Target | None = None,
+    use: Mapping[str, Any] | None = None,
+    agent: Any = None,
+    out: str | Path | None = None,
+    report: bool = True,
+) -> Explanation:
+    """Find out why an episode went wrong, by rerunning it with every combination of repairs.
+
+    Args:
+        run: What `run` returned, or a run folder.
+        measure: `harm`, `contact`, `impact_speed`, `gap` or `needless_brakes`.
+        stack: With `use` and `agent`, names your own code or weights again: a run folder never loads them by itself.
+        out: A new or empty folder for the results. Without it nothing is written.
+    """
+    choose_measure(measure)
+    if out is not None:
+        require_free(Path(out))
+    if isinstance(run, Run):
+        trial, digest, simulator, harm = run.episode.trial, run.digest, run.episode.recording.simulator, harm or run.harm
+    else:
+        check_stages(use or (), PIPELINE)
+        offered = dict(Stack.load(stack).parts) if stack else {}
+        chosen = {**(use or {}), **({} if agent is None else {"agent": agent})}
+        offered |= {role.lower(): Part.choose(role.lower(), choice) for role, choice in chosen.items()}
+        trial, stored = load_trial(Path(run), offered)
+        digest, simulator = stored.get("digest", ""), stored.get("simulator", "")
+    reruns = Reruns(trial, open_simulator(simulator))
+    original = reruns.play(whole=True)
+    if original.recording.digest != digest:
+        raise SimulatorError(
+            "the episode did not repeat, so reruns cannot explain it. A stage or agent has changed, or draws random "
+            "numbers that `setup.seed` does not fix, or the run is from another version or CPU. Run it again here first."
+        )
+    explanation = explain_trial(reruns, original, measure, harm or fatality_risk)
+    if out is not None:
+        with new_folder(Path(out)) as scratch:
+            if report:
+                (scratch / "report.html").write_text(explanation_page(explanation, harm or fatality_risk), encoding="utf-8")
+            content = manifest("explanation", digest=digest, **explanation.as_json())
+            (scratch / MANIFEST).write_text(to_json(content), encoding="utf-8")
+    return explanation

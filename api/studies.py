@@ -1,0 +1,155 @@
+"""Run many episodes: a study, or a sweep over the dose of a fault."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .agents import DEFAULT_AGENT
+from .core.errors import InputError, JaywalkError
+from .evaluation.episodes import play
+from .evaluation.fault_kinds import Fault
+from .evaluation.folders import replace_file
+from .evaluation.metrics.safety import Harm, fatality_risk
+from .evaluation.parts import Part
+from .evaluation.runs import Run, save_run
+from .evaluation.stack import DEFAULT_STACK, check_stages
+from .evaluation.studies import runner
+from .evaluation.studies.plan import Plan, gather_members, make_arms
+from .evaluation.studies.summary import Study
+from .evaluation.studies.sweeps import Sweep, parse_doses
+from .evaluation.trials import Faults, Target, build_stack, warn_of_idle_faults
+from .report.pages import run_page, study_page, sweep_page
+from .sim.backends import DEFAULT_SIMULATOR, open_simulator
+
+_WORST_EPISODES = 3
+
+
+def _several(choice: Any) -> Sequence[Any]:
+    return choice if isinstance(choice, list | tuple) else [choice]
+
+
+def _save_worst(plan: Plan, found: Study) -> dict[int, str]:
+    """Reruns the worst episodes into run folders. Returns each one's report, relative to the study's folder."""
+    links = {}
+    for episode in found.worst(_WORST_EPISODES)["episode"]:
+        folder = Path("worst") / f"episode-{episode}"
+        try:
+            if not (found.out / folder).exists():
+                played = play(plan.trial(episode), open_simulator(plan.simulator), frames=True)
+                save_run(Run(played, plan.harm), found.out / folder, run_page)
+            links[episode] = (folder / "report.html").as_posix()
+        except JaywalkError as error:
+            logging.getLogger("jaywalk").warning("Episode %d has no report: %s", episode, error)
+    return links
+
+
+def _run(
+    plan: Plan,
+    out: str | Path | None,
+    workers: int | None,
+    progress: bool,
+    csv: bool,
+    page: Callable[[Study], str] | None,
+) -> Study:
+    def finish(found: Study) -> None:
+        if csv:
+            found.to_csv(found.out / "episodes.csv")
+        if page:
+            replace_file(found.out / "report.html", page(found).encode())
+
+    return runner.run_study(plan, None if out is None else Path(out), workers, progress, finish)
+
+
+def study(
+    target: Target | list[Target],
+    *,
+    seeds: int = 20,
+    seed: int = 0,
+    set: Mapping[str, Any] | None = None,
+    stack: Target | list[Target] = DEFAULT_STACK,
+    use: Mapping[str, Any] | None = None,
+    agent: Any = DEFAULT_AGENT,
+    faults: Faults = None,
+    repairs: Iterable[str] = (),
+    attribute: bool = False,
+    measure: str = "harm",
+    harm: Harm = fatality_risk,
+    sim: str = DEFAULT_SIMULATOR,
+    workers: int | None = None,
+    out: str | Path | None = None,
+    report: bool = True,
+    csv: bool = False,
+    progress: bool = False,
+) -> Study:
+    """Run scenarios x seeds x stacks x agents. After an interruption, the same call resumes.
+
+    Arguments are as in `run`. `target`, `stack`, `agent` and each value in `set` may be a list.
+
+    Args:
+        target: Scenarios or suites.
+        seeds: How many, counting up from `seed`.
+        attribute: Split each episode's `measure` among the stages.
+        workers: Processes; by default one for each core.
+        out: The study's folder; by default one under runs/.
+    """
+    planted, mended = faults if isinstance(faults, Mapping) else list(faults or ()), check_stages(repairs)
+    stacks = [build_stack(each, use, planted, mended) for each in _several(stack)]
+    arms = make_arms(stacks, [Part.choose("agent", each) for each in _several(agent)], set or {}, {})
+    name, members = gather_members(_several(target))
+    plan = Plan(name, members, range(seed, seed + seeds), arms, sim, measure if attribute else None, harm)
+    page = (lambda found: study_page(found, _save_worst(plan, found))) if report else None
+    return _run(plan, out, workers, progress, csv, page)
+
+
+def sweep(
+    target: Target | list[Target],
+    doses: Mapping[str, str | Sequence[float]],
+    *,
+    limit: float = 0.1,
+    confidence: float = 0.95,
+    seeds: int = 30,
+    seed: int = 0,
+    set: Mapping[str, Any] | None = None,
+    stack: Target = DEFAULT_STACK,
+    use: Mapping[str, Any] | None = None,
+    agent: Any = DEFAULT_AGENT,
+    faults: Faults = None,
+    repairs: Iterable[str] = (),
+    harm: Harm = fatality_risk,
+    sim: str = DEFAULT_SIMULATOR,
+    workers: int | None = None,
+    out: str | Path | None = None,
+    report: bool = True,
+    csv: bool = False,
+    progress: bool = False,
+) -> Sweep:
+    """Measure harm against the dose of one fault, or of two, on paired seeds. Other arguments are as in `study`.
+
+    Args:
+        doses: For each swept fault, "FROM:TO:STEP" or a list.
+        limit: The collision rate that the budget must stay under, at the given confidence.
+    """
+    axes = {kind.lower(): parse_doses(kind, values) for kind, values in doses.items()}
+    if not 1 <= len(axes) <= 2 or not all(axes.values()):
+        raise InputError("a sweep takes the doses of one fault or two, such as --fault detection.miss=0:1:0.25.")
+    if not (0 < limit < 1 and 0.5 <= confidence < 1):
+        raise InputError(f"the limit lies between 0 and 1, and the confidence from 0.5 to 1; not {limit} and {confidence}.")
+    if any(isinstance(value, list | tuple) for value in (set or {}).values()):
+        raise InputError("a sweep takes one value for each parameter. To cover several, list them in a suite.")
+    mended = check_stages(repairs)
+    for kind, values in axes.items():
+        if (stage := Fault.of(kind, values[0]).stage) in mended:
+            raise InputError(f"repairing {stage} removes its faults, so there would be nothing to sweep.")
+    built = build_stack(stack, use, faults, mended)
+    warn_of_idle_faults(built, axes)
+    name, members = gather_members(_several(target))
+    arms = make_arms([built], [Part.choose("agent", agent)], set or {}, axes)
+    plan = Plan(name, members, range(seed, seed + seeds), arms, sim, None, harm)
+    page = (lambda found: sweep_page(Sweep.of(plan, found, limit, confidence))) if report else None
+    return Sweep.of(plan, _run(plan, out, workers, progress, csv, page), limit, confidence)
+
+
+def load_study(folder: str | Path) -> Study:
+    """Open a finished study or sweep. No code that it names is run."""
+    return runner.load_study(Path(folder))

@@ -1,0 +1,93 @@
+"""`jaywalk run` and `jaywalk explain`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options
+from .options import pairs
+from .output import print_json, print_table, quiet_stdout, say, say_where
+
+
+def run(
+    scenario: Annotated[str, Argument(help="A name from 'jaywalk list', or a YAML file.")] = "child-dart-out",
+    seed: options.Seed = 0,
+    settings: options.Settings = None,
+    stack: options.StackName = "fusion",
+    use: options.Uses = None,
+    agent: options.AgentName = "planner",
+    fault: options.Faults = None,
+    repair: options.Repairs = None,
+    sim: options.Sim = "embedded",
+    out: options.Out = None,
+    no_report: options.NoReport = False,
+    as_json: options.Json = False,
+) -> None:
+    """Drive one episode, and measure each stage's error."""
+    from .. import episodes
+    from ..evaluation.folders import free_name
+    from ..evaluation.story import what_happened
+    from ..report import wording
+
+    name = Path(scenario).stem if Path(scenario).suffix else scenario
+    out = out or free_name(Path("runs"), f"{name}-seed{seed}")
+    with quiet_stdout():
+        result = episodes.run(
+            scenario,
+            seed=seed,
+            set=pairs("--set", settings),
+            stack=stack,
+            use=pairs("--use", use),
+            agent=agent,
+            faults=pairs("--fault", fault),
+            repairs=repair or (),
+            sim=sim,
+            out=out,
+            report=not no_report,
+        )
+    if as_json:
+        print_json(result.as_json())
+        return
+    say(wording.setting_of(result), "dim")
+    say(what_happened(result.episode.recording), "bold red" if result.outcome.collided else "bold green")
+    say(" · ".join(f"{name} {value}" for name, value in wording.safety_facts(result.outcome).items()))
+    print_table(*wording.error_table(result.errors))
+    steps = max(result.timing.steps, 1)
+    spent = ", ".join(f"{name} {1000 * seconds / steps:.1f}" for name, seconds in result.timing.seconds_by_stage.items())
+    say(f"\n{1000 * result.timing.loop_seconds / steps:.1f} ms a step: {spent}", "dim")
+    say_where(out)
+    if result.outcome.collided:
+        say(f"Find out why: jaywalk explain {shlex.quote(str(out))}")
+
+
+def explain(
+    run_dir: Annotated[Path, Argument(help="A folder that 'jaywalk run' wrote.")],
+    measure: options.Measure = "harm",
+    stack: Annotated[str | None, Option(metavar="FILE", help="Name your own stages or weights again.")] = None,
+    use: options.Uses = None,
+    agent: Annotated[str | None, Option(metavar="module:Class|FILE", help="Name your own agent again.")] = None,
+    out: options.Out = None,
+    no_report: options.NoReport = False,
+    as_json: options.Json = False,
+) -> None:
+    """Name the error that caused a crash, by reruns with repairs."""
+    from .. import episodes
+    from ..evaluation.folders import free_name
+    from ..report.wording import share_table
+
+    if out is None and not no_report:
+        out = free_name(run_dir, "explanation")
+    with quiet_stdout():
+        found = episodes.explain(
+            run_dir, measure=measure, stack=stack, use=pairs("--use", use), agent=agent, out=out, report=not no_report
+        )
+    if as_json:
+        print_json(found.as_json() | {"out": out and str(out)})
+        return
+    print_table(*share_table(found, measure))
+    say(f"\nCause: {found.cause or 'none'}", "bold")
+    say("\n".join(found.story))
+    if out:
+        say_where(out)

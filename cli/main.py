@@ -1,0 +1,35 @@
+"""The `jaywalk` command."""
+
+import logging
+import os
+import sys
+
+from typer import Typer
+
+from ..core.errors import JaywalkError
+from . import episodes, listing, studies, training
+
+app = Typer(
+    help="Find out which perception error caused the crash.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+app.command("list")(listing.list_things)
+for command in (episodes.run, episodes.explain, studies.study, studies.sweep, training.train):
+    app.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Set JAYWALK_TRACEBACK=1 to see where in a stage an error came from."""
+    logger = logging.getLogger("jaywalk")
+    logger.handlers, logger.propagate = [logging.StreamHandler()], False
+    try:
+        app(arguments, prog_name="jaywalk")
+    except JaywalkError as error:
+        if os.environ.get("JAYWALK_TRACEBACK"):
+            raise
+        print(f"jaywalk: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)

@@ -1,0 +1,62 @@
+"""What commands print."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..report.wording import Table
+
+
+@contextmanager
+def quiet_stdout() -> Iterator[None]:
+    """Send what users' stages, libraries and workers print to standard error, so that --json stays valid."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
+def print_json(content: dict[str, Any]) -> None:
+    import json
+
+    print(json.dumps(content, indent=2, allow_nan=False))
+
+
+def say(text: str, style: str = "") -> None:
+    """Text may hold users' names, so it is never read as markup."""
+    from rich.console import Console
+
+    Console(markup=False, highlight=False, emoji=False, soft_wrap=True).print(text, style=style)
+
+
+def print_table(title: str, header: list[str], rows: list[list[str]], note: str = "") -> None:
+    from rich.box import SIMPLE_HEAD
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    table = Table(*(Column(name, overflow="fold") for name in header), box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
+    say(f"\n{title}", "bold")
+    Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 160).print(table)
+    if note:
+        say(note, "dim")
+
+
+def print_tables(tables: "list[Table]") -> None:
+    for table in tables:
+        print_table(*table)
+
+
+def say_where(out: Path) -> None:
+    report = out / "report.html"
+    say(f"\nReport: {report}" if report.exists() else f"\nResults: {out}")

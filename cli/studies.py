@@ -1,0 +1,151 @@
+"""`jaywalk study` and `jaywalk sweep`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from ..core.errors import StageError
+from . import options
+from .options import pairs
+from .output import print_json, print_tables, quiet_stdout, say, say_where
+
+if TYPE_CHECKING:
+    from ..evaluation.studies.summary import Study
+
+Targets = Annotated[list[str], Argument(metavar="TARGET...", help="Scenarios or suites, by name or as files.")]
+
+
+@contextmanager
+def _resumable() -> Iterator[None]:
+    try:
+        with quiet_stdout():
+            yield
+    except KeyboardInterrupt:
+        print("jaywalk: interrupted. Finished episodes are kept, and the same command resumes.", file=sys.stderr)
+        sys.exit(130)
+
+
+def _counts(found: "Study") -> str:
+    return f"{found.name}: {found.planned} planned, {found.finished} finished, {found.failed} failed; {found.simulator} simulator"
+
+
+def _fail_if_episodes_did(found: "Study") -> None:
+    if found.failed:
+        raise StageError(f"{found.failed} episodes failed; the same command tries them again. First: {found.failures[0]}")
+
+
+def study(
+    targets: Targets,
+    seeds: options.Seeds = 20,
+    seed: options.Seed = 0,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="NAME=VALUE,...", help="Fix a parameter, or compare its values. Repeats.")
+    ] = None,
+    stack: Annotated[list[str] | None, Option(metavar="NAME|FILE", help="Repeat to compare. [default: fusion]")] = None,
+    use: options.Uses = None,
+    agent: Annotated[
+        list[str] | None, Option(metavar="NAME|module:Class|FILE", help="Repeat to compare. [default: planner]")
+    ] = None,
+    fault: options.Faults = None,
+    repair: options.Repairs = None,
+    attribute: Annotated[bool, Option("--attribute", help="Give each stage's share, by reruns.")] = False,
+    measure: options.Measure = "harm",
+    sim: options.Sim = "embedded",
+    workers: options.Workers = None,
+    out: options.Out = None,
+    csv: options.Csv = False,
+    no_report: options.NoReport = False,
+    as_json: options.Json = False,
+) -> None:
+    """Run scenarios x seeds x stacks x agents. The same command resumes."""
+    from .. import studies
+    from ..report.wording import study_tables
+
+    with _resumable():
+        found = studies.study(
+            list(targets),
+            seeds=seeds,
+            seed=seed,
+            set={name: [each.strip() for each in values.split(",")] for name, values in pairs("--set", settings).items()},
+            stack=list(stack or ["fusion"]),
+            use=pairs("--use", use),
+            agent=agent or ["planner"],
+            faults=pairs("--fault", fault),
+            repairs=repair or (),
+            attribute=attribute,
+            measure=measure,
+            sim=sim,
+            workers=workers,
+            out=out,
+            report=not no_report,
+            csv=csv,
+            progress=True,
+        )
+    if as_json:
+        print_json(found.as_json())
+    else:
+        say(_counts(found))
+        print_tables(study_tables(found))
+        say_where(found.out)
+    _fail_if_episodes_did(found)
+
+
+def sweep(
+    targets: Targets,
+    fault: Annotated[
+        list[str],
+        Option(metavar="STAGE.KIND=FROM:TO:STEP", help="The doses; twice for a heat map. One value is a fixed fault."),
+    ],
+    limit: Annotated[float, Option(metavar="RATE", help="The collision rate that the budget must keep under.")] = 0.1,
+    confidence: Annotated[float, Option(metavar="P", help="With this confidence.")] = 0.95,
+    seeds: options.Seeds = 30,
+    seed: options.Seed = 0,
+    settings: options.Settings = None,
+    stack: options.StackName = "fusion",
+    use: options.Uses = None,
+    agent: options.AgentName = "planner",
+    repair: options.Repairs = None,
+    sim: options.Sim = "embedded",
+    workers: options.Workers = None,
+    out: options.Out = None,
+    csv: options.Csv = False,
+    no_report: options.NoReport = False,
+    as_json: options.Json = False,
+) -> None:
+    """Draw harm against a fault's dose, and state the error budget."""
+    from .. import studies
+    from ..report.wording import sweep_table
+
+    faults = pairs("--fault", fault)
+    with _resumable():
+        found = studies.sweep(
+            list(targets),
+            {kind: doses for kind, doses in faults.items() if ":" in doses},
+            limit=limit,
+            confidence=confidence,
+            seeds=seeds,
+            seed=seed,
+            set=pairs("--set", settings),
+            stack=stack,
+            use=pairs("--use", use),
+            agent=agent,
+            faults={kind: dose for kind, dose in faults.items() if ":" not in dose},
+            repairs=repair or (),
+            sim=sim,
+            workers=workers,
+            out=out,
+            report=not no_report,
+            csv=csv,
+            progress=True,
+        )
+    if as_json:
+        print_json(found.as_json())
+    else:
+        say(_counts(found.study))
+        print_tables([sweep_table(found)])
+        say("\n" + "\n".join(found.statements()), "bold")
+        say_where(found.study.out)
+    _fail_if_episodes_did(found.study)

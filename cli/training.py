@@ -1,0 +1,36 @@
+"""`jaywalk train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..core.errors import InputError, unknown
+from . import options
+from .output import print_json, quiet_stdout, say
+
+
+def train(
+    model: Annotated[str, Argument(help="detector")],
+    images: Annotated[int, Option(metavar="COUNT", min=8, help="Images to render; each takes 0.6 MB of disk.")] = 12_000,
+    steps: Annotated[int, Option(metavar="COUNT", min=1, help="Batches to train on.")] = 24_000,
+    out: Annotated[Path, Option(metavar="DIR", help="A folder for the weights.")] = Path("runs/detector"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild a bundled model from simulated data. The same command resumes."""
+    if model.lower() != "detector":
+        raise unknown("model", model, ["detector"])
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from ..training.detector import train_detector
+
+    try:
+        with quiet_stdout(), Progress(console=Console(stderr=True)) as progress:
+            weights = train_detector(out, images, steps, progress)
+    except OSError as error:
+        raise InputError(f"cannot write {out}: {error.strerror or error}.") from error
+    if as_json:
+        print_json({"weights": str(weights)})
+    else:
+        say(f"Weights: {weights}. Use them in a stack file, as 'detection: {{use: fusion, weights: {weights}}}'.")

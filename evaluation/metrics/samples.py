@@ -1,0 +1,144 @@
+"""Joins the stack's output to the truth: one sample for each step at which an actor was visible and in range."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.arrays import Array, Bools, Floats, Ints, Rows
+from ...core.kinds import CATEGORY_OF_KIND
+from ...core.records import FORECAST_TIMES, STEP_SECONDS, Forecasts
+from ...sim.simulator import NO_ACTOR
+from ..recording import Perception, Recording
+
+SCORED_RANGE = 50.0
+HORIZON = 2.0
+"""Forecasts are scored this far ahead, s, wherever the episode lasted so long."""
+MISS_DISTANCE = 2.0
+FORECAST_METRICS = ("top1_ade", "top1_fde", "min_ade", "min_fde", "miss_rate", "brier_min_fde")
+_AHEAD = np.rint(FORECAST_TIMES[FORECAST_TIMES < HORIZON + 1e-6] / STEP_SECONDS).astype(np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Samples(Rows):
+    """An error is NaN where the stage had nothing for the actor."""
+
+    step: Ints
+    actor: Ints
+    category: Ints
+    range: Floats
+    share: Floats
+    score: Floats
+    """Of its best detection."""
+    misclassified: Floats
+    position_error: Floats
+    track_error: Floats
+    velocity_error: Floats
+    has_future: Bools
+    from_tracks: Floats
+    """(N, 6) `FORECAST_METRICS`."""
+    from_truth: Floats
+    """(N, 6) the same from true histories, on the same windows."""
+    straight_ade: Floats
+    """Of a constant-velocity forecast from the same track."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ghosts(Rows):
+    """Detections, or tracks, of nobody; and second ones of somebody. The category is the claimed one."""
+
+    category: Ints
+    range: Floats
+    score: Floats
+
+
+@dataclass(frozen=True)
+class Scored:
+    samples: Samples
+    ghost_detections: Ghosts
+    ghost_tracks: Ghosts
+    scored: Bools
+    """(S, N) which actors count at each step."""
+    counted_tracks: Bools
+    """Which rows of `Perception.tracks` count: those of scored actors, and ghosts in range."""
+
+
+def forecast_errors(forecasts: Forecasts, future: Floats) -> Floats:
+    """(N, 6) `FORECAST_METRICS` against (N, T, 2) true positions. The best mode is the one with the least final error."""
+    distance = np.linalg.norm(forecasts.paths[:, :, : future.shape[1]] - future[:, None], axis=3)
+    ade, fde, rows = distance.mean(axis=2), distance[:, :, -1], np.arange(len(future))
+    top, best = forecasts.weights.argmax(axis=1), fde.argmin(axis=1)
+    min_fde, doubt = fde[rows, best], 1 - forecasts.weights[rows, best]
+    return np.column_stack([ade[rows, top], fde[rows, top], ade.min(axis=1), min_fde, min_fde > MISS_DISTANCE, min_fde + doubt**2])
+
+
+def _best_rows(sample: Ints, merit: Floats, samples: int) -> tuple[Ints, Bools]:
+    """For each sample the row with most merit, or -1; and which rows are such a best one."""
+    best = np.full(samples + 1, -1)
+    order = np.argsort(merit, kind="stable")
+    best[sample[order]] = order
+    return best[:-1], (sample >= 0) & (best[sample] == np.arange(len(sample)))
+
+
+def _at(values: Array, rows: Ints) -> Floats:
+    """values[rows], with NaN at -1."""
+    return np.concatenate([values, np.full((1, *values.shape[1:]), np.nan)])[rows]
+
+
+def join_truth(recording: Recording, perception: Perception) -> Scored:
+    positions, ego = recording.boxes[:, :, :2], recording.ego[:, :2]
+    ranges = np.linalg.norm(positions - ego[:, None], axis=2)
+    scored = recording.visible & (ranges <= SCORED_RANGE)
+    step, actor = np.nonzero(scored)
+    # The extra column answers for `NO_ACTOR`.
+    sample_of = np.full((len(scored), scored.shape[1] + 1), -1)
+    sample_of[step, actor] = np.arange(len(step))
+    category, true_position = CATEGORY_OF_KIND[recording.kinds[actor]], positions[step, actor]
+
+    found = perception.detections
+    found_sample = sample_of[found.step, found.actor]
+    detection, is_best = _best_rows(found_sample, found.score, len(step))
+    found_range = np.where(found.placed, np.linalg.norm(found.position - ego[found.step], axis=1), np.nan)
+    false = ~is_best & ((found_sample >= 0) | ((found.actor == NO_ACTOR) & ~(found_range > SCORED_RANGE)))
+    placed = _at(np.where(found.placed[:, None], found.position, np.nan), detection)
+
+    tracks = perception.tracks
+    track_sample = sample_of[perception.track_step, perception.track_actor]
+    track_errors = np.linalg.norm(tracks.position - _at(true_position, track_sample), axis=1)
+    track, is_best = _best_rows(track_sample, -np.nan_to_num(track_errors), len(step))
+    track_range = np.linalg.norm(tracks.position - ego[perception.track_step], axis=1)
+    counted = (track_sample >= 0) | ((perception.track_actor == NO_ACTOR) & (track_range <= SCORED_RANGE))
+
+    has_future = step + _AHEAD[-1] < len(scored)
+    windows = np.flatnonzero(has_future & (track >= 0))
+    future, followed = positions[step[windows, None] + _AHEAD, actor[windows, None]], track[windows]
+    true_rows = np.cumsum(recording.visible).reshape(scored.shape)[step[windows], actor[windows]] - 1
+    from_tracks, from_truth = np.full((2, len(step), len(FORECAST_METRICS)), np.nan)
+    from_tracks[windows] = forecast_errors(perception.forecasts.select(followed), future)
+    from_truth[windows] = forecast_errors(perception.true_forecasts.select(true_rows), future)
+    straight = tracks.position[followed, None] + tracks.velocity[followed, None] * (_AHEAD * STEP_SECONDS)[:, None]
+    straight_ade = np.full(len(step), np.nan)
+    straight_ade[windows] = np.linalg.norm(straight - future, axis=2).mean(axis=1)
+
+    samples = Samples(
+        step=step,
+        actor=actor,
+        category=category,
+        range=ranges[step, actor],
+        share=recording.share[step, actor],
+        score=_at(found.score, detection),
+        misclassified=np.minimum(np.abs(_at(found.category, detection) - category), 1),
+        position_error=np.linalg.norm(placed - true_position, axis=1),
+        track_error=_at(track_errors, track),
+        velocity_error=np.linalg.norm(_at(tracks.velocity, track) - recording.velocity[step, actor], axis=1),
+        has_future=has_future,
+        from_tracks=from_tracks,
+        from_truth=from_truth,
+        straight_ade=straight_ade,
+    )
+    return Scored(
+        samples,
+        Ghosts(found.category, found_range, found.score).select(false),
+        Ghosts(tracks.category, track_range, np.ones(len(tracks))).select(counted & ~is_best),
+        scored,
+        counted,
+    )

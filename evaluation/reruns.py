@@ -1,0 +1,93 @@
+"""Reruns of one trial that share their work.
+
+Two reruns that have sent the same controls so far are in the same world. Moments form a tree by control history, and
+each node keeps its truth and whatever stateless stages made of it.
+"""
+
+from dataclasses import dataclass, field, replace
+
+from ..core.rig import Rig
+from ..scenarios.staging import Staging
+from ..sim.bodies import Props
+from ..sim.simulator import Moment, Simulator
+from .episodes import Episode, Trial, play
+from .pipeline import NO_PATCH, Memo, Patch
+
+_MOST_MEMOS = 4000
+"""Detections hold their LiDAR points' indices, so only so many moments keep them."""
+
+
+@dataclass(eq=False)
+class _Node:
+    moment: Moment
+    children: dict[tuple[float, float], "_Node"] = field(default_factory=dict)
+    memo: Memo = field(default_factory=dict)
+
+
+class BranchingSimulator:
+    """Steps the real simulator only from where a rerun leaves every history seen before."""
+
+    def __init__(self, simulator: Simulator) -> None:
+        self.name, self._simulator = simulator.name, simulator
+        self._root: _Node | None = None
+        self._nodes = 0
+
+    @property
+    def props(self) -> Props:
+        return self._simulator.props
+
+    def reset(self, staging: Staging, rig: Rig) -> Moment:
+        if self._root is None:
+            self._start = (staging, rig)
+            self._root = self._live = _Node(self._simulator.reset(staging, rig))
+        self._node = self._root
+        self._history: list[tuple[float, float]] = []
+        return self._present()
+
+    def step(self, accel: float, steer: float) -> Moment:
+        control = (accel, steer)
+        if control not in self._node.children:
+            if self._live is not self._node:
+                self._simulator.reset(*self._start)
+                for earlier in self._history:
+                    self._simulator.step(*earlier)
+            self._live = self._node.children[control] = _Node(self._simulator.step(accel, steer))
+            self._nodes += 1
+        self._history.append(control)
+        self._node = self._node.children[control]
+        return self._present()
+
+    def memo(self) -> Memo:
+        return self._node.memo if self._node.memo or self._nodes < _MOST_MEMOS else {}
+
+    def _present(self) -> Moment:
+        frame, truth = self._node.moment
+        return Moment(frame.unread(), truth)
+
+
+class Reruns:
+    def __init__(self, trial: Trial, simulator: Simulator) -> None:
+        self.trial, self.simulator = trial, BranchingSimulator(simulator)
+        self._played: dict[tuple[frozenset[str], bool], Episode] = {}
+        self.count = 0
+        """How many episodes have been played."""
+
+    def repaired(self, stages: frozenset[str], *, see_through: bool = False) -> Episode:
+        """Without the stack's output. Repairing a stage that has nothing to repair needs no new run."""
+        key = (stages & self.trial.stack.imperfect, see_through)
+        if key not in self._played:
+            self._played[key] = self.play(key[0], see_through=see_through)
+        return self._played[key]
+
+    def play(
+        self, stages: frozenset[str] = frozenset(), patch: Patch = NO_PATCH, *, see_through: bool = False, whole: bool = False
+    ) -> Episode:
+        """A `whole` episode has all that metrics and reports need."""
+        self.count += 1
+        trial = replace(self.trial, stack=self.trial.stack.repaired(stages))
+        episode = play(
+            trial, self.simulator, perception=whole, frames=whole, patch=patch, see_through=see_through, memo=self.simulator.memo
+        )
+        if patch is NO_PATCH:
+            self._played.setdefault((stages & self.trial.stack.imperfect, see_through), episode)
+        return episode

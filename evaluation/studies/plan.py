@@ -1,0 +1,155 @@
+"""What a study will run: members x seeds x arms, numbered so that any worker can find any episode."""
+
+import hashlib
+import inspect
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from ...core.errors import InputError, suggestion
+from ...perception.networks import file_hash, weights_file
+from ...scenarios.suites import Member, grid, members_of
+from ...sim.backends import open_simulator
+from ..attribution import choose_measure
+from ..episodes import Trial
+from ..fault_kinds import Fault
+from ..faults import Faults
+from ..metrics.safety import Harm
+from ..parts import Part
+from ..stack import Stack
+from ..trials import Target
+
+MAX_EPISODES = 5_000_000
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One of the things compared. Every arm meets the same members and seeds."""
+
+    label: str
+    stack: Stack
+    agent: Part
+    settings: dict[str, Any]
+    doses: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    members: list[Member]
+    seeds: range
+    arms: list[Arm]
+    simulator: str
+    measure: str | None
+    """What to attribute, if anything."""
+    harm: Harm
+
+    def __len__(self) -> int:
+        return len(self.members) * len(self.seeds) * len(self.arms)
+
+    def locate(self, episode: int) -> tuple[int, int, Arm]:
+        """The member's index, the seed and the arm."""
+        rest, arm = divmod(episode, len(self.arms))
+        seed, member = divmod(rest, len(self.members))
+        return member, self.seeds[seed], self.arms[arm]
+
+    def trial(self, episode: int) -> Trial:
+        index, seed, arm = self.locate(episode)
+        member = self.members[index]
+        own = {name: value for name, value in arm.settings.items() if name in member.family.parameters}
+        return Trial(member.family.case(seed, member.settings | own), arm.stack, arm.agent)
+
+    def check(self) -> None:
+        """Raise now what every episode of some member or arm would raise."""
+        if not 0 < len(self) <= MAX_EPISODES:
+            raise InputError(f"a study has 1 to {MAX_EPISODES:,} episodes, and this one would have {len(self):,}.")
+        open_simulator(self.simulator)
+        choose_measure(self.measure or "harm")
+        known = {name for member in self.members for name in member.family.parameters}
+        for name in self.arms[0].settings.keys() - known:
+            raise InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, known)}")
+        for episode in range(len(self.members) * len(self.arms)):
+            trial = self.trial(episode)
+            Faults(trial.stack.faults, trial.case.staging)
+
+    def describe(self) -> dict[str, Any]:
+        """All that decides the results, so that a study resumes only itself."""
+        families = {id(member.family): member.family for member in self.members}
+        parts = {id(part): part for arm in self.arms for part in (*arm.stack.parts.values(), arm.agent)}
+        described = {
+            "name": self.name,
+            "jaywalk": version("jaywalk"),
+            "scenarios": [
+                {"name": f.name, "parameters": {n: p.model_dump() for n, p in f.parameters.items()}, **f.document.data}
+                for f in families.values()
+            ],
+            "members": [{"scenario": member.family.name, "set": member.settings} for member in self.members],
+            "seeds": {"first": self.seeds.start, "count": len(self.seeds)},
+            "arms": [
+                {"label": arm.label, "stack": arm.stack.describe(), "agent": arm.agent.describe(), "set": arm.settings}
+                for arm in self.arms
+            ],
+            "simulator": self.simulator,
+            "measure": self.measure,
+            "harm": _hash(cloudpickle.dumps(self.harm)),
+            "code": sorted({_fingerprint(part) for part in parts.values()} - {""}),
+        }
+        plain: dict[str, Any] = json.loads(json.dumps(described, default=str))
+        return plain
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.blake2b(content, digest_size=8).hexdigest()
+
+
+def plan_hash(described: dict[str, Any]) -> str:
+    return _hash(json.dumps(described, sort_keys=True).encode())
+
+
+def _fingerprint(part: Part) -> str:
+    """Of its weights, and of a user's source file with the modules that were loaded from beside it."""
+    marks = [file_hash(weights_file(part.options["weights"]))] if part.is_built_in and "weights" in part.options else []
+    if not part.is_built_in:
+        cls = part.source if inspect.isclass(part.source) else type(part.source)
+        if own := getattr(sys.modules.get(cls.__module__), "__file__", None):
+            files = {Path(file) for module in list(sys.modules.values()) if (file := vars(module).get("__file__"))}
+            marks += sorted(file_hash(file) for file in files if file.parent == Path(own).parent and file.is_file())
+        if cls is not part.source:
+            marks.append(repr(sorted((k, v) for k, v in vars(part.source).items() if isinstance(v, str | int | float))))
+    return _hash("".join(marks).encode()) if marks else ""
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    labels: list[str] = []
+    seen: dict[str, int] = {}
+    for name in names:
+        seen[name] = seen.get(name, 0) + 1
+        labels.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return labels
+
+
+def make_arms(
+    stacks: Sequence[Stack], agents: Sequence[Part], settings: Mapping[str, Any], doses: Mapping[str, Sequence[float]]
+) -> list[Arm]:
+    varied = [name for name, values in settings.items() if isinstance(values, list | tuple) and len(values) > 1]
+    combinations = list(product(stacks, agents, grid(settings), grid({kind: list(d) for kind, d in doses.items()})))
+    labels = _distinct(
+        ", ".join([stack.name, agent.name, *(f"{n}={chosen[n]}" for n in varied), *(f"{k}={d:g}" for k, d in dose.items())])
+        for stack, agent, chosen, dose in combinations
+    )
+    return [
+        Arm(label, stack.with_faults(Fault.of(*planted) for planted in dose.items()), agent, chosen, dose)
+        for label, (stack, agent, chosen, dose) in zip(labels, combinations, strict=True)
+    ]
+
+
+def gather_members(targets: Sequence[Target]) -> tuple[str, list[Member]]:
+    found = [members_of(target) for target in targets]
+    return "+".join(name for name, _ in found), [member for _, members in found for member in members]

@@ -1,0 +1,56 @@
+"""Turns one planned episode into one row of a study's table."""
+
+import json
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from ...core.errors import JaywalkError
+from ...sim.backends import open_simulator
+from ..attribution import attribute, choose_measure
+from ..episodes import play
+from ..metrics.errors import ErrorAnalysis, flatten
+from ..metrics.safety import assess_safety
+from ..reruns import Reruns
+from ..runs import detection_source
+from .plan import Plan
+
+Row = dict[str, Any]
+_simulator = cache(open_simulator)
+
+
+def heading(plan: Plan, episode: int) -> Row:
+    member, seed, arm = plan.locate(episode)
+    return {
+        "episode": episode,
+        "member": member,
+        "scenario": plan.members[member].family.name,
+        "seed": seed,
+        "arm": arm.label,
+        "stack": arm.stack.name,
+        "agent": arm.agent.name,
+        "simulator": plan.simulator,
+        "detections": detection_source(arm.stack),
+        **arm.doses,
+    }
+
+
+def run_episode(plan: Plan, episode: int) -> Row:
+    """A failed episode is a row too: it has an `error` and no results."""
+    row = heading(plan, episode)
+    try:
+        trial, simulator = plan.trial(episode), _simulator(plan.simulator)
+        reruns = Reruns(trial, simulator) if plan.measure else None
+        played = reruns.play(whole=True) if reruns else play(trial, simulator)
+        recording = played.recording
+        row |= {"parameters": json.dumps(trial.case.parameters, ensure_ascii=False), "digest": recording.digest}
+        results = asdict(assess_safety(recording, plan.harm)) | ErrorAnalysis(recording).overall.flat()
+        if reruns and plan.measure:
+            split = attribute(reruns, choose_measure(plan.measure, plan.harm))
+            results |= {"attributed": split.harm, "cause": split.cause}
+            results |= {"causes": " or ".join("+".join(stages) for stages in split.causes)}
+            results |= flatten(split.shares | {"occlusion": split.occlusion, "residual": split.residual}, "share_")
+            results |= {f"interaction_{first}_{second}": value for (first, second), value in split.interactions.items()}
+        return row | results | {"loop_seconds": played.timing.loop_seconds, "error": None}
+    except JaywalkError as error:
+        return row | {"error": str(error)}

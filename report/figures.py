@@ -1,0 +1,48 @@
+"""What all figures share: the style, colours that colour-blind readers can tell apart, and embedding."""
+
+import base64
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
+"""Okabe and Ito's palette."""
+GREY = "#8a929c"
+
+_STYLE: dict[Any, Any] = {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    "axes.prop_cycle": mpl.cycler(color=COLOURS),
+    "grid.color": "#e8ebee",
+    "font.size": 9,
+    "legend.frameon": False,
+    "svg.hashsalt": "jaywalk",
+    # Labels hold users' names, which must stay text.
+    "text.parse_math": False,
+}
+
+
+@contextmanager
+def figure(width: float, height: float, *, automatic_layout: bool = True) -> Iterator[Figure]:
+    """Sizes are inches. Draw and embed inside the block."""
+    with mpl.rc_context(_STYLE):
+        yield Figure((width, height), layout="constrained" if automatic_layout else None)
+
+
+def data_url(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def embedded(drawn: Figure) -> str:
+    buffer = io.BytesIO()
+    drawn.savefig(buffer, format="svg", metadata={"Date": None})
+    return data_url(buffer.getvalue(), "image/svg+xml")
