@@ -19,8 +19,8 @@ class BrakeSettings(Config):
     """It brakes once a stop would need this, m/s². Less brakes sooner, and more often for nothing."""
     stand_off: float = Field(1.0, ge=0)
     """How far short of an object it aims to stop, m."""
-    side_margin: float = Field(0.2, ge=0)
-    """An object this close to the ego's side counts as in the way, m."""
+    side_margin: float = Field(0.3, ge=0)
+    """An object this close to the ego's side counts as in the way, m. The forecast's spread is taken off it."""
     release_seconds: float = Field(0.3, ge=0)
     """How long the way must look clear before it lets go."""
 
@@ -64,15 +64,18 @@ def _assess(
     """Whether driving on would hit some track, and whether braking for it can wait no longer."""
     onward, _ = drive(speed, PULL_AWAY, 0.0, PULL_AWAY, top_speed)
     braked, _ = drive(speed, PULL_AWAY, reaction, -decel, top_speed)
+    # An oncoming car that seems to drift would hit even a standing ego, so that alone is no reason to brake yet.
+    horizon = reaction + max(speed, 4.0) / (2 * decel) + stand_off / max(speed, 1.0) + 0.3
     chances = np.zeros((2, ahead.track.max() + 1 if len(ahead.track) else 1))
     for mode in range(len(ahead.track)):
-        hit = too_close = False
+        hit = too_close = imminent = False
         for column in range(len(TIMES)):
             near = ahead.near[mode, column]
-            if ahead.clearance[mode, column] < side_margin:
+            if ahead.clearance[mode, column] + ahead.spread[mode, column] < side_margin:
                 # One who walks into the ego's rear half is not saved by braking.
                 hit |= near - 0.3 < onward[column] and onward[max(column - 1, 0)] < (near + ahead.far[mode, column]) / 2
+                imminent |= hit and TIMES[column] <= horizon
                 too_close |= braked[column] > near - stand_off
         chances[0, ahead.track[mode]] += hit * ahead.weight[mode]
-        chances[1, ahead.track[mode]] += (hit and too_close) * ahead.weight[mode]
+        chances[1, ahead.track[mode]] += (imminent and too_close) * ahead.weight[mode]
     return chances[0].max() >= _LIKELY, chances[1].max() >= _LIKELY

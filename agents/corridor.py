@@ -34,7 +34,9 @@ def corridor(tracks: Tracks, forecasts: Forecasts, context: Context) -> Corridor
     reach = (max(ego.speed, setup.route.speed) + 2) * TIMES[-1] + 15
     columns = (tracks.position, tracks.size, tracks.heading, forecasts.paths, forecasts.weights, forecasts.spread)
     vehicle = (setup.vehicle.length, setup.vehicle.width)
-    return Corridor(*_corridor(*map(np.ascontiguousarray, columns), setup.route.line.table, ego.station, reach, *vehicle))
+    return Corridor(
+        *_corridor(*map(np.ascontiguousarray, columns), setup.route.line.table, ego.station, reach, *vehicle)
+    )
 
 
 @kernel
@@ -92,6 +94,8 @@ def drive(speed: float, first: float, seconds: float, then: float, top_speed: fl
     for column in range(1, len(TIMES)):
         early = min(max((seconds - TIMES[column - 1]) / STEP_SECONDS, 0.0), 1.0)
         before = speeds[column - 1]
-        speeds[column] = min(max(before + (early * first + (1 - early) * then) * STEP_SECONDS, 0.0), max(top_speed, before))
+        speeds[column] = min(
+            max(before + (early * first + (1 - early) * then) * STEP_SECONDS, 0.0), max(top_speed, before)
+        )
         distances[column] = distances[column - 1] + (before + speeds[column]) / 2 * STEP_SECONDS
     return distances, speeds

@@ -19,12 +19,15 @@ _BRAKING = np.array([0.0, -0.5, -1.0, -1.5, -2.0, -2.5, -3.0, -3.75, -5.0, -6.5,
 _COMMITTED_SECONDS = 0.9
 """A profile holds its first acceleration this long. What follows is a fallback that later steps may revise."""
 _STOP_DECEL = 2.0
+_NEGLIGIBLE, _DREAD = 0.03, 8.0
 
 
 class PlannerSettings(Config):
-    risk_weight: float = Field(150.0, ge=0)
-    """Cost of a certain contact, in metres of progress, before scaling by the speed. More is slower and safer."""
-    comfort_weight: float = Field(0.25, ge=0)
+    risk_weight: float = Field(200.0, ge=0)
+    """Cost of the chance of a contact, in metres of progress. More is slower and safer."""
+    risk_half_life: float = Field(1.0, gt=0)
+    """A risk this much further off counts half, s, since there will be time to look again."""
+    comfort_weight: float = Field(0.6, ge=0)
     """Cost of each (m/s²)² of braking."""
     jerk_weight: float = Field(0.05, ge=0)
     """Cost of each (m/s²)² of change from the last command."""
@@ -38,6 +41,7 @@ class PlannerSettings(Config):
 
 class _Costs(NamedTuple):
     risk_weight: float
+    risk_half_life: float
     comfort_weight: float
     jerk_weight: float
     stand_off: float
@@ -68,7 +72,7 @@ def _for_signals(context: Context) -> float:
     for station, signal in context.setup.route.stops:
         room, light = station - ego.station - context.setup.vehicle.length / 2, signal.light(context.time)
         if room > 0 and light != Light.GREEN and ego.speed**2 / (2 * room) < (3.5 if light == Light.AMBER else 7.0):
-            needed = ego.speed**2 / (2 * max(room - 1.0 - 0.2 * ego.speed, 0.05))
+            needed = ego.speed**2 / (2 * max(room - 1.0 - 0.2 * ego.speed, room / 2))
             if needed > 0.75 * _STOP_DECEL or room < 2.5:
                 return -min(max(needed, 0.5), 7.0)
     return math.inf
@@ -96,7 +100,10 @@ def _choose(ahead: Corridor, speed: float, top_speed: float, free: float, last: 
     across = np.empty_like(ahead.clearance)
     for mode in range(len(across)):
         for column in range(len(TIMES)):
-            across[mode, column] = _below((0.1 - ahead.clearance[mode, column]) / (ahead.spread[mode, column] + 0.02))
+            chance = _below((0.1 - ahead.clearance[mode, column]) / (ahead.spread[mode, column] + 0.02))
+            # A likely contact must outweigh any comfort, while a remote chance only takes off some speed.
+            dread = max(chance - _NEGLIGIBLE, 0.0) * (1 + _DREAD * chance**2)
+            across[mode, column] = dread * 0.5 ** (TIMES[column] / costs.risk_half_life)
     best, least = free, np.inf
     for first in np.append(free, _BRAKING[free > _BRAKING]):
         for then in (PULL_AWAY, 0.0, -2.0, -4.0, min(first, 0.0)):

@@ -43,7 +43,7 @@ def run(
         set: Values for the scenario's parameters; the seed samples the others.
         use: Stages to swap, such as `{"tracking": MyTracker()}`: a name, `module:Class`, a class or an object.
         agent: Likewise.
-        faults: Doses such as `{"detection.miss": 0.3}`, or `Fault` objects, which can be limited in time or to an actor.
+        faults: Doses such as `{"detection.miss": 0.3}`, or `Fault` objects, which can be limited in time or scope.
         repairs: Stages to replace by their oracles.
         harm: From the kind of the actor hit and the impact speed in m/s.
         out: A new or empty folder for the results. Without it nothing is written.
@@ -52,7 +52,10 @@ def run(
     if out is not None:
         require_free(Path(out))
     case = Family.load(scenario).case(seed, set)
-    trial, simulator = Trial(case, build_stack(stack, use, faults, repairs), Part.choose("agent", agent)), open_simulator(sim)
+    trial, simulator = (
+        Trial(case, build_stack(stack, use, faults, repairs), Part.choose("agent", agent)),
+        open_simulator(sim),
+    )
     warm_up(trial)
     result = Run(play(trial, simulator, frames=out is not None and report), harm)
     if out is not None:
@@ -83,7 +86,12 @@ def explain(
     if out is not None:
         require_free(Path(out))
     if isinstance(run, Run):
-        trial, digest, simulator, harm = run.episode.trial, run.digest, run.episode.recording.simulator, harm or run.harm
+        trial, digest, simulator, harm = (
+            run.episode.trial,
+            run.digest,
+            run.episode.recording.simulator,
+            harm or run.harm,
+        )
     else:
         check_stages(use or (), PIPELINE)
         offered = dict(Stack.load(stack).parts) if stack else {}
@@ -96,13 +104,15 @@ def explain(
     if original.recording.digest != digest:
         raise SimulatorError(
             "the episode did not repeat, so reruns cannot explain it. A stage or agent has changed, or draws random "
-            "numbers that `setup.seed` does not fix, or the run is from another version or CPU. Run it again here first."
+            "numbers that `setup.seed` does not fix, or the run is from another version or CPU. Run it again first."
         )
     explanation = explain_trial(reruns, original, measure, harm or fatality_risk)
     if out is not None:
         with new_folder(Path(out)) as scratch:
             if report:
-                (scratch / "report.html").write_text(explanation_page(explanation, harm or fatality_risk), encoding="utf-8")
+                (scratch / "report.html").write_text(
+                    explanation_page(explanation, harm or fatality_risk), encoding="utf-8"
+                )
             content = manifest("explanation", digest=digest, **explanation.as_json())
             (scratch / MANIFEST).write_text(to_json(content), encoding="utf-8")
     return explanation

@@ -134,7 +134,9 @@ def sweep(
     if not 1 <= len(axes) <= 2 or not all(axes.values()):
         raise InputError("a sweep takes the doses of one fault or two, such as --fault detection.miss=0:1:0.25.")
     if not (0 < limit < 1 and 0.5 <= confidence < 1):
-        raise InputError(f"the limit lies between 0 and 1, and the confidence from 0.5 to 1; not {limit} and {confidence}.")
+        raise InputError(
+            f"the limit lies between 0 and 1, and the confidence from 0.5 to 1; not {limit} and {confidence}."
+        )
     if any(isinstance(value, list | tuple) for value in (set or {}).values()):
         raise InputError("a sweep takes one value for each parameter. To cover several, list them in a suite.")
     mended = check_stages(repairs)

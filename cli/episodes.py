@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..core.errors import InputError
 from . import options
 from .options import pairs
 from .output import print_json, print_table, quiet_stdout, say, say_where
@@ -30,7 +31,10 @@ def run(
     from ..evaluation.folders import free_name
     from ..evaluation.story import what_happened
     from ..report import wording
+    from ..scenarios import suites
 
+    if scenario.lower() in suites.LIBRARY.names():
+        raise InputError(f"{scenario} is a suite. Run it with 'jaywalk study', or name one of its scenarios.")
     name = Path(scenario).stem if Path(scenario).suffix else scenario
     out = out or free_name(Path("runs"), f"{name}-seed{seed}")
     with quiet_stdout():
@@ -55,7 +59,9 @@ def run(
     say(" · ".join(f"{name} {value}" for name, value in wording.safety_facts(result.outcome).items()))
     print_table(*wording.error_table(result.errors))
     steps = max(result.timing.steps, 1)
-    spent = ", ".join(f"{name} {1000 * seconds / steps:.1f}" for name, seconds in result.timing.seconds_by_stage.items())
+    spent = ", ".join(
+        f"{name} {1000 * seconds / steps:.1f}" for name, seconds in result.timing.seconds_by_stage.items()
+    )
     say(f"\n{1000 * result.timing.loop_seconds / steps:.1f} ms a step: {spent}", "dim")
     say_where(out)
     if result.outcome.collided:

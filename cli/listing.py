@@ -85,7 +85,11 @@ def list_things(
         return
     for name, things in listed.items():
         rows = [
-            [thing["name"], thing["description"], ", ".join(f"{n}: {v}" for n, v in thing.get("parameters", {}).items())]
+            [
+                thing["name"],
+                thing["description"],
+                ", ".join(f"{n}: {v}" for n, v in thing.get("parameters", {}).items()),
+            ]
             for thing in things
         ]
         columns = 3 if any(row[2] for row in rows) else 2

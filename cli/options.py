@@ -9,15 +9,21 @@ from ..core.errors import InputError
 
 Seed = Annotated[int, Option("--seed", metavar="N", min=0, max=2**62, help="The seed; in a study, the first one.")]
 Seeds = Annotated[int, Option("--seeds", metavar="COUNT", min=1, max=10**7, help="How many seeds.")]
-Settings = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Fix a scenario's parameter. Repeats.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=VALUE", help="Fix a scenario's parameter. Repeats.")
+]
 StackName = Annotated[str, Option("--stack", metavar="NAME|FILE", help="The perception stack.")]
 Uses = Annotated[list[str] | None, Option("--use", metavar="STAGE=NAME|module:Class", help="Swap one stage. Repeats.")]
 AgentName = Annotated[str, Option("--agent", metavar="NAME|module:Class|FILE", help="Who drives.")]
 Faults = Annotated[list[str] | None, Option("--fault", metavar="STAGE.KIND=VALUE", help="Plant a fault. Repeats.")]
 Repairs = Annotated[list[str] | None, Option("--repair", metavar="STAGE", help="Use a stage's oracle. Repeats.")]
 Sim = Annotated[str, Option("--sim", metavar="NAME", help="The simulator.")]
-Measure = Annotated[str, Option("--measure", metavar="NAME", help="harm, contact, impact_speed, gap or needless_brakes.")]
-Workers = Annotated[int | None, Option("--workers", metavar="N", min=1, max=1024, help="Processes; by default, one a core.")]
+Measure = Annotated[
+    str, Option("--measure", metavar="NAME", help="harm, contact, impact_speed, gap or needless_brakes.")
+]
+Workers = Annotated[
+    int | None, Option("--workers", metavar="N", min=1, max=1024, help="Processes; by default, one a core.")
+]
 Out = Annotated[Path | None, Option("--out", metavar="DIR", help="A new folder for the results.")]
 NoReport = Annotated[bool, Option("--no-report", help="Write no report.html.")]
 Csv = Annotated[bool, Option("--csv", help="Write episodes.csv too.")]

@@ -29,12 +29,15 @@ def _resumable() -> Iterator[None]:
 
 
 def _counts(found: "Study") -> str:
-    return f"{found.name}: {found.planned} planned, {found.finished} finished, {found.failed} failed; {found.simulator} simulator"
+    counts = f"{found.planned} planned, {found.finished} finished, {found.failed} failed"
+    return f"{found.name}: {counts}; {found.simulator} simulator"
 
 
 def _fail_if_episodes_did(found: "Study") -> None:
     if found.failed:
-        raise StageError(f"{found.failed} episodes failed; the same command tries them again. First: {found.failures[0]}")
+        raise StageError(
+            f"{found.failed} episodes failed; the same command tries them again. First: {found.failures[0]}"
+        )
 
 
 def study(
@@ -42,7 +45,8 @@ def study(
     seeds: options.Seeds = 20,
     seed: options.Seed = 0,
     settings: Annotated[
-        list[str] | None, Option("--set", metavar="NAME=VALUE,...", help="Fix a parameter, or compare its values. Repeats.")
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE,...", help="Fix a parameter, or compare its values. Repeats."),
     ] = None,
     stack: Annotated[list[str] | None, Option(metavar="NAME|FILE", help="Repeat to compare. [default: fusion]")] = None,
     use: options.Uses = None,
@@ -69,7 +73,9 @@ def study(
             list(targets),
             seeds=seeds,
             seed=seed,
-            set={name: [each.strip() for each in values.split(",")] for name, values in pairs("--set", settings).items()},
+            set={
+                name: [each.strip() for each in values.split(",")] for name, values in pairs("--set", settings).items()
+            },
             stack=list(stack or ["fusion"]),
             use=pairs("--use", use),
             agent=agent or ["planner"],

@@ -12,7 +12,9 @@ from .output import print_json, quiet_stdout, say
 
 def train(
     model: Annotated[str, Argument(help="detector")],
-    images: Annotated[int, Option(metavar="COUNT", min=8, help="Images to render; each takes 0.6 MB of disk.")] = 12_000,
+    images: Annotated[
+        int, Option(metavar="COUNT", min=8, help="Images to render; each takes 0.6 MB of disk.")
+    ] = 12_000,
     steps: Annotated[int, Option(metavar="COUNT", min=1, help="Batches to train on.")] = 24_000,
     out: Annotated[Path, Option(metavar="DIR", help="A folder for the weights.")] = Path("runs/detector"),
     as_json: options.Json = False,

@@ -1,6 +1,18 @@
 """The base of every configuration."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+_Choices = TypeVar("_Choices")
+
+
+def _lower(word: Any) -> Any:
+    return word.lower() if isinstance(word, str) else word
+
+
+Word = Annotated[_Choices, BeforeValidator(_lower)]
+"""One of some `Literal` words, in any letter case."""
 
 
 class Config(BaseModel):

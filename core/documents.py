@@ -94,7 +94,9 @@ def first_problem(error: ValidationError, model: type[BaseModel]) -> tuple[Locat
             choices = problem["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
             return location, f"unknown value '{value}'. {suggestion(str(value), choices)}"
         case "value_error":
-            return location, f"{problem['ctx']['error']}".rstrip(".") + "." * (not str(problem["ctx"]["error"]).endswith("?"))
+            return location, f"{problem['ctx']['error']}".rstrip(".") + "." * (
+                not str(problem["ctx"]["error"]).endswith("?")
+            )
         case "model_type" | "dict_type":
             return location, f"should be a mapping of keys to values, not {value!r:.60}."
         case _:
@@ -143,7 +145,9 @@ def read_document(path: Path, name: str | None = None) -> Document:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         opened = f" ({error.context} that starts on line {error.context_mark.line + 1})" if error.context_mark else ""
-        fix = "Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else "Check indents, brackets and quotes."
+        fix = (
+            "Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else "Check indents, brackets and quotes."
+        )
         raise InputError(f"{name}, line {line}: broken YAML: {error.problem}{opened}. {fix}") from None
     except yaml.YAMLError:
         raise InputError(f"{name}: it is not UTF-8 text. Save it as UTF-8.") from None

@@ -18,6 +18,14 @@ def rotation(angle: float) -> Floats:
     return np.array([[cos, -sin], [sin, cos]])
 
 
+@inline
+def set_ellipse(covariance: Floats, heading: float, along: float, across: float) -> None:
+    """Write into (2, 2) the covariance with these variances along and across a heading."""
+    cos, sin = math.cos(heading), math.sin(heading)
+    covariance[0, 0], covariance[1, 1] = along * cos**2 + across * sin**2, along * sin**2 + across * cos**2
+    covariance[0, 1] = covariance[1, 0] = (along - across) * cos * sin
+
+
 def to_world(points: Floats, ego: Ego) -> Floats:
     """(..., 2) from the ego frame to the world frame."""
     return points @ rotation(ego.heading).T + (ego.x, ego.y)

@@ -18,6 +18,11 @@ def fast_kernel(function: Function) -> Function:
     return cast(Function, njit(cache=True, error_model="numpy", fastmath=True)(function))
 
 
+def lean_kernel(function: Function) -> Function:
+    """A `fast_kernel` that allocates nothing. Without reference counting, branchy loops run up to four times faster."""
+    return cast(Function, njit(cache=True, error_model="numpy", fastmath=True, _nrt=False)(function))
+
+
 def inline(function: Function) -> Function:
     """Compile into each caller, for small helpers in hot loops: passing arrays to a real call is slow."""
     return cast(Function, njit(cache=True, error_model="numpy", inline="always")(function))

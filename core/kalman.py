@@ -13,19 +13,22 @@ SIZE = 6
 
 @cache
 def motion_model(order: int, dt: float) -> tuple[Floats, Floats]:
-    """(6, 6) transition, and process noise of unit density: order 1 holds the velocity, order 2 the acceleration."""
+    """The (6, 6) transition, and one axis's (3, 3) process noise at unit density.
+
+    Order 1 holds the velocity, and order 2 the acceleration.
+    """
     from filterpy.common import Q_continuous_white_noise
     from filterpy.common.kinematic import kinematic_state_transition
 
     transition, noise = np.zeros((3, 3)), np.zeros((3, 3))
     transition[: order + 1, : order + 1] = kinematic_state_transition(order, dt)
     noise[: order + 1, : order + 1] = Q_continuous_white_noise(order + 1, dt)
-    return np.kron(transition, np.eye(2)), np.kron(noise, np.eye(2))
+    return np.kron(transition, np.eye(2)), noise
 
 
 @kernel
 def predict(means: Floats, covariances: Floats, transition: Floats, noise: Floats, densities: Floats) -> None:
-    """Step (N, 6) means and (N, 6, 6) covariances in place. Row i gets `noise` times `densities[i]`."""
+    """Step (N, 6) means and (N, 6, 6) covariances in place. The noise has (N, 2, 2) densities over x and y."""
     moved, half = np.empty(SIZE), np.empty((SIZE, SIZE))
     for row in range(len(means)):
         moved[:], half[:] = 0.0, 0.0
@@ -38,7 +41,7 @@ def predict(means: Floats, covariances: Floats, transition: Floats, noise: Float
         for i in range(SIZE):
             means[row, i] = moved[i]
             for j in range(i + 1):
-                total = densities[row] * noise[i, j]
+                total = densities[row, i % 2, j % 2] * noise[i // 2, j // 2]
                 for k in range(SIZE):
                     total += half[i, k] * transition[j, k]
                 covariances[row, i, j] = covariances[row, j, i] = total

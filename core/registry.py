@@ -44,7 +44,9 @@ class Registry:
         source, _, class_name = (name, "", "") if name.endswith(".py") else name.rpartition(":")
         module = _import(source)
         classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
-        fitting = [key for key, cls in classes.items() if hasattr(cls, self.method) and cls.__module__ == module.__name__]
+        fitting = [
+            key for key, cls in classes.items() if hasattr(cls, self.method) and cls.__module__ == module.__name__
+        ]
         if not class_name and len(fitting) != 1:
             raise InputError(f"{source}: {len(fitting)} classes have '{self.method}'. Name one, as {source}:Class.")
         if class_name and class_name not in classes:

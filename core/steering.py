@@ -13,7 +13,9 @@ from .road import Route
 def follow_route(ego: Ego, route: Route, vehicle: Vehicle) -> float:
     """The wheel angle, rad, that keeps the centre of the ego's box on the route."""
     preview = vehicle.actuator_delay + 0.15
-    curvature = _curvature(route.line.table, ego.x, ego.y, ego.heading, ego.speed, ego.station, vehicle.rear_axle, preview)
+    curvature = _curvature(
+        route.line.table, ego.x, ego.y, ego.heading, ego.speed, ego.station, vehicle.rear_axle, preview
+    )
     return math.atan(vehicle.wheelbase * curvature)
 
 
@@ -31,7 +33,9 @@ def _curvature(
     line_x, line_y, line_heading = pose_at(route, station, 0.0)
     offset = (y - line_y) * math.cos(line_heading) - (x - line_x) * math.sin(line_heading)
     # In a bend the centre of the box moves at an angle to the heading.
-    heading_error = wrap(heading + rear_axle * bend_at(route, station - rear_axle / 2, 2 * rear_axle + 1) - line_heading)
+    heading_error = wrap(
+        heading + rear_axle * bend_at(route, station - rear_axle / 2, 2 * rear_axle + 1) - line_heading
+    )
     settling = max(3.0, 3.5 * preview * speed)
     ahead = bend_at(route, station - rear_axle + speed * preview, 3.0)
     return ahead - offset / settling**2 - 2 * heading_error / settling

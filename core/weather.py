@@ -4,11 +4,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from .config import Config
+from .config import Config, Word
 
 
 class Weather(Config):
-    light: Literal["day", "dusk", "night"] = "day"
+    light: Word[Literal["day", "dusk", "night"]] = "day"
     rain: float = Field(0.0, ge=0, le=1)
     """0 is dry and 1 a downpour. A wet road also has less grip."""
     fog: float = Field(0.0, ge=0, le=1)

@@ -3,6 +3,7 @@
 import math
 import traceback
 from copy import deepcopy
+from dataclasses import fields
 from typing import Any, TypeVar
 
 import numpy as np
@@ -50,7 +51,9 @@ def _column(record: Rows, name: str, column: Any, count: int) -> Array:
     shape = ((4, 4) if isinstance(record, Tracks) else (2, 2)) if name == "covariance" else _SHAPES.get(name, ())
     if count == 0 and array.size == 0 and array.ndim <= len(shape):
         array = array.reshape(0, *(abs(side) for side in shape))
-    fits = array.ndim == len(shape) + 1 and all(w in (_ANY, s) for w, s in zip((count, *shape), array.shape, strict=True))
+    fits = array.ndim == len(shape) + 1 and all(
+        w in (_ANY, s) for w, s in zip((count, *shape), array.shape, strict=True)
+    )
     _require(fits, f"'{name}' of shape {array.shape}, not {(count, *shape)}".replace(str(_ANY), "any"))
     if name in _WHOLE_NUMBERS:
         _require((array == np.rint(array)).all(), f"fractions in '{name}'")
@@ -64,7 +67,7 @@ def _in_range(record: Rows, name: str, low: float, high: float) -> None:
 
 
 class Guarded:
-    """A running stage or agent. A user's own gets copies, and its results are copied, so that it can spoil no record."""
+    """A running stage or agent. A user's own gets copies and its results are copied, so it can spoil no record."""
 
     def __init__(self, part: Part, *, twin: bool = False) -> None:
         """A `twin` runs beside another instance of the same part."""
@@ -113,9 +116,11 @@ class Guarded:
         _require(isinstance(result, kind), f"{type(result).__name__} instead of {kind.__name__}")
         try:
             columns = {name: _column(result, name, c, len(result)) for name, c in vars(result).items() if c is not None}
-            record = kind(**columns)
+            record = kind(**vars(result) | columns)
         except (TypeError, ValueError) as error:
             raise _Breach(f"{kind.__name__} whose columns are missing or not numbers ({error})") from None
+        for field in fields(record):
+            _require(field.default is None or getattr(record, field.name) is not None, f"no '{field.name}'")
         if kind is not Forecasts:
             _in_range(record, "category", 0, Category.UNKNOWN)
             _in_range(record, "size", 0, 1000)
@@ -143,7 +148,9 @@ class Guarded:
     def _detect(self, context: Context) -> Detections:
         found = self._detections(context)
         evidence = (found.image_box, found.points, found.position)
-        _require(not len(found) or any(column is not None for column in evidence), "neither boxes, points nor positions")
+        _require(
+            not len(found) or any(column is not None for column in evidence), "neither boxes, points nor positions"
+        )
         return found
 
     def _locate(self, found: Detections, context: Context) -> Detections:

@@ -63,13 +63,19 @@ class DriveEnv(gymnasium.Env[Floats32, Floats32]):
         self.observation_space = self._observe.space
         self.action_space = gymnasium.spaces.Box(-1.0, 1.0, (2 if steering else 1,), np.float32)
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats32, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Floats32, dict[str, Any]]:
         super().reset(seed=seed)
         options = options or {}
         for name in options.keys() - {"scenario", "set"}:
             raise unknown("reset option", name, ["scenario", "set"])
-        family, settings = (Family.load(options["scenario"]), {}) if "scenario" in options else (self._family, self._settings)
-        case = family.case(int(self.np_random.integers(2**62)) if seed is None else seed, settings | options.get("set", {}))
+        family, settings = (
+            (Family.load(options["scenario"]), {}) if "scenario" in options else (self._family, self._settings)
+        )
+        case = family.case(
+            int(self.np_random.integers(2**62)) if seed is None else seed, settings | options.get("set", {})
+        )
         self._loop.reset(case.staging)
         self._started = True
         return self._observation(), {"scenario": case.name, "seed": case.seed, "parameters": case.parameters}
@@ -80,7 +86,9 @@ class DriveEnv(gymnasium.Env[Floats32, Floats32]):
             raise gymnasium.error.ResetNeeded("Call reset before the first step, and after an episode has ended.")
         values = np.asarray(action, dtype=float).ravel()
         if values.shape != self.action_space.shape or not np.isfinite(values).all():
-            raise InputError(f"an action is an array of shape {self.action_space.shape} with finite numbers, not {action!r}.")
+            raise InputError(
+                f"an action is an array of shape {self.action_space.shape} with finite numbers, not {action!r}."
+            )
         pedal, *wheel = np.clip(values, -1, 1).tolist()
         vehicle, route, before = loop.setup.vehicle, loop.setup.route, loop.context.ego
         accel = pedal * (vehicle.max_accel if pedal > 0 else vehicle.max_decel)

@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, ValidationError, field_validator, model_validator
 
-from ..core.config import Config
+from ..core.config import Config, Word
 from ..core.documents import first_problem
 from ..core.errors import InputError, unknown
 
@@ -23,19 +23,27 @@ class FaultKind(NamedTuple):
 FAULT_KINDS = {
     "detection.miss": FaultKind("P", 0, 1, "Each step, a detection is lost with chance P"),
     "detection.burst": FaultKind("SECONDS", 0, 10, "Misses this long, starting at random every 2 s on average"),
-    "detection.ghosts": FaultKind("PER_SECOND", 0, 50, "Pedestrians that are not there, for 0.5 s each", by_actor=False),
+    "detection.ghosts": FaultKind(
+        "PER_SECOND", 0, 50, "Pedestrians that are not there, for 0.5 s each", by_actor=False
+    ),
     "detection.misclassify": FaultKind("P", 0, 1, "Each step, a detection gets another category with chance P"),
     "detection.blur": FaultKind("PIXELS", 0, 50, "Gaussian blur of this standard deviation", "camera", False),
     "detection.glare": FaultKind("SHARE", 0, 1, "A low sun washes out the middle of the image", "camera", False),
     "detection.blackout": FaultKind("P", 0, 1, "Each image is black with chance P", "camera", False),
     "detection.lidar_dropout": FaultKind("SHARE", 0, 1, "This share of the LiDAR points is lost", "lidar", False),
-    "detection.miscalibration": FaultKind("DEGREES", -45, 45, "Fusion takes the cameras to look this far left", "camera", False),
+    "detection.miscalibration": FaultKind(
+        "DEGREES", -45, 45, "Fusion takes the cameras to look this far left", "camera", False
+    ),
     "localization.range_bias": FaultKind("METRES", -100, 100, "Objects are placed this much further away"),
     "localization.noise": FaultKind("METRES", 0, 100, "White noise of this standard deviation on each axis"),
     "localization.miscalibration": FaultKind("DEGREES", -45, 45, "Objects are placed this far to the left in bearing"),
     "localization.pose_drift": FaultKind("METRES_PER_SECOND", -20, 20, "The ego's believed pose drifts to the left"),
-    "tracking.drop": FaultKind("P", 0, 1, "Each step, a track is lost with chance P; it is back 0.2 s later, with a new id"),
-    "tracking.swap": FaultKind("P", 0, 1, "Each step, with chance P, a track trades id and, for 0.5 s, velocity with its neighbour"),
+    "tracking.drop": FaultKind(
+        "P", 0, 1, "Each step, a track is lost with chance P; it is back 0.2 s later, with a new id"
+    ),
+    "tracking.swap": FaultKind(
+        "P", 0, 1, "Each step, with chance P, a track trades id and, for 0.5 s, velocity with its neighbour"
+    ),
     "prediction.speed_scale": FaultKind("FACTOR", -10, 10, "Forecasts cover this multiple of the distance"),
     "prediction.stale": FaultKind("SECONDS", 0, 10, "Forecasts are those made this long ago"),
     "latency.delay": FaultKind("SECONDS", 0, 10, "Controls take effect this much later", by_actor=False),
@@ -48,7 +56,7 @@ class Fault(Config):
     start: float = Field(0.0, ge=0)
     """With `end`, the time window, s."""
     end: float | None = Field(None, ge=0)
-    category: Literal["pedestrian", "cyclist", "motorcyclist", "car", "heavy"] | None = None
+    category: Word[Literal["pedestrian", "cyclist", "motorcyclist", "car", "heavy"]] | None = None
     actor: str | int | None = None
     """A name from the scenario, or an id."""
 

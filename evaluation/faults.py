@@ -57,7 +57,9 @@ def _reach(fault: Fault, staging: Staging) -> Bools:
     if fault.actor is not None:
         named = [fault.actor in (name, index) for index, name in enumerate(names)]
         if not any(named):
-            raise InputError(f"fault {fault.kind}: there is no actor '{fault.actor}'. {suggestion(str(fault.actor), set(names))}")
+            raise InputError(
+                f"fault {fault.kind}: there is no actor '{fault.actor}'. {suggestion(str(fault.actor), set(names))}"
+            )
         reached &= [*named, False]
     return reached
 
@@ -95,7 +97,9 @@ class Faults:
             kept = np.arange(len(frame.points)) if kept is None else kept
             kept = kept[uniforms(planted.key, kept, step) >= planted.fault.value]
         for planted in self._active("detection.miscalibration", context.time):
-            cameras = tuple(c.model_copy(update={"yaw_deg": c.yaw_deg + planted.fault.value}) for c in setup.rig.cameras)
+            cameras = tuple(
+                c.model_copy(update={"yaw_deg": c.yaw_deg + planted.fault.value}) for c in setup.rig.cameras
+            )
             setup = replace(setup, rig=setup.rig.model_copy(update={"cameras": cameras}))
         spoiled = Frame(
             lambda camera: self._image(frame.image(camera), camera, context.time, step),
@@ -110,7 +114,9 @@ class Faults:
             if planted.fault.value:
                 image = np.asarray(cv2.GaussianBlur(image, (0, 0), planted.fault.value), np.uint8)
         for planted in self._active("detection.glare", time):
-            down, across = (np.exp(-((np.linspace(-1, 1, side) / 0.9) ** 4), dtype=np.float32) for side in image.shape[:2])
+            down, across = (
+                np.exp(-((np.linspace(-1, 1, side) / 0.9) ** 4), dtype=np.float32) for side in image.shape[:2]
+            )
             veil = (planted.fault.value * np.outer(down, across))[..., None]
             image = (image + veil * (255 - image)).astype(np.uint8)
         for planted in self._active("detection.blackout", time):

@@ -80,11 +80,15 @@ def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
     try:
         content = json.loads(path.read_bytes())
     except OSError:
-        raise InputError(f"{folder} is not a {kind} folder: it has no {MANIFEST}. Make one with 'jaywalk {kind}'.") from None
+        raise InputError(
+            f"{folder} is not a {kind} folder: it has no {MANIFEST}. Make one with 'jaywalk {kind}'."
+        ) from None
     except ValueError as error:
         raise InputError(f"{path} is damaged: {error}.") from None
     if not isinstance(content, dict) or content.get("kind") != kind:
         raise InputError(f"{folder} is not a {kind} folder. Make one with 'jaywalk {kind}'.")
     if content.get("format") != FORMAT:
-        raise InputError(f"{path} has format {content.get('format')}, and this jaywalk reads {FORMAT}. Upgrade jaywalk.")
+        raise InputError(
+            f"{path} has format {content.get('format')}, and this jaywalk reads {FORMAT}. Upgrade jaywalk."
+        )
     return content

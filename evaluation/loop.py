@@ -63,16 +63,24 @@ class Loop:
         if pipeline.patch.covers("latency", truth.step):
             return self._commands[-1]
         whole, part = divmod(round((pipeline.stack.latency + pipeline.faults.delay(truth.time)) / STEP_SECONDS, 9), 1)
-        newer, older = (self._commands[i] if i >= 0 else _COASTING for i in (truth.step - int(whole) - back for back in (0, 1)))
+        newer, older = (
+            self._commands[i] if i >= 0 else _COASTING for i in (truth.step - int(whole) - back for back in (0, 1))
+        )
         if not part:
             return newer
-        steer = newer.steer if newer.steer is None or older.steer is None else newer.steer + part * (older.steer - newer.steer)
+        steer = (
+            newer.steer
+            if newer.steer is None or older.steer is None
+            else newer.steer + part * (older.steer - newer.steer)
+        )
         return Control(newer.accel + part * (older.accel - newer.accel), steer)
 
     def _arrive(self, moment: Moment) -> None:
         truth = moment.truth
         self.moment, self.context = moment, Context(truth.time, truth.ego, moment.frame, self.setup)
-        self._digest.update(struct.pack("7d", *truth.ego) + truth.bodies.position.tobytes() + truth.bodies.heading.tobytes())
+        self._digest.update(
+            struct.pack("7d", *truth.ego) + truth.bodies.position.tobytes() + truth.bodies.heading.tobytes()
+        )
         self.outcome: Outcome | None = None
         if truth.contact:
             self.outcome = Outcome("contact", truth.contact.time, truth.contact)

@@ -14,7 +14,7 @@ from ..sim.simulator import NO_ACTOR, Truth
 
 MATCHING_IOU = 0.5
 _HOLDING_IOU = 0.25
-"""A box that matches nobody, and has no points to go by, still holds the pixels of an actor that it overlaps so much."""
+"""A box that matches nobody, and has no points to go by, still holds the pixels of an actor at this overlap."""
 _BLIND_RADIUS = 3.0
 """For a detection with neither pixels nor points, and a track that does not name its detection, m."""
 

@@ -27,7 +27,9 @@ def detect(truth: Truth, *, evidence: bool, see_through: bool = False) -> tuple[
     found = Detections(CATEGORY_OF_KIND[truth.bodies.kind[actors]], np.ones(len(actors)))
     if sight.in_camera.shape[1]:
         camera = (sight.camera_share + sight.in_camera)[actors].argmax(axis=1)
-        found = found.replace(image_box=sight.image_box[actors, camera] * sight.in_camera[actors, camera, None], camera=camera)
+        found = found.replace(
+            image_box=sight.image_box[actors, camera] * sight.in_camera[actors, camera, None], camera=camera
+        )
     if evidence:
         owners = truth.point_owners()
         on_actors = np.flatnonzero(owners != NO_ACTOR)
@@ -53,7 +55,10 @@ def locate(found: Detections, owners: Ints, truth: Truth, context: Context) -> l
     ghosts = owners == NO_ACTOR
     if not ghosts.any():
         return [true_boxes(found, owners, truth)]
-    return [true_boxes(found.select(~ghosts), owners[~ghosts], truth), BoxFitLocator().locate(found.select(ghosts), context)]
+    return [
+        true_boxes(found.select(~ghosts), owners[~ghosts], truth),
+        BoxFitLocator().locate(found.select(ghosts), context),
+    ]
 
 
 def true_tracks(truth: Truth) -> Tracks:
@@ -81,7 +86,15 @@ class Tracker:
     def track(self, located: Detections, owners: Ints, truth: Truth) -> Tracks:
         found = (located.score, located.position, located.size, located.heading, located.category, located.key)
         bodies = truth.bodies
-        _follow(self._state, self._labels, truth.step, owners, *map(np.ascontiguousarray, found), bodies.position, bodies.velocity)
+        _follow(
+            self._state,
+            self._labels,
+            truth.step,
+            owners,
+            *map(np.ascontiguousarray, found),
+            bodies.position,
+            bodies.velocity,
+        )
         rows = np.flatnonzero(self._labels[:, _LAST_SEEN] >= truth.step - _COASTING_STEPS)
         state, labels = self._state[rows], self._labels[rows]
         return Tracks(
@@ -124,7 +137,9 @@ def _follow(
             if unseen <= _COASTING_STEPS:
                 expected = state[actor, _ERROR + axis] + STEP_SECONDS * state[actor, _ERROR_RATE + axis]
                 error = expected + _ERROR_GAIN * (measured - expected)
-                rate = state[actor, _ERROR_RATE + axis] + _ERROR_RATE_GAIN * (measured - expected) / (unseen * STEP_SECONDS)
+                rate = state[actor, _ERROR_RATE + axis] + _ERROR_RATE_GAIN * (measured - expected) / (
+                    unseen * STEP_SECONDS
+                )
             state[actor, _ERROR + axis], state[actor, _ERROR_RATE + axis] = error, rate
             state[actor, _POSITION + axis] = true_position[actor, axis] + error
             state[actor, _VELOCITY + axis] = true_velocity[actor, axis] + rate

@@ -67,7 +67,9 @@ class Part:
     def _checked(self) -> Self:
         for method in ("reset", REGISTRIES[self.role].method):
             if not callable(getattr(self.source, method, None)):
-                raise InputError(f"{self.name} has no method '{method}', which {self.role} needs. See docs/extending.md.")
+                raise InputError(
+                    f"{self.name} has no method '{method}', which {self.role} needs. See docs/extending.md."
+                )
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -84,7 +84,13 @@ class Pipeline:
         tracks, track_owners = self._track(located, owners, truth, context)
         tracked = perf_counter()
         forecasts = self._predict(tracks, track_owners, truth, context)
-        spent = (rendering, detected - started - rendering, placed - detected, tracked - placed, perf_counter() - tracked)
+        spent = (
+            rendering,
+            detected - started - rendering,
+            placed - detected,
+            tracked - placed,
+            perf_counter() - tracked,
+        )
         for name, seconds in zip(self.seconds, spent, strict=True):
             self.seconds[name] += seconds
         return Percept(found, owners, located, tracks, track_owners, forecasts)
@@ -104,7 +110,9 @@ class Pipeline:
     def _detect(self, truth: Truth, context: Context, memo: Memo | None) -> tuple[Detections, Ints]:
         if detector := self._detector:
             memo_if_safe = memo if detector.stateless else None
-            found, owners = _shared(memo_if_safe, self._detection_key, lambda: self._run_detector(detector, truth, context))
+            found, owners = _shared(
+                memo_if_safe, self._detection_key, lambda: self._run_detector(detector, truth, context)
+            )
         else:
             found, owners = self._true_detections(truth, memo)
         if "detection" in self.faults.stages:
@@ -134,7 +142,9 @@ class Pipeline:
             located = self.faults.positions(located, owners[located.key], truth)
         if patch.covers("localization", truth.step):
             right = by_oracle()
-            located = stack_rows([located.select(~patch.rows(owners[located.key])), right.select(patch.rows(owners[right.key]))])
+            located = stack_rows(
+                [located.select(~patch.rows(owners[located.key])), right.select(patch.rows(owners[right.key]))]
+            )
         ghosts = self.faults.ghosts(truth) if "detection" in self.faults.stages else None
         if ghosts is not None and not (patch.covers("detection", truth.step) and patch.actor is None):
             ghosts = ghosts.replace(key=len(found) + np.arange(len(ghosts)))
@@ -160,7 +170,9 @@ class Pipeline:
         return tracks, track_owners
 
     def _predict(self, tracks: Tracks, owners: Ints, truth: Truth, context: Context) -> Forecasts:
-        forecasts = self._predictor.predict(tracks, context) if self._predictor else oracles.predict(tracks, owners, truth)
+        forecasts = (
+            self._predictor.predict(tracks, context) if self._predictor else oracles.predict(tracks, owners, truth)
+        )
         if "prediction" in self.faults.stages:
             forecasts = self.faults.forecasts(forecasts, tracks, owners, truth)
         if self.patch.covers("prediction", truth.step):

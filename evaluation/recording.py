@@ -116,7 +116,9 @@ class Recorder:
         self._truths.append((truth.ego, bodies.boxes, bodies.velocity, truth.gaps, sight.visible, sight.share))
         if self._percepts is not None:
             tracks = oracles.true_tracks(truth)
-            from_truth = self._twin.predict(tracks, loop.context) if self._twin else oracles.predict(tracks, tracks.id, truth)
+            from_truth = (
+                self._twin.predict(tracks, loop.context) if self._twin else oracles.predict(tracks, tracks.id, truth)
+            )
             percept = loop.percept
             light = percept._replace(found=_without_points(percept.found), located=_without_points(percept.located))
             self._percepts.append((light, from_truth))

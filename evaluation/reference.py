@@ -1,4 +1,4 @@
-"""Drivers that know the truth. They tell an unavoidable crash from a bad decision, and find the last moment to brake."""
+"""Drivers that know the truth: they tell an unavoidable crash from a bad decision, and find the last chance."""
 
 from collections.abc import Callable
 
@@ -46,7 +46,11 @@ def is_avoidable(reruns: Reruns, actor: int) -> bool:
 
     def until_threatened(loop: Loop) -> Control | None:
         truth = loop.moment.truth
-        return None if _on_collision_course(loop, truth, actor) else Control(hold_speed(truth.ego.speed, loop.setup.route.speed))
+        return (
+            None
+            if _on_collision_course(loop, truth, actor)
+            else Control(hold_speed(truth.ego.speed, loop.setup.route.speed))
+        )
 
     return not _hits(reruns, actor, until_threatened)
 

@@ -80,13 +80,24 @@ class Reruns:
         return self._played[key]
 
     def play(
-        self, stages: frozenset[str] = frozenset(), patch: Patch = NO_PATCH, *, see_through: bool = False, whole: bool = False
+        self,
+        stages: frozenset[str] = frozenset(),
+        patch: Patch = NO_PATCH,
+        *,
+        see_through: bool = False,
+        whole: bool = False,
     ) -> Episode:
         """A `whole` episode has all that metrics and reports need."""
         self.count += 1
         trial = replace(self.trial, stack=self.trial.stack.repaired(stages))
         episode = play(
-            trial, self.simulator, perception=whole, frames=whole, patch=patch, see_through=see_through, memo=self.simulator.memo
+            trial,
+            self.simulator,
+            perception=whole,
+            frames=whole,
+            patch=patch,
+            see_through=see_through,
+            memo=self.simulator.memo,
         )
         if patch is NO_PATCH:
             self._played.setdefault((stages & self.trial.stack.imperfect, see_through), episode)

@@ -108,7 +108,7 @@ def _needs_consent(described: Mapping[str, Any]) -> bool:
 
 
 def load_trial(folder: Path, offered: Mapping[str, Part]) -> tuple[Trial, dict[str, Any]]:
-    """The trial behind a run folder, and its manifest. No code that the folder names is loaded unless it is `offered`."""
+    """The trial behind a run folder, and its manifest. Code that it names is loaded only if `offered`."""
     content = read_manifest(folder, "run")
     document = Document(str(folder / MANIFEST), content, {})
     try:

@@ -63,7 +63,9 @@ class Stack:
         }
         for sensor, present in (("camera", file.rig.cameras), ("lidar", file.rig.lidar)):
             if not present and sensor in getattr(parts["detection"].source, "reads", ()):
-                raise InputError(f"{parts['detection'].label} needs a {sensor}, and the rig of {document.name} has none.")
+                raise InputError(
+                    f"{parts['detection'].label} needs a {sensor}, and the rig of {document.name} has none."
+                )
         return cls(name, file.rig, parts, file.latency, file.faults)
 
     def with_faults(self, faults: Iterable[Fault]) -> Self:

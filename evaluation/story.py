@@ -49,9 +49,15 @@ def evidence(cause: str, line: Timeline, latency: float) -> str | None:
     if cause == "detection" and line.missed_share:
         return f"The detector missed it in {line.missed_share:.0%} of the frames in which it was visible."
     if cause == "localization" and line.range_error is not None:
-        return f"It was placed {abs(line.range_error):.2f} m too {'far' if line.range_error > 0 else 'near'} on average."
+        return (
+            f"It was placed {abs(line.range_error):.2f} m too {'far' if line.range_error > 0 else 'near'} on average."
+        )
     if cause == "tracking" and line.untracked_share is not None:
-        off = "" if line.velocity_error is None else f", and the track's velocity was off by {line.velocity_error:.1f} m/s"
+        off = (
+            ""
+            if line.velocity_error is None
+            else f", and the track's velocity was off by {line.velocity_error:.1f} m/s"
+        )
         return f"It had no track in {line.untracked_share:.0%} of the frames in which it was detected{off}."
     return f"Controls took {latency:.2g} s to arrive." if cause == "latency" and latency else None
 
@@ -78,7 +84,9 @@ def verdict(attribution: Attribution, problem: str = "crash") -> str:
 def _result(recording: Recording, actor: int) -> str:
     gap = float(recording.gaps[:, actor].min())
     halts = recording.ego[:, 3] == 0
-    return f"stops {recording.gaps[halts, actor][0]:.1f} m short" if halts.any() else f"passes {gap:.1f} m clear"
+    if halts.any():
+        return f"stops {recording.gaps[halts, actor][0]:.1f} m short"
+    return f"misses it by {gap:.1f} m" if gap >= 0.1 else f"misses it by {100 * gap:.1f} cm"
 
 
 def proof(patch: Patch, repaired: Recording, narrowed: Recording, actor: int) -> list[str]:
@@ -87,5 +95,6 @@ def proof(patch: Patch, repaired: Recording, narrowed: Recording, actor: int) ->
     start, end = patch.first_step * STEP_SECONDS, min(patch.last_step + 1, len(narrowed.ego)) * STEP_SECONDS
     return [
         f"With {stages} repaired, the car {_result(repaired, actor)}.",
-        f"Repairing it{who}, from {start:.1f} to {end:.1f} s, is enough: in that rerun the car {_result(narrowed, actor)}.",
+        f"Repairing it{who}, from {start:.1f} to {end:.1f} s, is enough: "
+        f"in that rerun the car {_result(narrowed, actor)}.",
     ]

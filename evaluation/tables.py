@@ -27,7 +27,9 @@ def _labels(codes: Ints, names: tuple[str, ...] | list[str]) -> pl.Series:
 
 def breakdown_table(analysis: ErrorAnalysis) -> pl.DataFrame:
     groups = [("all", "all", analysis.overall), *analysis.breakdown()]
-    return pl.DataFrame([{"by": by, "group": name, **errors.flat()} for by, name, errors in groups], infer_schema_length=None)
+    return pl.DataFrame(
+        [{"by": by, "group": name, **errors.flat()} for by, name, errors in groups], infer_schema_length=None
+    )
 
 
 def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.DataFrame]:

@@ -76,6 +76,8 @@ def timeline_of(recording: Recording, actor: int, last_step_to_brake: int | None
         last_moment_to_brake=_time([] if last_step_to_brake is None else [last_step_to_brake]),
         missed_share=mean(1.0 - np.isin(visible, found.step)),
         untracked_share=mean(1.0 - np.isin(found.step, tracked)),
-        range_error=mean(ranges(placed.position, placed.step) - ranges(recording.boxes[placed.step, actor, :2], placed.step)),
+        range_error=mean(
+            ranges(placed.position, placed.step) - ranges(recording.boxes[placed.step, actor, :2], placed.step)
+        ),
         velocity_error=mean(np.hypot(*(perception.tracks.velocity[rows] - recording.velocity[tracked, actor]).T)),
     )

@@ -27,4 +27,6 @@ def warn_of_idle_faults(stack: Stack, kinds: Iterable[str]) -> None:
     for kind in kinds:
         sensor = FAULT_KINDS[kind].sensor
         if sensor and detector.is_built_in and sensor not in getattr(detector.source, "reads", ()):
-            _log.warning("%s has no effect on %s: its %s detector reads no %s.", kind, stack.name, detector.name, sensor)
+            _log.warning(
+                "%s has no effect on %s: its %s detector reads no %s.", kind, stack.name, detector.name, sensor
+            )

@@ -81,13 +81,26 @@ def fit_box(points: Floats32, members: Ints, category: int, sensor: Floats, lane
     """Write (8,) x, y, heading, length, width, height and the standard deviations along and across; ego frame, m."""
     x = y = top = 0.0
     for member in members:
-        x, y, top = x + points[member, 0] / len(members), y + points[member, 1] / len(members), max(top, points[member, 2])
+        x, y, top = (
+            x + points[member, 0] / len(members),
+            y + points[member, 1] / len(members),
+            max(top, points[member, 2]),
+        )
     length, width, height = CATEGORY_SIZE[category]
     if category in (_PEDESTRIAN, _UNKNOWN):
         # Returns come from the near side of the body.
         sight = math.atan2(y - sensor[1], x - sensor[0])
         spread = 0.06 + 0.15 / math.sqrt(len(members))
-        box[:] = (x + 0.09 * math.cos(sight), y + 0.09 * math.sin(sight), sight, width, width, max(top, 1.0), spread, spread)
+        box[:] = (
+            x + 0.09 * math.cos(sight),
+            y + 0.09 * math.sin(sight),
+            sight,
+            width,
+            width,
+            max(top, 1.0),
+            spread,
+            spread,
+        )
         return
     lane_heading = nearest_strip(lanes, x, y)[1]
     angle = best_angle(points, members, 0.0 if math.isnan(lane_heading) else lane_heading)

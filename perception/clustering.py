@@ -58,7 +58,9 @@ def _heights(points: Floats32, cells: Ints32) -> Floats32:
     """Walk outwards along each sector, following the lowest points for as long as they continue the slope so far."""
     sectors, rings = _BEARINGS >> _GROUND_SHIFT, (_RINGS >> _GROUND_SHIFT) + 1
     low, high = np.full(rings * sectors, _UNSEEN), np.full(rings * sectors, _LOWEST)
-    coarse = ((cells // _BEARINGS >> _GROUND_SHIFT) * sectors + ((cells & (_BEARINGS - 1)) >> _GROUND_SHIFT)).astype(np.uint32)
+    coarse = ((cells // _BEARINGS >> _GROUND_SHIFT) * sectors + ((cells & (_BEARINGS - 1)) >> _GROUND_SHIFT)).astype(
+        np.uint32
+    )
     for i in range(len(points)):
         low[coarse[i]], high[coarse[i]] = min(low[coarse[i]], points[i, 2]), max(high[coarse[i]], points[i, 2])
     width = _RING * (1 << _GROUND_SHIFT)
@@ -75,7 +77,9 @@ def _heights(points: Floats32, cells: Ints32) -> Floats32:
                 ground = level = low[cell]
                 seen_at = distance
                 if distance - base_at >= 4.0:
-                    slope = min(max(0.3 * slope + 0.7 * (level - base_level) / (distance - base_at), -_STEEPEST), _STEEPEST)
+                    slope = min(
+                        max(0.3 * slope + 0.7 * (level - base_level) / (distance - base_at), -_STEEPEST), _STEEPEST
+                    )
                     base_level, base_at = level, distance
             low[cell] = ground + max(abs(slope) - 0.04, 0.0) * width
     heights = np.empty(len(points), np.float32)

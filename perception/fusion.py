@@ -50,7 +50,9 @@ class FusionDetector(YoloDetector):
             score=np.r_[seen.score, objects.score[alone] * np.where(looked_at[alone], _UNCONFIRMED, 1.0)],
             image_box=np.concatenate([seen.image_box, np.zeros((len(alone), 4))]),
             camera=np.r_[seen.camera, np.zeros(len(alone), np.int64)],
-            points=point_sets([claimed[ends[i] : ends[i + 1]] for i in range(len(seen))] + [objects.members(i) for i in alone]),
+            points=point_sets(
+                [claimed[ends[i] : ends[i + 1]] for i in range(len(seen))] + [objects.members(i) for i in alone]
+            ),
         )
 
 
@@ -63,7 +65,9 @@ def _pixels(points: Floats32, indices: Ints, projection: Floats, camera: Floats)
         depth = projection[2, 0] * x + projection[2, 1] * y + projection[2, 2] * z + projection[2, 3]
         if depth > 0.3:
             for axis in range(2):
-                pixels[i, axis] = (projection[axis, 0] * x + projection[axis, 1] * y + projection[axis, 2] * z + projection[axis, 3]) / depth
+                pixels[i, axis] = (
+                    projection[axis, 0] * x + projection[axis, 1] * y + projection[axis, 2] * z + projection[axis, 3]
+                ) / depth
             pixels[i, 2] = math.sqrt((x - camera[0]) ** 2 + (y - camera[1]) ** 2)
     return pixels
 
@@ -77,7 +81,13 @@ def _outlines(pixels: Floats, starts: Ints, width: float, height: float) -> Floa
         for i in range(starts[cluster], starts[cluster + 1]):
             u, v, distance = pixels[i, 0], pixels[i, 1], pixels[i, 2]
             if distance > 0.0 and 0.0 <= u <= width and 0.0 <= v <= height:
-                left, top, right, bottom, near = min(left, u), min(top, v), max(right, u), max(bottom, v), min(near, distance)
+                left, top, right, bottom, near = (
+                    min(left, u),
+                    min(top, v),
+                    max(right, u),
+                    max(bottom, v),
+                    min(near, distance),
+                )
         if near < np.inf:
             outlines[cluster] = (left - 1.0, top - 1.0, right + 1.0, bottom + 1.0, near)
     return outlines
@@ -103,7 +113,9 @@ def _claim(
         for cluster in np.flatnonzero(overlap[box] > 0.04):
             fits = boxes[box, 0] - margin < outlines[cluster, 0] and outlines[cluster, 2] < boxes[box, 2] + margin
             hidden_length = CATEGORY_SIZE[category[box], 0] / 2
-            off = max(near[box] - outlines[cluster, 4], outlines[cluster, 4] - near[box] - hidden_length) / (spread[box] + 0.3)
+            off = max(near[box] - outlines[cluster, 4], outlines[cluster, 4] - near[box] - hidden_length) / (
+                spread[box] + 0.3
+            )
             if fits and off < 3.0:
                 cost[box, cluster] = 1.0 - overlap[box, cluster] + 0.1 * max(off, 0.0)
     paired = greedy_pairs(cost)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats, Floats32, Ints
-from ..core.ground import lane_strips, nearest_strip
+from ..core.ground import covers, lane_strips, nearest_strip
 from ..core.jit import kernel
 from ..core.kinds import Category
 from ..core.records import Context, Detections, Setup, point_sets
@@ -37,8 +37,9 @@ def find_objects(context: Context) -> Objects:
     assert lidar is not None
     clusters = find_clusters(points)
     lanes = strips_near(lane_strips(context.setup.road, "driving", "parking"), context.ego)
+    pavements = strips_near(lane_strips(context.setup.road, "pavement"), context.ego)
     spacing = 2 * math.pi / lidar.columns
-    return Objects(*_classify(points, *clusters, lidar.position, spacing, lanes))
+    return Objects(*_classify(points, *clusters, lidar.position, spacing, lanes, pavements))
 
 
 class LidarDetector:
@@ -51,56 +52,92 @@ class LidarDetector:
     def detect(self, context: Context) -> Detections:
         objects = find_objects(context)
         rows = np.flatnonzero(objects.category != SCENERY)
-        return Detections(objects.category[rows], objects.score[rows], points=point_sets([objects.members(r) for r in rows]))
+        return Detections(
+            objects.category[rows], objects.score[rows], points=point_sets([objects.members(r) for r in rows])
+        )
+
+
+class _Shape(NamedTuple):
+    """In m. Depth lies along the line of sight, and breadth across it."""
+
+    x: float
+    y: float
+    depth: float
+    breadth: float
+    crown: float
+    """The breadth of its top 20 cm."""
+    bottom: float
+    top: float
 
 
 @kernel
-def _shape(points: Floats32, heights: Floats32, members: Ints) -> tuple[float, float, float, float, float, float]:
-    """Centre x and y, the extents along and across the line of sight, and the lowest and highest point, m."""
+def _shape(points: Floats32, heights: Floats32, members: Ints) -> _Shape:
     x = y = top = 0.0
     bottom = np.inf
     for member in members:
         x, y = x + points[member, 0] / len(members), y + points[member, 1] / len(members)
         bottom, top = min(bottom, heights[member]), max(top, heights[member])
     distance = math.hypot(x, y) + 1e-6
-    near, far, right, left = np.inf, -np.inf, np.inf, -np.inf
+    near = right = crown_right = np.inf
+    far = left = crown_left = -np.inf
     for member in members:
         along = (points[member, 0] * x + points[member, 1] * y) / distance
         across = (points[member, 1] * x - points[member, 0] * y) / distance
         near, far, right, left = min(near, along), max(far, along), min(right, across), max(left, across)
-    return x, y, far - near, left - right, bottom, top
+        if heights[member] > top - 0.2:
+            crown_right, crown_left = min(crown_right, across), max(crown_left, across)
+    return _Shape(x, y, far - near, left - right, crown_left - crown_right, bottom, top)
 
 
 @kernel
-def _category(depth: float, breadth: float, bottom: float, top: float, gap: float, off_road: float) -> int:
-    """`gap` is the distance between neighbouring returns at the cluster's range; all in m."""
-    extent = math.hypot(depth, breadth)
-    if top < 0.75 or bottom > 1.6 or extent > 14.0:
+def _could_be_person(shape: _Shape, gap: float, on_pavement: bool, on_road: bool) -> bool:
+    if shape.top > _TALLEST_PERSON or shape.breadth + 1.5 * gap < 0.24:
+        return False
+    if on_road:
+        return True
+    if not on_pavement:
+        return shape.top > 1.45 and math.hypot(shape.depth, shape.breadth) < 0.75
+    # Bins and bollards are as tall as a child, but have no head or no shoulders.
+    squat = shape.top < 1.25 and shape.crown > 0.75 * shape.breadth and shape.breadth + gap > 0.42
+    return not squat and not (shape.top < 1.0 and shape.breadth < 0.2)
+
+
+@kernel
+def _category(shape: _Shape, gap: float, on_pavement: bool, on_road: bool) -> int:
+    """`gap` is the distance between neighbouring returns at the cluster's range, m."""
+    extent = math.hypot(shape.depth, shape.breadth)
+    if shape.top < 0.75 or shape.bottom > 1.6 or extent > 14.0:
         return SCENERY
     if extent < 1.1:
-        upright = top < _TALLEST_PERSON and breadth + 1.5 * gap > 0.24
-        return _PEDESTRIAN if upright and off_road < 6.0 else SCENERY
-    if off_road > 0.3:
+        return _PEDESTRIAN if _could_be_person(shape, gap, on_pavement, on_road) else SCENERY
+    if not on_road:
         # People side by side make one cluster.
-        return _PEDESTRIAN if extent < 2.0 and 1.45 < top < _TALLEST_PERSON and off_road < 6.0 else SCENERY
-    if top > CEILING - 0.3:
+        return _PEDESTRIAN if on_pavement and extent < 2.0 and 1.45 < shape.top < _TALLEST_PERSON else SCENERY
+    if shape.top > CEILING - 0.3:
         return _HEAVY if extent > 2.0 else SCENERY
-    return _CYCLIST if extent < 2.1 and 1.6 < top < 1.95 else _CAR
+    return _CYCLIST if extent < 2.1 and 1.6 < shape.top < 1.95 else _CAR
 
 
 @kernel
 def _classify(
-    points: Floats32, indices: Ints, starts: Ints, heights: Floats32, sensor: Floats, spacing: float, lanes: Floats
+    points: Floats32,
+    indices: Ints,
+    starts: Ints,
+    heights: Floats32,
+    sensor: Floats,
+    spacing: float,
+    lanes: Floats,
+    pavements: Floats,
 ) -> tuple[Ints, Ints, Ints, Floats]:
     count = len(starts) - 1
     sizes = starts[1:] - starts[:-1]
-    category, centres, tops = np.full(count, SCENERY), np.empty((count, 2)), np.empty(count)
+    category, centres = np.full(count, SCENERY), np.empty((count, 2))
     for row in range(count):
-        x, y, depth, breadth, bottom, tops[row] = _shape(points, heights, indices[starts[row] : starts[row + 1]])
-        centres[row] = (x, y)
+        shape = _shape(points, heights, indices[starts[row] : starts[row + 1]])
+        x, y = centres[row] = (shape.x, shape.y)
         if sizes[row] >= _FEWEST_POINTS:
-            gap = spacing * math.hypot(x, y)
-            category[row] = _category(depth, breadth, bottom, tops[row], gap, nearest_strip(lanes, x, y)[0])
+            on_road = nearest_strip(lanes, x, y)[0] < 0.1
+            category[row] = _category(shape, spacing * math.hypot(x, y), covers(pavements, x, y), on_road)
 
     # A vehicle's roof and its side, seen at a grazing angle, break into slivers. Its box takes them back.
     parent, box = np.arange(count), np.empty(8)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..core.arrays import Floats, Floats32, Ints
-from ..core.geometry import to_world
+from ..core.geometry import set_ellipse, to_world
 from ..core.ground import lane_strips, nearest_strip
 from ..core.jit import kernel
 from ..core.kinds import CATEGORY_SIZE
@@ -80,8 +80,5 @@ def _stand_on_ground(
 def _covariances(boxes: Floats, ego_heading: float) -> Floats:
     covariances = np.empty((len(boxes), 2, 2))
     for row in range(len(boxes)):
-        cos, sin = math.cos(boxes[row, 8] + ego_heading), math.sin(boxes[row, 8] + ego_heading)
-        along, across = boxes[row, 6] ** 2, boxes[row, 7] ** 2
-        covariances[row, 0, 0], covariances[row, 1, 1] = along * cos**2 + across * sin**2, along * sin**2 + across * cos**2
-        covariances[row, 0, 1] = covariances[row, 1, 0] = (along - across) * cos * sin
+        set_ellipse(covariances[row], boxes[row, 8] + ego_heading, boxes[row, 6] ** 2, boxes[row, 7] ** 2)
     return covariances

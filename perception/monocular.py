@@ -4,8 +4,8 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..core.kinds import CATEGORY_SIZE, Category
-from ..core.road import KERB_HEIGHT
 from ..core.rig import Camera
+from ..core.road import KERB_HEIGHT
 
 _BOX_NOISE = 1.2
 """Of a box's edge, pixels."""

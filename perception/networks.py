@@ -39,7 +39,9 @@ def weights_file(name: str) -> Path:
         return path
     if path.name == name and name.startswith(("yolo", "rtdetr")):
         return _download(path.stem + ".pt")
-    raise InputError(f"{path}: there is no such weights file. Give a .pt file, a name such as yolo11n.pt, or {BUNDLED}.")
+    raise InputError(
+        f"{path}: there is no such weights file. Give a .pt file, a name such as yolo11n.pt, or {BUNDLED}."
+    )
 
 
 def _download(name: str) -> Path:
@@ -70,7 +72,7 @@ def _load_ultralytics(weights: Path) -> Any:
     try:
         model = YOLO(weights)
     except Exception as error:
-        raise InputError(f"{weights}: Ultralytics cannot load these weights ({str(error):.100}).") from None
+        raise InputError(f"{weights}: Ultralytics cannot load these weights ({error!s:.100}).") from None
     if model.task not in ("detect", "segment", "pose"):
         raise InputError(f"{weights}: this is a '{model.task}' model. Give one that finds upright boxes.")
     return model
@@ -119,7 +121,11 @@ class _OpenVino:
         steps.input().model().set_layout(Layout("NCHW"))
         steps.input().preprocess().convert_element_type(Type.f32).scale(255.0)
         # Without the precision hint, results would depend on whether the CPU has bfloat16.
-        options = {"INFERENCE_NUM_THREADS": self._threads, "INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
+        options = {
+            "INFERENCE_NUM_THREADS": self._threads,
+            "INFERENCE_PRECISION_HINT": "f32",
+            "ENABLE_CPU_PINNING": False,
+        }
         return self._core.compile_model(steps.build(), "CPU", options).create_infer_request()
 
     def candidates(self, image: Bytes, least_score: float) -> Floats:

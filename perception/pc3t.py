@@ -12,18 +12,22 @@ from pydantic import Field
 from ..core import kalman
 from ..core.arrays import Array, Floats, Ints
 from ..core.config import Config
+from ..core.geometry import set_ellipse
 from ..core.jit import kernel
 from ..core.kinds import Category
 from ..core.matching import UNPAIRED, greedy_pairs
 from ..core.records import COASTING, Context, Detections, Setup, Tracks
 
-# By category: density of jerk in m²/s⁵, and the spread of a new track's speed along and across its heading in m/s.
-_JERK = np.array([6.0, 4.0, 8.0, 4.0, 2.0, 6.0])
+# By category, along and across the heading: the density of jerk in m²/s⁵, and the spread of a new track's speed in m/s.
+_JERK_ALONG = np.array([5.0, 4.0, 10.0, 8.0, 4.0, 5.0])
+_JERK_ACROSS = np.array([5.0, 2.0, 1.5, 0.4, 0.2, 5.0])
 _SPEED_ALONG = np.array([1.8, 4.0, 8.0, 8.0, 7.0, 2.0])
 _SPEED_ACROSS = np.array([1.8, 2.0, 1.5, 0.7, 0.5, 2.0])
 _FIRST_ACCEL = 1.0
 _COASTING_ACCEL_HALF_LIFE = 0.15
 _LEAST_CONFIDENCE = 0.3
+_OUTLIER = 0.35
+"""A detection that lies further than this from a settled track's prediction, m, is trusted less."""
 
 _TRACK = np.dtype(
     [
@@ -96,7 +100,9 @@ class PC3T:
         measured = _Measured(*(np.ascontiguousarray(getattr(detections, name)) for name in _Measured._fields))
         decay = 0.5 ** (self._dt / settings.confidence_half_life)
         state = (self._tracks, self._means, self._covariances)
-        *state, self._born = _step(*state, measured, *self._model, self._weights, decay, self._dt, settings.keep_seconds, self._born)
+        *state, self._born = _step(
+            *state, measured, *self._model, self._weights, decay, self._dt, settings.keep_seconds, self._born
+        )
         self._tracks, self._means, self._covariances = state
         return Tracks(*_report(*state, settings.confirmation, settings.report_seconds))
 
@@ -107,7 +113,11 @@ def _cost(track: Any, mean: Floats, found: _Measured, row: int, weights: _Weight
     category = track.votes.argmax()
     dx, dy = found.position[row, 0] - mean[0], found.position[row, 1] - mean[1]
     slack = (weights.search_radius + 0.1 * track.size[0]) ** 2
-    xx, xy, yy = 6 * found.covariance[row, 0, 0] + slack, 6 * found.covariance[row, 0, 1], 6 * found.covariance[row, 1, 1] + slack
+    xx, xy, yy = (
+        6 * found.covariance[row, 0, 0] + slack,
+        6 * found.covariance[row, 0, 1],
+        6 * found.covariance[row, 1, 1] + slack,
+    )
     if track.hits == 1:
         # Its speed is not known yet.
         reach = (2.5 * _SPEED_ALONG[category] * track.unseen) ** 2
@@ -115,12 +125,19 @@ def _cost(track: Any, mean: Floats, found: _Measured, row: int, weights: _Weight
         xx, xy, yy = xx + reach * cos * cos, xy + reach * cos * sin, yy + reach * sin * sin
     cost = math.sqrt((dx * dx * yy - 2 * dx * dy * xy + dy * dy * xx) / (xx * yy - xy * xy))
     for axis in range(3):
-        cost += weights.size_weight * abs(found.size[row, axis] - track.size[axis]) / (found.size[row, axis] + track.size[axis] + 1e-9)
+        cost += (
+            weights.size_weight
+            * abs(found.size[row, axis] - track.size[axis])
+            / (found.size[row, axis] + track.size[axis] + 1e-9)
+        )
     if track.size[0] > 1.5 * track.size[1]:
         cost += weights.heading_weight * abs(math.sin(found.heading[row] - track.heading))
     cost += weights.category_weight * (found.category[row] != category)
     if track.hits > 1:
-        vx, vy = (found.position[row, 0] - track.seen_at[0]) / track.unseen, (found.position[row, 1] - track.seen_at[1]) / track.unseen
+        vx, vy = (
+            (found.position[row, 0] - track.seen_at[0]) / track.unseen,
+            (found.position[row, 1] - track.seen_at[1]) / track.unseen,
+        )
         change, speeds = math.hypot(vx - mean[2], vy - mean[3]), math.hypot(vx, vy) * math.hypot(mean[2], mean[3])
         cost += weights.speed_weight * change / (change + _SPEED_ALONG[category])
         cost += weights.direction_weight * (speeds - vx * mean[2] - vy * mean[3]) / (2 * speeds + 1.0)
@@ -146,11 +163,9 @@ def _absorb(track: Any, found: _Measured, row: int) -> None:
 
 @kernel
 def _start(mean: Floats, covariance: Floats, found: _Measured, row: int) -> None:
-    category, cos, sin = found.category[row], math.cos(found.heading[row]), math.sin(found.heading[row])
-    along, across = _SPEED_ALONG[category] ** 2, _SPEED_ACROSS[category] ** 2
+    category = found.category[row]
     mean[:2], covariance[:2, :2] = found.position[row], found.covariance[row]
-    covariance[2, 2], covariance[3, 3] = along * cos * cos + across * sin * sin, along * sin * sin + across * cos * cos
-    covariance[2, 3] = covariance[3, 2] = (along - across) * cos * sin
+    set_ellipse(covariance[2:4, 2:4], found.heading[row], _SPEED_ALONG[category] ** 2, _SPEED_ACROSS[category] ** 2)
     covariance[4, 4] = covariance[5, 5] = _FIRST_ACCEL**2
 
 
@@ -168,9 +183,10 @@ def _step(
     keep_seconds: float,
     born: int,
 ) -> tuple[Array, Floats, Floats, int]:
-    count, densities = len(found.key), np.empty(len(tracks))
+    count, densities = len(found.key), np.empty((len(tracks), 2, 2))
     for i in range(len(tracks)):
-        densities[i] = _JERK[tracks[i].votes.argmax()]
+        category = tracks[i].votes.argmax()
+        set_ellipse(densities[i], tracks[i].heading, _JERK_ALONG[category], _JERK_ACROSS[category])
         if tracks[i].unseen > 0.0:
             means[i, 4:] *= 0.5 ** (dt / _COASTING_ACCEL_HALF_LIFE)
             tracks[i].confidence = max(tracks[i].confidence * decay, _LEAST_CONFIDENCE)
@@ -180,7 +196,11 @@ def _step(
 
     cost = np.full((count, len(tracks)), np.inf)
     for row in range(count):
-        reach = 12.0 + 8.0 * math.sqrt(found.covariance[row, 0, 0] + found.covariance[row, 1, 1]) + 4 * weights.search_radius
+        reach = (
+            12.0
+            + 8.0 * math.sqrt(found.covariance[row, 0, 0] + found.covariance[row, 1, 1])
+            + 4 * weights.search_radius
+        )
         for i in range(len(tracks)):
             if abs(found.position[row, 0] - means[i, 0]) + abs(found.position[row, 1] - means[i, 1]) < reach:
                 scaled = _cost(tracks[i], means[i], found, row, weights)
@@ -190,7 +210,10 @@ def _step(
     paired = greedy_pairs(cost)
     for row, i in enumerate(paired):
         if i != UNPAIRED:
-            kalman.update(means[i], covariances[i], found.position[row], found.covariance[row])
+            # A jump is more often the wrong points in a box than a real move. If it is real, it will be seen again.
+            jump = found.position[row] - means[i, :2]
+            excess = max(math.hypot(jump[0], jump[1]) - _OUTLIER, 0.0) * (tracks[i].hits > 3)
+            kalman.update(means[i], covariances[i], found.position[row], found.covariance[row] + excess**2 * np.eye(2))
             _absorb(tracks[i], found, row)
 
     alive = [i for i in range(len(tracks)) if tracks[i].unseen <= (keep_seconds if tracks[i].hits > 2 else 0.25) + 1e-9]

@@ -28,7 +28,7 @@ _MOST_CANDIDATES = 2000
 class YoloSettings(Config):
     weights: str = BUNDLED
     """`bundled`, a .pt file, or the name of one of Ultralytics' models."""
-    classes: dict[str, str] = {}
+    classes: dict[str, str] = Field({})
     """The category of each of the model's classes, where its name does not say so. Other classes are ignored."""
     min_score: float = Field(0.35, gt=0, le=1)
     """Raising it gives fewer ghosts, and later first detections."""
@@ -59,7 +59,9 @@ class YoloDetector:
         self._categories = np.array([_ALIASES.get(name, _IGNORED) for name in mapped])
         self._rides_apart = "bicycle" in mapped or "motorcycle" in mapped
         if (self._categories == _IGNORED).all():
-            raise InputError(f"{weights}: none of its classes is a road user. Map them with 'classes' in the stack file.")
+            raise InputError(
+                f"{weights}: none of its classes is a road user. Map them with 'classes' in the stack file."
+            )
 
     def reset(self, setup: Setup) -> None:
         pass

@@ -5,16 +5,21 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
 
-_WANDER = np.array([0.22, 0.2, 0.2, 0.1, 0.1, 0.22])
-"""(categories,) how fast the spread of a forecast grows through changes of mind, m/s."""
+_WANDER = np.array([0.12, 0.08, 0.05, 0.02, 0.02, 0.12])
+"""(categories,) how fast the spread grows for an object at rest, m/s."""
+_VEER = np.array([0.06, 0.03, 0.02, 0.012, 0.01, 0.06])
+"""(categories,) and how much faster for each m/s of its speed."""
+_VELOCITY_DOUBT, _MOST_DOUBT = 0.1, 0.12
+"""A tracker that is tuned to follow sudden starts overstates its velocity's variance; take this share, up to a cap."""
 
 
 def spread_of(tracks: Tracks) -> Floats:
     """(N, T) from the track's own uncertainty along its surer axis, and what its category may do; m."""
-    position, velocity = 0.01, 0.01
+    position = velocity = np.full((len(tracks), 1), 0.01)
     if tracks.covariance is not None:
         position, velocity = (_lesser_variance(tracks.covariance[:, i : i + 2, i : i + 2]) for i in (0, 2))
-    return np.sqrt(position + (0.25 * velocity + _WANDER[tracks.category, None] ** 2) * FORECAST_TIMES**2)
+    growth = (_WANDER[tracks.category] + _VEER[tracks.category] * np.hypot(*tracks.velocity.T))[:, None]
+    return np.sqrt(position + (np.minimum(_VELOCITY_DOUBT * velocity, _MOST_DOUBT) + growth**2) * FORECAST_TIMES**2)
 
 
 def _lesser_variance(covariance: Floats) -> Floats:

@@ -29,7 +29,7 @@ class IMMSettings(Config):
 
 
 def models(dt: float) -> tuple[Floats, Floats]:
-    """(3, 6, 6) transitions and process noises."""
+    """(3, 6, 6) transitions, and (3, 3, 3) process noises for one axis."""
     steady, manoeuvring = kalman.motion_model(1, dt), kalman.motion_model(2, dt)
     stopping = steady[0].copy()
     stopping[[2, 3], [2, 3]] = math.exp(-dt / _STOPPING_SECONDS)
@@ -81,7 +81,7 @@ def imm_step(
     switching: Floats,
 ) -> None:
     """Mix, predict and update (N, M, 6) means, (N, M, 6, 6) covariances and (N, M) weights in place."""
-    modes, unit = weights.shape[1], np.ones(1)
+    modes, unit = weights.shape[1], np.eye(2).reshape(1, 2, 2)
     log_weights = np.empty(modes)
     for row in range(len(means)):
         old_means, old_covariances = means[row].copy(), covariances[row].copy()

@@ -40,10 +40,15 @@ def _episode_page(runs: dict[str, Run], **content: Any) -> str:
         name=first.episode.trial.case.name,
         setting=wording.setting_of(first),
         description=recording.staging.scenario.description,
-        parameters={n: f"{v:.3g}" if isinstance(v, float) else v for n, v in first.episode.trial.case.parameters.items()},
+        parameters={
+            n: f"{v:.3g}" if isinstance(v, float) else v for n, v in first.episode.trial.case.parameters.items()
+        },
         digest=first.digest,
         collided=contact is not None,
-        panels=[(title, wording.safety_facts(run.outcome), len(run.episode.recording.setup.rig.cameras)) for title, run in runs.items()],
+        panels=[
+            (title, wording.safety_facts(run.outcome), len(run.episode.recording.setup.rig.cameras))
+            for title, run in runs.items()
+        ],
         player=player,
         opening=round(max(critical, 0.0), 1),
         plots=time_plots(recordings, end),
@@ -76,7 +81,9 @@ def study_page(study: "Study", links: dict[int, str]) -> str:
     """`links` gives the reports of the worst episodes."""
     from . import study_figures as draw
 
-    figures = [(f"Shares for {a.label}", draw.arm_waterfall(a, str(study.measure)), False) for a in study.arms if a.shares]
+    figures = [
+        (f"Shares for {a.label}", draw.arm_waterfall(a, str(study.measure)), False) for a in study.arms if a.shares
+    ]
     figures += [
         ("Harm against time lost", draw.harm_against_time(study), False),
         ("Error from stage to stage", draw.error_growth(study), False),

@@ -57,7 +57,9 @@ def _moment(recording: Recording, step: int, frame: Frame) -> dict[str, Any]:
         "points": [_packed(frame.points, raised) for raised in (False, True)],
         "actors": _rounded(np.column_stack([recording.boxes[step, near], near, recording.visible[step, near]])),
         "boxes": _rounded(np.column_stack([boxed.image_box, boxed.camera, boxed.category, boxed.score, boxed.actor])),
-        "tracks": _rounded(np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2], perception.track_actor[rows]])),
+        "tracks": _rounded(
+            np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2], perception.track_actor[rows]])
+        ),
         "paths": _rounded(forecasts.paths[:, :, ::2]),
         "weights": _rounded(forecasts.weights),
         "spread": _rounded(forecasts.spread[:, :, -1]),
@@ -72,7 +74,9 @@ def playback(recording: Recording, marked: int | None) -> dict[str, Any]:
         "cameras": [[camera.width, camera.height] for camera in recording.setup.rig.cameras],
         "categories": CATEGORY_NAMES,
         "marked": None if marked is None else {"actor": marked, "label": recording.actor_label(marked)},
-        "lanes": [{"kind": lane.kind, "width": lane.width, "points": _rounded(lane.centre.points)} for lane in road.lanes],
+        "lanes": [
+            {"kind": lane.kind, "width": lane.width, "points": _rounded(lane.centre.points)} for lane in road.lanes
+        ],
         "crossings": [[c.x, c.y, c.heading, c.length, c.width] for c in road.crossings],
         "props": _rounded(np.column_stack([solid.position[:, :2], solid.heading, solid.size[:, :2]])),
         "ending": recording.outcome.ending.replace("_", " "),

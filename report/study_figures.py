@@ -20,7 +20,11 @@ _GROWTH = {
     "prediction_top1_ade": "forecast",
     "prediction_from_truth_top1_ade": "forecast from\ntrue history",
 }
-_METRIC_NAMES = {"detection_ap": "Detection AP", "tracking_hota": "Tracking HOTA", "prediction_top1_ade": "Top-1 ADE, m"}
+_METRIC_NAMES = {
+    "detection_ap": "Detection AP",
+    "tracking_hota": "Tracking HOTA",
+    "prediction_top1_ade": "Top-1 ADE, m",
+}
 
 
 def _bars(estimates: Sequence[Estimate | Rate], scale: float = 1.0) -> tuple[Floats, Floats]:
@@ -53,7 +57,9 @@ def error_growth(study: Study) -> str:
         axes = drawn.subplots()
         for arm, marker, colour in zip(study.arms, cycle(_MARKERS), cycle(COLOURS)):
             values, reach = _bars([arm.errors[column] for column in _GROWTH])
-            axes.errorbar(range(3), values[:3], reach[:, :3], fmt=f"{marker}-", color=colour, capsize=2, label=arm.label)
+            axes.errorbar(
+                range(3), values[:3], reach[:, :3], fmt=f"{marker}-", color=colour, capsize=2, label=arm.label
+            )
             axes.errorbar([3], values[3:], reach[:, 3:], fmt=marker, color=colour, capsize=2, fillstyle="none")
         axes.set_xticks(range(len(_GROWTH)), list(_GROWTH.values()))
         axes.set(ylabel="Mean position error, m", ylim=(0, None), title="How error grows from stage to stage")
@@ -63,9 +69,13 @@ def error_growth(study: Study) -> str:
 
 def metrics_against_harm(study: Study) -> str:
     with figure(11.5, 3.0) as drawn:
-        for axes, (metric, correlation) in zip(drawn.subplots(1, 3, sharey=True), study.harm_correlation.items(), strict=True):
+        for axes, (metric, correlation) in zip(
+            drawn.subplots(1, 3, sharey=True), study.harm_correlation.items(), strict=True
+        ):
             harm = 100 * numbers(study.episodes, "harm")
-            axes.scatter(numbers(study.episodes, metric), harm, 12, alpha=0.4, linewidths=0, rasterized=len(harm) > 1000)
+            axes.scatter(
+                numbers(study.episodes, metric), harm, 12, alpha=0.4, linewidths=0, rasterized=len(harm) > 1000
+            )
             axes.set(xlabel=_METRIC_NAMES[metric], title=f"Rank correlation with harm: {number(correlation, '+.2f')}")
         drawn.axes[0].set_ylabel("Harm, %")
         return embedded(drawn)
@@ -96,6 +106,10 @@ def dose_map(sweep: Sweep) -> str:
         axes.plot(*np.nonzero(kept), "o", color="white")
         axes.set_xticks(range(len(first)), [f"{dose:g}" for dose in first])
         axes.set_yticks(range(len(second)), [f"{dose:g}" for dose in second])
-        axes.set(xlabel=sweep.faults[0], ylabel=sweep.faults[1], title="Harm; a dot marks doses that keep the collision limit")
+        axes.set(
+            xlabel=sweep.faults[0],
+            ylabel=sweep.faults[1],
+            title="Harm; a dot marks doses that keep the collision limit",
+        )
         axes.grid(visible=False)
         return embedded(drawn)

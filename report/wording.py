@@ -40,7 +40,8 @@ def setting_of(run: Run) -> str:
     mended = f" (oracles: {', '.join(oracles)})" if oracles and trial.stack.name != "ideal" else ""
     reacting = "; some actors react to the car" * trial.case.staging.scenario.reacts_to_ego
     return (
-        f"{trial.case.name}, seed {trial.case.seed}, stack {trial.stack.name}{mended}, agent {trial.agent.name}{faults}; "
+        f"{trial.case.name}, seed {trial.case.seed}, stack {trial.stack.name}{mended}, "
+        f"agent {trial.agent.name}{faults}; "
         f"{recording.simulator} simulator, {detection_source(trial.stack)} detections{reacting}"
     )
 
@@ -61,8 +62,18 @@ def safety_facts(outcome: Safety) -> dict[str, str]:
 def error_table(errors: Errors) -> Table:
     found, placed, tracked, forecast = errors.detection, errors.localization, errors.tracking, errors.prediction
     rows = [
-        ["detection", f"AP {number(found.ap)}, delay {number(found.delay, unit='s')}", percent(found.recall), str(found.ghosts)],
-        ["localization", f"MAE {number(placed.mae, unit='m')}, 95% under {number(placed.p95, unit='m')}", percent(placed.coverage), ""],
+        [
+            "detection",
+            f"AP {number(found.ap)}, delay {number(found.delay, unit='s')}",
+            percent(found.recall),
+            str(found.ghosts),
+        ],
+        [
+            "localization",
+            f"MAE {number(placed.mae, unit='m')}, 95% under {number(placed.p95, unit='m')}",
+            percent(placed.coverage),
+            "",
+        ],
         [
             "tracking",
             f"HOTA {number(tracked.hota)}, velocity off by {number(tracked.velocity_error, unit='m/s')}",
@@ -71,7 +82,8 @@ def error_table(errors: Errors) -> Table:
         ],
         [
             "prediction",
-            f"top-1 ADE {number(forecast.top1_ade, unit='m')}, from truth {number(forecast.from_truth.top1_ade, unit='m')}",
+            f"top-1 ADE {number(forecast.top1_ade, unit='m')}, "
+            f"from truth {number(forecast.from_truth.top1_ade, unit='m')}",
             percent(forecast.coverage),
             "",
         ],
@@ -80,7 +92,17 @@ def error_table(errors: Errors) -> Table:
 
 
 def breakdown_table(run: Run) -> Table:
-    header = ["Group", "Samples", "Recall", "Ghosts", "Delay, s", "MAE, m", "Tracked", "Velocity error, m/s", "Top-1 ADE, m"]
+    header = [
+        "Group",
+        "Samples",
+        "Recall",
+        "Ghosts",
+        "Delay, s",
+        "MAE, m",
+        "Tracked",
+        "Velocity error, m/s",
+        "Top-1 ADE, m",
+    ]
     rows = [
         [
             f"{by}: {name}",
@@ -95,12 +117,16 @@ def breakdown_table(run: Run) -> Table:
         ]
         for by, name, errors in run.analysis.breakdown()
     ]
-    return Table("By class, range and visibility", header, rows, "A sample is one visible actor within 50 m at one step.")
+    return Table(
+        "By class, range and visibility", header, rows, "A sample is one visible actor within 50 m at one step."
+    )
 
 
 def share_table(split: Attribution, measure: str) -> Table:
     terms = split.shares | {"occlusion": split.occlusion, "residual": split.residual, "total": split.harm}
-    return Table(f"Shares of {measure}", ["Term", "Share"], [[n, number(v, measure_style(measure))] for n, v in terms.items()])
+    return Table(
+        f"Shares of {measure}", ["Term", "Share"], [[n, number(v, measure_style(measure))] for n, v in terms.items()]
+    )
 
 
 def arm_table(study: "Study") -> Table:
@@ -134,12 +160,16 @@ def study_tables(study: "Study") -> list[Table]:
             rows = [[term, f"{share:{style}}", str(blamed.get(term, 0))] for term, share in arm.shares.items()]
             pairs = [f"{pair} {value:{style}}" for pair, value in (arm.interactions or {}).items() if value.value]
             note = "Interactions (negative: either repair will do): " + "; ".join(pairs) if pairs else ""
-            tables.append(Table(f"Shares of {study.measure}: {arm.label}", ["Term", "Mean share", "Named as cause"], rows, note))
+            tables.append(
+                Table(f"Shares of {study.measure}: {arm.label}", ["Term", "Mean share", "Named as cause"], rows, note)
+            )
     return tables
 
 
 def stage_error_table(study: "Study") -> Table:
-    rows = [[name.replace("_", " "), *(f"{arm.errors[name]:.2f}" for arm in study.arms)] for name in study.arms[0].errors]
+    rows = [
+        [name.replace("_", " "), *(f"{arm.errors[name]:.2f}" for arm in study.arms)] for name in study.arms[0].errors
+    ]
     return Table("Errors by stage", ["Mean over episodes", *(arm.label for arm in study.arms)], rows)
 
 

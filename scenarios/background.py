@@ -96,7 +96,9 @@ def _walkers(ground: _Ground, rng: np.random.Generator) -> Iterator[Role]:
             speed *= rng.random() > 0.12
             leeway = min(lane.width / 2 - room - 0.25, 0.6)
             start = path.project(x, y)[0]
-            yield Role("walker", kind, size, path, start, path.length, speed, "walker", leeway=leeway, keeps_to_lane=True)
+            yield Role(
+                "walker", kind, size, path, start, path.length, speed, "walker", leeway=leeway, keeps_to_lane=True
+            )
 
 
 def _crossers(background: Background, ground: _Ground, rng: np.random.Generator) -> Iterator[Role]:
@@ -108,7 +110,9 @@ def _crossers(background: Background, ground: _Ground, rng: np.random.Generator)
         if zebra and math.hypot(zebra.x - x, zebra.y - y) < 25:
             s = near.project(zebra.x, zebra.y)[0] + rng.uniform(-1, 1)
         beyond = near.pose(s, 8)[:2]
-        far = min((road.lanes[i].centre for i in pavements if i != index), key=lambda line: abs(line.project(*beyond)[1]))
+        far = min(
+            (road.lanes[i].centre for i in pavements if i != index), key=lambda line: abs(line.project(*beyond)[1])
+        )
         landing = far.project(*near.pose(s)[:2])[0]
         approach = near.poses(s + np.linspace(rng.uniform(-12, 12), 0, 6))
         leaving = far.poses(np.clip(landing + np.linspace(0, rng.choice((-30, 30)), 12), 0, far.length))
@@ -146,4 +150,6 @@ def _traffic(
         speed = background.traffic_kph / 3.6 * rng.uniform(0.85, 1.1)
         if kind == Kind.CYCLIST:
             path, speed = path.offset(0.7 - min(lane.width, 4) / 2), rng.uniform(3.5, 6)
-        yield Role("traffic", kind, size, path, s, math.inf, speed, "traffic", stop=next(iter(stops), None), keeps_to_lane=True)
+        yield Role(
+            "traffic", kind, size, path, s, math.inf, speed, "traffic", stop=next(iter(stops), None), keeps_to_lane=True
+        )

@@ -96,7 +96,9 @@ class Family:
         """From a bundled name, a file, or a mapping with the content of a file."""
         name, document = LIBRARY.load(target)
         if "suite" in document.data:
-            raise document.error(["suite"], "this is a suite. Run it with 'jaywalk study', or name one of its scenarios.")
+            raise document.error(
+                ["suite"], "this is a suite. Run it with 'jaywalk study', or name one of its scenarios."
+            )
         if (version := document.data.pop("format", FORMAT)) != FORMAT:
             raise document.error(["format"], f"this jaywalk reads format {FORMAT}, not {version}. Upgrade jaywalk.")
         declared = document.data.pop("parameters", None) or {}
@@ -124,7 +126,7 @@ class Family:
                 values[name] = self.parameters[name].accept(given)
             except ValueError as error:
                 raise InputError(f"{self.name}: {name} {error}, not {given}.") from None
-        body = {key: self._fill(value, values, [key]) for key, value in self.document.data.items()}
+        body = {key: self._fill(value, values, [key]) for key, value in self.document.data.items() if value is not None}
         try:
             return Case(self.name, seed, values, stage(self.document.validate(Scenario, body), seed))
         except StagingError as error:

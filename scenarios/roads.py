@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ..core.arrays import Floats
-from ..core.config import Config
+from ..core.config import Config, Word
 from ..core.polyline import Polyline
 from ..core.road import AMBER_SECONDS, Crossing, Lane, Road, Signal
 
@@ -22,13 +22,13 @@ _ALL_RED_SECONDS = 2.0
 class RoadSpec(Config):
     """A road that starts at the origin, heading along x. Its first lane is the rightmost one in that direction."""
 
-    kind: Literal["straight", "curve", "junction"] = "straight"
+    kind: Word[Literal["straight", "curve", "junction"]] = "straight"
     length: float = Field(240.0, ge=80, le=5000)
     """Length of the street, m. A junction lies in the middle of it."""
     lanes: int = Field(1, ge=1, le=4)
     """Driving lanes in each direction."""
     lane_width: float = Field(3.5, ge=2.5, le=30)
-    parking: Literal["none", "right", "left", "both"] = "none"
+    parking: Word[Literal["none", "right", "left", "both"]] = "none"
     """Where there is a parking strip. Junctions have none."""
     pavement_width: float = Field(3.0, ge=1, le=12)
     radius: float = Field(120.0, ge=-5000, le=5000)
@@ -39,7 +39,7 @@ class RoadSpec(Config):
     green_seconds: float = Field(15.0, ge=3, le=300)
     green_from: float = 0.0
     """A moment at which the junction's signals turn green for the first street, s."""
-    scenery: Literal["town", "open"] = "town"
+    scenery: Word[Literal["town", "open"]] = "town"
     """`open` is a proving ground: street lamps, and nothing else near the road."""
 
     @property

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ..core.config import Config
+from ..core.config import Config, Word
 from ..core.rig import Vehicle
 from ..core.weather import Weather
 from .roads import RoadSpec
@@ -93,7 +93,7 @@ class Temperament(Config):
 
 
 class Actor(Config):
-    kind: Literal["adult", "child", "cyclist", "motorcyclist", "car", "van", "bus"]
+    kind: Word[Literal["adult", "child", "cyclist", "motorcyclist", "car", "van", "bus"]]
     at: Place
     heading_deg: float = Field(0.0, ge=-360, le=360)
     """Relative to the route. Without a path, 0 and 180 keep beside the route and any other goes straight."""
@@ -104,7 +104,7 @@ class Actor(Config):
     """Length, width and height, m."""
     look: int | None = Field(None, ge=0, lt=2**31)
     """Fixes the appearance, which the seed picks otherwise."""
-    behaviour: Literal["scripted", "traffic", "walker"] = "scripted"
+    behaviour: Word[Literal["scripted", "traffic", "walker"]] = "scripted"
     temperament: Temperament = Temperament()
     script: tuple[Event, ...] = Field((), max_length=1000)
     """Events fire in order, each once."""
@@ -132,7 +132,7 @@ class EgoSpec(Config):
     """How far the goal is, m."""
     lane: int = Field(0, ge=0)
     """Counted from the kerb."""
-    turn: Literal["straight", "left", "right"] = "straight"
+    turn: Word[Literal["straight", "left", "right"]] = "straight"
     vehicle: Vehicle = Vehicle()
 
 

@@ -62,7 +62,9 @@ def stage(scenario: Scenario, seed: int) -> Staging:
     if len(roles) > MAX_ACTORS:
         raise StagingError(["background"], f"that makes {len(roles)} actors, and the limit is {MAX_ACTORS}.")
     if len(roles) * scenario.duration > MAX_ACTOR_SECONDS:
-        problem = f"{len(roles)} actors for {scenario.duration:g} s is past the limit of {MAX_ACTOR_SECONDS:,} actor-seconds."
+        problem = (
+            f"{len(roles)} actors for {scenario.duration:g} s is past the limit of {MAX_ACTOR_SECONDS:,} actor-seconds."
+        )
         raise StagingError(["duration"], problem)
     start_speed = route.speed if ego.start_kph is None else ego.start_kph / 3.6
     return Staging(scenario, seed, road, route, start_speed, tuple(roles))
@@ -127,7 +129,9 @@ def _start_time(role: Role, meeting: Meeting, scenario: Scenario, route: Route) 
     run_up = speed**2 / (2 * rate)
     needed = math.sqrt(2 * distance / rate) if distance < run_up else (distance + run_up) / speed
     if needed > contact:
-        problem = f"it needs {needed:.2f} s to get there, but the ego arrives after {contact:.2f} s. Move it further on."
+        problem = (
+            f"it needs {needed:.2f} s to get there, but the ego arrives after {contact:.2f} s. Move it further on."
+        )
         raise StagingError(location, problem)
     if contact - needed > scenario.duration:
         raise StagingError(location, f"the ego gets there after {contact:.0f} s. Raise the scenario's duration.")

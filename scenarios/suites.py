@@ -21,7 +21,7 @@ MAX_GRID = 10_000
 
 class _Entry(Config):
     scenario: str
-    set: dict[str, Any] = {}
+    set: dict[str, Any] = Field({})
 
     @model_validator(mode="before")
     @classmethod

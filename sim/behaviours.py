@@ -158,7 +158,10 @@ def _walk(actor: Any, traits: Any, heading: float, others: Floats, me: int, time
                 if 0.0 < ahead < 0.9 and abs(beside) < 0.5:
                     speed = min(speed, 0.4)
         elif traits.attentive:
-            along, across = abs(math.cos(others[other, HEADING] - heading)), abs(math.sin(others[other, HEADING] - heading))
+            along, across = (
+                abs(math.cos(others[other, HEADING] - heading)),
+                abs(math.sin(others[other, HEADING] - heading)),
+            )
             depth = (others[other, LENGTH] * along + others[other, WIDTH] * across) / 2
             if abs(beside) < (others[other, LENGTH] * across + others[other, WIDTH] * along) / 2 + 0.35 and ahead > 0:
                 speed = min(speed, math.sqrt(1.5 * max(ahead - depth - 0.9, 0.0)))
@@ -171,7 +174,16 @@ def _snapshot(cast: Cast, state: Array, ego: Floats) -> Floats:
     others = np.empty((len(state) + 1, 8))
     for i in range(len(state)):
         actor, traits = state[i], cast.traits[i]
-        others[i] = (actor.x, actor.y, actor.heading, traits.length, traits.width, actor.vx, actor.vy, 1.0 * traits.on_foot)
+        others[i] = (
+            actor.x,
+            actor.y,
+            actor.heading,
+            traits.length,
+            traits.width,
+            actor.vx,
+            actor.vy,
+            1.0 * traits.on_foot,
+        )
     others[-1, :ON_FOOT], others[-1, ON_FOOT] = ego[:ON_FOOT], 0.0
     return others
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array, Floats
+from ..core.ground import covers, lane_strips
 from ..core.jit import kernel
 from ..core.kinds import Kind
 from ..core.polyline import pose_at
@@ -14,7 +15,6 @@ from ..core.road import Road
 from ..scenarios.roles import USUAL_ACCEL, Role
 from ..scenarios.schema import Event
 from ..scenarios.staging import Staging, rate_of
-from ..core.ground import covers, lane_strips
 
 
 def _record(floats: str, ints: str) -> np.dtype[np.void]:

@@ -131,7 +131,8 @@ def _half_span(solids: Floats, i: int, ux: float, uy: float) -> tuple[float, flo
 def _exposure(solids: Floats, actors: int, sensor: Floats, limit: float, bounds: Floats, slopes: Floats) -> Floats:
     """(N, 3) each actor's whole silhouette, the part in the field of view and the part also unhidden, in steradians.
 
-    The field of view is the space on the positive side of the (B, 3) planes through the sensor, between two slopes and within range.
+    The field of view is the space on the positive side of the (B, 3) planes through the sensor, between two
+    slopes and within range.
     """
     exposure = np.zeros((actors, 3))
     nearby = np.empty(len(solids), np.int64)
@@ -195,7 +196,7 @@ def _grow_box(box: Floats, ends: Floats, width: float) -> None:
 def _image_boxes(
     solids: Floats, kind: Ints, size: Floats, wanted: Bools, projection: Floats, width: float, height: float
 ) -> Floats:
-    """(N, 4) round each vehicle's solids; round the upright ellipse that fits a walker's box, for its swinging limbs."""
+    """(N, 4) round a vehicle's solids, or round the upright ellipse that fits a walker's box and swinging limbs."""
     boxes, ends = np.zeros((len(kind), 4)), np.empty((2, 3))
     for actor in np.flatnonzero(wanted):
         box, on_foot = boxes[actor], kind[actor] <= _LAST_ON_FOOT
@@ -254,12 +255,18 @@ class Visibility:
         solids = _solids(bodies.kind, bodies.position, bodies.heading, bodies.size, _ACTOR_PARTS)
         solids = _in_ego_frame(np.concatenate([solids, self._scenery]), ego.x, ego.y, ego.heading)
         visible, in_view, lidar_share = np.zeros(count, bool), np.zeros(count, bool), np.zeros(count)
-        in_camera, shares, boxes = np.empty((count, cameras), bool), np.empty((count, cameras)), np.empty((count, cameras, 4))
+        in_camera, shares, boxes = (
+            np.empty((count, cameras), bool),
+            np.empty((count, cameras)),
+            np.empty((count, cameras, 4)),
+        )
         for index, (field, least, projection, width, height) in enumerate(self._cameras):
             exposure = _exposure(solids, count, *field)
             shares[:, index], in_camera[:, index] = _judge(exposure, least, visible, in_view)
             framed = exposure[:, 1] > 0
-            boxes[:, index] = _image_boxes(solids, bodies.kind, bodies.size, framed, projection, 1.0 * width, 1.0 * height)
+            boxes[:, index] = _image_boxes(
+                solids, bodies.kind, bodies.size, framed, projection, 1.0 * width, 1.0 * height
+            )
         if self._rig.lidar:
             lidar_share, _ = _judge(_exposure(solids, count, *self._lidar), self._least_for_lidar, visible, in_view)
         return Sight(visible, in_view, in_camera, shares, lidar_share, boxes)

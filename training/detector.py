@@ -14,6 +14,7 @@ import numpy as np
 import torch
 from rich.progress import Progress
 
+from ..core.errors import InputError
 from ..core.kinds import CATEGORY_NAMES
 from ..core.offline import silence_ultralytics
 from ..core.randomness import generator
@@ -33,8 +34,17 @@ def _batch(images: ImageSet, step: int, device: torch.device) -> dict[str, torch
     height, width, count = _CROPS[step % len(_CROPS)]
     crops, labels = zip(*(images.crop(rng, height, width) for _ in range(count)), strict=True)
     rows = np.concatenate(labels)
-    boxes = np.column_stack([(rows[:, 1:3] + rows[:, 3:]) / 2, rows[:, 3:] - rows[:, 1:3]]) / (width, height, width, height)
-    arrays = {"batch_idx": np.repeat(np.arange(count), [len(found) for found in labels]), "cls": rows[:, :1], "bboxes": boxes}
+    boxes = np.column_stack([(rows[:, 1:3] + rows[:, 3:]) / 2, rows[:, 3:] - rows[:, 1:3]]) / (
+        width,
+        height,
+        width,
+        height,
+    )
+    arrays = {
+        "batch_idx": np.repeat(np.arange(count), [len(found) for found in labels]),
+        "cls": rows[:, :1],
+        "bboxes": boxes,
+    }
     batch = {name: torch.as_tensor(array, dtype=torch.float32, device=device) for name, array in arrays.items()}
     return batch | {"img": torch.from_numpy(np.stack(crops)).to(device).permute(0, 3, 1, 2) / 255}
 
@@ -97,16 +107,20 @@ def _quantise(weights: Path, images: ImageSet) -> None:
     nncf.disable_logging()
     exported = export_openvino(weights)
     model = openvino.Core().read_model(exported)
-    picked = np.linspace(0, len(images.images) - 1, _CALIBRATION_IMAGES).astype(int)
+    picked = np.linspace(0, len(images.images) - 1, min(len(images.images), _CALIBRATION_IMAGES)).astype(int)
     calibration = nncf.Dataset(picked, lambda i: (images.images[i].transpose(2, 0, 1)[None] / 255).astype(np.float32))
     head = f".*model\\.{len(torch.load(weights, weights_only=False)['model'].model) - 1}"
     decoding = nncf.IgnoredScope(patterns=[f"{head}/.*", f"{head}\\.dfl.*"], validate=False)
-    quantised = nncf.quantize(model, calibration, subset_size=len(picked), preset=nncf.QuantizationPreset.MIXED, ignored_scope=decoding)
+    quantised = nncf.quantize(
+        model, calibration, subset_size=len(picked), preset=nncf.QuantizationPreset.MIXED, ignored_scope=decoding
+    )
     openvino.save_model(quantised, weights.with_suffix(".xml"), compress_to_fp16=False)
 
 
 def train_detector(out: Path, image_count: int, steps: int, progress: Progress) -> Path:
     """Returns the weights file. The same call resumes after an interruption."""
+    if any(entry.name != "work" for entry in out.glob("*")):
+        raise InputError(f"{out} already holds other files, and nothing is overwritten. Choose another --out.")
     silence_ultralytics()
     work = out / "work"
     work.mkdir(parents=True, exist_ok=True)
@@ -115,8 +129,10 @@ def train_detector(out: Path, image_count: int, steps: int, progress: Progress) 
     progress.update(task, completed=image_count)
     model = deepcopy(_fit(images, steps, work / f"checkpoint-{image_count}-{steps}.pt", progress)).cpu().half()
     model.criterion, model.args, model.yaml["yaml_file"] = None, {"task": "detect"}, _NETWORK.name
-    weights = out / "detector.pt"
+    weights = work / "detector.pt"
     torch.save({"model": model, "train_args": {"task": "detect"}}, weights)
     _quantise(weights, images)
+    for file in work.glob("detector.*"):
+        file.rename(out / file.name)
     shutil.rmtree(work)
-    return weights
+    return out / weights.name

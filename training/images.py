@@ -47,7 +47,11 @@ class ImageSet:
         kept = np.prod(boxes[:, 2:] - boxes[:, :2], axis=1) > 0.25 * np.prod(whole[:, 2:] - whole[:, :2], axis=1)
         if rng.random() < 0.5:
             window, boxes = cv2.flip(window, 1), boxes[:, [2, 1, 0, 3]] * (-1, 1, -1, 1) + (width, 0, width, 0)
-        curve = (np.arange(256)[:, None] / 255) ** rng.uniform(0.85, 1.2) * rng.uniform(0.85, 1.1) * rng.uniform(0.95, 1.05, 3)
+        curve = (
+            (np.arange(256)[:, None] / 255) ** rng.uniform(0.85, 1.2)
+            * rng.uniform(0.85, 1.1)
+            * rng.uniform(0.95, 1.05, 3)
+        )
         window = cv2.LUT(window, np.clip(curve * 255, 0, 255).astype(np.uint8)[None])
         return np.asarray(window, np.uint8), np.column_stack([labels[:, 0], boxes])[kept]
 
@@ -62,7 +66,11 @@ def _render(file: Path, count: int, advance: Callable[[], None]) -> Floats:
             if len(labels) < count:
                 distance = np.hypot(*to_ego(truth.bodies.position[:, :2], truth.ego).T)
                 seen = truth.sight.in_camera[:, 0] & (distance * weather.extinction < _FOG_LIMIT)
-                rows = [np.full(len(seen), len(labels)), CATEGORY_OF_KIND[truth.bodies.kind], truth.sight.image_box[:, 0]]
+                rows = [
+                    np.full(len(seen), len(labels)),
+                    CATEGORY_OF_KIND[truth.bodies.kind],
+                    truth.sight.image_box[:, 0],
+                ]
                 images[len(labels)] = frame.image()
                 labels.append(np.column_stack(rows)[seen])
                 advance()

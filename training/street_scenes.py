@@ -79,11 +79,17 @@ def _actors(rng: np.random.Generator, road: RoadSpec, split: Split) -> dict[str,
                 continue
             taken.append((s, d, radius))
             along = rng.choice([0, 180]) + rng.normal(0, 6)
-            kph = rng.choice([0, rng.uniform(2, 6), rng.uniform(3, 6), rng.uniform(7, 13)]) if on_foot else rng.uniform(0, 6)
+            kph = (
+                rng.choice([0, rng.uniform(2, 6), rng.uniform(3, 6), rng.uniform(7, 13)])
+                if on_foot
+                else rng.uniform(0, 6)
+            )
             actors[f"{kind.name} {len(actors)}"] = {
                 "kind": kind.name.lower(),
                 "at": {"s": s, "d": d},
-                "heading_deg": rng.uniform(-180, 180) if rng.random() < (0.7 if kind <= Kind.CYCLIST else 0.3) else along,
+                "heading_deg": rng.uniform(-180, 180)
+                if rng.random() < (0.7 if kind <= Kind.CYCLIST else 0.3)
+                else along,
                 "kph": kph,
                 "look": int(rng.integers(2**24)) * OUTFITS + int(rng.choice(_OUTFITS[split])),
             }

@@ -184,8 +184,13 @@ class ErrorAnalysis:
             ghosts = (detections.select(detections.category == category), tracks.select(tracks.category == category))
             groups.append(("class", name, samples.select(samples.category == category), ghosts))
         for near, far in pairwise(_RANGE_BANDS):
-            ghosts = (detections.select(_within(detections.range, near, far)), tracks.select(_within(tracks.range, near, far)))
-            groups.append(("range", f"{near:g} to {far:g} m", samples.select(_within(samples.range, near, far)), ghosts))
+            ghosts = (
+                detections.select(_within(detections.range, near, far)),
+                tracks.select(_within(tracks.range, near, far)),
+            )
+            groups.append(
+                ("range", f"{near:g} to {far:g} m", samples.select(_within(samples.range, near, far)), ghosts)
+            )
         for name, (low, high) in _VISIBILITY_BANDS.items():
             groups.append(("visibility", name, samples.select((low <= samples.share) & (samples.share < high)), None))
         return [

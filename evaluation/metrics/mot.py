@@ -92,4 +92,6 @@ def _hota(steps: list[tuple[int, Overlap]], alignment: Floats, seen: Ints, repor
     hits = np.concatenate(closeness) >= _ALPHAS[:, None] - _EPSILON
     counts = np.array([np.bincount(which, at_alpha, len(distinct)) for at_alpha in hits])
     association = counts / np.maximum(seen[distinct // len(reported)] + reported[distinct % len(reported)] - counts, 1)
-    return float(np.sqrt((counts * association).sum(axis=1) / (seen.sum() + reported.sum() - counts.sum(axis=1))).mean())
+    return float(
+        np.sqrt((counts * association).sum(axis=1) / (seen.sum() + reported.sum() - counts.sum(axis=1))).mean()
+    )

@@ -55,7 +55,9 @@ class Safety:
 
 def harm_of(recording: Recording, harm: Harm = fatality_risk) -> float:
     contact = recording.outcome.contact
-    return float(harm(KIND_NAMES[recording.staging.roles[contact.actor].kind], contact.impact_speed)) if contact else 0.0
+    return (
+        float(harm(KIND_NAMES[recording.staging.roles[contact.actor].kind], contact.impact_speed)) if contact else 0.0
+    )
 
 
 def assess_safety(recording: Recording, harm: Harm = fatality_risk) -> Safety:
@@ -74,7 +76,9 @@ def assess_safety(recording: Recording, harm: Harm = fatality_risk) -> Safety:
         harm=harm_of(recording, harm),
         min_gap=least(recording.gaps),
         min_ttc=least(times_to_collision(recording)),
-        min_pet=None if contact else least(_encroachment_times(recording.ego_boxes, recording.boxes, recording.velocity)),
+        min_pet=None
+        if contact
+        else least(_encroachment_times(recording.ego_boxes, recording.boxes, recording.velocity)),
         hard_brakes=hard,
         needless_brakes=needless,
         peak_decel=max(0.0, -float(accel.min())),
@@ -140,7 +144,9 @@ def count_hard_brakes(recording: Recording) -> tuple[int, int]:
 
 
 @kernel
-def _would_come_close(route: Floats, station: float, speed: float, ego: Floats, boxes: Floats, last_velocity: Floats) -> bool:
+def _would_come_close(
+    route: Floats, station: float, speed: float, ego: Floats, boxes: Floats, last_velocity: Floats
+) -> bool:
     """Actors do as recorded, and hold their velocity beyond the recording's end."""
     for step in range(_NEEDED_STEPS):
         ego[:3] = pose_at(route, station + speed * step * STEP_SECONDS, 0.0)

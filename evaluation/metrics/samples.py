@@ -63,12 +63,14 @@ class Scored:
 
 
 def forecast_errors(forecasts: Forecasts, future: Floats) -> Floats:
-    """(N, 6) `FORECAST_METRICS` against (N, T, 2) true positions. The best mode is the one with the least final error."""
+    """(N, 6) `FORECAST_METRICS` against (N, T, 2) true positions. Brier's term is for the mode that ends best."""
     distance = np.linalg.norm(forecasts.paths[:, :, : future.shape[1]] - future[:, None], axis=3)
     ade, fde, rows = distance.mean(axis=2), distance[:, :, -1], np.arange(len(future))
     top, best = forecasts.weights.argmax(axis=1), fde.argmin(axis=1)
     min_fde, doubt = fde[rows, best], 1 - forecasts.weights[rows, best]
-    return np.column_stack([ade[rows, top], fde[rows, top], ade.min(axis=1), min_fde, min_fde > MISS_DISTANCE, min_fde + doubt**2])
+    return np.column_stack(
+        [ade[rows, top], fde[rows, top], ade.min(axis=1), min_fde, min_fde > MISS_DISTANCE, min_fde + doubt**2]
+    )
 
 
 def _best_rows(sample: Ints, merit: Floats, samples: int) -> tuple[Ints, Bools]:

@@ -61,7 +61,9 @@ def claim(folder: Path, described: dict[str, Any]) -> Iterator[None]:
     plan = {"format": FORMAT, **described}
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if not (folder / PLAN).exists() and any(not entry.name.startswith((_LOCK, f".{PLAN}")) for entry in folder.iterdir()):
+        if not (folder / PLAN).exists() and any(
+            not entry.name.startswith((_LOCK, f".{PLAN}")) for entry in folder.iterdir()
+        ):
             raise InputError(f"{folder} already holds other files, and nothing is overwritten. Choose another --out.")
         with FileLock(folder / _LOCK, timeout=0):
             if not (folder / PLAN).exists():
@@ -70,6 +72,8 @@ def claim(folder: Path, described: dict[str, Any]) -> Iterator[None]:
                 raise InputError(f"{folder} holds a study with other settings or code. Choose another --out.")
             yield
     except Timeout:
-        raise InputError(f"another process is running the study in {folder}. Wait for it, or choose another --out.") from None
+        raise InputError(
+            f"another process is running the study in {folder}. Wait for it, or choose another --out."
+        ) from None
     except OSError as error:
         raise InputError(f"cannot write {folder}: {error.strerror or error}. Finished episodes are kept.") from error

@@ -141,7 +141,9 @@ def make_arms(
     varied = [name for name, values in settings.items() if isinstance(values, list | tuple) and len(values) > 1]
     combinations = list(product(stacks, agents, grid(settings), grid({kind: list(d) for kind, d in doses.items()})))
     labels = _distinct(
-        ", ".join([stack.name, agent.name, *(f"{n}={chosen[n]}" for n in varied), *(f"{k}={d:g}" for k, d in dose.items())])
+        ", ".join(
+            [stack.name, agent.name, *(f"{n}={chosen[n]}" for n in varied), *(f"{k}={d:g}" for k, d in dose.items())]
+        )
         for stack, agent, chosen, dose in combinations
     )
     return [

@@ -27,7 +27,9 @@ def _default_folder(name: str) -> Path:
     return next(folder for folder in folders if not (folder / MANIFEST).exists() or (folder / JOURNAL).exists())
 
 
-def run_study(plan: Plan, out: Path | None, workers: int | None, progress: bool, finish: Callable[[Study], None]) -> Study:
+def run_study(
+    plan: Plan, out: Path | None, workers: int | None, progress: bool, finish: Callable[[Study], None]
+) -> Study:
     """`finish` adds files such as the report, before the manifest marks the folder as whole."""
     if workers is not None and workers < 1:
         raise InputError(f"workers should be at least 1, not {workers}.")

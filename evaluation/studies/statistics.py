@@ -1,5 +1,6 @@
 """Rates and means with their intervals. Episodes are the unit, never frames."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,12 +24,16 @@ class Rate:
     total: int
 
     def __str__(self) -> str:
-        return "undefined" if self.value is None else f"{self.count}/{self.total}, {self.value:.1%} ({self.low:.1%} to {self.high:.1%})"
+        return (
+            "undefined"
+            if self.value is None
+            else f"{self.count}/{self.total}, {self.value:.1%} ({self.low:.1%} to {self.high:.1%})"
+        )
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean over the episodes in which it is defined, with a bootstrap interval if there are two or more."""
+    """A mean over the episodes in which it is defined, with a bootstrap interval unless they are all equal."""
 
     value: float | None
     low: float | None
@@ -55,9 +60,8 @@ def rate(flags: Array) -> Rate:
 def estimate(values: Array) -> Estimate:
     """NaN is left out. For a paired interval, pass the differences."""
     known = values[~np.isnan(values)].astype(float)
-    if len(known) < 2 or not np.ptp(known):
-        value = float(known[0]) if len(known) else None
-        return Estimate(value, *[value if len(known) > 1 else None] * 2, len(known))
+    if not len(known) or not np.ptp(known):
+        return Estimate(float(known[0]) if len(known) else None, None, None, len(known))
     interval = stats.bootstrap(
         (known,),
         np.mean,
@@ -68,6 +72,28 @@ def estimate(values: Array) -> Estimate:
         rng=generator(0, "bootstrap"),
     ).confidence_interval
     return Estimate(float(known.mean()), float(interval.low), float(interval.high), len(known))
+
+
+def rate_difference(differences: Array) -> Estimate:
+    """From paired differences of -1, 0 or 1. No differing pair still leaves an interval, as a bootstrap would not.
+
+    The exact intervals of the two kinds of differing pair are combined by Zou and Donner's (2008) method.
+    """
+    known = differences[~np.isnan(differences)]
+    more, fewer = rate(known > 0), rate(known < 0)
+    if more.value is None or fewer.value is None:
+        return Estimate(None, None, None, 0)
+    # One pair cannot differ both ways, so the two rates are negatively correlated.
+    opposed = math.sqrt(more.value * fewer.value / max((1 - more.value) * (1 - fewer.value), 1e-12))
+    below, above = (
+        math.sqrt(first**2 + second**2 + 2 * opposed * first * second)
+        for first, second in (
+            (more.value - more.low, fewer.high - fewer.value),
+            (more.high - more.value, fewer.value - fewer.low),
+        )
+    )
+    value = more.value - fewer.value
+    return Estimate(value, max(value - below, -1.0), min(value + above, 1.0), len(known))
 
 
 def rank_correlation(first: Array, second: Array) -> float | None:

@@ -11,7 +11,7 @@ import polars as pl
 
 from ...core.arrays import Floats
 from ..stack import STAGES
-from .statistics import Estimate, Rate, estimate, rank_correlation, rate
+from .statistics import Estimate, Rate, estimate, rank_correlation, rate, rate_difference
 
 TERMS = (*STAGES, "occlusion", "residual")
 ERROR_COLUMNS = (
@@ -76,7 +76,9 @@ class ArmSummary:
             time_lost=estimate(numbers(done, "time_lost")),
             errors={column: estimate(numbers(done, column)) for column in ERROR_COLUMNS},
             shares={term: estimate(numbers(done, f"share_{term}")) for term in TERMS} if attributed else None,
-            interactions={name: estimate(numbers(done, column)) for name, column in pairs.items()} if attributed else None,
+            interactions={name: estimate(numbers(done, column)) for name, column in pairs.items()}
+            if attributed
+            else None,
             causes=dict(done["cause"].drop_nulls().value_counts().sort("cause").iter_rows()) if attributed else None,
         )
 
@@ -120,8 +122,13 @@ class Study:
         for each in episodes["digest"] if "digest" in episodes.columns else ():
             digest.update((each or "failed").encode())
 
-        def difference(arm: pl.DataFrame, column: str) -> Estimate:
-            return estimate(numbers(arm, column) - numbers(arms[0], column))
+        def compare(arm: pl.DataFrame) -> Comparison:
+            collided, harm, lost = (
+                numbers(arm, name) - numbers(arms[0], name) for name in ("collided", "harm", "time_lost")
+            )
+            return Comparison(
+                arm["arm"][0], arms[0]["arm"][0], rate_difference(collided), estimate(harm), estimate(lost)
+            )
 
         return cls(
             name=name,
@@ -133,10 +140,7 @@ class Study:
             collision_rate=rate(numbers(done, "collided")),
             digest=digest.hexdigest(),
             arms=[ArmSummary.of(arm) for arm in arms],
-            comparisons=[
-                Comparison(arm["arm"][0], arms[0]["arm"][0], *(difference(arm, c) for c in ("collided", "harm", "time_lost")))
-                for arm in arms[1:]
-            ],
+            comparisons=[compare(arm) for arm in arms[1:]],
             harm_correlation={m: rank_correlation(numbers(done, m), numbers(done, "harm")) for m in OPEN_LOOP_METRICS},
             failures=episodes["error"].drop_nulls().unique(maintain_order=True).head(5).to_list(),
             out=out,
@@ -158,4 +162,6 @@ class Study:
 
     def to_csv(self, path: str | Path) -> None:
         """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
-        self.episodes.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1")).write_csv(path, include_bom=True)
+        self.episodes.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1")).write_csv(
+            path, include_bom=True
+        )

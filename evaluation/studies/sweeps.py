@@ -23,7 +23,9 @@ def parse_doses(kind: str, doses: str | Sequence[float]) -> list[float]:
         first, last, step = (Decimal(number) for number in doses.split(":"))
         count = int(abs(last - first) / abs(step)) + 1
     except (ValueError, ArithmeticError, InvalidOperation):
-        raise InputError(f"{kind}={doses}: write the doses as FROM:TO:STEP with a step above 0, such as 0:1:0.25.") from None
+        raise InputError(
+            f"{kind}={doses}: write the doses as FROM:TO:STEP with a step above 0, such as 0:1:0.25."
+        ) from None
     if count > MAX_DOSES:
         raise InputError(f"{kind}={doses} makes {count:,} doses, and the limit is {MAX_DOSES}. Take larger steps.")
     return sorted(float(first + index * step.copy_sign(last - first)) for index in range(count))
@@ -87,7 +89,7 @@ class Sweep:
         episodes = self.study.planned // len(self.points)
         needed = next((n for n in range(1, 10**6) if (1 - self.limit) ** n <= 1 - self.confidence), 10**6)
         if episodes < needed:
-            return [f"No budget: it takes {needed} episodes a dose to show {goal}, and there were {episodes}. Raise --seeds."]
+            return [f"No budget: it takes {needed} episodes a dose to show {goal}, not {episodes}. Raise --seeds."]
         return [
             f"No budget for {kind}: even its mildest dose does not keep {goal}."
             if dose is None
@@ -96,9 +98,15 @@ class Sweep:
         ]
 
     def as_json(self) -> dict[str, Any]:
-        counts = {name: getattr(self.study, name) for name in ("name", "simulator", "planned", "finished", "failed", "digest")}
+        counts = {
+            name: getattr(self.study, name) for name in ("name", "simulator", "planned", "finished", "failed", "digest")
+        }
         own = {name: value for name, value in vars(self).items() if name != "study"}
-        return counts | own | {"points": [asdict(p) for p in self.points], "budget": self.budget, "out": str(self.study.out)}
+        return (
+            counts
+            | own
+            | {"points": [asdict(p) for p in self.points], "budget": self.budget, "out": str(self.study.out)}
+        )
 
 
 def _budget(points: list[Point], kind: str, limit: float) -> float | None:
@@ -108,6 +116,8 @@ def _budget(points: list[Point], kind: str, limit: float) -> float | None:
         return sum(severity(other, dose) for other, dose in point.doses.items() if other != kind)
 
     line = [point for point in points if others(point) == min(map(others, points))]
-    broken = min((severity(kind, point.doses[kind]) for point in line if point.upper_bound > limit), default=float("inf"))
+    broken = min(
+        (severity(kind, point.doses[kind]) for point in line if point.upper_bound > limit), default=float("inf")
+    )
     kept = [point.doses[kind] for point in line if severity(kind, point.doses[kind]) < broken]
     return max(kept, key=lambda dose: (severity(kind, dose), dose), default=None)

@@ -68,7 +68,9 @@ def run_episodes(plan: Plan, episodes: Iterator[int], workers: int) -> Generator
     try:
         packed = cloudpickle.dumps(plan)
     except Exception as error:
-        raise InputError(f"a stage or agent cannot be sent to workers ({error}). Pass its class, or use 1 worker.") from None
+        raise InputError(
+            f"a stage or agent cannot be sent to workers ({error}). Pass its class, or use 1 worker."
+        ) from None
     while suspects := (yield from _until_a_death(packed, episodes, workers, 2 * workers)):
         # Any of them may have killed the worker, so each gets another try on its own.
         for episode in suspects:

@@ -19,7 +19,7 @@ from .furniture import LAMP_HEAD
 from .lighting import lighting
 from .materials import Material
 from .scene import Scene, Triangles
-from .shading import plane_table, shade
+from .shading import PLANE_COLUMNS, fill_planes, shade
 from .textures import atlas
 
 _FINE_PIXELS_PER_METRE = 17.0
@@ -67,10 +67,19 @@ class CameraRenderer:
         self._cast_shadows(triangles, matrix, bodies)
         self._switch_lamps(bodies, step * STEP_SECONDS)
         self._sunlit[: scene.actors] = self._in_sun(bodies.position, bodies.size)
-        table = plane_table(triangles.vertices, projected, triangles.faces, drawn, scene.palettes, self._sunlit, light)
+        table = np.zeros((len(drawn), PLANE_COLUMNS), np.float32)
+        fill_planes(triangles.vertices, projected, triangles.faces, drawn, scene.palettes, self._sunlit, light, table)
         starts = noise.starts(self._key, self._camera.height, step)
         image = shade(
-            table, atlas(), self._winners, self._shadows, light, self._rays, self._lamps(ego), noise.normal_table(), starts
+            table,
+            atlas(),
+            self._winners,
+            self._shadows,
+            light,
+            self._rays,
+            self._lamps(ego),
+            noise.normal_table(),
+            starts,
         )
         if self._weather.rain:
             streaks = int(self._weather.rain * image.size / 900)
@@ -98,7 +107,10 @@ class CameraRenderer:
         matrix[:, :2] = matrix[:, :2] @ rotation(-ego.heading)
         triangles = scene.triangles(*self._in_view(position, ego.heading), position)
         projected = raster.project(triangles.vertices, matrix)
-        return triangles, projected, raster.rasterise(projected, triangles.faces, self._nearness, self._winners), matrix
+        drawn = np.empty(len(triangles.faces), np.int32)
+        self._nearness.fill(0)
+        count = raster.rasterise(projected, triangles.faces, self._nearness, self._winners, drawn)
+        return triangles, projected, drawn[:count], matrix
 
     def _in_view(self, position: Floats, heading: float) -> tuple[Ints, Ints]:
         """The instances that may show, or cast a shadow that does, and whether each needs its fine mesh."""

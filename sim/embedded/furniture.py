@@ -59,7 +59,10 @@ def _parts(kind: Prop, variant: int, fine: bool) -> list[Mesh]:
         case Prop.SIGN:
             profile = [(0, 0), (0, 0.2), (0, 0.3), (1, 0.3), (1, 0)]
             rims = [[Material.WHITE], [Material.ACCENT], [Material.METAL], [Material.METAL]]
-            return [_pole(height, 0.035), lathe((-0.07, 0, 2.5), (-0.04, 0, 2.5), profile, rims, (3, 4, 10)[variant % 3])]
+            return [
+                _pole(height, 0.035),
+                lathe((-0.07, 0, 2.5), (-0.04, 0, 2.5), profile, rims, (3, 4, 10)[variant % 3]),
+            ]
         case Prop.SIGNAL:
             lamps = zip((Material.GREEN, Material.AMBER, Material.RED), (2.5, 2.78, 3.06), strict=True)
             lenses = [ellipsoid((-0.15, 0, z), (0.05, 0.11, 0.11), material, 6) for material, z in lamps]

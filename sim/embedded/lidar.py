@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Floats32, Ints, Ints32
 from ...core.geometry import rotation, to_world
-from ...core.jit import fast_kernel, inline
+from ...core.jit import fast_kernel, inline, lean_kernel
 from ...core.polar import bearing
 from ...core.randomness import stream
 from ...core.records import Ego
@@ -34,6 +34,10 @@ class LidarRenderer:
         azimuths = np.arange(lidar.columns) * 2 * math.pi / lidar.columns
         self._directions = np.column_stack([np.cos(azimuths), np.sin(azimuths)])
         self._slopes = np.tan(np.radians(np.linspace(lidar.lower_deg, lidar.upper_deg, lidar.beams)))
+        # For each small step of slope, the first beam at or above it.
+        self._first_beam = np.searchsorted(
+            self._slopes, np.linspace(*self._slopes[[0, -1]], 16 * lidar.beams + 1) - 1e-12
+        )
         self._reach = np.empty((lidar.columns, lidar.beams), np.float32)
         self._hits = np.empty((lidar.columns, lidar.beams), np.int32)
         loss = 1 - (1 - lidar.dropout) * (1 - _RAIN_LOSS * weather.rain)
@@ -47,7 +51,9 @@ class LidarRenderer:
         distance = np.hypot(*(scene.centres - position[:2]).T) - scene.radii
         instances = np.flatnonzero(distance < lidar.range)
         vertices, faces = scene.triangles(instances, np.zeros(len(instances), np.int64), position)
-        _cast(vertices, faces, rotation(-ego.heading), self._directions, self._slopes, self._reach, self._hits)
+        local = _turned(vertices, rotation(-ego.heading), lidar.columns)
+        self._reach.fill(0)
+        _cast(local, faces, self._directions, self._slopes, self._first_beam, self._reach, self._hits)
         points, owners = _echoes(
             self._reach,
             self._hits,
@@ -76,24 +82,25 @@ def _crossing(local: Floats, start: int, end: int, start_side: float, end_side: 
 
 
 @fast_kernel
-def _cast(
-    vertices: Floats32, faces: Ints32, turn: Floats, directions: Floats, slopes: Floats, reach: Floats32, hits: Ints32
-) -> None:
-    """Fill (columns, beams) buffers with the inverse of the level distance to the nearest face, and that face."""
-    columns, beams = reach.shape
-    reach[:] = 0.0
+def _turned(vertices: Floats32, turn: Floats, columns: int) -> Floats:
+    """(V, 4) position in the ego's axes, and bearing in columns."""
     local = np.empty((len(vertices), 4))
     for i in range(len(vertices)):
         x = turn[0, 0] * vertices[i, 0] + turn[0, 1] * vertices[i, 1]
         y = turn[1, 0] * vertices[i, 0] + turn[1, 1] * vertices[i, 1]
         local[i, 0], local[i, 1], local[i, 2] = x, y, vertices[i, 2]
         local[i, 3] = bearing(x, y) * columns / (2 * math.pi)
-    # For each small step of slope, the first beam at or above it.
-    steps = 16 * beams
-    per_slope = steps / (slopes[-1] - slopes[0])
-    first_beam = np.searchsorted(slopes, slopes[0] + np.arange(steps + 1) / per_slope - 1e-12)
-    slopes32 = slopes.astype(np.float32)
+    return local
 
+
+@lean_kernel
+def _cast(
+    local: Floats, faces: Ints32, directions: Floats, slopes: Floats, first_beam: Ints, reach: Floats32, hits: Ints32
+) -> None:
+    """Fill (columns, beams) buffers with the inverse of the level distance to the nearest face, and that face."""
+    columns, beams = reach.shape
+    steps = len(first_beam) - 1
+    per_slope = steps / (slopes[-1] - slopes[0])
     for face in range(len(faces)):
         a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
         low, high = min(local[a, 3], local[b, 3], local[c, 3]), max(local[a, 3], local[b, 3], local[c, 3])
@@ -141,7 +148,7 @@ def _cast(
             beam += slopes[beam] < bottom
             level = np.float32(nx * cos + ny * sin)
             while beam < beams and slopes[beam] <= top:
-                nearness = level + per_beam * slopes32[beam]
+                nearness = level + per_beam * np.float32(slopes[beam])
                 if nearness > reach[column, beam]:
                     reach[column, beam], hits[column, beam] = nearness, face
                 beam += 1

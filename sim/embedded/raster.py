@@ -6,7 +6,7 @@ Triangles are rasterised in homogeneous coordinates, so those that pass behind t
 import numpy as np
 
 from ...core.arrays import Bytes, Floats, Floats32, Ints32
-from ...core.jit import fast_kernel, inline
+from ...core.jit import fast_kernel, inline, lean_kernel
 from .materials import Material
 
 Vector = tuple[float, float, float]
@@ -94,12 +94,13 @@ def project(vertices: Floats32, matrix: Floats) -> Floats:
     return projected
 
 
-@fast_kernel
-def rasterise(projected: Floats, faces: Ints32, nearness: Floats32, winners: Ints32) -> Ints32:
-    """Fill (H, W) buffers with inverse depth and the index into the result: the faces that cover any sample."""
+@lean_kernel
+def rasterise(projected: Floats, faces: Ints32, nearness: Floats32, winners: Ints32, drawn: Ints32) -> int:
+    """List the faces that cover any sample in `drawn`, and count them.
+
+    The (H, W) buffers get the nearest one's inverse depth, and its place in that list.
+    """
     height, width = winners.shape
-    nearness[:] = 0.0
-    drawn = np.empty(len(faces), np.int32)
     count = 0
     for face in range(len(faces)):
         top, bottom = _rows(projected, faces, face, height, width)
@@ -121,7 +122,7 @@ def rasterise(projected: Floats, faces: Ints32, nearness: Floats32, winners: Int
         if covered:
             drawn[count] = face
             count += 1
-    return drawn[:count]
+    return count
 
 
 @fast_kernel
@@ -135,7 +136,7 @@ def flatten(vertices: Floats32, ground: Floats, towards_light: Floats32) -> Floa
     return flat
 
 
-@fast_kernel
+@lean_kernel
 def stamp(projected: Floats, faces: Ints32, value: int, shadows: Bytes) -> None:
     """Write a value into the (H, W) samples that the faces cover."""
     height, width = shadows.shape

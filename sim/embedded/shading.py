@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Bytes, Floats, Floats32, Ints32
-from ...core.jit import fast_kernel, inline
+from ...core.jit import fast_kernel, inline, lean_kernel
 from .lighting import Lighting
 from .materials import GLOSS, TEXTURE_OF, Material
 from .raster import edge_planes
@@ -14,7 +14,7 @@ f32, u64 = np.float32, np.uint64
 
 # A triangle's row in the plane table: six planes of three numbers each, then four constants.
 _NEARNESS, _U, _V, _RED, _GREEN, _BLUE = 0, 3, 6, 9, 12, 15
-_TEXTURE, _TEXEL_AREA, _GLOWING, _GROUND = 18, 19, 20, 21
+_TEXTURE, _TEXEL_AREA, _GLOWING, _GROUND, PLANE_COLUMNS = range(18, 23)
 _SKY, _LAST_GROUND = int(Material.SKY), int(Material.GRASS)
 _LEVEL_START = LEVEL_START.astype(np.uint64)
 
@@ -43,8 +43,8 @@ def _corner_colour(
     return direct, ambient, mirrored * high, mirrored * (1.0 - high)
 
 
-@fast_kernel
-def plane_table(
+@lean_kernel
+def fill_planes(
     vertices: Floats32,
     projected: Floats,
     faces: Ints32,
@@ -52,9 +52,9 @@ def plane_table(
     palettes: Floats32,
     sunlit: Floats32,
     light: Lighting,
-) -> Floats32:
-    """(drawn, 22) for each triangle, what a sample needs, as linear functions of its (x, y, 1) over its depth."""
-    table = np.zeros((len(drawn), 22), np.float32)
+    table: Floats32,
+) -> None:
+    """Into (drawn, PLANE_COLUMNS) zeros: what a sample needs, as linear functions of its (x, y, 1) over its depth."""
     sun, ambient, zenith, horizon = light.sun, light.ambient, light.zenith, light.horizon
     for row, face in enumerate(drawn):
         material, instance = faces[face, 3], int(vertices[faces[face, 0], 8])
@@ -84,7 +84,6 @@ def plane_table(
         table[row, _TEXTURE] = TEXTURE_OF[material] * TEXELS
         table[row, _GLOWING] = glow > 0.0 or material == _SKY
         table[row, _GROUND] = _SKY < material <= _LAST_GROUND
-    return table
 
 
 @inline
@@ -120,7 +119,7 @@ def _sample(
 _R, _G, _B, _WINDOW, _DEPTH, _SELF_LIT, _ON_GROUND, _LAMP_LIGHT = range(8)
 
 
-@fast_kernel
+@lean_kernel
 def _resolve_row(table: Floats32, atlas: NDArray[np.uint32], winners: Ints32, y: int, pixels: Floats32) -> None:
     """Average each pixel's four samples. Where they all show one triangle, one look-up at the centre will do."""
     upper, lower = u64(2 * y), u64(2 * y + 1)
@@ -129,7 +128,9 @@ def _resolve_row(table: Floats32, atlas: NDArray[np.uint32], winners: Ints32, y:
         first = winners[upper, left]
         if (first == winners[upper, right]) & (first == winners[lower, left]) & (first == winners[lower, right]):
             row = u64(first)
-            red, green, blue, window, depth = _sample(table, atlas, row, f32(np.int32(left)) + f32(0.5), f32(2 * y + 0.5))
+            red, green, blue, window, depth = _sample(
+                table, atlas, row, f32(np.int32(left)) + f32(0.5), f32(2 * y + 0.5)
+            )
             glowing, ground = table[row, _GLOWING], table[row, _GROUND]
         else:
             red = green = blue = window = glowing = ground = f32(0.0)
@@ -149,7 +150,11 @@ def _resolve_row(table: Floats32, atlas: NDArray[np.uint32], winners: Ints32, y:
 def _lamp_row(rays: Floats32, lamps: Floats32, y: int, pixels: Floats32) -> None:
     """Add up the light of the ego's low beam, `lamps[0]`, and of street lamps. Both are in the ego's axes."""
     depths, ground, light = pixels[_DEPTH], pixels[_ON_GROUND], pixels[_LAMP_LIGHT]
-    ray_x, ray_y, ray_z = rays[0, 1] * f32(y) + rays[0, 2], rays[1, 1] * f32(y) + rays[1, 2], rays[2, 1] * f32(y) + rays[2, 2]
+    ray_x, ray_y, ray_z = (
+        rays[0, 1] * f32(y) + rays[0, 2],
+        rays[1, 1] * f32(y) + rays[1, 2],
+        rays[2, 1] * f32(y) + rays[2, 2],
+    )
     step_x, step_y, step_z = rays[0, 0], rays[1, 0], rays[2, 0]
     light[:] = 0.0
     for lamp in range(len(lamps)):
@@ -226,5 +231,9 @@ def shade(
         _develop_row(pixels, shadows, y, light, noise[noise_starts[y] :], levels)
         line = image[y].ravel()
         for x in range(u64(width)):
-            line[u64(3) * x], line[u64(3) * x + u64(1)], line[u64(3) * x + u64(2)] = levels[0, x], levels[1, x], levels[2, x]
+            line[u64(3) * x], line[u64(3) * x + u64(1)], line[u64(3) * x + u64(2)] = (
+                levels[0, x],
+                levels[1, x],
+                levels[2, x],
+            )
     return image

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...core.arrays import Array, Floats
+from ...core.ground import covers, ground_height, lane_strips
 from ...core.jit import kernel
 from ...core.randomness import stream, uniforms
 from ...core.records import STEP_SECONDS, Ego, Frame
@@ -16,7 +17,6 @@ from ..behaviours import advance, roll_forward
 from ..bodies import Bodies, Props
 from ..cast import assemble
 from ..contact import find_contact
-from ...core.ground import covers, ground_height, lane_strips
 from ..scenery import furnish
 from ..simulator import Moment, Sweep, Truth
 from ..visibility import Visibility
@@ -41,7 +41,9 @@ class World:
         self._kind = np.array([role.kind for role in roles], np.int64)
         self._size = np.reshape([role.size for role in roles], (-1, 3))
         drawn = uniforms(stream(staging.seed, "looks"), np.arange(len(roles)), 0) * 2**31
-        self._look = np.array([d if role.look is None else role.look for role, d in zip(roles, drawn, strict=True)], np.int64)
+        self._look = np.array(
+            [d if role.look is None else role.look for role, d in zip(roles, drawn, strict=True)], np.int64
+        )
         self.props = furnish(staging)
         self.visibility = Visibility(rig, self.props)
         self._last_sweep: tuple[Bodies, Sweep] | None = None
@@ -140,4 +142,6 @@ class EmbeddedSimulator:
         frame = Frame(lambda camera: world.cameras[camera].image(bodies, ego, step), lambda: sweep().points)
         future = cache(partial(roll_forward, world.cast, self._state, self._ego_row(ego), time))
         sight = world.visibility.look(bodies, ego)
-        return Moment(frame, Truth(step, time, ego, bodies, sight, gaps, contact, off_road, lambda: sweep().owners, future))
+        return Moment(
+            frame, Truth(step, time, ego, bodies, sight, gaps, contact, off_road, lambda: sweep().owners, future)
+        )

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
+DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: demo install test lint
+
+# A case that the real stack fails and the ideal one does not, with no fault planted.
+demo: install
+	$(BIN)/jaywalk run child-dart-out --seed 0 --stack ideal --no-report --out $(DEMO)/ideal
+	$(BIN)/jaywalk run child-dart-out --seed 0 --out $(DEMO)/fusion
+	$(BIN)/jaywalk explain $(DEMO)/fusion
+
+install: .venv/.installed
+
+test: .venv/.installed-dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# mypy and import-linter need the folders under their installed names.
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build
+	$(INSTALL) --no-deps --target build/lint .
+	cd build/lint && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache --package jaywalk
+	cd build/lint && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+
+.venv/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	touch $@
+
+# TrackEval asks for opencv-python, which would overwrite the headless build. Its metrics need neither.
+.venv/.installed-dev: .venv/.installed
+	$(INSTALL) --editable '.[dev]'
+	$(INSTALL) --no-deps trackeval
+	touch $@

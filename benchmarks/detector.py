@@ -1,0 +1,85 @@
+"""Recall and precision of the camera detector on held-out streets, by range, occlusion and light.
+
+Boxes match at IoU 0.5. A box on a real pedestrian outside the row's group counts neither way. Any other pedestrian box
+is false, and counts against every row in whose range band a pedestrian of that height in the image could stand.
+"""
+
+import argparse
+
+import numpy as np
+
+from jaywalk.core.geometry import image_iou, to_ego
+from jaywalk.core.kinds import CATEGORY_OF_KIND, Category
+from jaywalk.core.matching import greedy_pairs
+from jaywalk.core.records import Context, Setup
+from jaywalk.core.rig import Camera, Rig
+from jaywalk.core.weather import Weather
+from jaywalk.perception.yolo import YoloDetector, YoloSettings
+from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+from jaywalk.training.street_scenes import street_frames
+
+WEATHERS = {
+    "day": Weather(),
+    "dusk": Weather(light="dusk"),
+    "night, lit": Weather(light="night"),
+    "night, unlit": Weather(light="night", street_lamps=False),
+    "rain": Weather(rain=0.8),
+    "fog, 60 m": Weather(fog=0.5),
+}
+HEADLINE = (0, 30, 0.5, 1.01)
+BY_DAY = [
+    (0, 15, 0.5, 1.01),
+    (15, 30, 0.5, 1.01),
+    (30, 50, 0.5, 1.01),
+    (0, 30, 0.9, 1.01),
+    (0, 30, 0.5, 0.9),
+    (0, 30, 0.25, 0.5),
+]
+SHORTEST, TALLEST = 1.0, 2.0
+
+
+def measure(detector, split, streets, weather):
+    """(N, 3) range, visible share and whether found, for each pedestrian; and the height of each false box."""
+    simulator, rig, people, false = EmbeddedSimulator(), Rig(lidar=None), [], []
+    for street in streets:
+        for (frame, truth), _ in street_frames(simulator, rig, split, street, weather, frames=2):
+            staging = simulator.world.staging
+            setup = Setup(rig, staging.scenario.ego.vehicle, staging.road, staging.route)
+            found = detector.detect(Context(truth.time, truth.ego, frame, setup))
+            boxes = found.image_box[found.category == Category.PEDESTRIAN]
+            share = truth.sight.camera_share[:, 0]
+            actors = np.flatnonzero((CATEGORY_OF_KIND[truth.bodies.kind] == Category.PEDESTRIAN) & (share > 0))
+            iou = image_iou(boxes, truth.sight.image_box[actors, 0])
+            paired = greedy_pairs(np.where(iou >= 0.5, -iou, np.inf))
+            ranges = np.hypot(*to_ego(truth.bodies.position[actors, :2], truth.ego).T)
+            people.append(np.column_stack([ranges, share[actors], np.isin(np.arange(len(actors)), paired)]))
+            false.append((boxes[:, 3] - boxes[:, 1])[paired < 0])
+    return np.concatenate(people), np.concatenate(false)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--streets", type=int, default=300)
+    parser.add_argument("--weights", default="bundled")
+    parser.add_argument("--split", choices=["train", "test"], default="test")
+    parser.add_argument("--light", choices=WEATHERS, nargs="*", default=list(WEATHERS))
+    arguments = parser.parse_args()
+    # Training never gets this far, so these streets of its split serve for validation.
+    first = 1_000_000 if arguments.split == "train" else 0
+    detector, focal = YoloDetector(YoloSettings(weights=arguments.weights)), Camera().focal
+    print("| Light | Range, m | Visible | Pedestrians | Recall | Precision |\n| --- | --- | --- | --- | --- | --- |")
+    for light in arguments.light:
+        people, false = measure(detector, arguments.split, range(first, first + arguments.streets), WEATHERS[light])
+        ranges, share, found = people.T
+        for near, far, least, most in [HEADLINE, *BY_DAY * (light == "day")]:
+            hits = found[(near < ranges) & (ranges <= far) & (least <= share) & (share < most)]
+            wrong = np.count_nonzero((SHORTEST * focal / far <= false) & (false * near <= TALLEST * focal))
+            precision = f"{hits.sum() / (hits.sum() + wrong):.3f}" if (least, most) == HEADLINE[2:] else ""
+            print(
+                f"| {light} | {near}-{far} | {least:g}-{min(most, 1):g} |",
+                f"{len(hits)} | {hits.mean():.3f} | {precision} |",
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,18 @@
+"""An agent of your own: jaywalk run ncap/cpna --agent examples/timid_agent.py"""
+
+import numpy as np
+
+from jaywalk import Control, to_ego
+
+
+class TimidAgent:
+    """Brakes whenever any forecast enters the strip that it would cover in the next three seconds."""
+
+    def reset(self, setup):
+        self.speed = setup.route.speed
+
+    def act(self, tracks, forecasts, context):
+        ahead, left = to_ego(forecasts.paths, context.ego).reshape(-1, 2).T
+        if np.any((ahead > 0) & (ahead < 8 + 3 * context.ego.speed) & (np.abs(left) < 1.4)):
+            return Control(accel=-6.0)
+        return Control(accel=min(self.speed - context.ego.speed, 2.0))

@@ -1,0 +1,78 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from jaywalk.cli.main import main
+from jaywalk.core.records import Context, Frame, Setup
+from jaywalk.core.rig import Rig
+from jaywalk.scenarios.families import Family
+from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parents[1]
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs a command in this process: (exit code, standard output or its JSON, standard error)."""
+
+    def call(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main([str(argument) for argument in arguments])
+        out, err = capfd.readouterr()
+        return ended.value.code, json.loads(out) if "--json" in arguments and out else out, err
+
+    return call
+
+
+@pytest.fixture
+def python():
+    """Runs code in a new process, and gives its standard output."""
+
+    def call(code):
+        done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    return call
+
+
+@pytest.fixture
+def start():
+    """Starts a scenario on open ground with a standing ego: (simulator, first moment)."""
+
+    def call(actors=None, rig=None, seed=0, **body):
+        scenario = {"road": {"scenery": "open"}, "ego": {"kph": 0}, "actors": actors or {}} | body
+        simulator = EmbeddedSimulator()
+        return simulator, simulator.reset(Family.load(scenario).case(seed).staging, rig or Rig())
+
+    return call
+
+
+@pytest.fixture
+def context_of():
+    """What a stage would get at a moment, with other points if they are given."""
+
+    def call(simulator, moment, points=None):
+        staging = simulator.world.staging
+        frame = moment.frame if points is None else Frame(moment.frame.image, lambda: points.astype(np.float32))
+        setup = Setup(simulator.world.rig, staging.scenario.ego.vehicle, staging.road, staging.route)
+        return Context(moment.truth.time, moment.truth.ego, frame, setup)
+
+    return call

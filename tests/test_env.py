@@ -1,0 +1,70 @@
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+import jaywalk
+
+
+def drive(env, pedal=0.0, **reset):
+    env.reset(**reset)
+    rewards = []
+    while True:
+        _, reward, terminated, truncated, info = env.step(np.full(env.action_space.shape, pedal, np.float32))
+        rewards.append(reward)
+        if terminated or truncated:
+            return sum(rewards), terminated, truncated, info
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("options", [{}, {"stack": "lidar", "steering": True}, {"stack": "ideal", "scenario": {}}])
+def test_gymnasium_checker(options):
+    env = gymnasium.make("jaywalk/Drive-v0", render_mode="rgb_array", **options)
+    check_env(env.unwrapped)
+    env.reset(seed=0)
+    assert env.unwrapped.dt == 0.1 and env.render().std() > 5
+
+
+def test_a_reused_env_a_fresh_env_and_a_run_give_one_digest():
+    env = gymnasium.make("jaywalk/Drive-v0", scenario="child-dart-out", stack="fusion")
+    drive(env, 0.2, seed=9)
+    reused = drive(env, seed=1)[3]["digest"]
+    assert (
+        reused
+        == drive(gymnasium.make("jaywalk/Drive-v0"), seed=1)[3]["digest"]
+        == jaywalk.run(seed=1, agent="cruise").digest
+    )
+
+
+def test_one_seed_fixes_all_later_episodes():
+    first, second = (gymnasium.make("jaywalk/Drive-v0", stack="ideal") for _ in range(2))
+    seeds = [[env.reset(seed=3 if n == 0 else None)[1]["seed"] for n in range(3)] for env in (first, second)]
+    assert seeds[0] == seeds[1] and len(set(seeds[0])) == 3
+
+
+def test_endings_and_rewards():
+    env = gymnasium.make("jaywalk/Drive-v0", scenario="ncap/cpna", stack="ideal")
+    reward, terminated, truncated, info = drive(env, seed=0)
+    assert (terminated, truncated, info["ending"]) == (True, False, "contact")
+    assert reward < -2 and info["cost"] == pytest.approx(0.036, abs=0.001)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step(np.zeros(1))
+    assert drive(env, -1.0, seed=0)[1:3] == (False, True)
+    reward, terminated, _, info = drive(env, seed=0, options={"scenario": "kerb-walkers"})
+    assert (reward, terminated, info["ending"]) == (pytest.approx(1, abs=0.02), True, "goal")
+
+
+def test_observations_hold_what_the_stack_sees_and_not_the_truth():
+    def observe(scenario, **options):
+        return gymnasium.make("jaywalk/Drive-v0", scenario=scenario, stack="ideal", **options).reset(seed=0)[0]
+
+    walker = {"actors": {"a": {"kind": "adult", "at": {"s": 20, "d": 2}}}}
+    assert observe(walker)[[14, 20, 21]] * (1, 50, 50) == pytest.approx((1, 22.179, 2), abs=1e-3)
+    assert np.array_equal(observe(walker, faults={"detection.miss": 1}), observe({}))
+
+
+def test_a_nan_action_is_refused():
+    env = gymnasium.make("jaywalk/Drive-v0", stack="ideal").unwrapped
+    env.reset(seed=0)
+    with pytest.raises(jaywalk.InputError, match="finite"):
+        env.step(np.array([np.nan]))

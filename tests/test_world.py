@@ -1,0 +1,170 @@
+"""Vehicle physics, scripts, traffic and walkers."""
+
+import math
+
+import numpy as np
+import pytest
+
+import jaywalk
+from jaywalk.core.geometry import box_gap
+from jaywalk.core.ground import covers, lane_strips
+from jaywalk.core.road import Light
+from jaywalk.scenarios.families import Family
+from jaywalk.sim.bodies import Prop
+from jaywalk.sim.scenery import furnish
+
+EGO_WIDTH = 1.815
+
+
+def watch(simulator, seconds, accel=0.0, steer=0.0):
+    return [simulator.step(accel, steer).truth for _ in range(round(10 * seconds))]
+
+
+def column(truths, name, actor=0):
+    return np.array([getattr(truth.bodies, name)[actor] for truth in truths])
+
+
+@pytest.mark.parametrize(("name", "side", "reference"), [("cpna", -1, 0.06), ("cpfa", 1, 0.06), ("cpnco", -1, 0.0405)])
+@pytest.mark.parametrize(("kph", "impact"), [(10, 25), (35, 50), (60, 75), (47, 10), (20, 90)])
+def test_ncap_targets_are_hit_at_the_stated_speed_and_point(name, side, reference, kph, impact):
+    outcome = jaywalk.run(f"ncap/{name}", set={"ego_kph": kph, "impact": impact}, stack="ideal", agent="cruise").outcome
+    assert outcome.at_fault
+    assert 3.6 * outcome.impact_speed == pytest.approx(kph, abs=0.01)
+    # The reference point trails the centre of the box, so it lies towards the side that the target came from.
+    assert outcome.impact_offset + side * reference == pytest.approx(side * EGO_WIDTH * (0.5 - impact / 100), abs=0.005)
+
+
+@pytest.mark.parametrize(("kph", "rain", "delay", "jerk"), [(20, 0, 0.1, 40), (50, 0, 0.1, 40), (100, 1, 0.25, 15)])
+def test_full_braking_matches_the_closed_form(start, kph, rain, delay, jerk):
+    vehicle = {"actuator_delay": delay, "max_jerk": jerk}
+    simulator, first = start(ego={"kph": kph, "vehicle": vehicle}, weather={"rain": rain})
+    speed, decel = kph / 3.6, (0.9 - 0.3 * rain) * 9.81
+    ramp = decel / jerk
+    expected = speed * (delay + ramp) - jerk * ramp**3 / 6 + (speed - decel * ramp / 2) ** 2 / (2 * decel)
+    last = watch(simulator, 7, accel=-20)[-1]
+    assert last.ego.speed == 0
+    assert last.ego.x - first.truth.ego.x == pytest.approx(expected, abs=0.005)
+
+
+@pytest.mark.parametrize(("kph", "steer"), [(15, 0.2), (90, 0.5)])
+def test_turning_follows_the_bicycle_model_until_the_tyres_slide(start, kph, steer):
+    before, after = watch(start(ego={"kph": kph})[0], 2, steer=steer)[-2:]
+    speed = kph / 3.6
+    curvature = min(math.tan(steer) / 2.67, 0.8 * 0.9 * 9.81 / speed**2)
+    yaw_rate = speed * curvature * math.cos(math.atan(1.349 * curvature))
+    assert (after.ego.heading - before.ego.heading) / 0.1 == pytest.approx(yaw_rate)
+
+
+@pytest.mark.parametrize(
+    ("road", "ego", "within"),
+    [
+        ({"kind": "curve", "radius": -60}, {"kph": 50, "start": 40, "distance": 170}, 0.15),
+        ({"kind": "junction"}, {"kph": 15, "start": 90, "distance": 60, "turn": "right"}, 0.3),
+        ({"kind": "junction"}, {"kph": 20, "start": 90, "distance": 60, "turn": "left"}, 0.3),
+    ],
+)
+def test_agents_follow_the_route(road, ego, within):
+    run = jaywalk.run({"road": road, "ego": ego}, stack="ideal", agent="cruise")
+    line = run.episode.recording.setup.route.line
+    assert run.outcome.ending == "goal"
+    assert max(abs(line.project(x, y)[1]) for x, y in run.episode.recording.ego[:, :2]) < within
+
+
+def test_script_fires_in_order_and_between_steps(start):
+    script = [
+        {"when": {"time": 0.25}, "do": {"kph": 7.2, "accel": 4}},
+        {"when": {"after": 2.0}, "do": {"turn_back": True}},
+    ]
+    simulator, first = start({"a": {"kind": "adult", "at": {"s": 20, "d": -6}, "heading_deg": 90, "script": script}})
+    moved = column(watch(simulator, 3), "position")[:, 1] - first.truth.bodies.position[0, 1]
+    assert moved[19] == pytest.approx(0.5 + 2 * 1.25)
+    assert moved[29] == pytest.approx(3.5 - 0.5 - 2 * 0.25)
+
+
+def test_a_trigger_waits_for_the_ego_and_a_path_ends(start):
+    script = [{"when": {"ego_seconds": 2}, "do": {"kph": 6}}]
+    actor = {"kind": "adult", "at": {"s": 50, "d": -8}, "path": [{"s": 50, "d": -4}], "script": script}
+    truths = watch(start({"a": actor}, ego={"kph": 36})[0], 8)
+    speeds = column(truths, "velocity")[:, 1]
+    assert truths[np.argmax(speeds > 0)].time == pytest.approx(3.1, abs=0.11)
+    assert speeds[-1] == 0
+    assert truths[-1].bodies.position[0, 1] == pytest.approx(-1.75 - 4, abs=0.02)
+
+
+def test_a_lane_change_ends_where_it_should(start):
+    script = [{"do": {"shift": -3.5, "shift_seconds": 2}}]
+    truths = watch(start({"a": {"kind": "car", "at": {"s": 20, "d": 3.5}, "kph": 30, "script": script}})[0], 3)
+    assert column(truths, "position")[[9, 29], 1] == pytest.approx([0, -1.75])
+
+
+@pytest.mark.parametrize("obstacle", [{"kind": "van", "at": {"s": 70}}, {"kind": "adult", "at": {"s": 70}}])
+def test_traffic_stops_behind_what_is_in_its_lane(start, obstacle):
+    car = {"kind": "car", "at": {"s": 10}, "kph": 50, "behaviour": "traffic"}
+    bodies = watch(start({"car": car, "obstacle": obstacle})[0], 25)[-1].bodies
+    assert bodies.velocity[0, 0] < 0.05
+    assert 1 < box_gap(*bodies.boxes) < 3
+
+
+def test_traffic_keeps_to_signals_and_never_collides(start):
+    simulator, first = start(road={"kind": "junction"}, ego={"kph": 0, "start": 70}, background={"traffic": 14})
+    truths, roles = [first.truth, *watch(simulator, 45)], simulator.world.staging.roles
+    crossings = 0
+    for actor, role in enumerate(roles):
+        fronts = (
+            np.array([role.path.project(*place[:2])[0] for place in column(truths, "position", actor)])
+            + role.size[0] / 2
+        )
+        if role.stop and fronts[0] < role.stop[0] - 12 and fronts[-1] > role.stop[0]:
+            crossings += 1
+            assert role.stop[1].light(truths[np.argmax(fronts > role.stop[0])].time) != Light.RED
+    assert crossings >= 4
+    boxes = [truth.bodies.boxes for truth in truths[::5]]
+    assert min(box_gap(each[i], each[j]) for each in boxes for i in range(len(roles)) for j in range(i)) > 0
+
+
+def test_walkers_step_round_each_other(start):
+    one = {"kind": "adult", "at": {"s": 10, "d": -3}, "kph": 5, "behaviour": "walker"}
+    truths = watch(start({"one": one, "other": one | {"at": {"s": 22, "d": -3}, "heading_deg": 180}})[0], 9)
+    apart = column(truths, "position", 0) - column(truths, "position", 1)
+    assert apart[-1, 0] > 5
+    assert np.linalg.norm(apart, axis=1).min() > 0.55
+
+
+def cross_before_the_ego(start, ego_distance, **temperament):
+    walker = {"kind": "adult", "at": {"s": ego_distance, "d": -4}, "path": [{"s": ego_distance, "d": 7}], "kph": 5}
+    simulator, _ = start({"a": walker | {"behaviour": "walker", "temperament": temperament}}, ego={"kph": 36})
+    truths = watch(simulator, 12)
+    return column(truths, "position")[:, 1] + 1.75, column(truths, "velocity")[:, 1], any(t.contact for t in truths)
+
+
+def test_a_walker_waits_for_a_gap_unless_it_ignores_the_car(start):
+    across, _, hit = cross_before_the_ego(start, 29)
+    assert not hit and across[:29].max() < -1.75 and across[-1] > 5
+    assert cross_before_the_ego(start, 29, ignore=1)[2]
+
+
+def test_a_walker_may_run_turn_back_or_hesitate(start):
+    assert cross_before_the_ego(start, 45, gap=0, run=1)[1].max() > 3
+    assert cross_before_the_ego(start, 40, gap=0, turn_back=1)[0][-1] < -3
+    across, speeds, _ = cross_before_the_ego(start, 150, hesitate=1)
+    assert ((speeds < 0.05) & (across > -1.75) & (across < 0)).any()
+
+
+@pytest.mark.parametrize(("speed", "fault"), [(0, False), (30, True)])
+def test_a_walker_who_walks_into_a_standing_car_is_not_its_fault(speed, fault):
+    walker = {"kind": "adult", "at": {"s": 15 if speed else -2, "d": -2.5}, "heading_deg": 90, "kph": 5}
+    outcome = jaywalk.run({"ego": {"kph": speed}, "actors": {"a": walker}}, stack="ideal", agent="cruise").outcome
+    assert (outcome.collided, outcome.at_fault) == (True, fault)
+
+
+@pytest.mark.parametrize("kind", ["straight", "curve", "junction"])
+def test_scenery_stays_off_the_carriageway(kind):
+    staging = Family.load({"road": {"kind": kind, "radius": 50}}).case(0).staging
+    props, driving = furnish(staging), lane_strips(staging.road, "driving")
+    assert {Prop.BUILDING, Prop.TREE, Prop.LAMP} <= set(props.kind)
+    assert not any(covers(driving, x, y) for x, y, _ in props.position)
+
+
+def test_busy_street_keeps_thirty_actors_in_range():
+    recording = jaywalk.run("busy-street", stack="ideal").episode.recording
+    assert (np.linalg.norm(recording.boxes[..., :2] - recording.ego[:, None, :2], axis=2) < 80).sum(axis=1).min() >= 30
