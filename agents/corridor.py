@@ -32,11 +32,12 @@ class Corridor(NamedTuple):
 def corridor(tracks: Tracks, forecasts: Forecasts, context: Context) -> Corridor:
     setup, ego = context.setup, context.ego
     reach = (max(ego.speed, setup.route.speed) + 2) * TIMES[-1] + 15
-    columns = (tracks.position, tracks.size, tracks.heading, forecasts.paths, forecasts.weights, forecasts.spread)
-    vehicle = (setup.vehicle.length, setup.vehicle.width)
-    return Corridor(
-        *_corridor(*map(np.ascontiguousarray, columns), setup.route.line.table, ego.station, reach, *vehicle)
+    position, size, heading, paths, weights, spread = map(
+        np.ascontiguousarray,
+        (tracks.position, tracks.size, tracks.heading, forecasts.paths, forecasts.weights, forecasts.spread),
     )
+    own = (setup.route.line.table, ego.station, reach, setup.vehicle.length, setup.vehicle.width)
+    return Corridor(*_corridor(position, size, heading, paths, weights, spread, *own))
 
 
 @kernel

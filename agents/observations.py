@@ -50,4 +50,7 @@ class VectorObservation:
                 places[rows].reshape(len(rows), 2 * places.shape[1]) / _METRES,
             ]
         )
-        return np.clip(np.concatenate([own, line.ravel() / _METRES, slots.ravel()]), -1, 1).astype(np.float32)
+        vector: Floats32 = np.clip(np.concatenate([own, line.ravel() / _METRES, slots.ravel()]), -1, 1).astype(
+            np.float32
+        )
+        return vector

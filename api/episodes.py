@@ -6,13 +6,12 @@ from typing import Any
 
 from .agents import DEFAULT_AGENT
 from .core.errors import SimulatorError
-from .evaluation.attribution import choose_measure
+from .evaluation.attribution import choose_measure, start_reruns
 from .evaluation.episodes import Trial, play, warm_up
 from .evaluation.explanation import Explanation, explain_trial
 from .evaluation.folders import MANIFEST, manifest, new_folder, require_free, to_json
 from .evaluation.metrics.safety import Harm, fatality_risk
 from .evaluation.parts import Part
-from .evaluation.reruns import Reruns
 from .evaluation.runs import Run, load_trial, save_run
 from .evaluation.stack import DEFAULT_STACK, PIPELINE, Stack, check_stages
 from .evaluation.trials import Faults, Target, build_stack
@@ -99,14 +98,13 @@ def explain(
         offered |= {role.lower(): Part.choose(role.lower(), choice) for role, choice in chosen.items()}
         trial, stored = load_trial(Path(run), offered)
         digest, simulator = stored.get("digest", ""), stored.get("simulator", "")
-    reruns = Reruns(trial, open_simulator(simulator))
-    original = reruns.play(whole=True)
-    if original.recording.digest != digest:
+    reruns = start_reruns(trial, open_simulator(simulator), measure)
+    if reruns.original.recording.digest != digest:
         raise SimulatorError(
             "the episode did not repeat, so reruns cannot explain it. A stage or agent has changed, or draws random "
             "numbers that `setup.seed` does not fix, or the run is from another version or CPU. Run it again first."
         )
-    explanation = explain_trial(reruns, original, measure, harm or fatality_risk)
+    explanation = explain_trial(reruns, measure, harm or fatality_risk)
     if out is not None:
         with new_folder(Path(out)) as scratch:
             if report:

@@ -23,7 +23,7 @@ def motion_model(order: int, dt: float) -> tuple[Floats, Floats]:
     transition, noise = np.zeros((3, 3)), np.zeros((3, 3))
     transition[: order + 1, : order + 1] = kinematic_state_transition(order, dt)
     noise[: order + 1, : order + 1] = Q_continuous_white_noise(order + 1, dt)
-    return np.kron(transition, np.eye(2)), noise
+    return np.kron(transition, np.eye(2)).astype(float), noise
 
 
 @kernel
@@ -61,5 +61,5 @@ def update(mean: Floats, covariance: Floats, position: Floats, noise: Floats) ->
         for j in range(i + 1):
             covariance[i, j] -= gain_x * with_position[0, j] + gain_y * with_position[1, j]
             covariance[j, i] = covariance[i, j]
-    surprise = (dx * dx * yy - 2 * dx * dy * xy + dy * dy * xx) / determinant
+    surprise: float = (dx * dx * yy - 2 * dx * dy * xy + dy * dy * xx) / determinant
     return -0.5 * (surprise + math.log(determinant)) - math.log(2 * math.pi)

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.errors import unknown
+from ..sim.simulator import Simulator
 from . import shapley
+from .episodes import Trial
 from .metrics.safety import Harm, count_hard_brakes, fatality_risk, harm_of
 from .recording import Recording
 from .reference import is_avoidable
@@ -19,9 +21,9 @@ _FAR = 100.0
 _TIE = 1e-9
 
 
-def _closeness(recording: Recording, actor: int | slice = slice(None)) -> float:
+def _closeness(recording: Recording, actor: int | slice = slice(None), steps: int | None = None) -> float:
     """Minus the least gap, so that, as for every measure, more is worse."""
-    return -float(np.min(recording.gaps[:, actor], initial=_FAR))
+    return -float(np.min(recording.gaps[:steps, actor], initial=_FAR))
 
 
 MEASURES: dict[str, Measure] = {
@@ -31,6 +33,10 @@ MEASURES: dict[str, Measure] = {
     "gap": _closeness,
     "needless_brakes": lambda recording: float(count_hard_brakes(recording)[1]),
 }
+
+
+def start_reruns(trial: Trial, simulator: Simulator, measure: str) -> Reruns:
+    return Reruns(trial, simulator, contact_only=measure in ("harm", "contact", "impact_speed"))
 
 
 def choose_measure(name: str, harm: Harm = fatality_risk) -> Measure:
@@ -72,8 +78,8 @@ def attribute(reruns: Reruns, measure: Measure = harm_of) -> Attribution:
     if frozenset() not in mended:
         largest = max(terms.values())
         tied = [name for name, value in terms.items() if value >= largest - _TIE * abs(largest)]
-        victim = contact.actor if contact else slice(None)
-        by_gap = _terms(reruns, lambda recording: _closeness(recording, victim))[1]
+        victim, steps = (contact.actor, reruns.horizon) if contact else (slice(None), None)
+        by_gap = _terms(reruns, lambda recording: _closeness(recording, victim, steps))[1]
         cause = max(tied, key=lambda name: round(by_gap[name], 6))
         if cause == "residual":
             hit = reruns.repaired(_EVERYTHING, see_through=True).recording.outcome.contact

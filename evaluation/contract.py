@@ -2,6 +2,7 @@
 
 import math
 import traceback
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import fields
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from ..core.records import COASTING, FORECAST_TIMES, Context, Control, Detection
 from .parts import REGISTRIES, Part
 
 Record = TypeVar("Record", bound=Rows)
+Result = TypeVar("Result")
 
 _ANY = -1
 _TIMES = len(FORECAST_TIMES)
@@ -66,6 +68,10 @@ def _in_range(record: Rows, name: str, low: float, high: float) -> None:
     _require(column is None or ((low <= column) & (column <= high)).all(), f"'{name}' outside {low:g} to {high:g}")
 
 
+def _among(keys: Array | None, known: Array | None, *also: int) -> bool:
+    return keys is None or known is None or bool(np.isin(keys, np.r_[known, also]).all())
+
+
 class Guarded:
     """A running stage or agent. A user's own gets copies and its results are copied, so it can spoil no record."""
 
@@ -82,21 +88,21 @@ class Guarded:
         self._guard(self.stage.reset, None, setup)
 
     def detect(self, context: Context) -> Detections:
-        return self._guard(self._detect, context.time, context)  # type: ignore[no-any-return]
+        return self._guard(self._detect, context.time, context)
 
     def locate(self, found: Detections, context: Context) -> Detections:
-        return self._guard(self._locate, context.time, found, context)  # type: ignore[no-any-return]
+        return self._guard(self._locate, context.time, found, context)
 
     def track(self, located: Detections, context: Context) -> Tracks:
-        return self._guard(self._track, context.time, located, context)  # type: ignore[no-any-return]
+        return self._guard(self._track, context.time, located, context)
 
     def predict(self, tracks: Tracks, context: Context) -> Forecasts:
-        return self._guard(self._predict, context.time, tracks, context)  # type: ignore[no-any-return]
+        return self._guard(self._predict, context.time, tracks, context)
 
     def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
-        return self._guard(self._act, context.time, tracks, forecasts, context)  # type: ignore[no-any-return]
+        return self._guard(self._act, context.time, tracks, forecasts, context)
 
-    def _guard(self, call: Any, time: float | None, *arguments: Any) -> Any:
+    def _guard(self, call: Callable[..., Result], time: float | None, *arguments: Any) -> Result:
         try:
             return call(*arguments)
         except SimulatorError:
@@ -110,9 +116,9 @@ class Guarded:
             raise StageError(f"{self.part.label} failed {when}: {problem}") from error
 
     def _call(self, kind: type[Record], *arguments: Any) -> Record:
-        result = self._method(*(arguments if self._trusted else map(_copied, arguments)))
+        result: Record = self._method(*(arguments if self._trusted else map(_copied, arguments)))
         if self._trusted:
-            return result  # type: ignore[no-any-return]
+            return result
         _require(isinstance(result, kind), f"{type(result).__name__} instead of {kind.__name__}")
         try:
             columns = {name: _column(result, name, c, len(result)) for name, c in vars(result).items() if c is not None}
@@ -142,7 +148,7 @@ class Guarded:
             "covariance": np.tile(_USUAL_COVARIANCE, (len(found), 1, 1)),
         }
         found = found.replace(**{name: column for name, column in defaults.items() if getattr(found, name) is None})
-        _require((np.linalg.eigvalsh(found.covariance) >= 0).all(), "a covariance with a negative variance")  # type: ignore[arg-type]
+        _require((np.linalg.eigvalsh(np.asarray(found.covariance)) >= 0).all(), "a covariance with a negative variance")
         return found
 
     def _detect(self, context: Context) -> Detections:
@@ -158,15 +164,14 @@ class Guarded:
         if not self._trusted:
             _require(located.position is not None, "no 'position'")
             _require(located.key is not None, "no 'key' (use detections.replace, which keeps it)")
-            _require(np.isin(located.key, found.key).all(), "keys that it was not given")  # type: ignore[arg-type]
+            _require(_among(located.key, found.key), "keys that it was not given")
         return located
 
     def _track(self, located: Detections, context: Context) -> Tracks:
         tracks = self._call(Tracks, located, context)
         if not self._trusted:
             _require(len(np.unique(tracks.id)) == len(tracks), "two tracks with one id")
-            known = np.append(located.key, COASTING)  # type: ignore[arg-type]
-            _require(tracks.detection is None or np.isin(tracks.detection, known).all(), "a 'detection' that is no key")
+            _require(_among(tracks.detection, located.key, COASTING), "a 'detection' that is no key")
         return tracks
 
     def _predict(self, tracks: Tracks, context: Context) -> Forecasts:

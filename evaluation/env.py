@@ -108,7 +108,7 @@ class DriveEnv(gymnasium.Env[Floats32, Floats32]):
         timed_out = bool(outcome and outcome.ending == "timeout")
         return self._observation(), reward, bool(outcome) and not timed_out, timed_out, info
 
-    def render(self) -> Bytes | None:  # type: ignore[override]
+    def render(self) -> Bytes | None:
         return draw_view(self._loop) if self.render_mode else None
 
     def _observation(self) -> Floats32:

@@ -7,9 +7,9 @@ from typing import Any
 
 from ..scenarios.families import Case, Family
 from ..sim.embedded.simulator import EmbeddedSimulator
-from ..sim.simulator import Simulator
+from ..sim.simulator import Simulator, Truth
 from .contract import Guarded
-from .loop import Loop
+from .loop import Loop, Outcome
 from .parts import Part
 from .pipeline import NO_PATCH, Memo, Patch, Pipeline
 from .recording import Recorder, Recording
@@ -60,6 +60,7 @@ def play(
     patch: Patch = NO_PATCH,
     see_through: bool = False,
     memo: Callable[[], Memo] | None = None,
+    settled: Callable[[Truth], bool] | None = None,
 ) -> Episode:
     """`perception` records the stack's output, which error metrics need, and `frames` what a report needs."""
     loop, agent = Loop(simulator, Pipeline(trial.stack, patch, see_through=see_through), memo), Guarded(trial.agent)
@@ -72,6 +73,8 @@ def play(
         command = agent.act(loop.percept.tracks, loop.percept.forecasts, loop.context)
         acting += perf_counter() - asked
         recorder.note(command.accel, *loop.step(command))
+        if settled and loop.outcome is None and settled(loop.moment.truth):
+            loop.outcome = Outcome("settled", loop.moment.truth.time, None)
     recording, truth = recorder.finish(), loop.moment.truth
     by_stage = {name: seconds - before[name] for name, seconds in loop.pipeline.seconds.items()} | {"agent": acting}
     stages = loop.pipeline.stages.items()

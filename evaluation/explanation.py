@@ -1,32 +1,20 @@
 """Why an episode went wrong: the shares, the story, and the narrowest repair that proves it."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
 from ..core.records import STEP_SECONDS
 from . import story
 from .attribution import Attribution, attribute, choose_measure
 from .episodes import Episode
-from .metrics.safety import Harm, fatality_risk
-from .narrowing import narrow
+from .metrics.safety import Harm
+from .narrowing import Window, narrow
 from .reference import last_step_to_brake
 from .reruns import Reruns
 from .stack import STAGES
 from .timeline import Timeline, timeline_of
-
-
-@dataclass(frozen=True)
-class Window:
-    """The narrowest repair that avoids the crash."""
-
-    stages: list[str]
-    actor: str | None
-    """None if it has to cover every object."""
-    start: float
-    end: float
-    min_gap: float
-    """To the actor that was hit, in the rerun that proves it, m."""
-    digest: str
 
 
 @dataclass(frozen=True)
@@ -37,8 +25,8 @@ class Explanation(Attribution):
     window: Window | None
     reruns: int
     original: Episode = field(repr=False)
-    contrast: tuple[str, Episode] | None = field(repr=False)
-    """A better run to show beside the original, and its title."""
+    contrast: tuple[str, Callable[[], Episode]] | None = field(repr=False)
+    """The title of a better run to show beside the original, and a call that plays it."""
 
     def as_json(self) -> dict[str, Any]:
         episode = self.original
@@ -53,8 +41,8 @@ class Explanation(Attribution):
         }
 
 
-def explain_trial(reruns: Reruns, original: Episode, measure: str = "harm", harm: Harm = fatality_risk) -> Explanation:
-    """`original` is the whole, unrepaired episode of these reruns."""
+def explain_trial(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
+    original = reruns.original
     attribution, recording = attribute(reruns, choose_measure(measure, harm)), original.recording
     contact, cause = recording.outcome.contact, attribution.cause
     sentences, timeline, window, contrast = [story.what_happened(recording)], None, None, None
@@ -69,18 +57,16 @@ def explain_trial(reruns: Reruns, original: Episode, measure: str = "harm", harm
 
     if attribution.causes:
         names = next((stages for stages in attribution.causes if cause in stages), attribution.causes[0])
-        contrast = f"{' and '.join(names)} repaired", reruns.play(frozenset(names), whole=True)
-        if contact and not about_braking:
-            patch = narrow(reruns, frozenset(names), recording)
-            narrowed = reruns.play(patch=patch).recording
-            if narrowed.outcome.contact is None:
-                sentences += story.proof(patch, contrast[1].recording, narrowed, contact.actor)
-                steps = (patch.first_step, min(patch.last_step + 1, len(narrowed.ego)))
-                start, end = (round(step * STEP_SECONDS, 9) for step in steps)
-                actor = None if patch.actor is None else recording.actor_label(patch.actor)
-                window = Window(names, actor, start, end, float(narrowed.gaps[:, contact.actor].min()), narrowed.digest)
+        contrast = f"{' and '.join(names)} repaired", partial(reruns.play, frozenset(names), whole=True)
+        if contact and not about_braking and (narrowed := narrow(reruns, frozenset(names))):
+            patch, proof = narrowed
+            steps = (patch.first_step, min(patch.last_step + 1, len(proof.ego)))
+            start, end = (round(step * STEP_SECONDS, 9) for step in steps)
+            actor = None if patch.actor is None else recording.actor_label(patch.actor)
+            window = Window(names, actor, start, end, float(proof.gaps[:, contact.actor].min()))
+            sentences += story.proof(window, reruns.repaired(frozenset(names)).recording, proof, contact.actor)
     elif cause:
-        contrast = "seeing everything", reruns.play(frozenset(STAGES), see_through=True, whole=True)
+        contrast = "seeing everything", partial(reruns.play, frozenset(STAGES), see_through=True, whole=True)
     return Explanation(
         **vars(attribution),
         measure=measure,

@@ -186,7 +186,7 @@ class Faults:
                 self._lost_until[track], self._aliases[track] = step + _steps(_LOST_SECONDS), self._new_ids
                 self._new_ids += 1
         for planted in self._active("tracking.swap", truth.time):
-            for row in np.flatnonzero(planted.strikes(owners, step)):
+            for row in np.flatnonzero(planted.strikes(owners, step)).tolist():
                 distance = np.hypot(*(tracks.position - tracks.position[row]).T) + 1e9 * (tracks.id == ids[row])
                 if distance.min() < _SWAP_RADIUS:
                     one, other = ids[row], ids[distance.argmin()]

@@ -14,7 +14,8 @@ from ..sim.contact import Contact
 from ..sim.simulator import Moment, Simulator
 from .pipeline import Memo, Percept, Pipeline
 
-Ending = Literal["contact", "goal", "off_road", "timeout"]
+Ending = Literal["contact", "goal", "off_road", "timeout", "settled"]
+"""Only a rerun ends as `settled`: it was cut short, as nothing could be hit any more."""
 _COASTING = Control(0.0)
 
 

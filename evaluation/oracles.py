@@ -65,8 +65,10 @@ def true_tracks(truth: Truth) -> Tracks:
     """The visible actors, exactly. A track's id is its actor's."""
     bodies, rows = truth.bodies, np.flatnonzero(truth.sight.visible)
     covariance = np.repeat(_TRACK_COVARIANCE[None], len(rows), axis=0)
-    columns = (CATEGORY_OF_KIND[bodies.kind], bodies.position[:, :2], bodies.velocity, bodies.size, bodies.heading)
-    return Tracks(rows, *(column[rows] for column in columns), covariance)
+    seen = bodies.select(rows)
+    return Tracks(
+        rows, CATEGORY_OF_KIND[seen.kind], seen.position[:, :2], seen.velocity, seen.size, seen.heading, covariance
+    )
 
 
 # Columns of the oracle tracker's state, which has a row for every actor.
@@ -84,17 +86,10 @@ class Tracker:
         self._state, self._labels = np.zeros((actors, 12)), np.full((actors, 3), -_COASTING_STEPS - 1)
 
     def track(self, located: Detections, owners: Ints, truth: Truth) -> Tracks:
-        found = (located.score, located.position, located.size, located.heading, located.category, located.key)
-        bodies = truth.bodies
-        _follow(
-            self._state,
-            self._labels,
-            truth.step,
-            owners,
-            *map(np.ascontiguousarray, found),
-            bodies.position,
-            bodies.velocity,
-        )
+        columns = (located.score, located.position, located.size, located.heading, located.category, located.key)
+        score, position, size, heading, category, key = (np.ascontiguousarray(column) for column in columns)
+        true = (truth.bodies.position, truth.bodies.velocity)
+        _follow(self._state, self._labels, truth.step, owners, score, position, size, heading, category, key, *true)
         rows = np.flatnonzero(self._labels[:, _LAST_SEEN] >= truth.step - _COASTING_STEPS)
         state, labels = self._state[rows], self._labels[rows]
         return Tracks(

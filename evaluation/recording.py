@@ -132,7 +132,7 @@ class Recorder:
     def finish(self) -> Recording:
         loop = self._loop
         assert loop.outcome is not None
-        ego, *actors = (np.array(column) for column in zip(*self._truths, strict=True))
+        ego, boxes, velocity, gaps, visible, share = (np.array(column) for column in zip(*self._truths, strict=True))
         return Recording(
             loop.staging,
             loop.setup,
@@ -142,7 +142,11 @@ class Recorder:
             loop.digest,
             ego,
             np.reshape(self._controls, (-1, 3)),
-            *actors,
+            boxes,
+            velocity,
+            gaps,
+            visible,
+            share,
             perception=None if self._percepts is None else _perception(self._percepts),
             frames=self._frames,
         )

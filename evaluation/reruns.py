@@ -9,10 +9,12 @@ from dataclasses import dataclass, field, replace
 from ..core.rig import Rig
 from ..scenarios.staging import Staging
 from ..sim.bodies import Props
-from ..sim.simulator import Moment, Simulator
+from ..sim.simulator import Moment, Simulator, Truth
 from .episodes import Episode, Trial, play
 from .pipeline import NO_PATCH, Memo, Patch
+from .settling import Settling
 
+_AFTERMATH_STEPS = 8
 _MOST_MEMOS = 4000
 """Detections hold their LiDAR points' indices, so only so many moments keep them."""
 
@@ -66,11 +68,17 @@ class BranchingSimulator:
 
 
 class Reruns:
-    def __init__(self, trial: Trial, simulator: Simulator) -> None:
+    def __init__(self, trial: Trial, simulator: Simulator, *, contact_only: bool = True) -> None:
+        """If only contact matters, reruns stop once there can be none. Least gap and braking need the whole way."""
         self.trial, self.simulator = trial, BranchingSimulator(simulator)
-        self._played: dict[tuple[frozenset[str], bool], Episode] = {}
+        self._settling = Settling(trial.case.staging) if contact_only and trial.agent.is_built_in else None
         self.count = 0
         """How many episodes have been played."""
+        self.original = self.play(whole=True)
+        self._played = {(frozenset[str](), False): self.original}
+        recording = self.original.recording
+        self.horizon = len(recording.ego) + _AFTERMATH_STEPS if recording.outcome.contact else 0
+        """After a crash, no rerun is cut short before this step, so their gaps up to it can be compared."""
 
     def repaired(self, stages: frozenset[str], *, see_through: bool = False) -> Episode:
         """Without the stack's output. Repairing a stage that has nothing to repair needs no new run."""
@@ -86,19 +94,23 @@ class Reruns:
         *,
         see_through: bool = False,
         whole: bool = False,
+        until_standstill: bool = False,
     ) -> Episode:
-        """A `whole` episode has all that metrics and reports need."""
+        """A `whole` episode runs to its end, and has all that metrics and reports need."""
         self.count += 1
-        trial = replace(self.trial, stack=self.trial.stack.repaired(stages))
-        episode = play(
-            trial,
+
+        def settled(truth: Truth) -> bool:
+            if until_standstill and truth.ego.speed == 0 and truth.step > patch.first_step:
+                return True
+            return self._settling is not None and truth.step >= self.horizon and self._settling(truth)
+
+        return play(
+            replace(self.trial, stack=self.trial.stack.repaired(stages)),
             self.simulator,
             perception=whole,
             frames=whole,
             patch=patch,
             see_through=see_through,
             memo=self.simulator.memo,
+            settled=None if whole else settled,
         )
-        if patch is NO_PATCH:
-            self._played.setdefault((stages & self.trial.stack.imperfect, see_through), episode)
-        return episode

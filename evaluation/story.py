@@ -1,8 +1,7 @@
 """Puts an attribution into plain words. Every number comes from the recordings."""
 
-from ..core.records import STEP_SECONDS
 from .attribution import Attribution
-from .pipeline import Patch
+from .narrowing import Window
 from .recording import Recording
 from .stack import STAGES
 from .timeline import Timeline
@@ -89,12 +88,10 @@ def _result(recording: Recording, actor: int) -> str:
     return f"misses it by {gap:.1f} m" if gap >= 0.1 else f"misses it by {100 * gap:.1f} cm"
 
 
-def proof(patch: Patch, repaired: Recording, narrowed: Recording, actor: int) -> list[str]:
-    stages = _listed([stage for stage in STAGES if stage in patch.stages])
-    who = "" if patch.actor is None else f" for {narrowed.actor_label(patch.actor)} alone"
-    start, end = patch.first_step * STEP_SECONDS, min(patch.last_step + 1, len(narrowed.ego)) * STEP_SECONDS
+def proof(window: Window, repaired: Recording, narrowed: Recording, actor: int) -> list[str]:
+    who = f" for {window.actor} alone" * (window.actor is not None)
     return [
-        f"With {stages} repaired, the car {_result(repaired, actor)}.",
-        f"Repairing it{who}, from {start:.1f} to {end:.1f} s, is enough: "
+        f"With {_listed(window.stages)} repaired, the car {_result(repaired, actor)}.",
+        f"Repairing it{who}, from {window.start:.1f} to {window.end:.1f} s, is enough: "
         f"in that rerun the car {_result(narrowed, actor)}.",
     ]

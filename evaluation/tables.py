@@ -1,5 +1,7 @@
 """A recording as polars frames, as a run folder stores them. docs/results.md lists the columns."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 
@@ -40,7 +42,7 @@ def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.Dat
     found, tracks, forecasts = perception.detections, perception.tracks, perception.forecasts
     modes, times = forecasts.paths.shape[1:3]
     ttc = times_to_collision(recording)
-    columns = {
+    columns: dict[str, dict[str, Any]] = {
         "ego": {
             "step": np.arange(steps),
             "time": recording.times,
@@ -65,7 +67,10 @@ def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.Dat
             "category": _labels(found.category, CATEGORY_NAMES),
             "score": found.score,
             "camera": found.camera,
-            **_named("left top right bottom", np.where(found.image_box.any(axis=1)[:, None], found.image_box, np.nan)),
+            **_named(
+                "left top right bottom",
+                np.where(found.image_box[:, 3:] > found.image_box[:, 1:2], found.image_box, np.nan),
+            ),
             **_named("x y", np.where(found.placed[:, None], found.position, np.nan)),
         },
         "tracks": {

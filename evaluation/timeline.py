@@ -61,7 +61,8 @@ def timeline_of(recording: Recording, actor: int, last_step_to_brake: int | None
     tracked = perception.track_step[rows]
 
     def ranges(places: Floats, steps: Ints) -> Floats:
-        return np.hypot(*(places - recording.ego[steps, :2]).T)
+        distances: Floats = np.hypot(*(places - recording.ego[steps, :2]).T)
+        return distances
 
     placed = found.select(found.placed)
     coasting = np.flatnonzero(recording.controls[:, 0] > _BRAKING)

@@ -42,5 +42,6 @@ def draw_view(loop: Loop) -> Bytes:
     camera, found = Image.fromarray(frame.image()), percept.found
     if found.image_box is not None:
         for box in found.image_box[found.image_box.any(axis=1) & (True if found.camera is None else found.camera == 0)]:
-            ImageDraw.Draw(camera).rectangle(sorted([tuple(box[:2]), tuple(box[2:])]), outline=_TRACK)
-    return np.vstack([camera.resize((_WIDTH, round(camera.height * _WIDTH / camera.width))), top])
+            ImageDraw.Draw(camera).rectangle(np.sort(box.reshape(2, 2), axis=0).ravel().tolist(), outline=_TRACK)
+    fitted = camera.resize((_WIDTH, round(camera.height * _WIDTH / camera.width)))
+    return np.vstack([np.array(fitted), np.array(top)])

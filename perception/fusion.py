@@ -51,7 +51,8 @@ class FusionDetector(YoloDetector):
             image_box=np.concatenate([seen.image_box, np.zeros((len(alone), 4))]),
             camera=np.r_[seen.camera, np.zeros(len(alone), np.int64)],
             points=point_sets(
-                [claimed[ends[i] : ends[i + 1]] for i in range(len(seen))] + [objects.members(i) for i in alone]
+                [claimed[ends[i] : ends[i + 1]] for i in range(len(seen))]
+                + [objects.members(i) for i in alone.tolist()]
             ),
         )
 

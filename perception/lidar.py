@@ -53,7 +53,7 @@ class LidarDetector:
         objects = find_objects(context)
         rows = np.flatnonzero(objects.category != SCENERY)
         return Detections(
-            objects.category[rows], objects.score[rows], points=point_sets([objects.members(r) for r in rows])
+            objects.category[rows], objects.score[rows], points=point_sets([objects.members(r) for r in rows.tolist()])
         )
 
 

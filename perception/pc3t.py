@@ -43,6 +43,8 @@ _TRACK = np.dtype(
         ("votes", "f8", len(Category)),
     ]
 )
+_State = tuple[Array, Floats, Floats]
+"""Tracks, and their Kalman means and covariances."""
 
 
 class PC3TSettings(Config):
@@ -92,19 +94,16 @@ class PC3T:
     def reset(self, setup: Setup) -> None:
         self._dt, self._born = setup.dt, 0
         self._model = kalman.motion_model(2, setup.dt)
-        self._tracks = np.zeros(0, _TRACK)
-        self._means, self._covariances = np.zeros((0, kalman.SIZE)), np.zeros((0, kalman.SIZE, kalman.SIZE))
+        self._state: _State = (np.zeros(0, _TRACK), np.zeros((0, kalman.SIZE)), np.zeros((0, kalman.SIZE, kalman.SIZE)))
 
     def track(self, detections: Detections, context: Context) -> Tracks:
         settings = self._settings
         measured = _Measured(*(np.ascontiguousarray(getattr(detections, name)) for name in _Measured._fields))
         decay = 0.5 ** (self._dt / settings.confidence_half_life)
-        state = (self._tracks, self._means, self._covariances)
-        *state, self._born = _step(
-            *state, measured, *self._model, self._weights, decay, self._dt, settings.keep_seconds, self._born
-        )
-        self._tracks, self._means, self._covariances = state
-        return Tracks(*_report(*state, settings.confirmation, settings.report_seconds))
+        tuning = (self._weights, decay, self._dt, settings.keep_seconds)
+        transition, noise = self._model
+        self._state, self._born = _step(*self._state, measured, transition, noise, *tuning, self._born)
+        return Tracks(*_report(*self._state, settings.confirmation, settings.report_seconds))
 
 
 @kernel
@@ -182,7 +181,7 @@ def _step(
     dt: float,
     keep_seconds: float,
     born: int,
-) -> tuple[Array, Floats, Floats, int]:
+) -> tuple[_State, int]:
     count, densities = len(found.key), np.empty((len(tracks), 2, 2))
     for i in range(len(tracks)):
         category = tracks[i].votes.argmax()
@@ -217,7 +216,7 @@ def _step(
             _absorb(tracks[i], found, row)
 
     alive = [i for i in range(len(tracks)) if tracks[i].unseen <= (keep_seconds if tracks[i].hits > 2 else 0.25) + 1e-9]
-    fresh = np.flatnonzero(paired == UNPAIRED)
+    fresh: Array = np.flatnonzero(paired == UNPAIRED)
     total = len(alive) + len(fresh)
     kept, kept_means = np.zeros(total, tracks.dtype), np.zeros((total, kalman.SIZE))
     kept_covariances = np.zeros((total, kalman.SIZE, kalman.SIZE))
@@ -228,7 +227,7 @@ def _step(
         born += 1
         _absorb(kept[slot], found, row)
         _start(kept_means[slot], kept_covariances[slot], found, row)
-    return kept, kept_means, kept_covariances, born
+    return (kept, kept_means, kept_covariances), born
 
 
 @kernel
@@ -240,7 +239,7 @@ def _report(
     for i in range(len(tracks)):
         fresh = tracks[i].unseen <= min(report_seconds, 0.1 * (tracks[i].hits - 2)) + 1e-9
         shown[i] = tracks[i].hits > 1 and tracks[i].evidence >= confirmation and fresh
-    rows = np.flatnonzero(shown)
+    rows: Array = np.flatnonzero(shown)
     labels, size, heading = np.empty((3, len(rows)), np.int64), np.empty((len(rows), 3)), np.empty(len(rows))
     for slot, i in enumerate(rows):
         labels[0, slot], labels[1, slot], labels[2, slot] = tracks[i].id, tracks[i].votes.argmax(), tracks[i].detection

@@ -19,7 +19,10 @@ def spread_of(tracks: Tracks) -> Floats:
     if tracks.covariance is not None:
         position, velocity = (_lesser_variance(tracks.covariance[:, i : i + 2, i : i + 2]) for i in (0, 2))
     growth = (_WANDER[tracks.category] + _VEER[tracks.category] * np.hypot(*tracks.velocity.T))[:, None]
-    return np.sqrt(position + (np.minimum(_VELOCITY_DOUBT * velocity, _MOST_DOUBT) + growth**2) * FORECAST_TIMES**2)
+    spread: Floats = np.sqrt(
+        position + (np.minimum(_VELOCITY_DOUBT * velocity, _MOST_DOUBT) + growth**2) * FORECAST_TIMES**2
+    )
+    return spread
 
 
 def _lesser_variance(covariance: Floats) -> Floats:

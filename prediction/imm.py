@@ -56,7 +56,8 @@ class IMM:
         means = np.repeat(np.column_stack([tracks.position, tracks.velocity, np.zeros((len(ids), 2))])[:, None], 3, 1)
         covariances = np.tile(np.diag([noise[0, 0]] * 2 + [0.5] * 4), (len(ids), len(MODES), 1, 1))
         weights = np.tile(_FIRST_WEIGHTS, (len(ids), 1))
-        old = [column[[self._rows[track] for track in ids if track in self._rows]] for column in self._state]
+        rows = [self._rows[track] for track in ids if track in self._rows]
+        old = (self._state[0][rows], self._state[1][rows], self._state[2][rows])
         imm_step(*old, tracks.position[known], noise, *self._models, self._switching)
         means[known], covariances[known], weights[known] = old
         self._rows, self._state = {track: row for row, track in enumerate(ids)}, (means, covariances, weights)

@@ -66,7 +66,7 @@ def explanation_page(explanation: Explanation, harm: Harm) -> str:
 
     runs = {"as it happened": Run(explanation.original, harm)}
     if explanation.contrast:
-        runs[explanation.contrast[0]] = Run(explanation.contrast[1], harm)
+        runs[explanation.contrast[0]] = Run(explanation.contrast[1](), harm)
     terms = explanation.shares | {"occlusion": explanation.occlusion, "residual": explanation.residual}
     cause = f" Cause: {explanation.cause}." if explanation.cause else ""
     picture = waterfall(terms, explanation.measure)

@@ -48,7 +48,7 @@ def _moment(recording: Recording, step: int, frame: Frame) -> dict[str, Any]:
     rows = np.arange(*np.searchsorted(perception.track_step, [step, step + 1]))
     tracks, forecasts = perception.tracks.select(rows), perception.forecasts.select(rows)
     near = np.flatnonzero(np.hypot(*(recording.boxes[step, :, :2] - recording.ego[step, :2]).T) < _REACH)
-    boxed = found.select(found.image_box.any(axis=1))
+    boxed = found.select(found.image_box[:, 3] > found.image_box[:, 1])
     return {
         "time": recording.times[step],
         "ego": np.round(recording.ego_boxes[step], 4).tolist(),

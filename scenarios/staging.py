@@ -101,7 +101,7 @@ def _role(name: str, actor: Actor, scenario: Scenario, route: Route, seed: int) 
 
 def _start_time(role: Role, meeting: Meeting, scenario: Scenario, route: Route) -> float:
     """When the actor must set off to be at the impact point as the unbraked ego's front touches its box."""
-    location = ["actors", role.name, "script", 0, "when", "meet"]
+    location: Location = ["actors", role.name, "script", 0, "when", "meet"]
     ego, path, line = scenario.ego, role.path, route.line
     if ego.kph == 0 or ego.start_kph not in (None, ego.kph):
         raise StagingError(location, "this needs an ego that starts at its steady speed, above 0.")

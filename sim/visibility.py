@@ -13,7 +13,7 @@ from ..core.rig import Rig
 from .bodies import ACTOR_PARTS, PROP_PARTS, Bodies, Props, part_table
 
 MIN_SHARE = 0.25
-MIN_PIXELS, MIN_RETURNS = 40.0, 4.0
+MIN_PIXELS, MIN_RETURNS = 40.0, 3.0
 PLAINLY = 25.0
 """An actor that offers this many times the least pixels or returns is visible, however much of it is hidden."""
 CAMERA_RANGE = 80.0
@@ -47,7 +47,8 @@ class Sight(Rows):
     @property
     def share(self) -> Floats:
         """(N,) the largest share that any sensor sees."""
-        return np.maximum(self.camera_share.max(axis=1, initial=0.0), self.lidar_share)
+        share: Floats = np.maximum(self.camera_share.max(axis=1, initial=0.0), self.lidar_share)
+        return share
 
 
 @kernel

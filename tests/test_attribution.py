@@ -7,11 +7,15 @@ from hypothesis import strategies as st
 
 import jaywalk
 from jaywalk import Fault
+from jaywalk.core.geometry import box_gap
+from jaywalk.core.rig import Rig
 from jaywalk.evaluation import shapley
 from jaywalk.evaluation.episodes import play
 from jaywalk.evaluation.pipeline import Patch
 from jaywalk.evaluation.reruns import Reruns
+from jaywalk.evaluation.settling import Settling
 from jaywalk.evaluation.stack import STAGES
+from jaywalk.scenarios.families import Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 CRASHING = {
@@ -49,11 +53,11 @@ def test_shares_are_the_mean_saving_over_all_orders(values):
 @pytest.mark.parametrize(("stack", "rig"), [("fusion", {}), ("lidar", {"cameras": []})])
 def test_all_repairs_give_ideal_and_none_gives_the_original(stack, rig):
     run = jaywalk.run(seed=2, stack=stack, faults=SOME_OF_EACH)
-    reruns = Reruns(run.episode.trial, EmbeddedSimulator())
+    reruns = Reruns(run.episode.trial, EmbeddedSimulator(), contact_only=False)
     ideal = jaywalk.run(seed=2, stack={"extends": "ideal", "rig": rig}).digest
     assert reruns.repaired(frozenset(STAGES)).recording.digest == ideal != run.digest
     assert jaywalk.run(seed=2, stack=stack, faults=SOME_OF_EACH, repairs=STAGES).digest == ideal
-    assert reruns.repaired(frozenset()).recording.digest == run.digest
+    assert reruns.play().recording.digest == run.digest
 
 
 @pytest.mark.parametrize(("stack", "agent"), [("lidar", "planner"), ("fusion", "aeb")])
@@ -64,7 +68,7 @@ def test_shared_reruns_equal_fresh_ones(stack, agent):
         "duration": 4.5,
     }
     trial = jaywalk.run(scenario, stack=stack, agent=agent, faults=SOME_OF_EACH).episode.trial
-    reruns = Reruns(trial, EmbeddedSimulator())
+    reruns = Reruns(trial, EmbeddedSimulator(), contact_only=False)
     for stages in shapley.subsets(STAGES):
         fresh = play(replace(trial, stack=trial.stack.repaired(stages)), EmbeddedSimulator(), perception=False)
         assert reruns.repaired(stages).recording.digest == fresh.recording.digest
@@ -72,9 +76,43 @@ def test_shared_reruns_equal_fresh_ones(stack, agent):
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_patch_over_everything_acts_as_the_repair(stage):
-    reruns = Reruns(jaywalk.run("ncap/cpna", stack="lidar", faults=SOME_OF_EACH).episode.trial, EmbeddedSimulator())
+    reruns = Reruns(
+        jaywalk.run("ncap/cpna", stack="lidar", faults=SOME_OF_EACH).episode.trial,
+        EmbeddedSimulator(),
+        contact_only=False,
+    )
     stages = frozenset([stage])
     assert reruns.play(patch=Patch(stages, None, 0, 999)).recording.digest == reruns.repaired(stages).recording.digest
+
+
+@given(st.integers(0, 10**6))
+def test_a_rerun_is_cut_short_only_when_nothing_can_be_hit(seed):
+    rng, actors = np.random.default_rng(seed), {}
+    for name in "ab":
+        actions = [{"turn_back": True}, {"shift": rng.uniform(-3, 3)}, {"kph": rng.uniform(0, 20)}]
+        actors[name] = {
+            "kind": rng.choice(["adult", "cyclist", "car"]),
+            "at": {"s": rng.uniform(-20, 45), "d": rng.choice([-1, 1]) * rng.uniform(2.2, 6)},
+            "heading_deg": rng.choice([0, 180, 90, -90, rng.uniform(-180, 180)]),
+            "kph": rng.uniform(0, 15),
+            "script": [{"when": {"time": rng.uniform(0, 6)}, "do": rng.choice(actions)}],
+        }
+    road = {"kind": rng.choice(["straight", "curve"]), "scenery": "open"}
+    staging = Family.load({"road": road, "ego": {"kph": 25, "distance": 45}, "actors": actors}).case(0).staging
+    simulator, settling = EmbeddedSimulator(), Settling(staging)
+    first = simulator.reset(staging, Rig()).truth
+    truths = [first, *(simulator.step(-1.0 * (step < 30), 0.0).truth for step in range(100))]
+    settled = next((truth for truth in truths if settling(truth)), None)
+    # Wherever on the rest of its way the ego might then be, no actor ever gets there.
+    poses = staging.route.line.poses(np.arange(settled.ego.station, staging.route.goal, 2.0)) if settled else []
+    for truth in truths[settled.step :: 2] if settled else []:
+        assert all(box_gap(np.r_[pose, 4.358, 1.815], box) > 0 for pose in poses for box in truth.bodies.boxes)
+
+
+def test_reruns_stop_once_the_pedestrian_is_clear():
+    reruns = Reruns(jaywalk.run("ncap/cpna", stack="ideal", agent="aeb").episode.trial, EmbeddedSimulator())
+    outcome = reruns.play().recording.outcome
+    assert outcome.ending == "settled" and 7 < outcome.time < reruns.original.recording.outcome.time - 2
 
 
 def test_nothing_depends_on_later_frames():

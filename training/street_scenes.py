@@ -59,7 +59,7 @@ def _actors(rng: np.random.Generator, road: RoadSpec, split: Split) -> dict[str,
     """People all over the street, and vehicles at any angle on the carriageway."""
     right = -road.lane_width / 2 - PARKING_WIDTH * (road.parking != "none")
     left = 2 * road.half_width - road.lane_width / 2 + PARKING_WIDTH * (road.parking == "both")
-    counts = {
+    counts: dict[Kind, Any] = {
         Kind.BUS: rng.random() < 0.15,
         Kind.VAN: rng.random() < 0.2,
         Kind.CAR: rng.integers(3),

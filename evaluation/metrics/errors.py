@@ -122,7 +122,7 @@ def _detection(samples: Samples, ghosts: Ghosts | None) -> DetectionErrors:
 
 def _errors(samples: Samples, ghosts: tuple[Ghosts, Ghosts] | None, modes: int, mot: MotScores | None = None) -> Errors:
     placed = samples.position_error[~np.isnan(samples.position_error)]
-    spread = (float(placed.std()), float(np.percentile(placed, 95))) if len(placed) else (None, None)
+    std, p95 = (float(placed.std()), float(np.percentile(placed, 95))) if len(placed) else (None, None)
     identity: dict[str, Any] = {}
     if mot:
         kinds = [event.kind for event in mot.events]
@@ -131,11 +131,11 @@ def _errors(samples: Samples, ghosts: tuple[Ghosts, Ghosts] | None, modes: int, 
     windows = int(np.count_nonzero(~np.isnan(samples.straight_ade)))
     return Errors(
         _detection(samples, ghosts[0] if ghosts else None),
-        LocalizationErrors(mean(placed), *spread, ratio(len(placed), len(samples))),
+        LocalizationErrors(mean(placed), std, p95, ratio(len(placed), len(samples))),
         TrackingErrors(
             mean(samples.track_error),
             mean(samples.velocity_error),
-            ratio(np.count_nonzero(~np.isnan(samples.track_error)), len(samples)),
+            mean(1.0 - np.isnan(samples.track_error)),
             len(ghosts[1]) if ghosts else None,
             **identity,
         ),

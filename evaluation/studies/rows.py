@@ -7,11 +7,10 @@ from typing import Any
 
 from ...core.errors import JaywalkError
 from ...sim.backends import open_simulator
-from ..attribution import attribute, choose_measure
+from ..attribution import attribute, choose_measure, start_reruns
 from ..episodes import play
 from ..metrics.errors import ErrorAnalysis, flatten
 from ..metrics.safety import assess_safety
-from ..reruns import Reruns
 from ..runs import detection_source
 from .plan import Plan
 
@@ -40,8 +39,8 @@ def run_episode(plan: Plan, episode: int) -> Row:
     row = heading(plan, episode)
     try:
         trial, simulator = plan.trial(episode), _simulator(plan.simulator)
-        reruns = Reruns(trial, simulator) if plan.measure else None
-        played = reruns.play(whole=True) if reruns else play(trial, simulator)
+        reruns = start_reruns(trial, simulator, plan.measure) if plan.measure else None
+        played = reruns.original if reruns else play(trial, simulator)
         recording = played.recording
         row |= {"parameters": json.dumps(trial.case.parameters, ensure_ascii=False), "digest": recording.digest}
         results = asdict(assess_safety(recording, plan.harm)) | ErrorAnalysis(recording).overall.flat()

@@ -159,7 +159,7 @@ class CameraRenderer:
         street = to_ego(self._street_lamps, ego)
         street = street[np.argsort(np.hypot(*(street - 30 * self._camera.axes[2, :2]).T))[:_STREET_LAMPS]]
         lamps = np.vstack([self._headlamps, np.column_stack([street, np.full(len(street), LAMP_HEAD[2])])])
-        return (lamps - self._camera.position).astype(np.float32)
+        return np.asarray(lamps - self._camera.position, np.float32)
 
 
 @kernel

@@ -35,9 +35,8 @@ class LidarRenderer:
         self._directions = np.column_stack([np.cos(azimuths), np.sin(azimuths)])
         self._slopes = np.tan(np.radians(np.linspace(lidar.lower_deg, lidar.upper_deg, lidar.beams)))
         # For each small step of slope, the first beam at or above it.
-        self._first_beam = np.searchsorted(
-            self._slopes, np.linspace(*self._slopes[[0, -1]], 16 * lidar.beams + 1) - 1e-12
-        )
+        steps = np.linspace(self._slopes[0], self._slopes[-1], 16 * lidar.beams + 1)
+        self._first_beam = np.searchsorted(self._slopes, steps - 1e-12)
         self._reach = np.empty((lidar.columns, lidar.beams), np.float32)
         self._hits = np.empty((lidar.columns, lidar.beams), np.int32)
         loss = 1 - (1 - lidar.dropout) * (1 - _RAIN_LOSS * weather.rain)

@@ -30,6 +30,7 @@ class Lighting(NamedTuple):
     """Standard deviation of the sensor's noise, in grey levels."""
 
 
+_HAZE = 0.0007
 # Sun elevation in degrees, then sun, ambient, zenith and horizon light, lamps and noise.
 _SKIES = {
     "day": ((28, 65), (1.05, 0.97, 0.85), (0.55, 0.6, 0.7), (0.55, 0.72, 1.05), (0.95, 1.0, 1.08), 0.0, 1.5),
@@ -50,9 +51,8 @@ def lighting(weather: Weather, seed: int) -> Lighting:
     zenith += overcast * (grey - zenith)
     horizon += overcast * (grey - horizon)
     ambient += overcast * (0.35 * sun.mean() + 0.7 * (ambient.mean() - ambient))
-    vectors = np.array([direction, sun * (1 - overcast), ambient, zenith, horizon], np.float32)
-    haze = 0.0007
-    return Lighting(*vectors, weather.extinction + haze, lamps, weather.rain, noise)
+    towards, sun, ambient, zenith, horizon = np.array([direction, sun * (1 - overcast), ambient, zenith, horizon], "f4")
+    return Lighting(towards, sun, ambient, zenith, horizon, weather.extinction + _HAZE, lamps, weather.rain, noise)
 
 
 @cache

@@ -113,7 +113,7 @@ def rasterise(projected: Floats, faces: Ints32, nearness: Floats32, winners: Int
         for y in range(top, bottom):
             left, right = _span(first, second, third, y, width)
             row, start = np.uint64(y), np.float32(per_row * y + constant)
-            covered |= left < right
+            covered |= bool(left < right)
             for x in range(left, right):
                 near = start + per_column * np.float32(np.int32(x))
                 old = nearness[row, x]

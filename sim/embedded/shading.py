@@ -102,7 +102,7 @@ def _sample(
     if table[row, _TEXTURE] > 0:
         # The exponent of the area that a pixel covers in texels picks the mip level.
         area = f32(table[row, _TEXEL_AREA] * depth * depth * depth)
-        level = min(max((area.view(np.int32) >> 23) - 127, 0) >> 1, LEVELS - 1)
+        level = min(max((int(area.view(np.int32)) >> 23) - 127, 0) >> 1, LEVELS - 1)
         u = (np.int64(np.floor(_plane(table, row, _U, x, y) * depth)) & (SIDE - 1)) >> level
         v = (np.int64(np.floor(_plane(table, row, _V, x, y) * depth)) & (SIDE - 1)) >> level
         texel = atlas[u64(np.int64(table[row, _TEXTURE]) + v * (SIDE >> level) + u) + _LEVEL_START[u64(level)]]

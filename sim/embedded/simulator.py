@@ -70,7 +70,7 @@ class World:
         from .lidar import LidarRenderer
 
         lidar = self.rig.lidar
-        return lidar and LidarRenderer(self._scene, lidar, self.staging.scenario.weather, self.staging.seed)
+        return LidarRenderer(self._scene, lidar, self.staging.scenario.weather, self.staging.seed) if lidar else None
 
     def sweep(self, bodies: Bodies, ego: Ego, step: int) -> Sweep:
         if self.lidar is None:

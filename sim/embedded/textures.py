@@ -42,7 +42,8 @@ def _noise(rng: np.random.Generator, roughness: float) -> Floats:
 
 def _tinted(shade: Floats, colour: Colour = (1, 1, 1)) -> Floats:
     """(SIDE, SIDE, 4) linear RGB and night glow. Rows go up."""
-    return shade[..., None] * np.array([*colour, 0.0])
+    tinted: Floats = shade[..., None] * np.array([*colour, 0.0])
+    return tinted
 
 
 def _blocks(rng: np.random.Generator, height: int, width: int, joint: float) -> Floats:

@@ -1,0 +1,72 @@
+"""`explain` against running each combination of repairs afresh, on fusion's crashes. The answers must be the same.
+
+Afresh, a repaired stage already skips its sensor and nothing is scored, so the baseline is as quick as it can be.
+"""
+
+import argparse
+from dataclasses import replace
+from time import perf_counter
+
+import jaywalk
+from jaywalk.evaluation.attribution import attribute
+from jaywalk.evaluation.episodes import play
+from jaywalk.evaluation.reruns import Reruns
+from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+
+CASES = [
+    ("child-dart-out", {"ego_kph": 50}, {}),
+    ("ncap/cpna", {"ego_kph": 50}, {"latency.delay": 1.5}),
+    ("ncap/cpnco", {"ego_kph": 50}, {"localization.range_bias": 8}),
+    ("ncap/cpfa", {"ego_kph": 60}, {"detection.miss": 0.93}),
+]
+
+
+class Afresh(Reruns):
+    """Only the original episode and the reference driver go through the tree of shared moments."""
+
+    def repaired(self, stages, *, see_through=False):
+        if (stages, see_through) not in self._played:
+            trial = replace(self.trial, stack=self.trial.stack.repaired(stages))
+            self._played[stages, see_through] = play(
+                trial, EmbeddedSimulator(), perception=False, see_through=see_through
+            )
+        return self._played[stages, see_through]
+
+
+def timed(call):
+    started = perf_counter()
+    return call(), perf_counter() - started
+
+
+def compare(run):
+    """Seconds afresh, for the shares with shared work, and for all of `explain`."""
+    fresh, afresh = timed(lambda: attribute(Afresh(run.episode.trial, EmbeddedSimulator())))
+    shared, sharing = timed(lambda: attribute(Reruns(run.episode.trial, EmbeddedSimulator())))
+    whole, explaining = timed(lambda: jaywalk.explain(run))
+    assert fresh == shared and (whole.shares, whole.cause, whole.causes) == (fresh.shares, fresh.cause, fresh.causes)
+    return afresh, sharing, explaining
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--agents", nargs="*", default=["aeb", "planner"])
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    jaywalk.explain(jaywalk.run("ncap/cpna", faults={"latency.delay": 2}))
+    for agent in arguments.agents:
+        times = []
+        for scenario, settings, faults in CASES:
+            runs = (
+                jaywalk.run(scenario, seed=seed, set=settings, agent=agent, faults=faults)
+                for seed in range(arguments.seed, arguments.seed + 50)
+            )
+            times.append(compare(next(run for run in runs if run.outcome.collided)))
+            print("{}, {}: afresh {:.1f} s, shares {:.1f} s, explain {:.1f} s".format(agent, scenario, *times[-1]))
+        afresh, sharing, explaining = map(sum, zip(*times, strict=True))
+        print(
+            f"{agent}: shares {afresh / sharing:.1f}x, and with story and narrowing {afresh / explaining:.1f}x as fast"
+        )
+
+
+if __name__ == "__main__":
+    main()

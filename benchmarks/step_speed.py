@@ -1,0 +1,61 @@
+"""A whole step of busy-street against one stock YOLO call on the same frames: one thread, one run.
+
+The step holds the simulator, both sensors, the stack, the agent, the recording and its share of the metrics.
+"""
+
+import os
+
+os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+import resource
+from statistics import median
+from time import perf_counter
+
+import jaywalk
+from jaywalk.core.offline import silence_ultralytics
+from jaywalk.core.rig import Rig
+from jaywalk.scenarios.families import Family
+from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+
+SEEDS = range(5)
+
+
+def step_seconds(seed, stack):
+    run = jaywalk.run("busy-street", seed=seed, stack=stack)
+    started = perf_counter()
+    assert run.errors and run.outcome
+    return (run.timing.loop_seconds + perf_counter() - started) / run.timing.steps
+
+
+def stock_seconds(model, seed):
+    simulator, times = EmbeddedSimulator(), []
+    simulator.reset(Family.load("busy-street").case(seed).staging, Rig())
+    for _ in range(30):
+        image = simulator.step(0.0, 0.0).frame.image()[..., ::-1].copy()
+        started = perf_counter()
+        model.predict(image, device="cpu", verbose=False)
+        times.append(perf_counter() - started)
+    return median(times)
+
+
+def main():
+    step_seconds(99, "fusion")
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    silence_ultralytics()
+    import torch
+    from ultralytics import YOLO
+
+    model = YOLO("yolo11n.yaml")
+    stock_seconds(model, 99)
+    torch.set_num_threads(1)
+    for stack in ("fusion", "lidar", "ideal"):
+        step_seconds(99, stack)
+        pairs = [(step_seconds(seed, stack), stock_seconds(model, seed)) for seed in SEEDS]
+        ratios, (step, stock) = sorted(ours / theirs for ours, theirs in pairs), map(median, zip(*pairs, strict=True))
+        print(f"{stack}: {1000 * step:.1f} ms a step, stock YOLO {1000 * stock:.1f} ms;", end=" ")
+        print(f"ratio {median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})")
+    print(f"peak memory with fusion, before the stock model was loaded: {megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()
