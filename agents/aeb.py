@@ -11,6 +11,8 @@ from .cruise import PULL_AWAY, hold_speed
 
 _LIKELY = 0.5
 """A track is a threat if modes with this much probability together are in the way."""
+_DOUBT = 1.7
+"""This many times a forecast's spread is taken off the side margin, so that noise beside the lane is no threat."""
 _CRAWL_SPEED = 8 / 3.6
 
 
@@ -20,7 +22,7 @@ class BrakeSettings(Config):
     stand_off: float = Field(1.0, ge=0)
     """How far short of an object it aims to stop, m."""
     side_margin: float = Field(0.3, ge=0)
-    """An object this close to the ego's side counts as in the way, m. The forecast's spread is taken off it."""
+    """An object this close to the ego's side counts as in the way, m."""
     release_seconds: float = Field(0.3, ge=0)
     """How long the way must look clear before it lets go."""
 
@@ -71,7 +73,7 @@ def _assess(
         hit = too_close = imminent = False
         for column in range(len(TIMES)):
             near = ahead.near[mode, column]
-            if ahead.clearance[mode, column] + ahead.spread[mode, column] < side_margin:
+            if ahead.clearance[mode, column] + _DOUBT * ahead.spread[mode, column] < side_margin:
                 # One who walks into the ego's rear half is not saved by braking.
                 hit |= near - 0.3 < onward[column] and onward[max(column - 1, 0)] < (near + ahead.far[mode, column]) / 2
                 imminent |= hit and TIMES[column] <= horizon

@@ -1,28 +1,60 @@
 """numba decorators that keep a function's type and cache its machine code on disk."""
 
+import re
+import sys
 from collections.abc import Callable
+from functools import cache
+from hashlib import blake2b
+from importlib.util import resolve_name
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
+import numba
+from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+@cache
+def _fingerprint(name: str) -> str:
+    """Of a module's source, and of all that it imports from jaywalk.
+
+    numba notices only a change to a kernel's own file. After an update, a kernel would go on running the old code of
+    the kernels and constants that it takes from other files.
+    """
+    module = sys.modules[name]
+    source = Path(str(module.__file__)).read_text(encoding="utf-8")
+    imported = (
+        resolve_name(found, module.__package__) for found in re.findall(r"^from (\.\S*\w) import", source, re.M)
+    )
+    return blake2b("".join([source, *map(_fingerprint, imported)]).encode(), digest_size=6).hexdigest()
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    chosen = numba.config.CACHE_DIR
+    root = Path(chosen) if chosen else user_cache_path("jaywalk") / "kernels"
+    numba.config.CACHE_DIR = str(root / _fingerprint(function.__module__))
+    try:
+        return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+    finally:
+        numba.config.CACHE_DIR = chosen
+
+
 def kernel(function: Function) -> Function:
     """Compile with exact IEEE arithmetic, so that NaN and infinity keep their meaning."""
-    return cast(Function, njit(cache=True, error_model="numpy")(function))
+    return _compile(function)
 
 
 def fast_kernel(function: Function) -> Function:
     """Compile with reordered arithmetic, for pixel and point loops that never meet NaN or infinity."""
-    return cast(Function, njit(cache=True, error_model="numpy", fastmath=True)(function))
+    return _compile(function, fastmath=True)
 
 
 def lean_kernel(function: Function) -> Function:
     """A `fast_kernel` that allocates nothing. Without reference counting, branchy loops run up to four times faster."""
-    return cast(Function, njit(cache=True, error_model="numpy", fastmath=True, _nrt=False)(function))
+    return _compile(function, fastmath=True, _nrt=False)
 
 
 def inline(function: Function) -> Function:
     """Compile into each caller, for small helpers in hot loops: passing arrays to a real call is slow."""
-    return cast(Function, njit(cache=True, error_model="numpy", inline="always")(function))
+    return _compile(function, inline="always")

@@ -12,6 +12,8 @@ from ..core.records import Ego
 
 _MOST_POINTS = 96
 _ANGLES = 30
+_FEWEST_FOR_ANGLE = 60
+"""Fewer points are mostly rows across a bonnet and a windscreen, which suggest a wrong angle."""
 _PEDESTRIAN, _UNKNOWN = int(Category.PEDESTRIAN), int(Category.UNKNOWN)
 
 
@@ -57,8 +59,8 @@ def _hugging(points: Floats32, members: Ints, stride: int, angle: float) -> floa
 def best_angle(points: Floats32, members: Ints, lane_heading: float) -> float:
     """The angle of the rectangle's sides, within 45 degrees of the lane's. The lane's own wins a close contest."""
     stride = len(members) // _MOST_POINTS + 1
-    best, best_score = lane_heading, 1.2 * _hugging(points, members, stride, lane_heading)
-    for step in range(_ANGLES if len(members) >= 12 else 0):
+    best, best_score = lane_heading, 1.3 * _hugging(points, members, stride, lane_heading)
+    for step in range(_ANGLES if len(members) >= _FEWEST_FOR_ANGLE else 0):
         angle = lane_heading + (step / _ANGLES - 0.5) * math.pi / 2
         score = _hugging(points, members, stride, angle)
         if score > best_score:

@@ -1,6 +1,7 @@
 """Camera-LiDAR fusion: each image box takes the cluster that fills it, or else the points that it frames.
 
 Clusters that no box takes are reported too, so that the LiDAR covers for the camera in the dark and to the sides.
+A box that the LiDAR sees straight through is dropped.
 """
 
 import math
@@ -10,15 +11,16 @@ import numpy as np
 from ..core.arrays import Bools, Floats, Floats32, Ints
 from ..core.geometry import image_iou
 from ..core.jit import kernel
-from ..core.kinds import CATEGORY_SIZE
+from ..core.kinds import CATEGORY_SIZE, Category
 from ..core.matching import greedy_pairs
 from ..core.records import Context, Detections, point_sets
 from .lidar import SCENERY, find_objects
 from .monocular import ground_range
 from .yolo import YoloDetector
 
-_UNCONFIRMED = 0.6
-"""Scales the score of a cluster that a camera looked at without finding it."""
+_SURE = 0.5
+"""Below this score, the size of the cluster tells a walker from a rider better than the camera does."""
+_ENOUGH_RETURNS, _TRUSTED_RANGE = 6, 35.0
 _FREE = -1
 
 
@@ -28,33 +30,40 @@ class FusionDetector(YoloDetector):
     def detect(self, context: Context) -> Detections:
         seen, objects, points = super().detect(context), find_objects(context), context.frame.points
         assert seen.image_box is not None and seen.camera is not None
-        claims = np.full(len(objects.indices), _FREE)
-        looked_at = np.zeros(len(objects.category), bool)
+        claims, hollow = np.full(len(objects.indices), _FREE), np.zeros(len(seen), bool)
         for index, camera in enumerate(context.setup.rig.cameras):
             rows = np.flatnonzero(seen.camera == index)
             boxes, category = seen.image_box[rows], seen.category[rows]
             _, near, spread = ground_range(boxes, category, camera)
             pixels = _pixels(points, objects.indices, camera.projection, camera.position)
             outlines = _outlines(pixels, objects.starts, float(camera.width), float(camera.height))
-            looked_at |= outlines[:, 2] > outlines[:, 0]
-            _claim(rows, boxes, category, near, spread, pixels, outlines, objects.starts, claims)
+            hollow[rows] = _claim(rows, boxes, category, near, spread, pixels, outlines, objects.starts, claims)
 
         order = np.flatnonzero(claims != _FREE)
-        taken = np.bincount(np.searchsorted(objects.starts, order, "right") - 1, minlength=len(looked_at))
         order = order[np.argsort(claims[order], kind="stable")]
         ends = np.searchsorted(claims[order], np.arange(len(seen) + 1))
-        claimed = objects.indices[order]
+        claimed, clusters = objects.indices[order], np.searchsorted(objects.starts, order, "right") - 1
+        taken = np.bincount(clusters, minlength=len(objects.category))
         alone = np.flatnonzero((objects.category != SCENERY) & (taken < 0.25 * np.diff(objects.starts)))
+
+        # Where both sensors found a road user, each makes the other surer.
+        rows = np.flatnonzero(ends[1:] > ends[:-1])
+        rows = rows[objects.category[clusters[ends[rows]]] != SCENERY]
+        shape, backing = objects.category[clusters[ends[rows]]], objects.score[clusters[ends[rows]]]
+        category, score = seen.category.copy(), seen.score.copy()
+        doubtful = (score[rows] < _SURE) & (np.maximum(category[rows], shape) < Category.CAR)
+        category[rows[doubtful]] = shape[doubtful]
+        score[rows] += (1 - score[rows]) * backing
         return Detections(
-            category=np.r_[seen.category, objects.category[alone]],
-            score=np.r_[seen.score, objects.score[alone] * np.where(looked_at[alone], _UNCONFIRMED, 1.0)],
+            category=np.r_[category, objects.category[alone]],
+            score=np.r_[score, objects.score[alone]],
             image_box=np.concatenate([seen.image_box, np.zeros((len(alone), 4))]),
             camera=np.r_[seen.camera, np.zeros(len(alone), np.int64)],
             points=point_sets(
                 [claimed[ends[i] : ends[i + 1]] for i in range(len(seen))]
                 + [objects.members(i) for i in alone.tolist()]
             ),
-        )
+        ).select(np.r_[~hollow, np.ones(len(alone), bool)])
 
 
 @kernel
@@ -105,8 +114,8 @@ def _claim(
     outlines: Floats,
     starts: Ints,
     claims: Ints,
-) -> None:
-    """Write each box's row into `claims` for the obstacle points that it takes."""
+) -> Bools:
+    """Write each box's row into `claims` for the obstacle points that it takes. Returns which boxes are hollow."""
     overlap = image_iou(boxes, outlines[:, :4].copy())
     cost = np.full(overlap.shape, np.inf)
     for box in range(len(boxes)):
@@ -125,10 +134,25 @@ def _claim(
         if cluster >= 0:
             claims[starts[cluster] : starts[cluster + 1]] = rows[box]
             taken[starts[cluster] : starts[cluster + 1]] = True
+    hollow = np.zeros(len(boxes), np.bool_)
     for box in np.argsort(near):
         if paired[box] < 0:
             depth = CATEGORY_SIZE[category[box], 0]
             _claim_framed(rows[box], boxes[box], near[box], spread[box], depth, pixels, taken, claims)
+            hollow[box] = _seen_through(boxes[box], near[box] + 3 * spread[box] + depth, pixels)
+    return hollow
+
+
+@kernel
+def _seen_through(box: Floats, furthest: float, pixels: Floats) -> bool:
+    """Whether the LiDAR has several returns in a box, and all from behind where its object would have to be."""
+    behind = 0
+    for i in range(len(pixels)):
+        if box[0] <= pixels[i, 0] <= box[2] and box[1] <= pixels[i, 1] <= box[3] and pixels[i, 2] > 0.0:
+            if pixels[i, 2] < furthest:
+                return False
+            behind += 1
+    return behind >= _ENOUGH_RETURNS and furthest < _TRUSTED_RANGE
 
 
 @kernel

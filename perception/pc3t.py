@@ -24,16 +24,22 @@ _JERK_ACROSS = np.array([5.0, 2.0, 1.5, 0.4, 0.2, 5.0])
 _SPEED_ALONG = np.array([1.8, 4.0, 8.0, 8.0, 7.0, 2.0])
 _SPEED_ACROSS = np.array([1.8, 2.0, 1.5, 0.7, 0.5, 2.0])
 _FIRST_ACCEL = 1.0
+_PEDESTRIAN, _CAR, _HEAVY = int(Category.PEDESTRIAN), int(Category.CAR), int(Category.HEAVY)
 _COASTING_ACCEL_HALF_LIFE = 0.15
 _LEAST_CONFIDENCE = 0.3
-_OUTLIER = 0.35
-"""A detection that lies further than this from a settled track's prediction, m, is trusted less."""
+_LONG_GAP, _RESTART_JUMP = 0.25, 0.7
+_KNOWN_SPEED = 0.7
+"""A track is confirmed only once the spread of its speed has fallen to this share of a new track's."""
+_OUTLIER = 0.25
+"""A detection that lies further than this beyond its own spread from a settled track's prediction, m, is a jump."""
 
 _TRACK = np.dtype(
     [
         ("id", "i8"),
         ("detection", "i8"),
         ("hits", "i8"),
+        ("jumped", "?"),
+        ("confirmed", "?"),
         ("evidence", "f8"),
         ("confidence", "f8"),
         ("unseen", "f8"),
@@ -131,7 +137,9 @@ def _cost(track: Any, mean: Floats, found: _Measured, row: int, weights: _Weight
         )
     if track.size[0] > 1.5 * track.size[1]:
         cost += weights.heading_weight * abs(math.sin(found.heading[row] - track.heading))
-    cost += weights.category_weight * (found.category[row] != category)
+    # A sliver of a vehicle passes for a person, but its centre is not the vehicle's.
+    unlike = min(found.category[row], category) == _PEDESTRIAN and _CAR <= max(found.category[row], category) <= _HEAVY
+    cost += weights.category_weight * ((found.category[row] != category) + 10 * unlike)
     if track.hits > 1:
         vx, vy = (
             (found.position[row, 0] - track.seen_at[0]) / track.unseen,
@@ -161,8 +169,29 @@ def _absorb(track: Any, found: _Measured, row: int) -> None:
 
 
 @kernel
+def _correct(track: Any, mean: Floats, covariance: Floats, found: _Measured, row: int) -> None:
+    """One jump is mostly the wrong points in a box, and is trusted less. A second means that the velocity is wrong."""
+    jump, noise = found.position[row] - mean[:2], found.covariance[row].copy()
+    usual = _OUTLIER + math.sqrt(noise[0, 0] + noise[1, 1])
+    excess = max(math.hypot(jump[0], jump[1]) - usual, 0.0) * (track.hits > 3)
+    if track.unseen > _LONG_GAP and math.hypot(jump[0], jump[1]) > _RESTART_JUMP + 0.3 * track.size[0]:
+        # It may well be the same object, but where it was says nothing of how it moves now.
+        track.hits, track.evidence, track.jumped, track.confirmed = 0, 0.0, False, False
+        _start(mean, covariance, found, row)
+        return
+    if track.jumped and excess > 0.0:
+        spread = np.array([jump[0], jump[1], jump[0] / (2 * track.unseen), jump[1] / (2 * track.unseen), 0.0, 0.0])
+        covariance += np.outer(spread, spread)
+    else:
+        noise += excess**2 * np.eye(2)
+    track.jumped = excess > 0.0
+    kalman.update(mean, covariance, found.position[row], noise)
+
+
+@kernel
 def _start(mean: Floats, covariance: Floats, found: _Measured, row: int) -> None:
     category = found.category[row]
+    mean[:], covariance[:] = 0.0, 0.0
     mean[:2], covariance[:2, :2] = found.position[row], found.covariance[row]
     set_ellipse(covariance[2:4, 2:4], found.heading[row], _SPEED_ALONG[category] ** 2, _SPEED_ACROSS[category] ** 2)
     covariance[4, 4] = covariance[5, 5] = _FIRST_ACCEL**2
@@ -209,10 +238,7 @@ def _step(
     paired = greedy_pairs(cost)
     for row, i in enumerate(paired):
         if i != UNPAIRED:
-            # A jump is more often the wrong points in a box than a real move. If it is real, it will be seen again.
-            jump = found.position[row] - means[i, :2]
-            excess = max(math.hypot(jump[0], jump[1]) - _OUTLIER, 0.0) * (tracks[i].hits > 3)
-            kalman.update(means[i], covariances[i], found.position[row], found.covariance[row] + excess**2 * np.eye(2))
+            _correct(tracks[i], means[i], covariances[i], found, row)
             _absorb(tracks[i], found, row)
 
     alive = [i for i in range(len(tracks)) if tracks[i].unseen <= (keep_seconds if tracks[i].hits > 2 else 0.25) + 1e-9]
@@ -234,11 +260,14 @@ def _step(
 def _report(
     tracks: Array, means: Floats, covariances: Floats, confirmation: float, report_seconds: float
 ) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats, Floats, Ints]:
-    """The columns of `Tracks`. A track coasts no longer than it has been seen for."""
+    """Confirms tracks, and gives the columns of `Tracks`. A track coasts no longer than it has been seen for."""
     shown = np.zeros(len(tracks), np.bool_)
     for i in range(len(tracks)):
         fresh = tracks[i].unseen <= min(report_seconds, 0.1 * (tracks[i].hits - 2)) + 1e-9
-        shown[i] = tracks[i].hits > 1 and tracks[i].evidence >= confirmation and fresh
+        doubt = (covariances[i, 2, 2] + covariances[i, 3, 3]) / 2
+        known = doubt < (_KNOWN_SPEED * _SPEED_ALONG[tracks[i].votes.argmax()]) ** 2
+        tracks[i].confirmed |= tracks[i].hits > 1 and tracks[i].evidence >= confirmation and known
+        shown[i] = tracks[i].confirmed and fresh
     rows: Array = np.flatnonzero(shown)
     labels, size, heading = np.empty((3, len(rows)), np.int64), np.empty((len(rows), 3)), np.empty(len(rows))
     for slot, i in enumerate(rows):

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, Ints
+from ..core.kinds import Category
 from ..core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
 
 _WANDER = np.array([0.12, 0.08, 0.05, 0.02, 0.02, 0.12])
@@ -14,10 +15,10 @@ _VELOCITY_DOUBT, _MOST_DOUBT = 0.1, 0.12
 
 
 def spread_of(tracks: Tracks) -> Floats:
-    """(N, T) from the track's own uncertainty along its surer axis, and what its category may do; m."""
+    """(N, T) from the track's own uncertainty, and what its category may do; m."""
     position = velocity = np.full((len(tracks), 1), 0.01)
     if tracks.covariance is not None:
-        position, velocity = (_lesser_variance(tracks.covariance[:, i : i + 2, i : i + 2]) for i in (0, 2))
+        position, velocity = (_variance(tracks.covariance[:, i : i + 2, i : i + 2], tracks.category) for i in (0, 2))
     growth = (_WANDER[tracks.category] + _VEER[tracks.category] * np.hypot(*tracks.velocity.T))[:, None]
     spread: Floats = np.sqrt(
         position + (np.minimum(_VELOCITY_DOUBT * velocity, _MOST_DOUBT) + growth**2) * FORECAST_TIMES**2
@@ -25,10 +26,11 @@ def spread_of(tracks: Tracks) -> Floats:
     return spread
 
 
-def _lesser_variance(covariance: Floats) -> Floats:
-    """(N, 1) the smaller eigenvalue. A box's doubtful axis is its length, which rarely points across a lane."""
+def _variance(covariance: Floats, category: Ints) -> Floats:
+    """(N, 1) the mean over both axes. A vehicle's doubtful axis is its length, which seldom points across a lane."""
     xx, xy, yy = covariance[:, 0, 0], covariance[:, 0, 1], covariance[:, 1, 1]
-    return np.maximum((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy), 0.0)[:, None]
+    lengthwise = np.hypot((xx - yy) / 2, xy) * (category != Category.PEDESTRIAN)
+    return np.maximum((xx + yy) / 2 - lengthwise, 0.0)[:, None]
 
 
 def straight_paths(tracks: Tracks) -> Floats:
