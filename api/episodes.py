@@ -1,11 +1,12 @@
 """Run one episode, and explain it."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from .agents import DEFAULT_AGENT
-from .core.errors import SimulatorError
+from .core.errors import InputError, SimulatorError
 from .evaluation.attribution import choose_measure, start_reruns
 from .evaluation.episodes import Trial, play, warm_up
 from .evaluation.explanation import Explanation, explain_trial
@@ -17,7 +18,7 @@ from .evaluation.stack import DEFAULT_STACK, PIPELINE, Stack, check_stages
 from .evaluation.trials import Faults, Target, build_stack
 from .report.pages import explanation_page, run_page
 from .scenarios.families import DEFAULT_SCENARIO, Family
-from .sim.backends import DEFAULT_SIMULATOR, open_simulator
+from .sim.backends import DEFAULT_SIMULATOR, carla_address, open_simulator, world_of
 
 
 def run(
@@ -51,15 +52,26 @@ def run(
     if out is not None:
         require_free(Path(out))
     case = Family.load(scenario).case(seed, set)
-    trial, simulator = (
-        Trial(case, build_stack(stack, use, faults, repairs), Part.choose("agent", agent)),
-        open_simulator(sim),
-    )
-    warm_up(trial)
-    result = Run(play(trial, simulator, frames=out is not None and report), harm)
-    if out is not None:
-        save_run(result, Path(out), run_page if report else None)
+    trial = Trial(case, build_stack(stack, use, faults, repairs).for_simulator(sim), Part.choose("agent", agent))
+    with closing(open_simulator(sim)) as simulator:
+        warm_up(trial)
+        result = Run(play(trial, simulator, frames=out is not None and report), harm)
+        if out is not None:
+            save_run(result, Path(out), run_page if report else None)
     return result
+
+
+def _reopen(folder: Path, stack: Target | None, chosen: Mapping[str, Any], sim: str | None) -> tuple[Trial, str, str]:
+    """A run folder's trial, digest and simulator."""
+    offered = dict(Stack.load(stack).parts) if stack else {}
+    offered |= {role.lower(): Part.choose(role.lower(), choice) for role, choice in chosen.items()}
+    trial, stored = load_trial(folder, offered)
+    address = str(stored.get("address"))
+    if sim is None and (server := carla_address(address)) and not server.is_local:
+        raise InputError(f"{folder} was made on {address}, and a run folder never connects by itself. Give --sim.")
+    if sim is not None and world_of(sim) != world_of(address):
+        raise InputError(f"{folder} was made on {world_of(address)}, and can be explained only there.")
+    return trial, str(stored.get("digest")), sim or address
 
 
 def explain(
@@ -70,6 +82,7 @@ def explain(
     stack: Target | None = None,
     use: Mapping[str, Any] | None = None,
     agent: Any = None,
+    sim: str | None = None,
     out: str | Path | None = None,
     report: bool = True,
 ) -> Explanation:
@@ -79,38 +92,32 @@ def explain(
         run: What `run` returned, or a run folder.
         measure: `harm`, `contact`, `impact_speed`, `gap` or `needless_brakes`.
         stack: With `use` and `agent`, names your own code or weights again: a run folder never loads them by itself.
+        sim: The CARLA server to rerun on, if it is not the run's own, or not on this machine.
         out: A new or empty folder for the results. Without it nothing is written.
     """
     choose_measure(measure)
     if out is not None:
         require_free(Path(out))
     if isinstance(run, Run):
-        trial, digest, simulator, harm = (
-            run.episode.trial,
-            run.digest,
-            run.episode.recording.simulator,
-            harm or run.harm,
-        )
+        trial, digest, address = run.episode.trial, run.digest, sim or run.episode.recording.address
     else:
         check_stages(use or (), PIPELINE)
-        offered = dict(Stack.load(stack).parts) if stack else {}
         chosen = {**(use or {}), **({} if agent is None else {"agent": agent})}
-        offered |= {role.lower(): Part.choose(role.lower(), choice) for role, choice in chosen.items()}
-        trial, stored = load_trial(Path(run), offered)
-        digest, simulator = stored.get("digest", ""), stored.get("simulator", "")
-    reruns = start_reruns(trial, open_simulator(simulator), measure)
-    if reruns.original.recording.digest != digest:
-        raise SimulatorError(
-            "the episode did not repeat, so reruns cannot explain it. A stage or agent has changed, or draws random "
-            "numbers that `setup.seed` does not fix, or the run is from another version or CPU. Run it again first."
-        )
-    explanation = explain_trial(reruns, measure, harm or fatality_risk)
-    if out is not None:
-        with new_folder(Path(out)) as scratch:
-            if report:
-                (scratch / "report.html").write_text(
-                    explanation_page(explanation, harm or fatality_risk), encoding="utf-8"
-                )
-            content = manifest("explanation", digest=digest, **explanation.as_json())
-            (scratch / MANIFEST).write_text(to_json(content), encoding="utf-8")
+        trial, digest, address = _reopen(Path(run), stack, chosen, sim)
+    harm = harm or (run.harm if isinstance(run, Run) else fatality_risk)
+    with closing(open_simulator(address)) as simulator:
+        reruns = start_reruns(trial, simulator, measure)
+        if simulator.repeatable and reruns.original.recording.digest != digest:
+            raise SimulatorError(
+                "the episode did not repeat, so reruns cannot explain it. A stage or agent has changed, or draws "
+                "random numbers that `setup.seed` does not fix, or the run is from another version or CPU. "
+                "Run it again first."
+            )
+        explanation = explain_trial(reruns, measure, harm)
+        if out is not None:
+            with new_folder(Path(out)) as scratch:
+                if report:
+                    (scratch / "report.html").write_text(explanation_page(explanation, harm), encoding="utf-8")
+                content = manifest("explanation", digest=digest, **explanation.as_json())
+                (scratch / MANIFEST).write_text(to_json(content), encoding="utf-8")
     return explanation

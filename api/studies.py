@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from .evaluation.studies.summary import Study
 from .evaluation.studies.sweeps import Sweep, parse_doses
 from .evaluation.trials import Faults, Target, build_stack, warn_of_idle_faults
 from .report.pages import run_page, study_page, sweep_page
-from .sim.backends import DEFAULT_SIMULATOR, open_simulator
+from .sim.backends import DEFAULT_SIMULATOR, open_simulator, world_of
 
 _WORST_EPISODES = 3
 
@@ -36,7 +37,8 @@ def _save_worst(plan: Plan, found: Study) -> dict[int, str]:
         folder = Path("worst") / f"episode-{episode}"
         try:
             if not (found.out / folder).exists():
-                played = play(plan.trial(episode), open_simulator(plan.simulator), frames=True)
+                with closing(open_simulator(plan.servers(plan.locate(episode)[2].world)[0])) as simulator:
+                    played = play(plan.trial(episode), simulator, frames=True)
                 save_run(Run(played, plan.harm), found.out / folder, run_page)
             links[episode] = (folder / "report.html").as_posix()
         except JaywalkError as error:
@@ -75,7 +77,7 @@ def study(
     attribute: bool = False,
     measure: str = "harm",
     harm: Harm = fatality_risk,
-    sim: str = DEFAULT_SIMULATOR,
+    sim: str | list[str] = DEFAULT_SIMULATOR,
     workers: int | None = None,
     out: str | Path | None = None,
     report: bool = True,
@@ -84,7 +86,7 @@ def study(
 ) -> Study:
     """Run scenarios x seeds x stacks x agents. After an interruption, the same call resumes.
 
-    Arguments are as in `run`. `target`, `stack`, `agent` and each value in `set` may be a list.
+    Arguments are as in `run`. `target`, `stack`, `agent`, `sim` and each value in `set` may be a list.
 
     Args:
         target: Scenarios or suites.
@@ -95,9 +97,11 @@ def study(
     """
     planted, mended = faults if isinstance(faults, Mapping) else list(faults or ()), check_stages(repairs)
     stacks = [build_stack(each, use, planted, mended) for each in _several(stack)]
-    arms = make_arms(stacks, [Part.choose("agent", each) for each in _several(agent)], set or {}, {})
+    arms = make_arms(stacks, [Part.choose("agent", each) for each in _several(agent)], set or {}, {}, _several(sim))
     name, members = gather_members(_several(target))
-    plan = Plan(name, members, range(seed, seed + seeds), arms, sim, measure if attribute else None, harm)
+    plan = Plan(
+        name, members, range(seed, seed + seeds), arms, list(_several(sim)), measure if attribute else None, harm
+    )
     page = (lambda found: study_page(found, _save_worst(plan, found))) if report else None
     return _run(plan, out, workers, progress, csv, page)
 
@@ -117,7 +121,7 @@ def sweep(
     faults: Faults = None,
     repairs: Iterable[str] = (),
     harm: Harm = fatality_risk,
-    sim: str = DEFAULT_SIMULATOR,
+    sim: str | list[str] = DEFAULT_SIMULATOR,
     workers: int | None = None,
     out: str | Path | None = None,
     report: bool = True,
@@ -139,6 +143,8 @@ def sweep(
         )
     if any(isinstance(value, list | tuple) for value in (set or {}).values()):
         raise InputError("a sweep takes one value for each parameter. To cover several, list them in a suite.")
+    if len({world_of(address) for address in _several(sim)}) > 1:
+        raise InputError("a sweep runs on one kind of simulator. Several servers of that kind may share it.")
     mended = check_stages(repairs)
     for kind, values in axes.items():
         if (stage := Fault.of(kind, values[0]).stage) in mended:
@@ -146,8 +152,8 @@ def sweep(
     built = build_stack(stack, use, faults, mended)
     warn_of_idle_faults(built, axes)
     name, members = gather_members(_several(target))
-    arms = make_arms([built], [Part.choose("agent", agent)], set or {}, axes)
-    plan = Plan(name, members, range(seed, seed + seeds), arms, sim, None, harm)
+    arms = make_arms([built], [Part.choose("agent", agent)], set or {}, axes, _several(sim))
+    plan = Plan(name, members, range(seed, seed + seeds), arms, list(_several(sim)), None, harm)
     page = (lambda found: sweep_page(Sweep.of(plan, found, limit, confidence))) if report else None
     return Sweep.of(plan, _run(plan, out, workers, progress, csv, page), limit, confidence)
 

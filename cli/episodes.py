@@ -9,7 +9,7 @@ from typer import Argument, Option
 from ..core.errors import InputError
 from . import options
 from .options import pairs
-from .output import print_json, print_table, quiet_stdout, say, say_where
+from .output import at_work, print_json, print_table, say, say_where
 
 
 def run(
@@ -37,7 +37,7 @@ def run(
         raise InputError(f"{scenario} is a suite. Run it with 'jaywalk study', or name one of its scenarios.")
     name = Path(scenario).stem if Path(scenario).suffix else scenario
     out = out or free_name(Path("runs"), f"{name}-seed{seed}")
-    with quiet_stdout():
+    with at_work():
         result = episodes.run(
             scenario,
             seed=seed,
@@ -74,6 +74,7 @@ def explain(
     stack: Annotated[str | None, Option(metavar="FILE", help="Name your own stages or weights again.")] = None,
     use: options.Uses = None,
     agent: Annotated[str | None, Option(metavar="module:Class|FILE", help="Name your own agent again.")] = None,
+    sim: Annotated[str | None, Option(metavar="carla://HOST:PORT", help="The server to rerun on.")] = None,
     out: options.Out = None,
     no_report: options.NoReport = False,
     as_json: options.Json = False,
@@ -85,9 +86,16 @@ def explain(
 
     if out is None and not no_report:
         out = free_name(run_dir, "explanation")
-    with quiet_stdout():
+    with at_work():
         found = episodes.explain(
-            run_dir, measure=measure, stack=stack, use=pairs("--use", use), agent=agent, out=out, report=not no_report
+            run_dir,
+            measure=measure,
+            stack=stack,
+            use=pairs("--use", use),
+            agent=agent,
+            sim=sim,
+            out=out,
+            report=not no_report,
         )
     if as_json:
         print_json(found.as_json() | {"out": out and str(out)})

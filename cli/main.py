@@ -7,7 +7,7 @@ import sys
 from typer import Typer
 
 from ..core.errors import JaywalkError
-from . import episodes, listing, studies, training
+from . import doctor, episodes, listing, studies, training
 
 app = Typer(
     help="Find out which perception error caused the crash.",
@@ -18,7 +18,7 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 app.command("list")(listing.list_things)
-for command in (episodes.run, episodes.explain, studies.study, studies.sweep, training.train):
+for command in (episodes.run, episodes.explain, studies.study, studies.sweep, training.train, doctor.doctor):
     app.command()(command)
 
 

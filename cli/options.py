@@ -17,7 +17,11 @@ Uses = Annotated[list[str] | None, Option("--use", metavar="STAGE=NAME|module:Cl
 AgentName = Annotated[str, Option("--agent", metavar="NAME|module:Class|FILE", help="Who drives.")]
 Faults = Annotated[list[str] | None, Option("--fault", metavar="STAGE.KIND=VALUE", help="Plant a fault. Repeats.")]
 Repairs = Annotated[list[str] | None, Option("--repair", metavar="STAGE", help="Use a stage's oracle. Repeats.")]
-Sim = Annotated[str, Option("--sim", metavar="NAME", help="The simulator.")]
+Sim = Annotated[str, Option("--sim", metavar="embedded|carla://HOST:PORT", help="The simulator.")]
+Sims = Annotated[
+    list[str] | None,
+    Option("--sim", metavar="embedded|carla://HOST:PORT", help="Repeat to share servers or compare simulators."),
+]
 Measure = Annotated[
     str, Option("--measure", metavar="NAME", help="harm, contact, impact_speed, gap or needless_brakes.")
 ]

@@ -12,14 +12,20 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def quiet_stdout() -> Iterator[None]:
-    """Send what users' stages, libraries and workers print to standard error, so that --json stays valid."""
+def at_work(advice: str = "") -> Iterator[None]:
+    """What stages, libraries and workers print goes to standard error, so that --json stays valid.
+
+    Ctrl-C ends in one line, with the advice.
+    """
     sys.stdout.flush()
     kept = os.dup(1)
     os.dup2(2, 1)
     try:
         with redirect_stdout(sys.stderr):
             yield
+    except KeyboardInterrupt:
+        print(f"jaywalk: interrupted. {advice}".strip(), file=sys.stderr)
+        sys.exit(130)
     finally:
         os.dup2(kept, 1)
         os.close(kept)

@@ -1,8 +1,5 @@
 """`jaywalk study` and `jaywalk sweep`."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -10,22 +7,13 @@ from typer import Argument, Option
 from ..core.errors import StageError
 from . import options
 from .options import pairs
-from .output import print_json, print_tables, quiet_stdout, say, say_where
+from .output import at_work, print_json, print_tables, say, say_where
 
 if TYPE_CHECKING:
     from ..evaluation.studies.summary import Study
 
 Targets = Annotated[list[str], Argument(metavar="TARGET...", help="Scenarios or suites, by name or as files.")]
-
-
-@contextmanager
-def _resumable() -> Iterator[None]:
-    try:
-        with quiet_stdout():
-            yield
-    except KeyboardInterrupt:
-        print("jaywalk: interrupted. Finished episodes are kept, and the same command resumes.", file=sys.stderr)
-        sys.exit(130)
+_RESUME = "Finished episodes are kept, and the same command resumes."
 
 
 def _counts(found: "Study") -> str:
@@ -57,7 +45,7 @@ def study(
     repair: options.Repairs = None,
     attribute: Annotated[bool, Option("--attribute", help="Give each stage's share, by reruns.")] = False,
     measure: options.Measure = "harm",
-    sim: options.Sim = "embedded",
+    sim: options.Sims = None,
     workers: options.Workers = None,
     out: options.Out = None,
     csv: options.Csv = False,
@@ -68,7 +56,7 @@ def study(
     from .. import studies
     from ..report.wording import study_tables
 
-    with _resumable():
+    with at_work(_RESUME):
         found = studies.study(
             list(targets),
             seeds=seeds,
@@ -83,7 +71,7 @@ def study(
             repairs=repair or (),
             attribute=attribute,
             measure=measure,
-            sim=sim,
+            sim=sim or ["embedded"],
             workers=workers,
             out=out,
             report=not no_report,
@@ -114,7 +102,7 @@ def sweep(
     use: options.Uses = None,
     agent: options.AgentName = "planner",
     repair: options.Repairs = None,
-    sim: options.Sim = "embedded",
+    sim: options.Sims = None,
     workers: options.Workers = None,
     out: options.Out = None,
     csv: options.Csv = False,
@@ -126,7 +114,7 @@ def sweep(
     from ..report.wording import sweep_table
 
     faults = pairs("--fault", fault)
-    with _resumable():
+    with at_work(_RESUME):
         found = studies.sweep(
             list(targets),
             {kind: doses for kind, doses in faults.items() if ":" in doses},
@@ -140,7 +128,7 @@ def sweep(
             agent=agent,
             faults={kind: dose for kind, dose in faults.items() if ":" not in dose},
             repairs=repair or (),
-            sim=sim,
+            sim=sim or ["embedded"],
             workers=workers,
             out=out,
             report=not no_report,

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from ..core.errors import InputError, unknown
 from . import options
-from .output import print_json, quiet_stdout, say
+from .output import at_work, print_json, say
 
 
 def train(
@@ -16,6 +16,7 @@ def train(
         int, Option(metavar="COUNT", min=8, help="Images to render; each takes 0.6 MB of disk.")
     ] = 12_000,
     steps: Annotated[int, Option(metavar="COUNT", min=1, help="Batches to train on.")] = 24_000,
+    sim: options.Sim = "embedded",
     out: Annotated[Path, Option(metavar="DIR", help="A folder for the weights.")] = Path("runs/detector"),
     as_json: options.Json = False,
 ) -> None:
@@ -28,8 +29,8 @@ def train(
     from ..training.detector import train_detector
 
     try:
-        with quiet_stdout(), Progress(console=Console(stderr=True)) as progress:
-            weights = train_detector(out, images, steps, progress)
+        with at_work("The same command resumes."), Progress(console=Console(stderr=True)) as progress:
+            weights = train_detector(out, images, steps, sim, progress)
     except OSError as error:
         raise InputError(f"cannot write {out}: {error.strerror or error}.") from error
     if as_json:

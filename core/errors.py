@@ -16,12 +16,20 @@ class InputError(JaywalkError, ValueError):
     exit_code = 2
 
 
+class NoFit(InputError):
+    """A simulator's town has no place for a scenario."""
+
+
 class StageError(JaywalkError):
     """A stage or agent raised, or broke its contract."""
 
 
 class SimulatorError(JaywalkError):
     """The simulator could not go on."""
+
+
+class ServerLost(SimulatorError):
+    """The server cannot run any episode, so trying another on it is pointless."""
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

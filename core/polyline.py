@@ -5,6 +5,7 @@ Positions along it are (s, d), with d to the left. Both ends continue straight, 
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -93,11 +94,18 @@ class Polyline:
         chords = np.unwrap(np.arctan2(steps[:, 1], steps[:, 0]))
         bends = np.diff(chords)
         # A long segment keeps its own heading; a short one beside it takes the bend.
-        tangents = np.r_[chords[0], chords[:-1] + bends * lengths[:-1] / (lengths[:-1] + lengths[1:]), chords[-1]]
+        tangents = np.r_[chords[0], chords[:-1] + bends * lengths[1:] / (lengths[:-1] + lengths[1:]), chords[-1]]
         table = np.column_stack([xy, np.r_[0.0, np.cumsum(lengths)], tangents])
         for corner in np.flatnonzero(np.abs(bends) > _CORNER)[::-1] + 1:
             table = _sharpen(table, corner, chords)
         return cls(table)
+
+    @classmethod
+    def joining(cls, lines: "Sequence[Polyline]") -> "Polyline":
+        """One after another. Where two nearly meet, the second's first point is dropped, so that there is no kink."""
+        if len(lines) == 1:
+            return lines[0]
+        return cls.through(np.concatenate([lines[0].points, *(line.points[1:] for line in lines[1:])]))
 
     @property
     def points(self) -> Floats:
@@ -120,6 +128,11 @@ class Polyline:
     def project(self, x: float, y: float) -> tuple[float, float]:
         """(s, d) of a world point."""
         return project_between(self.table, float(x), float(y), 0.0, self.length)
+
+    def nearest(self, x: float, y: float) -> tuple[float, float]:
+        """The arc length of the nearest point between the line's two ends, and the distance to it."""
+        s = min(max(self.project(x, y)[0], 0.0), self.length)
+        return s, math.dist(self.pose(s)[:2], (x, y))
 
     def offset(self, d: float) -> "Polyline":
         """The parallel line d metres to the left."""

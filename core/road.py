@@ -9,6 +9,8 @@ from .polyline import Polyline
 KERB_HEIGHT = 0.12
 """Pavements stand this far above the carriageway, m."""
 
+LaneKind = Literal["driving", "parking", "shoulder", "pavement"]
+CARRIAGEWAY = ("driving", "parking", "shoulder")
 Marking = Literal["none", "dashed", "solid"]
 
 
@@ -16,7 +18,7 @@ Marking = Literal["none", "dashed", "solid"]
 class Lane:
     """A strip of constant width. Driving lanes point the way their traffic goes."""
 
-    kind: Literal["driving", "parking", "pavement"]
+    kind: LaneKind
     centre: Polyline
     width: float
     successors: tuple[int, ...] = ()

@@ -58,7 +58,7 @@ class DriveEnv(gymnasium.Env[Floats32, Floats32]):
         self.render_mode = render_mode
         self._family, self._settings = Family.load(scenario), dict(set or {})
         self._family.case(0, self._settings)
-        self._loop = Loop(open_simulator(sim), Pipeline(build_stack(stack, use, faults, repairs)))
+        self._loop = Loop(open_simulator(sim), Pipeline(build_stack(stack, use, faults, repairs).for_simulator(sim)))
         self._observe, self._started = VectorObservation(), False
         self.observation_space = self._observe.space
         self.action_space = gymnasium.spaces.Box(-1.0, 1.0, (2 if steering else 1,), np.float32)
@@ -110,6 +110,10 @@ class DriveEnv(gymnasium.Env[Floats32, Floats32]):
 
     def render(self) -> Bytes | None:
         return draw_view(self._loop) if self.render_mode else None
+
+    def close(self) -> None:
+        self._loop.simulator.close()
+        self._started = False
 
     def _observation(self) -> Floats32:
         percept = self._loop.percept

@@ -24,6 +24,8 @@ class Explanation(Attribution):
     timeline: Timeline | None
     window: Window | None
     reruns: int
+    drift: float
+    """How far two identical runs came apart, m. A margin smaller than this proves nothing."""
     original: Episode = field(repr=False)
     contrast: tuple[str, Callable[[], Episode]] | None = field(repr=False)
     """The title of a better run to show beside the original, and a call that plays it."""
@@ -67,6 +69,9 @@ def explain_trial(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
             sentences += story.proof(window, reruns.repaired(frozenset(names)).recording, proof, contact.actor)
     elif cause:
         contrast = "seeing everything", partial(reruns.play, frozenset(STAGES), see_through=True, whole=True)
+    drift = reruns.drift()
+    if not reruns.simulator.repeatable:
+        sentences.append(f"On this simulator, two identical runs drifted {drift:.3f} m apart.")
     return Explanation(
         **vars(attribution),
         measure=measure,
@@ -74,6 +79,7 @@ def explain_trial(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
         timeline=timeline,
         window=window,
         reruns=reruns.count,
+        drift=drift,
         original=original,
         contrast=contrast,
     )

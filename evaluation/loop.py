@@ -34,14 +34,16 @@ class Loop:
         self.simulator, self.pipeline, self._memo = simulator, pipeline, memo
 
     def reset(self, staging: Staging) -> None:
-        scenario, rig = staging.scenario, self.pipeline.stack.rig
-        self.staging = staging
+        rig = self.pipeline.stack.rig
+        moment = self.simulator.reset(staging, rig)
+        self.staging = staging = self.simulator.staging
+        scenario = staging.scenario
         self.setup = Setup(rig, scenario.ego.vehicle, staging.road, staging.route, stream(staging.seed, "stack"))
         self.pipeline.reset(self.setup, staging)
         self._commands: list[Control] = []
         self._digest = blake2b(digest_size=16)
         self._last_step = math.ceil(scenario.duration / STEP_SECONDS - 1e-9)
-        self._arrive(self.simulator.reset(staging, rig))
+        self._arrive(moment)
 
     def step(self, command: Control) -> tuple[float, float]:
         """Returns the acceleration and steering that reached the vehicle in this step."""

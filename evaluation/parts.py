@@ -50,7 +50,7 @@ class Part:
         elif not is_user_code(name):
             name = name.lower()
         weights = source.folder([*at, "weights"]) / str(options.get("weights"))
-        if "weights" in options and weights.is_file():
+        if options.get("weights") and weights.is_file():
             options["weights"] = str(weights.resolve())
         if name == ORACLE and role != "agent":
             if options:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -51,6 +52,9 @@ class Recording:
     setup: Setup
     props: Props
     simulator: str
+    address: str
+    notes: dict[str, Any]
+    """The simulator's."""
     outcome: Outcome
     digest: str
     ego: Floats
@@ -84,6 +88,11 @@ class Recording:
         """(S, 5) ground boxes, world frame."""
         vehicle = self.setup.vehicle
         return np.column_stack([self.ego[:, :3], np.tile((vehicle.length, vehicle.width), (len(self.ego), 1))])
+
+    @property
+    def paths(self) -> Floats:
+        """(S, 1 + N, 2) the ego's positions and the actors', m."""
+        return np.concatenate([self.ego[:, None, :2], self.boxes[:, :, :2]], axis=1)
 
     def actor_label(self, actor: int) -> str:
         return f"{self.staging.roles[actor].kind.name.lower()} #{actor}"
@@ -138,6 +147,8 @@ class Recorder:
             loop.setup,
             loop.simulator.props,
             loop.simulator.name,
+            loop.simulator.address,
+            loop.simulator.notes(),
             loop.outcome,
             loop.digest,
             ego,

@@ -21,7 +21,7 @@ _LOOK_AHEAD = np.arange(0, 10, 0.05)
 def _hits(reruns: Reruns, actor: int, drive: Callable[[Loop], Control | None]) -> bool:
     """Whether the actor is hit by a driver who brakes fully from the first step at which `drive` gives None."""
     stack = reruns.trial.stack.repaired(frozenset(STAGES))
-    loop = Loop(reruns.simulator, Pipeline(stack), reruns.simulator.memo)
+    loop = Loop(reruns.simulator, Pipeline(stack), reruns.memo)
     loop.reset(reruns.trial.case.staging)
     braking, standing = False, 0
     while loop.outcome is None and standing < 50:

@@ -6,6 +6,9 @@ each node keeps its truth and whatever stateless stages made of it.
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from ..core.arrays import Floats
 from ..core.rig import Rig
 from ..scenarios.staging import Staging
 from ..sim.bodies import Props
@@ -30,9 +33,14 @@ class BranchingSimulator:
     """Steps the real simulator only from where a rerun leaves every history seen before."""
 
     def __init__(self, simulator: Simulator) -> None:
-        self.name, self._simulator = simulator.name, simulator
+        self.name, self.address, self.repeatable = simulator.name, simulator.address, simulator.repeatable
+        self.notes, self.close, self._simulator = simulator.notes, simulator.close, simulator
         self._root: _Node | None = None
         self._nodes = 0
+
+    @property
+    def staging(self) -> Staging:
+        return self._simulator.staging
 
     @property
     def props(self) -> Props:
@@ -67,11 +75,20 @@ class BranchingSimulator:
         return Moment(frame.unread(), truth)
 
 
+def drift_between(first: Floats, second: Floats) -> float:
+    """The largest distance between two (S, N, 2) sets of paths, for as long as both last, m."""
+    steps = min(len(first), len(second))
+    return float(np.linalg.norm(first[:steps] - second[:steps], axis=2).max())
+
+
 class Reruns:
     def __init__(self, trial: Trial, simulator: Simulator, *, contact_only: bool = True) -> None:
         """If only contact matters, reruns stop once there can be none. Least gap and braking need the whole way."""
-        self.trial, self.simulator = trial, BranchingSimulator(simulator)
-        self._settling = Settling(trial.case.staging) if contact_only and trial.agent.is_built_in else None
+        # Where the same controls may give another world, reruns share nothing and take no short cut.
+        tree = BranchingSimulator(simulator) if simulator.repeatable else None
+        self.trial, self.memo = trial, tree.memo if tree else None
+        self.simulator: Simulator = tree or simulator
+        self._settling = Settling(trial.case.staging) if tree and contact_only and trial.agent.is_built_in else None
         self.count = 0
         """How many episodes have been played."""
         self.original = self.play(whole=True)
@@ -79,6 +96,12 @@ class Reruns:
         recording = self.original.recording
         self.horizon = len(recording.ego) + _AFTERMATH_STEPS if recording.outcome.contact else 0
         """After a crash, no rerun is cut short before this step, so their gaps up to it can be compared."""
+
+    def drift(self) -> float:
+        """How far the original and an identical run come apart, m."""
+        if self.simulator.repeatable:
+            return 0.0
+        return drift_between(self.original.recording.paths, self.play().recording.paths)
 
     def repaired(self, stages: frozenset[str], *, see_through: bool = False) -> Episode:
         """Without the stack's output. Repairing a stage that has nothing to repair needs no new run."""
@@ -111,6 +134,6 @@ class Reruns:
             frames=whole,
             patch=patch,
             see_through=see_through,
-            memo=self.simulator.memo,
+            memo=self.memo,
             settled=None if whole else settled,
         )

@@ -1,5 +1,6 @@
 """One scored episode, and the run folder that stores it."""
 
+import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..core.documents import Document
 from ..core.errors import InputError
 from ..core.registry import is_user_code
-from ..perception.networks import BUNDLED
+from ..perception.networks import BUNDLED, COCO
 from ..scenarios.families import Case
 from ..scenarios.schema import Scenario
 from ..scenarios.staging import StagingError, stage
@@ -22,6 +23,8 @@ from .stack import PIPELINE, Stack
 
 if TYPE_CHECKING:
     import polars as pl
+
+_ROAD_COPY = "road.xodr"
 
 
 def detection_source(stack: Stack) -> str:
@@ -71,6 +74,8 @@ class Run:
             "stack": trial.stack.name,
             "agent": trial.agent.name,
             "simulator": self.episode.recording.simulator,
+            "address": self.episode.recording.address,
+            "simulator_notes": self.episode.recording.notes,
             "detections": detection_source(trial.stack),
             "actors_react_to_ego": trial.case.staging.scenario.reacts_to_ego,
             "out": self.out and str(self.out),
@@ -95,6 +100,8 @@ def save_run(run: Run, folder: Path, report: Callable[[Run], str] | None) -> Non
     with new_folder(folder) as scratch:
         for name, table in run.tables.items():
             table.write_parquet(scratch / f"{name}.parquet")
+        if road_file := trial.case.staging.scenario.road.file:
+            shutil.copyfile(road_file, scratch / _ROAD_COPY)
         if report:
             (scratch / "report.html").write_text(report(run), encoding="utf-8")
         content = manifest("run", **summary, models=run.episode.provenance, config=config)
@@ -104,7 +111,7 @@ def save_run(run: Run, folder: Path, report: Callable[[Run], str] | None) -> Non
 
 def _needs_consent(described: Mapping[str, Any]) -> bool:
     """Users' code runs when it is loaded, and so can a weights file."""
-    return is_user_code(str(described["use"])) or described.get("weights", BUNDLED) != BUNDLED
+    return is_user_code(str(described["use"])) or described.get("weights") not in (None, BUNDLED, COCO)
 
 
 def load_trial(folder: Path, offered: Mapping[str, Part]) -> tuple[Trial, dict[str, Any]]:
@@ -129,6 +136,8 @@ def load_trial(folder: Path, offered: Mapping[str, Part]) -> tuple[Trial, dict[s
                 )
         agent = parts.pop("agent")
         stack = Stack.load(config["stack"], parts)
+        if config["scenario"]["road"].get("file"):
+            config["scenario"]["road"]["file"] = str(folder / _ROAD_COPY)
         staging = stage(document.validate(Scenario, config["scenario"], ["config", "scenario"]), content["seed"])
         case = Case(content["scenario"], content["seed"], content["parameters"], staging)
         return Trial(case, Stack(**vars(stack) | {"name": content["stack"]}), agent), content

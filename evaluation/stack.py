@@ -12,6 +12,8 @@ from ..core.errors import InputError, unknown
 from ..core.library import Library
 from ..core.registry import ORACLE
 from ..core.rig import Rig
+from ..perception.networks import BUNDLED, COCO
+from ..sim.backends import carla_address
 from .fault_kinds import Fault
 from .parts import Part
 
@@ -67,6 +69,14 @@ class Stack:
                     f"{parts['detection'].label} needs a {sensor}, and the rig of {document.name} has none."
                 )
         return cls(name, file.rig, parts, file.latency, file.faults)
+
+    def for_simulator(self, address: str) -> Self:
+        """With the default weights for a simulator, unless others are named."""
+        detector = self.parts["detection"]
+        if not detector.is_built_in or detector.options.get("weights", "") is not None:
+            return self
+        options = detector.options | {"weights": COCO if carla_address(address) else BUNDLED}
+        return replace(self, parts=self.parts | {"detection": replace(detector, options=options)})
 
     def with_faults(self, faults: Iterable[Fault]) -> Self:
         return replace(self, faults=(*self.faults, *faults))

@@ -10,6 +10,7 @@ from ..core.ground import covers, lane_strips, nearest_strip
 from ..core.jit import kernel
 from ..core.kinds import Category
 from ..core.records import Context, Detections, Setup, point_sets
+from ..core.road import CARRIAGEWAY
 from .box_fitting import fit_box, strips_near
 from .clustering import CEILING, find_clusters
 
@@ -36,7 +37,7 @@ def find_objects(context: Context) -> Objects:
     lidar, points = context.setup.rig.lidar, context.frame.points
     assert lidar is not None
     clusters = find_clusters(points)
-    lanes = strips_near(lane_strips(context.setup.road, "driving", "parking"), context.ego)
+    lanes = strips_near(lane_strips(context.setup.road, *CARRIAGEWAY), context.ego)
     pavements = strips_near(lane_strips(context.setup.road, "pavement"), context.ego)
     spacing = 2 * math.pi / lidar.columns
     return Objects(*_classify(points, *clusters, lidar.position, spacing, lanes, pavements))

@@ -10,6 +10,7 @@ from ..core.ground import lane_strips, nearest_strip
 from ..core.jit import kernel
 from ..core.kinds import CATEGORY_SIZE
 from ..core.records import Context, Detections, Setup
+from ..core.road import CARRIAGEWAY
 from .box_fitting import fit_box, strips_near
 from .monocular import ground_range
 
@@ -26,7 +27,7 @@ class BoxFitLocator:
         if detections.position is not None:
             return detections
         rig, ego = context.setup.rig, context.ego
-        lanes = strips_near(lane_strips(context.setup.road, "driving", "parking"), ego)
+        lanes = strips_near(lane_strips(context.setup.road, *CARRIAGEWAY), ego)
         # Rows are those of `fit_box`, and then the angle of the first standard deviation.
         boxes = np.zeros((len(detections), 9))
         indices, starts = detections.flat_points()

@@ -17,6 +17,8 @@ from ..core.errors import InputError
 from ..core.offline import cache_folder, silence_openvino, silence_ultralytics
 
 BUNDLED = "bundled"
+COCO = "yolo11n.pt"
+"""The default wherever images do not come from the embedded simulator, which is all that the bundled model has seen."""
 Engine = Literal["auto", "openvino", "torch"]
 
 _BUNDLED_WEIGHTS = Path(__file__).parent / "weights" / "detector.pt"
@@ -56,7 +58,10 @@ def _download(name: str) -> Path:
         try:
             attempt_download_asset(path, retry=0)
         except OSError:
-            raise InputError(f"{name} could not be downloaded. Fetch it elsewhere and give its path.") from None
+            raise InputError(
+                f"Ultralytics' {name} could not be downloaded. Fetch it elsewhere and put it in {path.parent}, or name "
+                "other weights in a stack file, as 'detection: {use: fusion, weights: FILE}'."
+            ) from None
     return path
 
 

@@ -26,8 +26,8 @@ _MOST_CANDIDATES = 2000
 
 
 class YoloSettings(Config):
-    weights: str = BUNDLED
-    """`bundled`, a .pt file, or the name of one of Ultralytics' models."""
+    weights: str | None = None
+    """`bundled`, a .pt file, or the name of one of Ultralytics' models. By default, what suits the simulator."""
     classes: dict[str, str] = Field({})
     """The category of each of the model's classes, where its name does not say so. Other classes are ignored."""
     min_score: float = Field(0.35, gt=0, le=1)
@@ -45,7 +45,7 @@ class YoloDetector:
 
     def __init__(self, settings: YoloSettings | None = None) -> None:
         self._settings = settings = settings or YoloSettings()
-        weights = weights_file(settings.weights)
+        weights = weights_file(settings.weights or BUNDLED)
         digest = file_hash(weights)
         self._network = load_network(weights, digest, settings.engine, settings.threads)
         self.provenance = {"weights_sha256": digest, "precision": self._network.precision}

@@ -147,12 +147,27 @@ def arm_table(study: "Study") -> Table:
     return Table("Safety", header, rows, "Intervals are 95%. Counts are of episodes.")
 
 
+def _simulator_table(study: "Study") -> Table:
+    cases: dict[tuple[int, str, str], dict[str, str]] = {}
+    for member, scenario, arm, simulator, collided, finished, harm, gap in study.side_by_side().iter_rows():
+        cell = f"{collided}/{finished} hit, harm {harm:.2%}, gap {number(gap, unit='m')}"
+        cases.setdefault((member, scenario, arm), {})[simulator] = cell
+    simulators = study.episodes["simulator"].unique(maintain_order=True).to_list()
+    rows = [
+        [f"{m + 1}. {name}", arm, *(cells.get(s, "failed") for s in simulators)]
+        for (m, name, arm), cells in cases.items()
+    ]
+    return Table("Case by case", ["Case", "Arm", *simulators], rows)
+
+
 def study_tables(study: "Study") -> list[Table]:
     tables = [arm_table(study)]
     if study.comparisons:
         rows = [[c.label, f"{c.collisions:+.1%}", f"{c.harm:+.2%}", f"{c.time_lost:+.1f}"] for c in study.comparisons]
         title = f"Less {study.comparisons[0].against}, on paired seeds"
         tables.append(Table(title, ["Arm", "Collision rate", "Harm", "Time lost, s"], rows))
+    if study.episodes["simulator"].n_unique() > 1 and study.finished:
+        tables.append(_simulator_table(study))
     style = measure_style(study.measure)
     for arm in study.arms:
         if arm.shares and arm.causes is not None:

@@ -18,6 +18,7 @@ _MARGIN = 35.0
 """Actors start within this distance of the part of the route that the ego drives, m."""
 _SPACING = 0.5
 _PARKING_SPACE = 6.2
+_WIDEST_ROAD = 40.0
 _TRAFFIC = (Kind.CAR,) * 6 + (Kind.VAN, Kind.VAN, Kind.BUS, Kind.MOTORCYCLIST)
 
 
@@ -58,7 +59,7 @@ class _Ground:
 
 
 def scatter(
-    background: Background, road: Road, route: Route, route_lanes: list[int], scripted: list[Role], seed: int
+    background: Background, road: Road, route: Route, route_lanes: tuple[int, ...], scripted: list[Role], seed: int
 ) -> list[Role]:
     if background == Background():
         return []
@@ -109,11 +110,14 @@ def _crossers(background: Background, ground: _Ground, rng: np.random.Generator)
         zebra = min(road.crossings, key=lambda c: math.hypot(c.x - x, c.y - y), default=None)
         if zebra and math.hypot(zebra.x - x, zebra.y - y) < 25:
             s = near.project(zebra.x, zebra.y)[0] + rng.uniform(-1, 1)
-        beyond = near.pose(s, 8)[:2]
-        far = min(
-            (road.lanes[i].centre for i in pavements if i != index), key=lambda line: abs(line.project(*beyond)[1])
-        )
-        landing = far.project(*near.pose(s)[:2])[0]
+        others = [i for i in pavements if i != index and road.lanes[i].centre.nearest(x, y)[1] < _WIDEST_ROAD]
+        # The pavement opposite is the first that a line across the road meets.
+        across = (near.pose(s, d)[:2] for d in np.arange(road.lanes[int(index)].width / 2 + 4, _WIDEST_ROAD))
+        met = (road.lanes[i] for x, y in across for i in others if road.lanes[i].centre.nearest(x, y)[1] < 1)
+        if (opposite := next(met, None)) is None:
+            continue
+        far = opposite.centre
+        landing = far.nearest(*near.pose(s)[:2])[0]
         approach = near.poses(s + np.linspace(rng.uniform(-12, 12), 0, 6))
         leaving = far.poses(np.clip(landing + np.linspace(0, rng.choice((-30, 30)), 12), 0, far.length))
         path = Polyline.through(np.vstack([approach, leaving])[:, :2])

@@ -127,6 +127,8 @@ class Family:
             except ValueError as error:
                 raise InputError(f"{self.name}: {name} {error}, not {given}.") from None
         body = {key: self._fill(value, values, [key]) for key, value in self.document.data.items() if value is not None}
+        if isinstance(road := body.get("road"), dict) and isinstance(road.get("file"), str):
+            road["file"] = str((self.document.folder(["road", "file"]) / Path(road["file"]).expanduser()).absolute())
         try:
             return Case(self.name, seed, values, stage(self.document.validate(Scenario, body), seed))
         except StagingError as error:

@@ -22,6 +22,8 @@ _ALL_RED_SECONDS = 2.0
 class RoadSpec(Config):
     """A road that starts at the origin, heading along x. Its first lane is the rightmost one in that direction."""
 
+    file: str | None = None
+    """An OpenDRIVE map to drive on. The other keys then describe the kind of place to look for in it."""
     kind: Word[Literal["straight", "curve", "junction"]] = "straight"
     length: float = Field(240.0, ge=80, le=5000)
     """Length of the street, m. A junction lies in the middle of it."""
@@ -75,11 +77,21 @@ def _arc(x: float, y: float, heading: float, radius: float, angle: float) -> Flo
     )
 
 
+def curve_of(spec: RoadSpec) -> tuple[float, float]:
+    """The length of the straight before and after a curve, m, and the angle between them."""
+    angle = min(math.pi / 2, 0.7 * spec.length / abs(spec.radius))
+    return (spec.length - angle * abs(spec.radius)) / 2, angle
+
+
+def junction_mouth(spec: RoadSpec) -> float:
+    """From a junction's centre to its stop lines, m."""
+    return spec.half_width + _CORNER_RADIUS + _CROSSING_WIDTH + 1.5
+
+
 def _centre_line(spec: RoadSpec) -> Polyline:
     if spec.kind == "straight":
         return Polyline.through([(0, 0), (spec.length, 0)])
-    angle = min(math.pi / 2, 0.7 * spec.length / abs(spec.radius))
-    lead = (spec.length - angle * abs(spec.radius)) / 2
+    lead, angle = curve_of(spec)
     arc = _arc(lead, 0, 0, spec.radius, angle)
     way_out = np.array([math.cos(angle), math.copysign(math.sin(angle), spec.radius)])
     return Polyline.through([(0, 0), (lead - 1, 0), *arc, arc[-1] + way_out, arc[-1] + lead * way_out])
@@ -120,7 +132,7 @@ def _junction(spec: RoadSpec) -> Road:
     """Four arms, numbered anticlockwise from the one that comes from the origin."""
     middle, half = spec.length / 2, spec.half_width
     corner = half + _CORNER_RADIUS
-    mouth = corner + _CROSSING_WIDTH + 1.5
+    mouth = junction_mouth(spec)
 
     def placed(arm: int, points: Floats | list[tuple[float, float]]) -> Polyline:
         """A line drawn for arm 0, around the junction's centre, turned onto another arm."""

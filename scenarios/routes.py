@@ -13,17 +13,17 @@ def turn_of(road: Road, lane: int) -> str:
     return min(_TURN_ANGLES, key=lambda turn: abs(wrap(headings[-1] - headings[0] - _TURN_ANGLES[turn])))
 
 
-def lanes_from(road: Road, first: int, turn: str) -> list[int]:
-    """The lanes met by driving on from one, and turning as asked where that is possible."""
+def lanes_from(road: Road, first: int, turn: str, enough: float = 600.0) -> tuple[int, ...]:
+    """The lanes met by driving on from one for `enough` metres past its end, turning as asked where possible."""
     lanes = [first]
-    while onward := [lane for lane in road.lanes[lanes[-1]].successors if lane not in lanes]:
+    while enough > 0 and (onward := [lane for lane in road.lanes[lanes[-1]].successors if lane not in lanes]):
         lanes.append(next((lane for lane in onward if turn_of(road, lane) == turn), onward[0]))
-    return lanes
+        enough -= road.lanes[lanes[-1]].centre.length
+    return tuple(lanes)
 
 
-def line_along(road: Road, lanes: list[int]) -> tuple[Polyline, tuple[tuple[float, Signal], ...]]:
+def line_along(road: Road, lanes: tuple[int, ...]) -> tuple[Polyline, tuple[tuple[float, Signal], ...]]:
     """The centre line of consecutive lanes, and the arc length of each stop line on it."""
     centres = [road.lanes[lane].centre for lane in lanes]
     ends = dict(zip(lanes, np.cumsum([centre.length for centre in centres]).tolist(), strict=True))
-    line = centres[0] if len(lanes) == 1 else Polyline.through(np.concatenate([centre.points for centre in centres]))
-    return line, tuple((ends[signal.lane], signal) for signal in road.signals if signal.lane in ends)
+    return Polyline.joining(centres), tuple((ends[s.lane], s) for s in road.signals if s.lane in ends)

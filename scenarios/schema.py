@@ -133,7 +133,16 @@ class EgoSpec(Config):
     lane: int = Field(0, ge=0)
     """Counted from the kerb."""
     turn: Word[Literal["straight", "left", "right"]] = "straight"
+    origin: tuple[float, float] | None = None
+    destination: tuple[float, float] | None = None
+    """With `origin`, map coordinates to drive between. They replace `start`, `distance`, `lane` and `turn`."""
     vehicle: Vehicle = Vehicle()
+
+    @model_validator(mode="after")
+    def _check_ends(self) -> Self:
+        if (self.origin is None) != (self.destination is None):
+            raise ValueError("give both origin and destination, or neither")
+        return self
 
 
 class Background(Config):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..core.polyline import Polyline
 from ..core.randomness import generator
 from ..core.road import Road, Route
 from .background import scatter
+from .placement import NoPlace, Placement, between, fit
 from .roads import build_road
 from .roles import USUAL_ACCEL, Role, draw_size
 from .routes import lanes_from, line_along, turn_of
@@ -34,7 +36,7 @@ class Staging:
     route: Route
     start_speed: float
     roles: tuple[Role, ...]
-    """The scenario's own actors in the order of its file, then the background."""
+    """The scenario's own actors in the order of its file, then the background, then any that a simulator brings."""
 
 
 def rate_of(action: Action, kind: Kind) -> float:
@@ -44,19 +46,41 @@ def rate_of(action: Action, kind: Kind) -> float:
     return action.accel or float(USUAL_ACCEL[kind])
 
 
-def stage(scenario: Scenario, seed: int) -> Staging:
+def _on_own_road(scenario: Scenario) -> Placement:
     road, ego = build_road(scenario.road), scenario.ego
     if ego.lane >= scenario.road.lanes:
         raise StagingError(["ego", "lane"], f"the road's lanes are numbered 0 to {scenario.road.lanes - 1}.")
     lanes = lanes_from(road, ego.lane, ego.turn)
     if ego.turn != "straight" and not any(road.lanes[i].in_junction and turn_of(road, i) == ego.turn for i in lanes):
         raise StagingError(["ego", "turn"], f"no {ego.turn} turn leaves this lane. Use a junction's outer lanes.")
-    line, stops = line_along(road, lanes)
-    if ego.start + ego.distance > line.length:
-        problem = f"the goal is {ego.start + ego.distance:g} m along a route of {line.length:.0f} m. Lengthen the road."
+    length = sum(road.lanes[lane].centre.length for lane in lanes)
+    if ego.start + ego.distance > length:
+        problem = f"the goal is {ego.start + ego.distance:g} m along a route of {length:.0f} m. Lengthen the road."
         raise StagingError(["ego", "distance"], problem)
-    start = ego.start - ego.vehicle.length / 2
-    route = Route(line, start, start + ego.distance, ego.kph / 3.6, stops)
+    return Placement(road, lanes, ego.start, ego.distance)
+
+
+def _place(scenario: Scenario, town: Road | None) -> Placement:
+    ego = scenario.ego
+    if town is None and scenario.road.file:
+        from .opendrive import read_opendrive
+
+        town = read_opendrive(Path(scenario.road.file))
+    try:
+        if ego.origin and ego.destination:
+            return between(town or build_road(scenario.road), ego.origin, ego.destination)
+        return fit(_on_own_road(scenario), ego.turn, town) if town else _on_own_road(scenario)
+    except NoPlace as error:
+        raise StagingError(["ego"], str(error)) from None
+
+
+def stage(scenario: Scenario, seed: int, town: Road | None = None) -> Staging:
+    """On the scenario's own road or map, or else in a simulator's `town`."""
+    ego = scenario.ego
+    road, lanes, front, distance = _place(scenario, town)
+    line, stops = line_along(road, lanes)
+    start = front - ego.vehicle.length / 2
+    route = Route(line, start, start + distance, ego.kph / 3.6, stops)
     roles = [_role(name, actor, scenario, route, seed) for name, actor in scenario.actors.items()]
     roles += scatter(scenario.background, road, route, lanes, roles, seed)
     if len(roles) > MAX_ACTORS:
@@ -91,7 +115,7 @@ def _path(name: str, actor: Actor, line: Polyline, origin: float) -> tuple[Polyl
 def _role(name: str, actor: Actor, scenario: Scenario, route: Route, seed: int) -> Role:
     kind = Kind[actor.kind.upper()]
     size = np.array(actor.size) if actor.size else draw_size(kind, generator(seed, f"size {name}"))
-    path, start, end = _path(name, actor, route.line, scenario.ego.start)
+    path, start, end = _path(name, actor, route.line, route.start + scenario.ego.vehicle.length / 2)
     role = Role(name, kind, size, path, start, end, actor.kph / 3.6, actor.behaviour, actor.temperament, actor.script)
     if actor.script and (meeting := actor.script[0].when.meet):
         timed = Event(when=Condition(time=_start_time(role, meeting, scenario, route)), do=actor.script[0].do)
@@ -122,7 +146,7 @@ def _start_time(role: Role, meeting: Meeting, scenario: Scenario, route: Route) 
     station = line.project(x, y)[0]
     angle = heading - line.pose(station)[2]
     half_depth = (abs(math.cos(angle)) * role.size[0] + abs(math.sin(angle)) * role.size[1]) / 2
-    contact = (station - half_depth - ego.start) / route.speed
+    contact = (station - half_depth - route.start - ego.vehicle.length / 2) / route.speed
 
     action = role.script[0].do
     speed, rate, distance = (action.kph or 0) / 3.6, rate_of(action, role.kind), met - role.start

@@ -1,13 +1,37 @@
 """Opens the simulator that a user names."""
 
-from ..core.errors import unknown
-from .embedded.simulator import EmbeddedSimulator
-from .simulator import Simulator
+from typing import TYPE_CHECKING
 
-DEFAULT_SIMULATOR = "embedded"
+from ..core.errors import InputError, suggestion
+from .carla.address import Address
+
+if TYPE_CHECKING:
+    from .simulator import Simulator
+
+EMBEDDED = DEFAULT_SIMULATOR = "embedded"
 
 
-def open_simulator(address: str = DEFAULT_SIMULATOR) -> Simulator:
-    if address.lower() != DEFAULT_SIMULATOR:
-        raise unknown("simulator", address, [DEFAULT_SIMULATOR])
+def carla_address(address: str) -> Address | None:
+    """None for the embedded simulator."""
+    if address.lower() == EMBEDDED:
+        return None
+    if address.lower().partition(":")[0] != "carla":
+        raise InputError(f"unknown simulator '{address}'. {suggestion(address, [EMBEDDED, 'carla://localhost:2000'])}")
+    return Address.parse(address)
+
+
+def world_of(address: str) -> str:
+    """The same for all addresses whose episodes are the same experiment: it leaves out which server runs them."""
+    server = carla_address(address)
+    return server.world if server else EMBEDDED
+
+
+def open_simulator(address: str = DEFAULT_SIMULATOR) -> "Simulator":
+    """It connects at its first reset, and must be closed."""
+    if server := carla_address(address):
+        from .carla.simulator import CarlaSimulator
+
+        return CarlaSimulator(server)
+    from .embedded.simulator import EmbeddedSimulator
+
     return EmbeddedSimulator()

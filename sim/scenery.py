@@ -104,7 +104,7 @@ def _fitting(footprints: Floats, forbidden: Floats) -> Bools:
     return kept
 
 
-def _way_of(role: Role) -> Floats:
+def way_of(role: Role) -> Floats:
     """(N, 5) boxes that cover where an actor stands and goes."""
     moves = role.speed > 0 or role.script
     end = min(role.end, role.path.length) if moves else role.start
@@ -122,10 +122,11 @@ def furnish(staging: Staging) -> Props:
     props = np.concatenate(rows)
     footprints = props[:, :5].copy()
     footprints[props[:, 6] == Prop.TREE, 3:] = 0.5
-    walkable = {"pavement": 0.35, "driving": 1.0, "parking": 1.0}
-    lanes = [_strip_boxes(lane.centre.points, lane.width * walkable[lane.kind]) for lane in road.lanes]
+    lanes = [
+        _strip_boxes(lane.centre.points, lane.width * (0.35 if lane.kind == "pavement" else 1)) for lane in road.lanes
+    ]
     zebras = np.reshape([(c.x, c.y, c.heading, c.length + 4, c.width + 1) for c in road.crossings], (-1, 5))
-    ways = [_way_of(role) for role in staging.roles if not role.keeps_to_lane]
+    ways = [way_of(role) for role in staging.roles if not role.keeps_to_lane]
     kept = _fitting(footprints, np.concatenate([*lanes, zebras, *ways]))
     looks = rng.integers(0, 2**31, len(props) + len(road.signals))[np.r_[np.ones(len(road.signals), bool), kept]]
     props = np.concatenate([_signal_posts(road), props[kept]])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ..core.arrays import Floats, Floats32, Ints32
 from ..core.records import Ego, Frame
@@ -36,6 +36,8 @@ class Truth:
     off_road: bool
     point_owners: Callable[[], Ints32]
     """Gives `Sweep.owners` for this moment's frame."""
+    pixel_owners: Callable[[int], Ints32]
+    """Gives (H, W) for a camera: the actor that each pixel shows, or `NO_ACTOR`."""
     future: Callable[[], Floats]
     """Gives (N, T, 2): where manoeuvres already begun take each actor by `FORECAST_TIMES`, m, world frame."""
 
@@ -47,12 +49,26 @@ class Moment(NamedTuple):
 
 class Simulator(Protocol):
     name: str
+    address: str
+    """What `--sim` takes to open it again."""
+    repeatable: bool
+    """Whether the same controls give the same episode, bit for bit."""
+
+    @property
+    def staging(self) -> Staging:
+        """The current episode as it is played. A backend may move it to a town of its own, and add that town's actors."""
 
     @property
     def props(self) -> Props:
-        """The scenery of the current episode."""
+        """The scenery of the current episode, as far as it is known."""
+
+    def notes(self) -> dict[str, Any]:
+        """What a result should say about the backend and the current episode."""
 
     def reset(self, staging: Staging, rig: Rig) -> Moment: ...
 
     def step(self, accel: float, steer: float) -> Moment:
         """Hold a command, in m/s² and rad, for `STEP_SECONDS`."""
+
+    def close(self) -> None:
+        """It may be called twice, and a later `reset` opens the simulator again."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -231,8 +232,19 @@ def _judge(exposure: Floats, least: float, visible: Bools, in_view: Bools) -> tu
         needed = max(least, min(MIN_SHARE * whole, PLAINLY * least))
         shares[actor], seen[actor] = min(unhidden / max(whole, 1e-30), 1.0), unhidden >= needed
         visible[actor] |= seen[actor]
-        in_view[actor] |= framed >= needed
+        in_view[actor] |= max(framed, unhidden) >= needed
     return shares, seen
+
+
+class Counted(NamedTuple):
+    """What a backend's own labelled sensors saw of each actor. It replaces the rays' verdict on what is hidden."""
+
+    pixels: Floats
+    """(C, N)"""
+    returns: Floats
+    """(N,)"""
+    projections: list[Floats]
+    """Each camera's (3, 4), from the level ego frame, as the camera really points."""
 
 
 class Visibility:
@@ -251,23 +263,25 @@ class Visibility:
             self._lidar = (lidar.position, lidar.range, np.empty((0, 3)), np.tan(angles))
             self._least_for_lidar = MIN_RETURNS * 2 * math.pi / lidar.columns * np.ptp(angles) / (lidar.beams - 1)
 
-    def look(self, bodies: Bodies, ego: Ego) -> Sight:
+    def look(self, bodies: Bodies, ego: Ego, counted: Counted | None = None) -> Sight:
         count, cameras = len(bodies), len(self._cameras)
         solids = _solids(bodies.kind, bodies.position, bodies.heading, bodies.size, _ACTOR_PARTS)
         solids = _in_ego_frame(np.concatenate([solids, self._scenery]), ego.x, ego.y, ego.heading)
         visible, in_view, lidar_share = np.zeros(count, bool), np.zeros(count, bool), np.zeros(count)
-        in_camera, shares, boxes = (
-            np.empty((count, cameras), bool),
-            np.empty((count, cameras)),
-            np.empty((count, cameras, 4)),
-        )
+        in_camera, shares = np.empty((count, cameras), bool), np.empty((count, cameras))
+        boxes = np.empty((count, cameras, 4))
         for index, (field, least, projection, width, height) in enumerate(self._cameras):
             exposure = _exposure(solids, count, *field)
+            if counted:
+                exposure[:, 2], projection = counted.pixels[index] * least / MIN_PIXELS, counted.projections[index]
             shares[:, index], in_camera[:, index] = _judge(exposure, least, visible, in_view)
             framed = exposure[:, 1] > 0
             boxes[:, index] = _image_boxes(
                 solids, bodies.kind, bodies.size, framed, projection, 1.0 * width, 1.0 * height
             )
         if self._rig.lidar:
-            lidar_share, _ = _judge(_exposure(solids, count, *self._lidar), self._least_for_lidar, visible, in_view)
+            exposure = _exposure(solids, count, *self._lidar)
+            if counted:
+                exposure[:, 2] = counted.returns * self._least_for_lidar / MIN_RETURNS
+            lidar_share, _ = _judge(exposure, self._least_for_lidar, visible, in_view)
         return Sight(visible, in_view, in_camera, shares, lidar_share, boxes)

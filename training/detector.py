@@ -18,7 +18,9 @@ from ..core.errors import InputError
 from ..core.kinds import CATEGORY_NAMES
 from ..core.offline import silence_ultralytics
 from ..core.randomness import generator
+from ..evaluation.folders import safe_name
 from ..perception.networks import export_openvino
+from ..sim.backends import world_of
 from .images import ImageSet
 
 _NETWORK = Path(__file__).with_suffix(".yaml")
@@ -117,15 +119,15 @@ def _quantise(weights: Path, images: ImageSet) -> None:
     openvino.save_model(quantised, weights.with_suffix(".xml"), compress_to_fp16=False)
 
 
-def train_detector(out: Path, image_count: int, steps: int, progress: Progress) -> Path:
+def train_detector(out: Path, image_count: int, steps: int, sim: str, progress: Progress) -> Path:
     """Returns the weights file. The same call resumes after an interruption."""
     if any(entry.name != "work" for entry in out.glob("*")):
         raise InputError(f"{out} already holds other files, and nothing is overwritten. Choose another --out.")
     silence_ultralytics()
-    work = out / "work"
+    work = out / "work" / safe_name(world_of(sim))
     work.mkdir(parents=True, exist_ok=True)
     task = progress.add_task("Rendering", total=image_count)
-    images = ImageSet(work, image_count, lambda: progress.advance(task))
+    images = ImageSet(work, image_count, sim, lambda: progress.advance(task))
     progress.update(task, completed=image_count)
     model = deepcopy(_fit(images, steps, work / f"checkpoint-{image_count}-{steps}.pt", progress)).cpu().half()
     model.criterion, model.args, model.yaml["yaml_file"] = None, {"task": "detect"}, _NETWORK.name
@@ -134,5 +136,5 @@ def train_detector(out: Path, image_count: int, steps: int, progress: Progress) 
     _quantise(weights, images)
     for file in work.glob("detector.*"):
         file.rename(out / file.name)
-    shutil.rmtree(work)
+    shutil.rmtree(out / "work")
     return out / weights.name

@@ -1,16 +1,19 @@
 """Labelled training images: rendered once into a folder, then served as augmented crops."""
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from ..core.arrays import Bytes, Floats
+from ..core.errors import InputError
 from ..core.geometry import to_ego
 from ..core.kinds import CATEGORY_OF_KIND
 from ..core.rig import Camera, Rig
-from ..sim.embedded.simulator import EmbeddedSimulator
+from ..sim.backends import open_simulator
+from ..sim.simulator import Simulator
 from .street_scenes import street_frames
 
 _FOG_LIMIT = 2.6
@@ -20,10 +23,11 @@ _FOG_LIMIT = 2.6
 class ImageSet:
     """Images (N, H, W, 3), and labels (M, 6): image, category, left, top, right, bottom."""
 
-    def __init__(self, folder: Path, count: int, advance: Callable[[], None]) -> None:
+    def __init__(self, folder: Path, count: int, sim: str, advance: Callable[[], None]) -> None:
         image_file, label_file = folder / f"images-{count}.npy", folder / f"labels-{count}.npy"
         if not label_file.exists():
-            np.save(label_file, _render(image_file, count, advance))
+            with closing(open_simulator(sim)) as simulator:
+                np.save(label_file, _render(image_file, count, simulator, advance))
         self.images: Bytes = np.load(image_file, mmap_mode="r")
         labels = np.load(label_file)
         self._labels = np.split(labels[:, 1:], np.searchsorted(labels[:, 0], np.arange(1, count)))
@@ -56,8 +60,8 @@ class ImageSet:
         return np.asarray(window, np.uint8), np.column_stack([labels[:, 0], boxes])[kept]
 
 
-def _render(file: Path, count: int, advance: Callable[[], None]) -> Floats:
-    camera, simulator = Camera(), EmbeddedSimulator()
+def _render(file: Path, count: int, simulator: Simulator, advance: Callable[[], None]) -> Floats:
+    camera = Camera()
     images = np.lib.format.open_memmap(file, "w+", np.uint8, (count, camera.height, camera.width, 3))
     labels: list[Floats] = []
     street = 0
@@ -75,5 +79,9 @@ def _render(file: Path, count: int, advance: Callable[[], None]) -> Floats:
                 labels.append(np.column_stack(rows)[seen])
                 advance()
         street += 1
+        if street > 50 + 10 * len(labels):
+            raise InputError(
+                "hardly any training street fits this town. Load another, or add ?road=own to the address."
+            )
     images.flush()
     return np.concatenate(labels)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..core.errors import NoFit
 from ..core.kinds import KIND_SIZE, Kind
 from ..core.randomness import generator, stream
 from ..core.rig import Rig
@@ -99,7 +100,7 @@ def _actors(rng: np.random.Generator, road: RoadSpec, split: Split) -> dict[str,
 def street_frames(
     simulator: Simulator, rig: Rig, split: Split, index: int, weather: Weather | None = None, frames: int = 3
 ) -> Iterator[tuple[Moment, Weather]]:
-    """A few moments of a drive down the split's street number `index`."""
+    """A few moments of a drive down the split's street number `index`; none if a town has no such street."""
     seed = stream(index, f"{split} street")
     rng = generator(seed, "street")
     road = _road(rng, split)
@@ -112,7 +113,10 @@ def street_frames(
             "background": {"parked": rng.uniform(0, 0.9), "traffic": rng.integers(5)},
         }
     )
-    moment = simulator.reset(stage(scenario, seed), rig)
+    try:
+        moment = simulator.reset(stage(scenario, seed), rig)
+    except NoFit:
+        return
     for _ in range(frames):
         if moment.truth.gaps.min(initial=np.inf) > 0:
             yield moment, scenario.weather

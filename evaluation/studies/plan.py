@@ -5,7 +5,7 @@ import inspect
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from itertools import product
 from pathlib import Path
@@ -16,7 +16,7 @@ import cloudpickle
 from ...core.errors import InputError, suggestion
 from ...perception.networks import file_hash, weights_file
 from ...scenarios.suites import Member, grid, members_of
-from ...sim.backends import open_simulator
+from ...sim.backends import carla_address, open_simulator, world_of
 from ..attribution import choose_measure
 from ..episodes import Trial
 from ..fault_kinds import Fault
@@ -38,6 +38,8 @@ class Arm:
     agent: Part
     settings: dict[str, Any]
     doses: dict[str, float]
+    world: str
+    """Which simulator, as `world_of` names it."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ class Plan:
     members: list[Member]
     seeds: range
     arms: list[Arm]
-    simulator: str
+    addresses: list[str]
+    """Of the simulators. Several servers may serve one world."""
     measure: str | None
     """What to attribute, if anything."""
     harm: Harm
@@ -60,6 +63,9 @@ class Plan:
         seed, member = divmod(rest, len(self.members))
         return member, self.seeds[seed], self.arms[arm]
 
+    def servers(self, world: str) -> list[str]:
+        return [address for address in self.addresses if world_of(address) == world]
+
     def trial(self, episode: int) -> Trial:
         index, seed, arm = self.locate(episode)
         member = self.members[index]
@@ -70,7 +76,8 @@ class Plan:
         """Raise now what every episode of some member or arm would raise."""
         if not 0 < len(self) <= MAX_EPISODES:
             raise InputError(f"a study has 1 to {MAX_EPISODES:,} episodes, and this one would have {len(self):,}.")
-        open_simulator(self.simulator)
+        for address in self.addresses:
+            open_simulator(address)
         choose_measure(self.measure or "harm")
         known = {name for member in self.members for name in member.family.parameters}
         for name in self.arms[0].settings.keys() - known:
@@ -78,6 +85,10 @@ class Plan:
         for episode in range(len(self.members) * len(self.arms)):
             trial = self.trial(episode)
             Faults(trial.stack.faults, trial.case.staging)
+
+    def _road_files(self) -> set[str]:
+        cases = (self.trial(episode).case for episode in range(len(self.members) * len(self.arms)))
+        return {file for case in cases if (file := case.staging.scenario.road.file)}
 
     def describe(self) -> dict[str, Any]:
         """All that decides the results, so that a study resumes only itself."""
@@ -90,13 +101,14 @@ class Plan:
                 {"name": f.name, "parameters": {n: p.model_dump() for n, p in f.parameters.items()}, **f.document.data}
                 for f in families.values()
             ],
+            "maps": sorted({file_hash(Path(file)) for file in self._road_files()}),
             "members": [{"scenario": member.family.name, "set": member.settings} for member in self.members],
             "seeds": {"first": self.seeds.start, "count": len(self.seeds)},
             "arms": [
                 {"label": arm.label, "stack": arm.stack.describe(), "agent": arm.agent.describe(), "set": arm.settings}
                 for arm in self.arms
             ],
-            "simulator": self.simulator,
+            "simulators": [arm.world for arm in self.arms],
             "measure": self.measure,
             "harm": _hash(cloudpickle.dumps(self.harm)),
             "code": sorted({_fingerprint(part) for part in parts.values()} - {""}),
@@ -136,20 +148,24 @@ def _distinct(names: Iterable[str]) -> list[str]:
 
 
 def make_arms(
-    stacks: Sequence[Stack], agents: Sequence[Part], settings: Mapping[str, Any], doses: Mapping[str, Sequence[float]]
+    stacks: Sequence[Stack],
+    agents: Sequence[Part],
+    settings: Mapping[str, Any],
+    doses: Mapping[str, Sequence[float]],
+    addresses: Sequence[str],
 ) -> list[Arm]:
+    servers = [server.server for address in addresses if (server := carla_address(address))]
+    if len(set(servers)) < len(servers):
+        raise InputError("a CARLA server is named twice, and only one client may tick it.")
+    worlds = {world_of(address): address for address in addresses}
     varied = [name for name, values in settings.items() if isinstance(values, list | tuple) and len(values) > 1]
-    combinations = list(product(stacks, agents, grid(settings), grid({kind: list(d) for kind, d in doses.items()})))
-    labels = _distinct(
-        ", ".join(
-            [stack.name, agent.name, *(f"{n}={chosen[n]}" for n in varied), *(f"{k}={d:g}" for k, d in dose.items())]
-        )
-        for stack, agent, chosen, dose in combinations
-    )
-    return [
-        Arm(label, stack.with_faults(Fault.of(*planted) for planted in dose.items()), agent, chosen, dose)
-        for label, (stack, agent, chosen, dose) in zip(labels, combinations, strict=True)
-    ]
+    arms = []
+    for stack, agent, chosen, dose, world in product(stacks, agents, grid(settings), grid(doses), worlds):
+        words = [stack.name, agent.name, *(f"{name}={chosen[name]}" for name in varied)]
+        words += [f"{kind}={value:g}" for kind, value in dose.items()] + [world] * (len(worlds) > 1)
+        planted = stack.for_simulator(worlds[world]).with_faults(Fault.of(*each) for each in dose.items())
+        arms.append(Arm(", ".join(words), planted, agent, chosen, dose, world))
+    return [replace(arm, label=label) for arm, label in zip(arms, _distinct(arm.label for arm in arms), strict=True)]
 
 
 def gather_members(targets: Sequence[Target]) -> tuple[str, list[Member]]:

@@ -2,11 +2,10 @@
 
 import json
 from dataclasses import asdict
-from functools import cache
 from typing import Any
 
-from ...core.errors import JaywalkError
-from ...sim.backends import open_simulator
+from ...core.errors import JaywalkError, ServerLost
+from ...sim.simulator import Simulator
 from ..attribution import attribute, choose_measure, start_reruns
 from ..episodes import play
 from ..metrics.errors import ErrorAnalysis, flatten
@@ -15,7 +14,6 @@ from ..runs import detection_source
 from .plan import Plan
 
 Row = dict[str, Any]
-_simulator = cache(open_simulator)
 
 
 def heading(plan: Plan, episode: int) -> Row:
@@ -28,17 +26,17 @@ def heading(plan: Plan, episode: int) -> Row:
         "arm": arm.label,
         "stack": arm.stack.name,
         "agent": arm.agent.name,
-        "simulator": plan.simulator,
+        "simulator": arm.world,
         "detections": detection_source(arm.stack),
         **arm.doses,
     }
 
 
-def run_episode(plan: Plan, episode: int) -> Row:
+def run_episode(plan: Plan, episode: int, simulator: Simulator) -> Row:
     """A failed episode is a row too: it has an `error` and no results."""
     row = heading(plan, episode)
     try:
-        trial, simulator = plan.trial(episode), _simulator(plan.simulator)
+        trial = plan.trial(episode)
         reruns = start_reruns(trial, simulator, plan.measure) if plan.measure else None
         played = reruns.original if reruns else play(trial, simulator)
         recording = played.recording
@@ -46,10 +44,12 @@ def run_episode(plan: Plan, episode: int) -> Row:
         results = asdict(assess_safety(recording, plan.harm)) | ErrorAnalysis(recording).overall.flat()
         if reruns and plan.measure:
             split = attribute(reruns, choose_measure(plan.measure, plan.harm))
-            results |= {"attributed": split.harm, "cause": split.cause}
+            results |= {"attributed": split.harm, "cause": split.cause, "drift": reruns.drift()}
             results |= {"causes": " or ".join("+".join(stages) for stages in split.causes)}
             results |= flatten(split.shares | {"occlusion": split.occlusion, "residual": split.residual}, "share_")
             results |= {f"interaction_{first}_{second}": value for (first, second), value in split.interactions.items()}
         return row | results | {"loop_seconds": played.timing.loop_seconds, "error": None}
+    except ServerLost:
+        raise
     except JaywalkError as error:
         return row | {"error": str(error)}

@@ -1,7 +1,7 @@
 """Runs a plan into a folder, or takes it up where it was left."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from ...core.errors import InputError
+from ...sim.backends import EMBEDDED
 from ..folders import MANIFEST, manifest, read_manifest, replace_file, safe_name, to_json
 from .journal import EPISODES, JOURNAL, Journal, claim
 from .plan import Plan, plan_hash
@@ -61,16 +62,19 @@ def _fill(journal: Journal, plan: Plan, workers: int, progress: bool) -> None:
     left = journal.done.count(0)
     if left < len(plan):
         _log.warning("Resuming: %d of %d episodes are done.", len(plan) - left, len(plan))
-    episodes = (episode for episode, done in enumerate(journal.done) if not done)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with (
-        Progress(*columns, console=Console(stderr=True), disable=not progress, refresh_per_second=2) as bar,
-        closing(run_episodes(plan, episodes, min(workers, max(left, 2)))) as rows,
-    ):
+    with Progress(*columns, console=Console(stderr=True), disable=not progress, refresh_per_second=2) as bar:
         task = bar.add_task("Episodes", total=len(plan), completed=len(plan) - left)
-        for row in rows:
-            journal.add(row)
-            bar.advance(task)
+        for world in dict.fromkeys(arm.world for arm in plan.arms):
+            addresses = [EMBEDDED] * min(workers, max(left, 2)) if world == EMBEDDED else plan.servers(world)
+            with closing(run_episodes(plan, _missing(journal, plan, world), addresses)) as rows:
+                for row in rows:
+                    journal.add(row)
+                    bar.advance(task)
+
+
+def _missing(journal: Journal, plan: Plan, world: str) -> Iterator[int]:
+    return (episode for episode, done in enumerate(journal.done) if not done and plan.locate(episode)[2].world == world)
 
 
 def load_study(folder: Path) -> Study:

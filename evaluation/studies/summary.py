@@ -132,7 +132,7 @@ class Study:
 
         return cls(
             name=name,
-            simulator=episodes["simulator"][0],
+            simulator=" and ".join(episodes["simulator"].unique(maintain_order=True)),
             measure=measure,
             planned=len(episodes),
             finished=len(done),
@@ -145,6 +145,14 @@ class Study:
             failures=episodes["error"].drop_nulls().unique(maintain_order=True).head(5).to_list(),
             out=out,
             episodes=episodes,
+        )
+
+    def side_by_side(self) -> pl.DataFrame:
+        """For each case and arm, each simulator's collisions, finished episodes, mean harm and mean least gap."""
+        done = self.episodes.filter(pl.col("error").is_null())
+        arm = pl.col("arm").str.strip_suffix(", " + pl.col("simulator"))
+        return done.group_by("member", "scenario", arm, "simulator", maintain_order=True).agg(
+            pl.col("collided").sum(), pl.len().alias("finished"), pl.col("harm", "min_gap").mean()
         )
 
     def worst(self, count: int) -> pl.DataFrame:

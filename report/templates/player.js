@@ -69,7 +69,7 @@ function drawTop(canvas, run, moment) {
   const world = egoFrame.rotate(-heading * 180 / Math.PI).translate(-x, -y);
   pen.reset();
   pen.setTransform(world);
-  for (const [kind, colour] of [["pavement", "#343a42"], ["parking", "#20252b"], ["driving", "#252b32"]]) {
+  for (const [kind, colour] of [["pavement", "#343a42"], ["shoulder", "#20252b"], ["parking", "#20252b"], ["driving", "#252b32"]]) {
     run.lanes.filter((lane) => lane.kind === kind).forEach((lane) => strokeLine(pen, lane.points, colour, lane.width - 0.08));
   }
   run.crossings.forEach((box) => fillBox(pen, box, "#3d444d"));

@@ -12,9 +12,10 @@ from ...core.randomness import stream, uniform
 from ...core.records import STEP_SECONDS, Ego
 from ...core.rig import Camera, Vehicle
 from ...core.weather import Weather
+from .. import noise
 from ..bodies import Bodies, Prop
 from ..visibility import solids_of, sunlit
-from . import noise, raster
+from . import raster
 from .furniture import LAMP_HEAD
 from .lighting import lighting
 from .materials import Material

@@ -16,9 +16,9 @@ from ...core.randomness import stream
 from ...core.records import Ego
 from ...core.rig import Lidar
 from ...core.weather import Weather
+from .. import noise
 from ..bodies import Bodies
 from ..simulator import NO_ACTOR, Sweep
-from . import noise
 from .materials import REFLECTIVITY
 from .scene import Scene
 

@@ -1,24 +1,20 @@
 """The embedded simulator: physics and behaviours at every step, sensors only when somebody reads them."""
 
-import math
-from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...core.arrays import Array, Floats
-from ...core.ground import covers, ground_height, lane_strips
+from ...core.ground import ground_height
 from ...core.jit import kernel
-from ...core.randomness import stream, uniforms
-from ...core.records import STEP_SECONDS, Ego, Frame
+from ...core.records import Ego, Frame
 from ...core.rig import Rig
 from ...scenarios.staging import Staging
-from ..behaviours import advance, roll_forward
 from ..bodies import Bodies, Props
-from ..cast import assemble
-from ..contact import find_contact
 from ..scenery import furnish
-from ..simulator import Moment, Sweep, Truth
+from ..simulator import Moment, Sweep
+from ..troupe import Troupe
 from ..visibility import Visibility
 from .chassis import Chassis
 
@@ -27,36 +23,26 @@ if TYPE_CHECKING:
     from .lidar import LidarRenderer
     from .scene import Scene
 
-_OFF_ROUTE = 12.0
-
 
 class World:
-    """All that stays the same in an episode. Meshes are made when the first sensor is read."""
+    """One episode's scenery and sensors. Meshes are made when the first sensor is read."""
 
     def __init__(self, staging: Staging, rig: Rig) -> None:
-        self.staging, self.rig = staging, rig
-        self.cast, self.first_state = assemble(staging)
-        roles = staging.roles
-        self.pavements = lane_strips(staging.road, "pavement")
-        self._kind = np.array([role.kind for role in roles], np.int64)
-        self._size = np.reshape([role.size for role in roles], (-1, 3))
-        drawn = uniforms(stream(staging.seed, "looks"), np.arange(len(roles)), 0) * 2**31
-        self._look = np.array(
-            [d if role.look is None else role.look for role, d in zip(roles, drawn, strict=True)], np.int64
-        )
+        self.staging, self.rig, self.troupe = staging, rig, Troupe(staging)
         self.props = furnish(staging)
         self.visibility = Visibility(rig, self.props)
         self._last_sweep: tuple[Bodies, Sweep] | None = None
 
     def bodies(self, state: Array) -> Bodies:
-        position, heading, velocity, accel, odometer = _kinematics(state, self.pavements)
-        return Bodies(self._kind, position, heading, self._size, velocity, accel, odometer, self._look)
+        troupe = self.troupe
+        position, heading, velocity, accel, odometer = _kinematics(state, troupe.pavements)
+        return Bodies(troupe.kind, position, heading, troupe.size, velocity, accel, odometer, troupe.look)
 
     @cached_property
     def _scene(self) -> "Scene":
         from .scene import Scene
 
-        return Scene(self.staging.road, self.props, self.bodies(self.first_state), self.staging.seed)
+        return Scene(self.staging.road, self.props, self.bodies(self.troupe.first_state), self.staging.seed)
 
     @cached_property
     def cameras(self) -> list["CameraRenderer"]:
@@ -94,7 +80,8 @@ def _kinematics(state: Array, pavements: Floats) -> tuple[Floats, Floats, Floats
 
 
 class EmbeddedSimulator:
-    name = "embedded"
+    name = address = "embedded"
+    repeatable = True
 
     def __init__(self) -> None:
         self._world: World | None = None
@@ -105,43 +92,42 @@ class EmbeddedSimulator:
         return self._world
 
     @property
+    def staging(self) -> Staging:
+        return self.world.staging
+
+    @property
     def props(self) -> Props:
         return self.world.props
+
+    def notes(self) -> dict[str, Any]:
+        return {}
 
     def reset(self, staging: Staging, rig: Rig) -> Moment:
         if self._world is None or self._world.staging is not staging or self._world.rig != rig:
             self._world = World(staging, rig)
         scenario = staging.scenario
-        self._vehicle = scenario.ego.vehicle
-        self._chassis = Chassis(self._vehicle, scenario.weather.friction, staging.route, staging.start_speed)
-        self._state, self._step = self._world.first_state, 0
-        self._bodies = self._world.bodies(self._state)
-        return self._moment(self._chassis.ego, self._bodies, 0.0)
+        self._chassis = Chassis(scenario.ego.vehicle, scenario.weather.friction, staging.route, staging.start_speed)
+        self._world.troupe.rewind()
+        return self._moment()
 
     def step(self, accel: float, steer: float) -> Moment:
-        ego, bodies = self._chassis.ego, self._bodies
-        self._state = self._state.copy()
-        advance(self.world.cast, self._state, self._ego_row(ego), self._step * STEP_SECONDS, STEP_SECONDS, True)
+        self.world.troupe.advance()
         self._chassis.step(accel, steer)
-        self._bodies = self.world.bodies(self._state)
-        self._step += 1
-        return self._moment(ego, bodies, STEP_SECONDS)
+        return self._moment()
 
-    def _ego_row(self, ego: Ego) -> Floats:
-        length, width = self._vehicle.length, self._vehicle.width
-        vx, vy = ego.speed * math.cos(ego.heading), ego.speed * math.sin(ego.heading)
-        return np.array([ego.x, ego.y, ego.heading, length, width, vx, vy, ego.station + length / 2])
+    def close(self) -> None:
+        pass
 
-    def _moment(self, ego_before: Ego, bodies_before: Bodies, elapsed: float) -> Moment:
-        world, ego, bodies, step = self.world, self._chassis.ego, self._bodies, self._step
-        time = round(step * STEP_SECONDS, 9)
-        gaps, contact = find_contact(self._vehicle, (ego_before, ego), (bodies_before, bodies), time - elapsed, elapsed)
-        on_route = world.staging.route.line.pose(ego.station)
-        off_road = covers(world.pavements, ego.x, ego.y) or math.dist(on_route[:2], ego[:2]) > _OFF_ROUTE
+    def _moment(self) -> Moment:
+        world, ego = self.world, self._chassis.ego
+        bodies, step = world.bodies(world.troupe.state), world.troupe.step
         sweep = partial(world.sweep, bodies, ego, step)
         frame = Frame(lambda camera: world.cameras[camera].image(bodies, ego, step), lambda: sweep().points)
-        future = cache(partial(roll_forward, world.cast, self._state, self._ego_row(ego), time))
-        sight = world.visibility.look(bodies, ego)
-        return Moment(
-            frame, Truth(step, time, ego, bodies, sight, gaps, contact, off_road, lambda: sweep().owners, future)
+        truth = world.troupe.truth(
+            ego,
+            bodies,
+            world.visibility.look(bodies, ego),
+            lambda: sweep().owners,
+            lambda camera: world.cameras[camera].labels(bodies, ego).actors - 1,
         )
+        return Moment(frame, truth)

@@ -69,7 +69,7 @@ def _zebra(crossing: Crossing) -> Mesh:
 def street_meshes(road: Road) -> tuple[Mesh, ...]:
     meshes = [_zebra(crossing) for crossing in road.crossings]
     for lane in road.lanes:
-        for start in np.arange(0, lane.centre.length - 1e-6, _PIECE):
+        for start in np.arange(0, lane.centre.length - 1e-3, _PIECE):
             meshes.append(join(list(_lane_piece(lane, start, min(start + _PIECE, lane.centre.length)))))
     for signal in road.signals:
         lane = road.lanes[signal.lane]

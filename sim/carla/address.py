@@ -1,0 +1,56 @@
+"""carla://HOST:PORT?option=value&..."""
+
+from typing import Literal, Self
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from pydantic import Field
+
+from ...core.config import Config, Word
+from ...core.documents import Document
+from ...core.errors import InputError
+
+
+class Address(Config):
+    host: str
+    port: int = Field(ge=1, le=65535)
+    road: Word[Literal["town", "own"]] = "town"
+    """Find a fitting place in the loaded town, or send the scenario's own road. A map file is always sent."""
+    traffic: int = Field(0, ge=0, le=200)
+    """Cars for CARLA's Traffic Manager to drive. They make runs less repeatable."""
+    traffic_port: int = Field(8000, ge=1, le=65535)
+    reload: bool = True
+    """Reload the world at the start, and before an episode is repeated. Never if it holds somebody else's actors."""
+    timeout: float = Field(30.0, gt=0, le=3600)
+    """For a call, a tick or a sensor frame, s. Loading a world may take four times as long."""
+    any_version: bool = False
+    """For a server built from source, which reports a commit instead of a version."""
+
+    @classmethod
+    def parse(cls, address: str) -> Self:
+        try:
+            parts = urlsplit(address if ":" in address else "carla://")
+            place = {"host": parts.hostname or "localhost", "port": 2000 if parts.port is None else parts.port}
+        except ValueError:
+            parts = None
+        if parts is None or parts.path.strip("/"):
+            raise InputError(f"{address}: write it as carla://HOST:PORT, such as carla://localhost:2000.")
+        return Document(address, {}, {}).validate(cls, dict(parse_qsl(parts.query, keep_blank_values=True)) | place)
+
+    @property
+    def server(self) -> str:
+        return f"{self.host}:{self.port}"
+
+    @property
+    def is_local(self) -> bool:
+        return self.host in ("localhost", "127.0.0.1")
+
+    @property
+    def world(self) -> str:
+        return "carla" + self._query({"road", "traffic"})
+
+    def __str__(self) -> str:
+        return f"carla://{self.server}" + self._query(set(type(self).model_fields) - {"host", "port"})
+
+    def _query(self, names: set[str]) -> str:
+        options = self.model_dump(include=names, exclude_defaults=True)
+        return "?" * bool(options) + urlencode(options)

@@ -1,0 +1,95 @@
+"""Which of a server's blueprints plays each kind of actor, and how large it really is."""
+
+from typing import Any
+
+import carla
+
+from ...core.errors import SimulatorError
+from ...core.kinds import KIND_NAMES, KIND_SIZE, Kind
+from .handedness import transform, triple
+from .messages import Model
+
+MARK = "jaywalk"
+"""The role name of all that jaywalk spawns, by which orphans are known."""
+
+_CHILDREN = (*range(9, 15), 48, 49)
+_PREFERRED = {
+    Kind.ADULT: [f"walker.pedestrian.{number:04}" for number in range(1, 48) if number not in _CHILDREN],
+    Kind.CHILD: [f"walker.pedestrian.{number:04}" for number in _CHILDREN],
+    Kind.CYCLIST: ["vehicle.bh.crossbike", "vehicle.diamondback.century", "vehicle.gazelle.omafiets"],
+    Kind.MOTORCYCLIST: ["vehicle.yamaha.yzf", "vehicle.kawasaki.ninja", "vehicle.harley-davidson.low_rider"],
+    # The first is the ego's: it is the nearest in size to the NCAP scenarios' hatchback.
+    Kind.CAR: [
+        "vehicle.seat.leon",
+        "vehicle.audi.tt",
+        "vehicle.toyota.prius",
+        "vehicle.tesla.model3",
+        "vehicle.nissan.patrol",
+    ],
+    Kind.VAN: ["vehicle.mercedes.sprinter", "vehicle.volkswagen.t2", "vehicle.ford.ambulance"],
+    Kind.BUS: ["vehicle.mitsubishi.fusorosa"],
+}
+_KIND_OF_TAG = {12: Kind.ADULT, 14: Kind.CAR, 15: Kind.VAN, 16: Kind.BUS, 18: Kind.MOTORCYCLIST, 19: Kind.CYCLIST}
+SCENERY_TAGS = (14, 15, 16, 18, 19)
+_SOUND_SIDE = 0.15
+_PROBE_HEIGHT = 300.0
+
+
+def kind_of(tags: Any) -> Kind:
+    return next((_KIND_OF_TAG[int(tag)] for tag in tags if int(tag) in _KIND_OF_TAG), Kind.CAR)
+
+
+def measure(type_id: str, box: Any, kind: Kind) -> Model:
+    """Two-wheelers' boxes can have no width, and then their offset is not to be trusted either."""
+    size = (2 * box.extent.x, 2 * box.extent.y, 2 * box.extent.z)
+    if not min(size) > _SOUND_SIDE:
+        length, width, height = KIND_SIZE[kind].tolist()
+        return Model(type_id, (length, width, height), (0.0, 0.0, 0.0), True)
+    x, y, z = triple(box.location)
+    return Model(type_id, size, (x, y, z - size[2] / 2), False)
+
+
+class Wardrobe:
+    def __init__(self, world: Any) -> None:
+        self._library = world.get_blueprint_library()
+        self._present = {blueprint.id for blueprint in self._library}
+        self._models: dict[str, Model] = {}
+
+    def blueprint(self, name: str, **attributes: object) -> Any:
+        if name not in self._present:
+            raise SimulatorError(f"the server has no blueprint {name}.")
+        blueprint = self._library.find(name)
+        # A hit on an invincible walker goes unreported.
+        for attribute, value in ({"role_name": MARK, "is_invincible": "false"} | attributes).items():
+            if attribute in attributes or blueprint.has_attribute(attribute):
+                blueprint.set_attribute(attribute, str(value))
+        return blueprint
+
+    def model(self, world: Any, kind: Kind, look: int) -> Model:
+        """A blueprint's size is known only once it has been spawned, so each is tried once, high in the air."""
+        names = [name for name in _PREFERRED[kind] if name in self._present]
+        if not names:
+            raise SimulatorError(
+                f"the server has no blueprint for a {KIND_NAMES[kind]}, such as {_PREFERRED[kind][0]}."
+            )
+        name = names[look % len(names)]
+        if name not in self._models:
+            probe = world.spawn_actor(self.blueprint(name), transform(0, 0, _PROBE_HEIGHT, 0))
+            try:
+                self._models[name] = measure(name, probe.bounding_box, kind)
+            finally:
+                probe.destroy()
+        return self._models[name]
+
+
+def weather_parameters(light: str, rain: float, fog: float) -> Any:
+    return carla.WeatherParameters(
+        cloudiness=max(15.0, 100 * min(2 * (rain + fog), 1)),
+        precipitation=100 * rain,
+        precipitation_deposits=70 * rain,
+        wetness=100 * rain,
+        fog_density=100 * fog,
+        fog_falloff=0.2,
+        sun_azimuth_angle=140.0,
+        sun_altitude_angle={"day": 50.0, "dusk": 4.0, "night": -40.0}[light],
+    )

@@ -1,0 +1,114 @@
+"""Runs a `Session` in a child process, so that a native abort in CARLA's client is an error like any other."""
+
+import logging
+import os
+import signal
+from contextlib import suppress
+from importlib.util import find_spec
+from multiprocessing.connection import Connection
+from typing import Any
+
+from loky.backend import get_context
+
+from ...core.errors import InputError, ServerLost, SimulatorError
+from .address import Address
+from .messages import Found
+
+_log = logging.getLogger("jaywalk")
+
+
+def _explained(error: Exception) -> SimulatorError:
+    if isinstance(error, SimulatorError):
+        return error
+    if "time-out" in str(error):
+        return ServerLost("the server stopped answering. If it has crashed, start it again.")
+    return SimulatorError(f"{type(error).__name__}: {str(error).strip().rstrip('.')}.")
+
+
+def _serve(pipe: Connection, address: Address) -> None:
+    """Answers calls until it is told to close. If the parent goes first, it still cleans up."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if not os.environ.get("JAYWALK_TRACEBACK"):
+        # The client prints its own warnings, and the parent says what matters in one message.
+        for stream in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    from .session import Session
+
+    session = Session(address)
+    with suppress(EOFError, OSError):
+        while True:
+            method, arguments = pipe.recv()
+            try:
+                result = getattr(session, method)(*arguments)
+            except Exception as error:
+                result = _explained(error)
+            pipe.send((result, session.found))
+            if method == "close" or isinstance(result, ServerLost):
+                os._exit(0)
+    with suppress(Exception):
+        session.close()
+    # An ordinary exit can abort, if the client's threads are still busy.
+    os._exit(0)
+
+
+class Bridge:
+    """Connects at the first call, and again after a crash."""
+
+    def __init__(self, address: Address) -> None:
+        if find_spec("carla") is None:
+            raise InputError("CARLA's client is not installed. Install jaywalk with its extra: pip install '.[carla]'.")
+        self._address = address
+        self._pipe: Connection | None = None
+        self._waiting = False
+        self.found: Found | None = None
+        """Set for as long as the server is not as it was found."""
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        if self._pipe is None:
+            context = get_context("loky")
+            self._pipe, far_end = context.Pipe()
+            self._child = context.Process(target=_serve, args=(far_end, self._address))
+            self._child.start()
+            far_end.close()
+            self._waiting = False
+            self.call("open", self.found)
+        assert self._pipe is not None
+        try:
+            if self._waiting:
+                # The answer to a call that Ctrl-C cut short.
+                self._pipe.recv()
+            self._waiting = True
+            self._pipe.send((method, arguments))
+            result, self.found = self._pipe.recv()
+            self._waiting = False
+        except (EOFError, OSError):
+            self._forget_child()
+            result = SimulatorError(f"the client crashed (exit code {self._child.exitcode}).")
+        if isinstance(result, SimulatorError):
+            if isinstance(result, ServerLost):
+                self.found = None
+            if isinstance(result, ServerLost) or method == "open":
+                self._forget_child()
+            raise type(result)(f"CARLA at {self._address.server}: {result}")
+        return result
+
+    def _forget_child(self) -> None:
+        if self._pipe is not None:
+            self._pipe.close()
+            self._pipe = None
+            self._child.join()
+
+    def close(self) -> None:
+        """Never raises, since results must not be lost to a failed clean-up. A crash earns a second try."""
+        for last_try in (False, True):
+            try:
+                if self.found is not None or self._pipe is not None:
+                    self.call("close")
+                break
+            except SimulatorError as error:
+                if last_try or self.found is None:
+                    _log.warning("The server could not be put back as it was. %s", error)
+                    break
+            finally:
+                self._forget_child()
+        self.found = None

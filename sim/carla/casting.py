@@ -1,0 +1,95 @@
+"""Fits a scenario to a CARLA world: its place in the town, real vehicle sizes, and the vehicles that are there too."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.errors import NoFit
+from ...core.geometry import box_gap
+from ...core.kinds import Kind
+from ...core.polyline import Polyline
+from ...core.randomness import stream
+from ...scenarios.opendrive import parse_opendrive
+from ...scenarios.roles import Role
+from ...scenarios.staging import Staging, StagingError, stage
+from ..scenery import way_of
+from .messages import Entrance, Model, Resident, Town
+
+_IN_SIGHT = 100.0
+_CLEAR_OF_OTHERS = 12.0
+
+
+class Casting(NamedTuple):
+    staging: Staging
+    ego: Entrance
+    actors: list[Entrance]
+    residents: list[Resident]
+    hidden: list[int]
+
+
+def _standing(name: str, kind: Kind, pose: tuple[float, ...], size: tuple[float, ...]) -> Role:
+    x, y, heading = pose
+    path = Polyline.through([(x, y), (x + math.cos(heading), y + math.sin(heading))])
+    return Role(name, kind, np.array(size), path, keeps_to_lane=True)
+
+
+def cast(
+    staging: Staging, town: Town, own_road: bool, traffic: int, models: Callable[[list[tuple[int, int]]], list[Model]]
+) -> Casting:
+    """Walkers keep the scenario's size, since CARLA's boxes leave out their limbs."""
+    (ego_model,) = models([(Kind.CAR, 0)])
+    scenario, seed = staging.scenario, staging.seed
+    vehicle = scenario.ego.vehicle.model_copy(update=dict(zip(("length", "width"), ego_model.size, strict=False)))
+    scenario = scenario.model_copy(update={"ego": scenario.ego.model_copy(update={"vehicle": vehicle})})
+    try:
+        staging = stage(scenario, seed, None if own_road else parse_opendrive(town.opendrive.encode(), town.name))
+    except StagingError as error:
+        raise NoFit(f"{town.name}: {error} Load another town, or add ?road=own to the address.") from None
+    route, roles = staging.route, list(staging.roles)
+    driven = route.line.poses(np.linspace(route.start, route.goal, 12))[:, :2]
+
+    def from_route(place: tuple[float, ...]) -> float:
+        return float(np.hypot(*(driven - place[:2]).T).min())
+
+    starts = [role.path.pose(role.start) for role in roles]
+    free = [p for p in town.spawn_points if all(math.dist(p[:2], s[:2]) > _CLEAR_OF_OTHERS for s in (*starts, *driven))]
+    managed = sorted(free, key=from_route)[:traffic]
+    roles += [_standing("traffic", Kind.CAR, pose, (1, 1, 1)) for pose in managed]
+    chosen = models(
+        [(role.kind, stream(seed, f"model {n}") if role.look is None else role.look) for n, role in enumerate(roles)]
+    )
+    roles = [
+        r if r.kind <= Kind.CHILD else replace(r, size=np.array(m.size)) for r, m in zip(roles, chosen, strict=True)
+    ]
+    actors = [
+        Entrance(m, pose, n >= len(starts)) for n, (m, pose) in enumerate(zip(chosen, starts + managed, strict=True))
+    ]
+
+    ego_way = Role("ego", Kind.CAR, np.array(ego_model.size), route.line, route.start, route.goal, speed=1.0)
+    ways = np.concatenate([way_of(role) for role in (ego_way, *roles) if not role.keeps_to_lane or not role.speed])
+    residents: list[Resident] = []
+    hidden = []
+    for resident in sorted(town.residents, key=lambda each: -each.box[3] * each.box[4]):
+        box = np.array(resident.box)
+        if not resident.is_actor:
+            if from_route(resident.box) > _IN_SIGHT:
+                continue
+            if any(box_gap(box, way) <= 0 for way in ways):
+                hidden.append(resident.id)
+                continue
+            # One parked car may be several meshes.
+            if any(box_gap(np.array(other.box), np.r_[box[:3], 0.1, 0.1]) <= 0 for other in residents):
+                continue
+        residents.append(resident)
+        name = "visitor" if resident.is_actor else "scenery"
+        roles.append(_standing(name, Kind(resident.kind), resident.box[:3], (*resident.box[3:], resident.height)))
+    return Casting(
+        replace(staging, roles=tuple(roles)),
+        Entrance(ego_model, route.line.pose(route.start)),
+        actors,
+        residents,
+        hidden,
+    )

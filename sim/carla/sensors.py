@@ -1,0 +1,96 @@
+"""The sensors on the ego, and the joining of their data to a tick by its frame number."""
+
+import math
+import queue
+import time
+from typing import Any
+
+import carla
+import numpy as np
+
+from ...core.errors import SimulatorError
+from .blueprints import Wardrobe
+from .handedness import transform
+from .messages import TICK_SECONDS, EpisodeSpec, buffer_slots
+
+_PATIENCE = 0.25
+"""For a frame that may well never come, s."""
+
+
+class Sensors:
+    """The semantic LiDAR stands in for the plain one: it casts the same rays, and says whom each one hit."""
+
+    def __init__(self, spec: EpisodeSpec, wardrobe: Wardrobe) -> None:
+        lidar, (x, y, z) = spec.lidar, spec.ego.model.offset
+        sweep = wardrobe.blueprint(
+            "sensor.lidar.ray_cast_semantic",
+            channels=lidar.beams,
+            range=lidar.range,
+            upper_fov=lidar.upper_deg,
+            lower_fov=lidar.lower_deg,
+            # One whole turn in every tick.
+            rotation_frequency=1 / TICK_SECONDS,
+            points_per_second=round(lidar.beams * lidar.columns / TICK_SECONDS),
+        )
+        self._mounts = [(sweep, transform(x + lidar.x, y + lidar.y, z + lidar.z, 0))]
+        for camera in spec.cameras:
+            mount = transform(
+                x + camera.x, y + camera.y, z + camera.z, *map(math.radians, (camera.yaw_deg, camera.pitch_deg))
+            )
+            optics = {"image_size_x": camera.width, "image_size_y": camera.height, "fov": camera.fov_deg}
+            self._mounts.append((wardrobe.blueprint("sensor.camera.rgb", **optics, motion_blur_intensity=0), mount))
+            self._mounts.append((wardrobe.blueprint("sensor.camera.instance_segmentation", **optics), mount))
+        self._mounts.append((wardrobe.blueprint("sensor.other.collision"), carla.Transform()))
+        self._queues: list[queue.SimpleQueue[Any]] = [queue.SimpleQueue() for _ in self._mounts]
+        self._latest: list[Any] = [None] * (len(self._mounts) - 1)
+        self._actors: list[Any] = []
+        self._slots, self._buffer = buffer_slots(spec.cameras, lidar), np.memmap(spec.buffer, np.uint8, "r+")
+
+    def spawn_commands(self, ego: int) -> list[Any]:
+        return [carla.command.SpawnActor(blueprint, mount, ego) for blueprint, mount in self._mounts]
+
+    def listen(self, world: Any, ids: list[int]) -> None:
+        # A sensor that is garbage-collected stops listening.
+        self._actors = [world.get_actor(sensor) for sensor in ids]
+        for actor, inbox in zip(self._actors, self._queues, strict=True):
+            actor.listen(inbox.put)
+
+    def _wait(self, index: int, frame: int, seconds: float) -> bool:
+        """Drop older frames. Whether this very frame came."""
+        deadline = time.monotonic() + seconds
+        while self._latest[index] is None or self._latest[index].frame < frame:
+            try:
+                self._latest[index] = self._queues[index].get(timeout=max(deadline - time.monotonic(), 0))
+            except queue.Empty:
+                return False
+        return bool(self._latest[index].frame == frame)
+
+    def are_awake(self, frame: int) -> bool:
+        """Listening starts in the background, so the first frames are often lost."""
+        for index in range(len(self._latest)):
+            self._wait(index, frame, _PATIENCE)
+        return None not in self._latest
+
+    def gather(self, frame: int, seconds: float) -> list[Any]:
+        for index, (blueprint, _) in enumerate(self._mounts[:-1]):
+            if not self._wait(index, frame, seconds):
+                raise SimulatorError(f"{blueprint.id} lost frame {frame}: it did not come within {seconds:g} s.")
+        return list(self._latest)
+
+    def publish(self, measurements: list[Any]) -> None:
+        for slot, measurement in zip(self._slots, measurements, strict=True):
+            data = np.frombuffer(measurement.raw_data, np.uint8)
+            self._buffer[slot][: len(data)] = data
+
+    def collisions(self) -> list[tuple[int, int]]:
+        """The frame and the other actor's id of each new event. They may come late."""
+        events = [self._queues[-1].get() for _ in range(self._queues[-1].qsize())]
+        return [(event.frame, event.other_actor.id) for event in events]
+
+    def stop(self, last_frame: int) -> None:
+        """Stopping a sensor with data in flight can abort the process."""
+        for index in range(len(self._latest) if self._actors else 0):
+            self._wait(index, last_frame, 4 * _PATIENCE)
+        for actor in self._actors:
+            actor.stop()
+        self._actors = []

@@ -1,0 +1,43 @@
+"""A stand-in for CARLA's server. It speaks the wire protocol of 0.9.16 on loopback, to the unmodified official client.
+
+It renders with the embedded simulator, and has CARLA's known vices: frames come late or are lost, walkers start slowly,
+cars start in neutral, bicycles have no width, and some collisions go unreported. It is not CARLA: its physics are a toy.
+
+    python -m standin [--town FILE.xodr] [--version 0.9.15]    prints its port, and serves until its input closes
+"""
+
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import msgpack
+
+
+class StandIn:
+    """A stand-in in a process of its own, and a line to ask it how it is."""
+
+    def __init__(self, *arguments):
+        command = [sys.executable, "-m", "standin", *map(str, arguments)]
+        self.process = subprocess.Popen(
+            command, cwd=Path(__file__).parents[1], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
+        self.port = int(self.process.stdout.readline())
+
+    def address(self, **options):
+        return f"carla://127.0.0.1:{self.port}?" + "&".join(f"{name}={value}" for name, value in options.items())
+
+    def call(self, method, *arguments):
+        with socket.create_connection(("127.0.0.1", self.port)) as connection:
+            connection.sendall(msgpack.packb([0, 0, method, [[False], *arguments]]))
+            return next(msgpack.Unpacker(connection.makefile("rb", buffering=0)))[3][0][-1]
+
+    def status(self):
+        return self.call("standin_status")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.communicate()

@@ -1,0 +1,16 @@
+import argparse
+import sys
+from pathlib import Path
+
+from jaywalk.scenarios.opendrive_export import to_opendrive
+from jaywalk.scenarios.roads import RoadSpec
+
+from .server import Server
+
+parser = argparse.ArgumentParser()
+parser.add_argument("--town", type=Path)
+parser.add_argument("--version", default="0.9.16")
+arguments = parser.parse_args()
+town = arguments.town.read_text() if arguments.town else to_opendrive(RoadSpec(kind="junction", length=400))
+print(Server(town, arguments.version).port, flush=True)
+sys.stdin.read()

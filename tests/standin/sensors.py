@@ -1,0 +1,100 @@
+"""Sensor payloads, rendered by the embedded simulator."""
+
+import struct
+
+import numpy as np
+
+from jaywalk.core.kinds import Kind
+from jaywalk.core.records import Ego
+from jaywalk.core.rig import Camera, Lidar, Vehicle
+from jaywalk.core.weather import Weather
+from jaywalk.sim.bodies import Bodies, Props
+from jaywalk.sim.embedded.camera import CameraRenderer
+from jaywalk.sim.embedded.lidar import LidarRenderer
+from jaywalk.sim.embedded.scene import Scene
+
+from . import frames
+
+RGB, INSTANCES, SEMANTIC_LIDAR, COLLISION, WORLD_STATE = 13, 15, 10, 0, 17
+_ROAD_TAG = 1
+_NO_PROPS = Props(np.empty(0, int), np.empty((0, 3)), np.empty(0), np.empty((0, 3)), np.empty(0, int))
+
+
+def bodies_of(actors, unseen=None):
+    """A camera does not see the car that it sits in, so that one is buried."""
+    count = len(actors)
+    return Bodies(
+        kind=np.array([actor.kind for actor in actors], np.int64),
+        position=np.reshape(
+            [frames.on_map(actor.foot) - (0, 0, 99 * (actor.id == unseen)) for actor in actors], (count, 3)
+        ),
+        heading=np.array([frames.map_heading(actor.pose) for actor in actors]),
+        size=np.reshape([actor.size for actor in actors], (count, 3)),
+        velocity=np.reshape([frames.on_map(actor.velocity)[:2] for actor in actors], (count, 2)),
+        accel=np.zeros(count),
+        odometer=np.array([actor.odometer for actor in actors]),
+        look=np.array([actor.description[0] for actor in actors], np.int64),
+    )
+
+
+class Studio:
+    """Good for as long as the same actors are in the world. Scenery has negative ids, which no message shows."""
+
+    def __init__(self, road, actors, weather, engine_ids):
+        self.actors, self._renderers = actors, {}
+        self._scene = Scene(road, _NO_PROPS, bodies_of(actors), 0)
+        self._weather = Weather(light="day" if weather[5] > 15 else "dusk" if weather[5] > 0 else "night")
+        self._tags = np.array([actor.tag for actor in actors] + [_ROAD_TAG], np.uint32)
+        self._ids = np.array([max(actor.id, 0) for actor in actors] + [0], np.uint32)
+        # The engine's own ids fall among the actors'.
+        by_engine = np.array([engine_ids or actor.id < 0 for actor in actors] + [True])
+        self._instances = np.where(
+            by_engine, self._ids.max() - np.arange(len(actors) + 1)[::-1] + 40 * (self._ids == 0), self._ids
+        )
+
+    def measure(self, sensor, pose, frame, dt):
+        east, north, up = frames.on_map(pose[0])
+        at, options = Ego(east, north, frames.map_heading(pose), 0.0), sensor.attributes
+        if "lidar" in sensor.name:
+            return SEMANTIC_LIDAR, self._sweep(sensor, at, up, frame, dt)
+        width, height, fov = int(options["image_size_x"]), int(options["image_size_y"]), float(options["fov"])
+        camera = Camera(width=width, height=height, fov_deg=fov, x=0, z=round(up, 2), pitch_deg=round(-pose[1][0], 2))
+        if camera not in self._renderers:
+            self._renderers[camera] = CameraRenderer(self._scene, camera, Vehicle(), self._weather, 0)
+        bodies, bgra = bodies_of(self.actors, sensor.parent), np.full((height, width, 4), 255, np.uint8)
+        if sensor.name.endswith("rgb"):
+            bgra[..., :3] = self._renderers[camera].image(bodies, at, 0)[..., ::-1]
+        else:
+            rows = self._renderers[camera].labels(bodies, at).actors - 1
+            instances = self._instances.astype(np.uint32)
+            bgra = (instances >> 8 & 255 | (instances & 255) << 8 | self._tags << 16 | 255 << 24).astype("<u4")[rows]
+        return RGB if sensor.name.endswith("rgb") else INSTANCES, struct.pack(
+            "<IIf", width, height, fov
+        ) + bgra.tobytes()
+
+    def _sweep(self, sensor, at, up, frame, dt):
+        options = {key: float(value) for key, value in sensor.attributes.items() if key != "role_name"}
+        turns, channels = options["rotation_frequency"] * dt, int(options["channels"])
+        lidar = Lidar(
+            beams=channels,
+            columns=round(options["points_per_second"] * dt / channels / turns),
+            upper_deg=options["upper_fov"],
+            lower_deg=options["lower_fov"],
+            range=options["range"],
+            range_noise=0,
+            dropout=0,
+            z=round(up, 2),
+        )
+        if lidar not in self._renderers:
+            self._renderers[lidar] = LidarRenderer(self._scene, lidar, Weather(), 0)
+        points, owners = self._renderers[lidar].sweep(bodies_of(self.actors), at, 0)
+        forward, left, height = points[:, :3].T
+        # A tick sweeps only its share of a turn, and a walker without physics returns nothing.
+        kept = np.array([actor.physics or actor.kind > Kind.CHILD for actor in self.actors] + [True])[owners]
+        if turns < 0.999:
+            kept &= (np.arctan2(-left, forward) / (2 * np.pi) - frame * turns) % 1 < turns
+        rows = np.empty((len(points), 6), np.float32)
+        rows[:, 0], rows[:, 1], rows[:, 2], rows[:, 3] = forward, -left, height - lidar.z, 1
+        rows.view(np.uint32)[:, 4], rows.view(np.uint32)[:, 5] = self._ids[owners], self._tags[owners]
+        rows = rows if kept.all() else rows[kept]
+        return struct.pack(f"<fI{channels}I", 0, channels, len(rows), *[0] * (channels - 1)) + rows.tobytes()
