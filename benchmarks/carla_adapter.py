@@ -35,9 +35,7 @@ def main():
                 simulator.step(0.0, 0.0)
                 times.append((perf_counter() - started - simulator.client_seconds, simulator.client_seconds))
             added, client = 1000 * np.median(times, axis=0)
-            print(
-                f"{scenario}, {len(simulator.staging.roles)} actors: {added:.1f} ms added to the client's {client:.1f} ms"
-            )
+            print(f"{scenario}, {len(simulator.staging.roles)} actors: {added:.1f} ms on top of {client:.1f} ms")
 
 
 if __name__ == "__main__":

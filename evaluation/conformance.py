@@ -1,4 +1,4 @@
-"""The simulator contract, as checks that run on any backend: in the tests, and by `jaywalk doctor` on a user's server."""
+"""The simulator contract, as checks that the tests run on every backend, and `jaywalk doctor` on a user's server."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple

@@ -105,10 +105,22 @@ class PC3T:
     def track(self, detections: Detections, context: Context) -> Tracks:
         settings = self._settings
         measured = _Measured(*(np.ascontiguousarray(getattr(detections, name)) for name in _Measured._fields))
-        decay = 0.5 ** (self._dt / settings.confidence_half_life)
-        tuning = (self._weights, decay, self._dt, settings.keep_seconds)
+        decay: float = 0.5 ** (self._dt / settings.confidence_half_life)
+        tracks, means, covariances = self._state
         transition, noise = self._model
-        self._state, self._born = _step(*self._state, measured, transition, noise, *tuning, self._born)
+        self._state, self._born = _step(
+            tracks,
+            means,
+            covariances,
+            measured,
+            transition,
+            noise,
+            self._weights,
+            decay,
+            self._dt,
+            settings.keep_seconds,
+            self._born,
+        )
         return Tracks(*_report(*self._state, settings.confirmation, settings.report_seconds))
 
 
@@ -116,6 +128,9 @@ class PC3T:
 def _cost(track: Any, mean: Floats, found: _Measured, row: int, weights: _Weights) -> float:
     """Geometry and motion costs. A cost above 1, after scaling by the confidence, is no match."""
     category = track.votes.argmax()
+    # A sliver of a vehicle passes for a person, but its centre is not the vehicle's.
+    if min(found.category[row], category) == _PEDESTRIAN and _CAR <= max(found.category[row], category) <= _HEAVY:
+        return np.inf
     dx, dy = found.position[row, 0] - mean[0], found.position[row, 1] - mean[1]
     slack = (weights.search_radius + 0.1 * track.size[0]) ** 2
     xx, xy, yy = (
@@ -137,9 +152,7 @@ def _cost(track: Any, mean: Floats, found: _Measured, row: int, weights: _Weight
         )
     if track.size[0] > 1.5 * track.size[1]:
         cost += weights.heading_weight * abs(math.sin(found.heading[row] - track.heading))
-    # A sliver of a vehicle passes for a person, but its centre is not the vehicle's.
-    unlike = min(found.category[row], category) == _PEDESTRIAN and _CAR <= max(found.category[row], category) <= _HEAVY
-    cost += weights.category_weight * ((found.category[row] != category) + 10 * unlike)
+    cost += weights.category_weight * (found.category[row] != category)
     if track.hits > 1:
         vx, vy = (
             (found.position[row, 0] - track.seen_at[0]) / track.unseen,
@@ -174,7 +187,9 @@ def _correct(track: Any, mean: Floats, covariance: Floats, found: _Measured, row
     jump, noise = found.position[row] - mean[:2], found.covariance[row].copy()
     usual = _OUTLIER + math.sqrt(noise[0, 0] + noise[1, 1])
     excess = max(math.hypot(jump[0], jump[1]) - usual, 0.0) * (track.hits > 3)
-    if track.unseen > _LONG_GAP and math.hypot(jump[0], jump[1]) > _RESTART_JUMP + 0.3 * track.size[0]:
+    cos, sin = math.cos(track.heading), math.sin(track.heading)
+    along, across = abs(jump[0] * cos + jump[1] * sin), abs(jump[1] * cos - jump[0] * sin)
+    if track.unseen > _LONG_GAP and max(along - 0.3 * track.size[0], across - 0.15 * track.size[1]) > _RESTART_JUMP:
         # It may well be the same object, but where it was says nothing of how it moves now.
         track.hits, track.evidence, track.jumped, track.confirmed = 0, 0.0, False, False
         _start(mean, covariance, found, row)

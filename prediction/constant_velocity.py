@@ -30,7 +30,8 @@ def _variance(covariance: Floats, category: Ints) -> Floats:
     """(N, 1) the mean over both axes. A vehicle's doubtful axis is its length, which seldom points across a lane."""
     xx, xy, yy = covariance[:, 0, 0], covariance[:, 0, 1], covariance[:, 1, 1]
     lengthwise = np.hypot((xx - yy) / 2, xy) * (category != Category.PEDESTRIAN)
-    return np.maximum((xx + yy) / 2 - lengthwise, 0.0)[:, None]
+    variance: Floats = np.maximum((xx + yy) / 2 - lengthwise, 0.0)
+    return variance[:, None]
 
 
 def straight_paths(tracks: Tracks) -> Floats:

@@ -77,6 +77,16 @@ def parse_opendrive(content: bytes, name: str) -> Road:
     return Road((*linked, *pavements, *(lane for lane in others if lane.kind != "pavement")), tuple(crossings))
 
 
+def simplify_shape(shape: Any) -> None:
+    """A spiral of one curvature becomes an arc, and an arc of none a line. pyxodr and CARLA divide by zero there."""
+    if shape.tag == "spiral" and abs(float(shape.attrib["curvStart"]) - float(shape.attrib["curvEnd"])) < 1e-7:
+        shape.tag, shape.attrib["curvature"] = "arc", shape.attrib.pop("curvStart")
+        del shape.attrib["curvEnd"]
+    if shape.tag == "arc" and abs(float(shape.attrib["curvature"])) < 1e-8:
+        shape.tag = "line"
+        del shape.attrib["curvature"]
+
+
 def _check(road: Any) -> float:
     """Refuse what the library would hang on or pass over in silence. Returns the road's length."""
     geometries = road.findall("planView/geometry")
@@ -90,12 +100,7 @@ def _check(road: Any) -> float:
             raise ValueError(f"the geometry on line {geometry.sourceline} is none of {', '.join(sorted(_GEOMETRIES))}")
         if not 0 <= float(geometry.attrib["length"]) <= 1000 * MAX_KILOMETRES:
             raise ValueError(f"the geometry on line {geometry.sourceline} has a length of {geometry.get('length')}")
-        # Files hold these degenerate forms, which the library divides by.
-        shape = shapes[0]
-        if shape.tag == "spiral" and float(shape.attrib["curvStart"]) == float(shape.attrib["curvEnd"]):
-            shape.tag, shape.attrib["curvature"] = "arc", shape.get("curvStart")
-        if shape.tag == "arc" and abs(float(shape.attrib["curvature"])) < 1e-9:
-            shape.tag = "line"
+        simplify_shape(shapes[0])
     for element in (*geometries, *road.iterfind("lanes//width"), *road.iterfind("lanes/laneOffset")):
         for key, value in element.attrib.items():
             if not math.isfinite(float(value)):

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 from scenariogeneration import xodr
 
+from .opendrive import simplify_shape
 from .roads import PARKING_WIDTH, RoadSpec, curve_of, junction_mouth
 
 
@@ -56,4 +57,9 @@ def to_opendrive(spec: RoadSpec) -> str:
     else:
         network.add_road(_street(spec, 0, (0, 0, 0), [xodr.Line(spec.length)]))
     network.adjust_roads_and_lanes()
-    return ElementTree.tostring(network.get_element(), encoding="unicode")
+    root = network.get_element()
+    for shape in root.iterfind(".//geometry/*"):
+        simplify_shape(shape)
+    # The date would make the same road look like a new map each time.
+    root.find("header").attrib.pop("date")
+    return ElementTree.tostring(root, encoding="unicode")

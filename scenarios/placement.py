@@ -116,7 +116,7 @@ def between(road: Road, origin: tuple[float, float], destination: tuple[float, f
     for index, lane in [*enumerate(road.lanes), (source, road.lanes[first])]:
         for following in lane.successors:
             graph[index, following] = lane.centre.length - start * (index == source) + 1e-9
-    reach, before = dijkstra(graph.tocsr(), indices=source, return_predecessors=True)
+    (reach,), (before,) = dijkstra(graph.tocsr(), indices=[source], return_predecessors=True)
     ways = [
         (s - start, source, apart) if last == first and s > start else (reach[last] + s, last, apart)
         for apart, last, s in _nearby(road, destination, "destination")

@@ -56,7 +56,7 @@ class Simulator(Protocol):
 
     @property
     def staging(self) -> Staging:
-        """The current episode as it is played. A backend may move it to a town of its own, and add that town's actors."""
+        """The current episode as it is played. A backend may move it to its own town, and add that town's actors."""
 
     @property
     def props(self) -> Props:

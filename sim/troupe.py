@@ -47,7 +47,7 @@ class Troupe:
     def follow(self, first: int, positions: Floats, headings: Floats, velocities: Floats) -> None:
         """Take the state of the actors from `first` on from a simulator that moves them itself."""
         rows = self.state[first:]
-        rows["x"], rows["y"], rows["heading"], rows["vx"], rows["vy"] = *positions.T, headings, *velocities.T
+        (rows["x"], rows["y"]), (rows["vx"], rows["vy"]), rows["heading"] = positions.T, velocities.T, headings
 
     def truth(
         self,

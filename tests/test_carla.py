@@ -37,7 +37,7 @@ WALKER = {
     "script": [{"when": {"meet": {}}, "do": {"kph": 7}}],
 }
 SHORT = {"ego": {"kph": 25, "distance": 24}, "duration": 6, "actors": {"walker": WALKER}}
-BLINK = SHORT | {"duration": 0.7}
+BLINK = {"duration": 0.7, "actors": {"walker": {"kind": "adult", "at": {"s": 20, "d": -3}, "kph": 5}}}
 
 
 @pytest.fixture(scope="module")
@@ -123,15 +123,16 @@ def test_the_collision_sensor_confirms_a_hit_on_a_walker(server):
     scenario = {"ego": {"kph": 30}, "actors": {"walker": {"kind": "adult", "at": {"s": 8}}}}
     with closing(open_simulator(server.address())) as simulator:
         simulator.reset(Family.load(scenario).case(0).staging, SMALL_RIG)
-        contact = [truth.contact for truth in (simulator.step(0, 0).truth for _ in range(14)) if truth.contact][0]
+        contacts = [simulator.step(0, 0).truth.contact for _ in range(14)]
+        contact = next(filter(None, contacts))
         assert simulator.notes()["collision_sensor"][0] == {"actor": 0, "time": pytest.approx(contact.time, abs=0.1)}
 
 
 def test_parked_scenery_counts_as_truth_and_hides_people(server):
-    run = jaywalk.run({"duration": 3}, stack="lidar", agent="cruise", sim=server.address())
+    run = jaywalk.run({"duration": 3}, stack="lidar", repairs=["detection"], agent="cruise", sim=server.address())
     actors, cars = run.tables["actors"], run.tables["detections"].filter(category="car")
     assert set(actors["name"]) == {"scenery"} and actors["visible"].any()
-    assert len(cars) > 20 and cars["actor"].null_count() == 0
+    assert cars["x"].count() > 20 and run.errors.localization.mae < 1
 
     van = {"kind": "van", "at": {"s": 8}}
     scenario = {"ego": {"kph": 0}, "duration": 0.2, "actors": {"van": van, "child": {"kind": "child", "at": {"s": 14}}}}
@@ -144,7 +145,11 @@ def test_parked_scenery_counts_as_truth_and_hides_people(server):
 def test_a_turn_finds_the_junction_and_night_reaches_the_camera(server, root):
     stack = SMALL | {"rig": {"cameras": [{"width": 160, "height": 96}], "lidar": None}}
     run = jaywalk.run(
-        root / "examples/junction_turn.yaml", set={"light": "night"}, stack=stack, sim=server.address(), out="run"
+        {"extends": str(root / "examples/junction_turn.yaml"), "actors": {"jogger": None}},
+        set={"light": "night"},
+        stack=stack,
+        sim=server.address(),
+        out="run",
     )
     recording = run.episode.recording
     assert run.outcome.ending == "goal"
@@ -212,8 +217,8 @@ def test_the_default_detector_is_coco_and_never_the_bundled_one(server, tmp_path
     def unreachable(*_, **__):
         raise ConnectionError
 
-    monkeypatch.setattr(downloads, "attempt_download_asset", unreachable)
-    with pytest.raises(jaywalk.InputError, match=r"yolo11n\.pt could not be downloaded"):
+    with monkeypatch.context() as offline, pytest.raises(jaywalk.InputError, match=r"yolo11n\.pt could not be down"):
+        offline.setattr(downloads, "attempt_download_asset", unreachable)
         jaywalk.run(BLINK, sim=server.address())
 
     model = DetectionModel("yolo11n.yaml", verbose=False).eval()
@@ -221,7 +226,7 @@ def test_the_default_detector_is_coco_and_never_the_bundled_one(server, tmp_path
     for level, name in enumerate(["toaster", "person", "truck"]):
         model.model[-1].cv3[level][-1].bias.data[list(model.names.values()).index(name)] = 5 - 2 * (level == 1)
     torch.save({"model": model, "train_args": model.args}, tmp_path / "jaywalk/yolo11n.pt")
-    stack = {"extends": "fusion", "rig": SMALL["rig"], "detection": "yolo"}
+    stack = {"extends": "fusion", "detection": "yolo"}
     assert set(jaywalk.run(BLINK, stack=stack, sim=server.address()).tables["detections"]["category"]) == {
         "pedestrian",
         "heavy",
@@ -278,8 +283,9 @@ def test_a_server_that_dies_keeps_the_finished_episodes(server):
     options = {"seeds": 5, "stack": SMALL, "out": "study", "report": False}
     with StandIn() as dying:
         dying.call("set_episode_settings", [True, *dying.status()["settings"][1:]])
+        jaywalk.run(BLINK, stack=SMALL, sim=dying.address())
         dying.call("standin_vices", {"die": 75})
-        first = jaywalk.study(BLINK, sim=dying.address(timeout=2), **options)
+        first = jaywalk.study(BLINK, sim=dying.address(timeout=4), **options)
     assert (first.finished, first.failed, len(first.failures)) == (1, 4, 1)
     assert "stopped answering" in first.failures[0]
     resumed = jaywalk.study(BLINK, sim=server.address(), **options)

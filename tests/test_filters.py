@@ -82,6 +82,12 @@ def test_lost_confidence_widens_the_search(context):
     assert follow(context, frames, confidence_half_life=1e6)[-1].id.tolist() == [1]
 
 
+def test_a_track_found_again_far_off_does_not_take_the_jump_for_a_velocity(context):
+    outputs = follow(context, [people((10, 0))] * 10 + [people()] * 12 + [people((10, 1.4))] * 4)
+    assert len(outputs[22]) == 0
+    assert outputs[-1].velocity[0] == pytest.approx((0, 0), abs=0.01)
+
+
 def test_two_who_pass_each_other_keep_their_ids(context):
     outputs = follow(context, [people((10, 0.14 * step - 2), (10.4, 2 - 0.14 * step)) for step in range(30)])
     assert outputs[-1].id.tolist() == [0, 1]

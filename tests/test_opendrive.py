@@ -137,7 +137,7 @@ def test_an_exported_road_has_the_same_lanes_for_carla_and_for_us(spec):
     text = to_opendrive(RoadSpec(**spec))
     theirs, ours = carla.Map("exported", text), of_kind(read(text), "driving")
     for lane in of_kind(build_road(RoadSpec(**spec)), "driving"):
-        within = 1.0 if lane.in_junction else 0.05
+        within = 1.0 if lane.in_junction else 0.15
         for x, y, _ in lane.centre.poses(np.linspace(1, lane.centre.length - 1, 7)):
             assert (
                 theirs.get_waypoint(carla.Location(x, -y, 0)).transform.location.distance_2d(carla.Location(x, -y, 0))

@@ -1,4 +1,4 @@
-"""What passes between jaywalk and the child process that holds the client. All of it is in jaywalk's frame and units."""
+"""What passes between jaywalk and the child process that holds the client. It is all in jaywalk's frame."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple

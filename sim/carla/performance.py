@@ -149,7 +149,7 @@ class Performance:
             if response.error:
                 raise SimulatorError(f"a command was refused: {response.error}.")
         started = perf_counter()
-        self._frame = self._world.tick(self._timeout)
+        self._frame = int(self._world.tick(self._timeout))
         self._snapshot = self._world.get_snapshot()
         self._client_seconds += perf_counter() - started
         if self._snapshot.frame != self._frame:

@@ -68,8 +68,8 @@ def _parts(kind: Prop, variant: int, fine: bool) -> list[Mesh]:
             lenses = [ellipsoid((-0.15, 0, z), (0.05, 0.11, 0.11), material, 6) for material, z in lamps]
             return [_pole(2.4, 0.06), box((-0.14, -0.16, 2.3), (0.1, 0.16, height), Material.BLACK), *lenses]
         case Prop.BIN:
-            profile = [(0, 0, 0.9 * x, 0.9 * y), (0.8, 0, x, y), (0.93, 0, x, y), (height, 0, 0, 0)]
-            return [column(profile, [[Material.ACCENT], [Material.BLACK], [Material.ACCENT]], 8)]
+            drum = [(0, 0, 0.9 * x, 0.9 * y), (0.8, 0, x, y), (0.93, 0, x, y), (height, 0, 0, 0)]
+            return [column(drum, [[Material.ACCENT], [Material.BLACK], [Material.ACCENT]], 8)]
         case Prop.BENCH:
             legs = [box((end - 0.04, -y, 0), (end + 0.04, y, 0.4), Material.STEEL) for end in (0.1 - x, x - 0.1)]
             seat = box((-x, -y, 0.4), (x, y, 0.46), Material.WOOD)

@@ -1,7 +1,7 @@
 """A stand-in for CARLA's server. It speaks the wire protocol of 0.9.16 on loopback, to the unmodified official client.
 
 It renders with the embedded simulator, and has CARLA's known vices: frames come late or are lost, walkers start slowly,
-cars start in neutral, bicycles have no width, and some collisions go unreported. It is not CARLA: its physics are a toy.
+cars start in neutral, bicycles have no width, and some collisions go unreported. Its physics are a toy.
 
     python -m standin [--town FILE.xodr] [--version 0.9.15]    prints its port, and serves until its input closes
 """

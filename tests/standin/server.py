@@ -224,6 +224,9 @@ class Server:
     def set_actor_autopilot(self, number, _):
         self._actor(number)
 
+    def reset_all_traffic_lights(self):
+        pass
+
     def get_vehicle_light_states(self):
         return []
 
