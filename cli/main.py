@@ -1,5 +1,6 @@
 """The `jaywalk` command."""
 
+import io
 import logging
 import os
 import sys
@@ -24,6 +25,9 @@ for command in (episodes.run, episodes.explain, studies.study, studies.sweep, tr
 
 def main(arguments: list[str] | None = None) -> None:
     """Set JAYWALK_TRACEBACK=1 to see where in a stage an error came from."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that cannot show a name or a unit is no reason to fail.
+        sys.stdout.reconfigure(errors="replace")
     logger = logging.getLogger("jaywalk")
     logger.handlers, logger.propagate = [logging.StreamHandler()], False
     try:

@@ -11,12 +11,32 @@ if TYPE_CHECKING:
     from ..report.wording import Table
 
 
+def _announce_compiling() -> None:
+    """On a terminal, say why a first run is slow."""
+    from numba.core import event
+
+    class Once(event.Listener):  # type: ignore[misc]
+        said = False
+
+        def on_start(self, _: object) -> None:
+            if not self.said:
+                print("Compiling for this machine, once. It can take a minute.", file=sys.stderr)
+            self.said = True
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    if sys.stderr.isatty():
+        event.register("numba:compile", Once())
+
+
 @contextmanager
 def at_work(advice: str = "") -> Iterator[None]:
     """What stages, libraries and workers print goes to standard error, so that --json stays valid.
 
     Ctrl-C ends in one line, with the advice.
     """
+    _announce_compiling()
     sys.stdout.flush()
     kept = os.dup(1)
     os.dup2(2, 1)

@@ -125,6 +125,16 @@ def _index(root: yaml.Node, name: str, folder: Path) -> dict[tuple[str | int, ..
     return places
 
 
+class _Loader(yaml.SafeLoader):
+    """YAML 1.1 would read 010 as 8, and 1:30 as 90."""
+
+    def construct_whole_number(self, node: yaml.ScalarNode) -> int | str:
+        return int(node.value) if node.value.lstrip("+-").isdecimal() else str(node.value)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_whole_number)
+
+
 def read_document(path: Path, name: str | None = None) -> Document:
     name = name or str(path)
     try:
@@ -132,7 +142,7 @@ def read_document(path: Path, name: str | None = None) -> Document:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(f"{name}: it is larger than the limit of {MAX_BYTES // 10**6} MB.")
-        loader = yaml.SafeLoader(content)
+        loader = _Loader(content)
         root = loader.get_single_node()
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{name}: it should hold lines of 'key: value'.")
@@ -148,6 +158,8 @@ def read_document(path: Path, name: str | None = None) -> Document:
         fix = (
             "Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else "Check indents, brackets and quotes."
         )
+        if "\xa0".encode() in content:
+            fix = "The file has no-break spaces, as text copied from a web page does. Replace them with plain ones."
         raise InputError(f"{name}, line {line}: broken YAML: {error.problem}{opened}. {fix}") from None
     except yaml.YAMLError:
         raise InputError(f"{name}: it is not UTF-8 text. Save it as UTF-8.") from None

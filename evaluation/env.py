@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
@@ -14,12 +14,16 @@ from ..core.kinds import KIND_NAMES
 from ..core.records import STEP_SECONDS, Control
 from ..scenarios.families import DEFAULT_SCENARIO, Family
 from ..sim.backends import DEFAULT_SIMULATOR, open_simulator
+from ..sim.embedded.simulator import EmbeddedSimulator
 from .loop import Loop
 from .metrics.safety import fatality_risk
 from .pipeline import Pipeline
 from .stack import DEFAULT_STACK
 from .trials import build_stack
 from .view import draw_view
+
+if TYPE_CHECKING:
+    from ..sim.embedded.camera import Labels
 
 _COMFORT_WEIGHT = 0.02
 _CRASH_PENALTY, _HARM_PENALTY = 2.0, 40.0
@@ -110,6 +114,13 @@ class DriveEnv(gymnasium.Env[Floats32, Floats32]):
 
     def render(self) -> Bytes | None:
         return draw_view(self._loop) if self.render_mode else None
+
+    def label_images(self, camera: int = 0) -> "Labels":
+        """The true depth, class and instance images of the present moment. They are no part of any observation."""
+        simulator, truth = self._loop.simulator, self._loop.moment.truth
+        if not isinstance(simulator, EmbeddedSimulator):
+            raise InputError("label images come from the embedded simulator only.")
+        return simulator.world.cameras[camera].labels(truth.bodies, truth.ego)
 
     def close(self) -> None:
         self._loop.simulator.close()

@@ -38,10 +38,9 @@ class BoxFitLocator:
             waiting = ~placed & (image_box[:, 3] > image_box[:, 1])
             for index, camera in enumerate(rig.cameras):
                 rows = np.flatnonzero(waiting & ((0 if detections.camera is None else detections.camera) == index))
-                if len(rows):
-                    category = detections.category[rows]
-                    sighting = ground_range(image_box[rows], category, camera)
-                    _stand_on_ground(rows, category, *sighting, camera.position, lanes, boxes)
+                category = detections.category[rows]
+                sighting = ground_range(image_box[rows], category, camera)
+                _stand_on_ground(rows, category, *sighting, camera.position, lanes, boxes)
             placed |= waiting
         return detections.replace(
             position=to_world(boxes[:, :2], ego),

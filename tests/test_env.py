@@ -63,6 +63,16 @@ def test_observations_hold_what_the_stack_sees_and_not_the_truth():
     assert np.array_equal(observe(walker, faults={"detection.miss": 1}), observe({}))
 
 
+def test_label_images_show_the_actor_at_its_depth():
+    env = gymnasium.make(
+        "jaywalk/Drive-v0", scenario={"actors": {"a": {"kind": "adult", "at": {"s": 10}}}}, stack="ideal"
+    )
+    env.reset(seed=0)
+    depth, classes, actors = env.unwrapped.label_images()
+    assert np.median(depth[actors == 1]) == pytest.approx(10 + 4.358 / 2 - 0.6, abs=0.2)
+    assert set(classes[actors == 1]) == {0}
+
+
 def test_a_nan_action_is_refused():
     env = gymnasium.make("jaywalk/Drive-v0", stack="ideal").unwrapped
     env.reset(seed=0)

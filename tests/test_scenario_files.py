@@ -32,6 +32,7 @@ def load(content, name="my scenario é.yaml"):
         CLEAN.replace("\n", "\r\n"),
         "---\n\n" + CLEAN.replace("\n", "  \n\n"),
         CLEAN.replace("30", "3e1"),
+        CLEAN.replace("30", "030"),
         CLEAN.replace("-3", "'-3'"),
         CLEAN.replace("kind: adult", "kind: Adult"),
         CLEAN + "weather:\n",
@@ -53,6 +54,8 @@ def test_files_as_people_save_them_read_like_clean_ones(saved):
         (CLEAN.replace("kph / 2", "kph / 0"), "division by zero"),
         (CLEAN.replace("d: -3}", "d: -3"), "broken YAML"),
         (CLEAN.replace("    kind", "\tkind"), "Indent with spaces"),
+        (CLEAN.replace("kind: ", "kind:\xa0"), "no-break spaces"),
+        (CLEAN + "duration: 1:30\n", "line 9: duration: should be a valid number"),
         (CLEAN + "ego: {}\n", "line 9: the key 'ego' appears twice"),
         (CLEAN.replace("30}", "900}"), "line 4: ego.distance: the goal is 940 m along a route of 240 m"),
         (CLEAN + "    heading_deg: 90\n    script: [{when: {meet: {}}, do: {kph: 1}}]\n", "but the ego arrives after"),
@@ -64,7 +67,7 @@ def test_files_as_people_save_them_read_like_clean_ones(saved):
         ("a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30)), "expands past"),
         ("a: " + "[" * 5000, "broken YAML"),
     ],
-    ids=range(19),
+    ids=range(21),
 )
 def test_a_mistake_is_named_with_its_file_and_line(content, message):
     with pytest.raises(jaywalk.InputError) as raised:

@@ -131,10 +131,22 @@ def _fingerprint(part: Part) -> str:
     if not part.is_built_in:
         cls = part.source if inspect.isclass(part.source) else type(part.source)
         if own := getattr(sys.modules.get(cls.__module__), "__file__", None):
-            files = {Path(file) for module in list(sys.modules.values()) if (file := vars(module).get("__file__"))}
+            files = {
+                Path(file)
+                for module in list(sys.modules.values())
+                if (file := getattr(module, "__dict__", {}).get("__file__"))
+            }
             marks += sorted(file_hash(file) for file in files if file.parent == Path(own).parent and file.is_file())
         if cls is not part.source:
-            marks.append(repr(sorted((k, v) for k, v in vars(part.source).items() if isinstance(v, str | int | float))))
+            marks.append(
+                repr(
+                    sorted(
+                        (k, v)
+                        for k, v in getattr(part.source, "__dict__", {}).items()
+                        if isinstance(v, str | int | float)
+                    )
+                )
+            )
     return _hash("".join(marks).encode()) if marks else ""
 
 

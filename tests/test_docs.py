@@ -1,0 +1,51 @@
+"""The code in the docs runs."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import yaml
+
+import jaywalk
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(language):
+    found = [(page, re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)) for page in PAGES]
+    return [pytest.param(block, id=f"{page.stem}-{n}") for page, each in found for n, block in enumerate(each)]
+
+
+@pytest.mark.parametrize("block", blocks("python"))
+def test_python(block, capsys):
+    exec(block, {})
+    assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("block", blocks("sh"))
+def test_commands(block, cli):
+    for line in block.splitlines():
+        assert cli(*shlex.split(line, comments=True)[1:])[0] == 0, line
+
+
+@pytest.mark.parametrize("block", blocks("yaml"))
+def test_files(block):
+    content = yaml.safe_load(block)
+    if "suite" in content:
+        assert jaywalk.study(content, seeds=1, stack="ideal", workers=1, report=False).finished > 1
+    elif "detection" in content:
+        assert jaywalk.run({"duration": 0.3}, stack=content).timing.steps == 3
+    else:
+        assert jaywalk.run(content, stack="ideal", agent="cruise").outcome.collided
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / (target or page.name)
+        assert linked.exists()
+        assert not anchor or anchor in [
+            h.lower().replace(" ", "-") for h in re.findall(r"^#+ (.*)", linked.read_text(), re.M)
+        ]
