@@ -1,5 +1,6 @@
 """Run one episode, and explain it."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
@@ -11,7 +12,7 @@ from .evaluation.attribution import choose_measure, start_reruns
 from .evaluation.episodes import Trial, play, warm_up
 from .evaluation.explanation import Explanation, explain_trial
 from .evaluation.folders import MANIFEST, manifest, new_folder, require_free, to_json
-from .evaluation.metrics.safety import Harm, fatality_risk
+from .evaluation.metrics.safety import Harm, fatality_risk, harm_of
 from .evaluation.parts import Part
 from .evaluation.runs import Run, load_trial, save_run
 from .evaluation.stack import DEFAULT_STACK, PIPELINE, Stack, check_stages
@@ -61,8 +62,10 @@ def run(
     return result
 
 
-def _reopen(folder: Path, stack: Target | None, chosen: Mapping[str, Any], sim: str | None) -> tuple[Trial, str, str]:
-    """A run folder's trial, digest and simulator."""
+def _reopen(
+    folder: Path, stack: Target | None, chosen: Mapping[str, Any], sim: str | None
+) -> tuple[Trial, dict[str, Any], str]:
+    """A run folder's trial, manifest and simulator."""
     offered = dict(Stack.load(stack).parts) if stack else {}
     offered |= {role.lower(): Part.choose(role.lower(), choice) for role, choice in chosen.items()}
     trial, stored = load_trial(folder, offered)
@@ -71,7 +74,7 @@ def _reopen(folder: Path, stack: Target | None, chosen: Mapping[str, Any], sim: 
         raise InputError(f"{folder} was made on {address}, and a run folder never connects by itself. Give --sim.")
     if sim is not None and world_of(sim) != world_of(address):
         raise InputError(f"{folder} was made on {world_of(address)}, and can be explained only there.")
-    return trial, str(stored.get("digest")), sim or address
+    return trial, stored, sim or address
 
 
 def explain(
@@ -99,12 +102,13 @@ def explain(
     if out is not None:
         require_free(Path(out))
     if isinstance(run, Run):
-        trial, digest, address = run.episode.trial, run.digest, sim or run.episode.recording.address
+        trial, stored, address = run.episode.trial, run.as_json(), sim or run.episode.recording.address
     else:
         check_stages(use or (), PIPELINE)
         chosen = {**(use or {}), **({} if agent is None else {"agent": agent})}
-        trial, digest, address = _reopen(Path(run), stack, chosen, sim)
+        trial, stored, address = _reopen(Path(run), stack, chosen, sim)
     harm = harm or (run.harm if isinstance(run, Run) else fatality_risk)
+    digest, outcome = stored.get("digest"), stored.get("outcome", {})
     with closing(open_simulator(address)) as simulator:
         reruns = start_reruns(trial, simulator, measure)
         if simulator.repeatable and reruns.original.recording.digest != digest:
@@ -113,6 +117,14 @@ def explain(
                 "random numbers that `setup.seed` does not fix, or the run is from another version or CPU. "
                 "Run it again first."
             )
+        replayed = reruns.original.recording
+        if (replayed.outcome.contact is not None) != outcome.get("collided"):
+            raise SimulatorError(
+                f"the run ended in {outcome.get('ending')} and its replay in {replayed.outcome.ending}, so it lies "
+                f"within the simulator's drift of {reruns.drift():.3f} m. Explain a clearer case."
+            )
+        if simulator.repeatable and measure == "harm" and harm_of(replayed, harm) != outcome.get("harm"):
+            logging.getLogger("jaywalk").warning("The run was scored with another harm function. Pass it as harm=.")
         explanation = explain_trial(reruns, measure, harm)
         if out is not None:
             with new_folder(Path(out)) as scratch:

@@ -8,6 +8,7 @@ from typing import Any
 
 from .agents import DEFAULT_AGENT
 from .core.errors import InputError, JaywalkError
+from .evaluation.attribution import choose_measure
 from .evaluation.episodes import play
 from .evaluation.fault_kinds import Fault
 from .evaluation.folders import replace_file
@@ -95,10 +96,11 @@ def study(
         workers: Processes; by default one for each core.
         out: The study's folder; by default one under runs/.
     """
+    choose_measure(measure)
     planted, mended = faults if isinstance(faults, Mapping) else list(faults or ()), check_stages(repairs)
     stacks = [build_stack(each, use, planted, mended) for each in _several(stack)]
     arms = make_arms(stacks, [Part.choose("agent", each) for each in _several(agent)], set or {}, {}, _several(sim))
-    name, members = gather_members(_several(target))
+    name, members = gather_members(_several(target), set or {})
     plan = Plan(
         name, members, range(seed, seed + seeds), arms, list(_several(sim)), measure if attribute else None, harm
     )
@@ -151,7 +153,7 @@ def sweep(
             raise InputError(f"repairing {stage} removes its faults, so there would be nothing to sweep.")
     built = build_stack(stack, use, faults, mended)
     warn_of_idle_faults(built, axes)
-    name, members = gather_members(_several(target))
+    name, members = gather_members(_several(target), set or {})
     arms = make_arms([built], [Part.choose("agent", agent)], set or {}, axes, _several(sim))
     plan = Plan(name, members, range(seed, seed + seeds), arms, list(_several(sim)), None, harm)
     page = (lambda found: sweep_page(Sweep.of(plan, found, limit, confidence))) if report else None

@@ -34,7 +34,7 @@ class ServerLost(SimulatorError):
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the closest known name, or else all of them."""
-    names = sorted(known)
+    names = sorted(map(str, known))
     by_ending = [other for other in names if other.endswith(("/" + name.lower(), "." + name.lower()))]
     close = by_ending or get_close_matches(name.lower(), names, n=1)
     if close:

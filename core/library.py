@@ -1,5 +1,6 @@
 """Finds a YAML file by its bundled name or its path, and follows its `extends` chain."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,10 +24,10 @@ class Library:
 
     def find(self, target: str | Path, beside: Path = Path()) -> Path:
         """A name with a YAML suffix is a file, relative to `beside`; any other is bundled if there is such a name."""
-        path, bundled = beside / Path(target).expanduser(), self.folder / f"{str(target).lower()}.yaml"
-        if path.suffix.lower() not in _SUFFIXES and bundled.is_file():
+        path, bundled = beside / os.path.expanduser(target), self.folder / f"{str(target).lower()}.yaml"
+        if path.suffix.lower() not in _SUFFIXES and os.path.isfile(bundled):
             return bundled
-        if path.is_file():
+        if os.path.isfile(path):
             return path
         if path.suffix.lower() in _SUFFIXES:
             raise InputError(f"{path}: there is no such {self.what} file.")

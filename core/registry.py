@@ -65,7 +65,7 @@ def _import(source: str) -> ModuleType:
         if not source.startswith("jaywalk.") and str(Path.cwd()) not in sys.path:
             sys.path.append(str(Path.cwd()))
         return importlib.import_module(source)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {source}: {type(error).__name__}: {error}") from error
 
 

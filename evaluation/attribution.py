@@ -76,8 +76,10 @@ def attribute(reruns: Reruns, measure: Measure = harm_of) -> Attribution:
 
     cause = None
     if frozenset() not in mended:
-        largest = max(terms.values())
-        tied = [name for name, value in terms.items() if value >= largest - _TIE * abs(largest)]
+        # The gap is 0 at contact, and so may a user's harm be. If no term is above 0, contact itself decides.
+        deciding = terms if max(terms.values()) > 0 else _terms(reruns, MEASURES["contact"])[1]
+        largest = max(deciding.values())
+        tied = [name for name, value in deciding.items() if value >= largest - _TIE * abs(largest)]
         victim, steps = (contact.actor, reruns.horizon) if contact else (slice(None), None)
         by_gap = _terms(reruns, lambda recording: _closeness(recording, victim, steps))[1]
         cause = max(tied, key=lambda name: round(by_gap[name], 6))

@@ -120,6 +120,8 @@ class DriveEnv(gymnasium.Env[Floats32, Floats32]):
         simulator, truth = self._loop.simulator, self._loop.moment.truth
         if not isinstance(simulator, EmbeddedSimulator):
             raise InputError("label images come from the embedded simulator only.")
+        if not 0 <= camera < len(simulator.world.cameras):
+            raise InputError(f"the rig has no camera {camera}.")
         return simulator.world.cameras[camera].labels(truth.bodies, truth.ego)
 
     def close(self) -> None:

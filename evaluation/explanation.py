@@ -52,7 +52,8 @@ def explain_trial(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
     if contact and not about_braking:
         timeline = timeline_of(recording, contact.actor, last_step_to_brake(reruns, recording, contact.actor))
         stack = original.trial.stack
-        latency = stack.latency + sum(fault.value for fault in stack.faults if fault.stage == "latency")
+        when = contact.time if timeline.braked is None else timeline.braked
+        latency = stack.latency + sum(f.value for f in stack.faults if f.stage == "latency" and f.active(when))
         sentences += filter(None, [story.sequence(timeline), story.evidence(str(cause), timeline, latency)])
     if cause:
         sentences.append(story.verdict(attribution, "needless braking" if about_braking else "crash"))

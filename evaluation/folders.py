@@ -20,7 +20,10 @@ _LIBRARIES = ("jaywalk", "numpy", "numba", "openvino", "torch")
 
 
 def is_free(folder: Path) -> bool:
-    return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
+    try:
+        return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
+    except OSError as error:
+        raise InputError(f"cannot write {folder}: {error.strerror}.") from None
 
 
 def require_free(folder: Path) -> None:

@@ -1,5 +1,6 @@
 """One stage or agent, as chosen by the user: what to build, and with which options."""
 
+import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ from ..core.documents import Document, Location, read_document
 from ..core.errors import InputError, JaywalkError, StageError
 from ..core.registry import ORACLE, Registry, is_user_code
 from ..perception import DETECTORS, LOCATORS, TRACKERS
+from ..perception.networks import BUNDLED, COCO
 from ..prediction import PREDICTORS
 
 REGISTRIES: dict[str, Registry] = {r.role: r for r in (DETECTORS, LOCATORS, TRACKERS, PREDICTORS, AGENTS)}
@@ -50,7 +52,7 @@ class Part:
         elif not is_user_code(name):
             name = name.lower()
         weights = source.folder([*at, "weights"]) / str(options.get("weights"))
-        if options.get("weights") and weights.is_file():
+        if options.get("weights") not in (None, BUNDLED, COCO) and weights.is_file():
             options["weights"] = str(weights.resolve())
         if name == ORACLE and role != "agent":
             if options:
@@ -62,6 +64,11 @@ class Part:
             raise (document.error(at, str(error)) if document else error) from error.__cause__
         if hasattr(found, "Settings"):
             options = source.validate(found.Settings, options, at).model_dump(mode="json")
+        else:
+            try:
+                inspect.signature(found).bind(**options)
+            except TypeError as error:
+                raise source.error(at, f"{name} does not take these options: {error}.") from None
         return cls(role, name, options, found)._checked()
 
     def _checked(self) -> Self:
@@ -102,7 +109,5 @@ class Part:
             return self.source(**self.options)
         except JaywalkError:
             raise
-        except Exception as error:
-            if isinstance(error, TypeError) and error.__traceback__ and error.__traceback__.tb_next is None:
-                raise InputError(f"{self.label} does not take these options: {error}.") from None
+        except (Exception, SystemExit) as error:
             raise StageError(f"{self.label} failed to start: {type(error).__name__}: {error}") from error

@@ -125,6 +125,8 @@ def load_trial(folder: Path, offered: Mapping[str, Part]) -> tuple[Trial, dict[s
         for role, spec in described.items():
             if not _needs_consent(spec):
                 parts[role] = Part.read(role, spec, document, ["config", role])
+                if role in offered and offered[role].name != spec["use"]:
+                    raise InputError(f"{folder} was made with {spec['use']} as its {role}, not {offered[role].name}.")
             elif role in offered:
                 parts[role] = offered[role]
             else:

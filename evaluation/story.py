@@ -73,6 +73,8 @@ def verdict(attribution: Attribution, problem: str = "crash") -> str:
         return blame[str(attribution.cause)] + by_luck
     if not causes:
         return f"No repair avoids the {problem}, but {attribution.cause} made it worse than anything else did."
+    if len(causes) > 1 and max(map(len, attribution.causes)) > 1:
+        return f"To avoid the {problem}, repair {_listed(causes, 'or')}."
     if len(causes) > 1:
         return f"The errors cause the {problem} only together: repairing {_listed(causes, 'or')} would each avoid it."
     if len(attribution.causes[0]) > 1:

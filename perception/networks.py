@@ -36,6 +36,9 @@ class Network(Protocol):
 
 def weights_file(name: str) -> Path:
     """The file behind `bundled`, a path, or the name of one of Ultralytics' public models, which is fetched once."""
+    if name == COCO:
+        # A run folder may name this one without consent, so it must never mean a file that happens to lie about.
+        return _download(name)
     path = _BUNDLED_WEIGHTS if name == BUNDLED else Path(name).expanduser()
     if path.is_file():
         return path

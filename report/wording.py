@@ -190,7 +190,14 @@ def stage_error_table(study: "Study") -> Table:
 
 def sweep_table(sweep: "Sweep") -> Table:
     rows = [
-        [*(f"{dose:g}" for dose in p.doses.values()), str(p.collision_rate), f"{p.harm:.2%}", f"{p.time_lost:.1f}"]
-        for p in sweep.points
+        [
+            *(f"{dose:g}" for dose in point.doses.values()),
+            str(point.collision_rate),
+            f"{point.harm:.2%}",
+            f"{point.time_lost:.1f}",
+            str(point.unfinished_rate.count),
+        ]
+        for point in sweep.points
     ]
-    return Table("Dose and response", [*sweep.faults, "Collisions", "Harm", "Time lost, s"], rows, "Intervals are 95%.")
+    header = [*sweep.faults, "Collisions", "Harm", "Time lost, s", "Timed out"]
+    return Table("Dose and response", header, rows, "Intervals are 95%.")

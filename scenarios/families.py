@@ -1,5 +1,6 @@
 """A scenario file is a family: parameters, which a seed samples or the user sets, and a body that uses them."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,6 +67,8 @@ class Parameter(Config):
             raise ValueError(f"should be at least {self.min:g}")
         if self.max is not None and not number <= self.max:
             raise ValueError(f"should be at most {self.max:g}")
+        if not math.isfinite(number):
+            raise ValueError("should be a finite number")
         return number
 
     def __str__(self) -> str:
@@ -105,7 +108,9 @@ class Family:
         if not isinstance(declared, dict):
             raise document.error(["parameters"], "should be a mapping of names to values.")
         parameters = {
-            key: document.validate(Parameter, spec if isinstance(spec, dict) else {"value": spec}, ["parameters", key])
+            str(key): document.validate(
+                Parameter, spec if isinstance(spec, dict) else {"value": spec}, ["parameters", key]
+            )
             for key, spec in declared.items()
         }
         for key in document.data.keys() - Scenario.model_fields.keys():

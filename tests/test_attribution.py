@@ -199,6 +199,21 @@ def test_no_crash_has_no_cause_and_needless_braking_can_be_attributed():
     assert braking.harm == run.outcome.needless_brakes > 0
 
 
+@pytest.mark.parametrize("measure", ["harm", "contact", "impact_speed", "gap"])
+def test_every_measure_names_the_same_plain_cause(measure):
+    assert jaywalk.explain(jaywalk.run("ncap/cpna", stack="ideal", agent="cruise"), measure=measure).cause == "agent"
+    run = jaywalk.run("ncap/cpna", stack="ideal", agent="aeb", faults=CRASHING["tracking"])
+    assert jaywalk.explain(run, measure=measure).cause == "tracking"
+
+
+def test_the_story_gives_the_delay_at_the_time_of_braking():
+    faults = [Fault(kind="latency.delay", value=2, end=1), Fault(kind="latency.delay", value=0.6, start=3)]
+    assert (
+        "Controls took 0.6 s to arrive."
+        in jaywalk.explain(jaywalk.run("ncap/cpna", stack="ideal", agent="aeb", faults=faults)).story
+    )
+
+
 def test_a_stage_that_does_not_repeat_is_refused():
     class Erratic:
         runs = 0

@@ -272,6 +272,19 @@ def test_a_lost_sensor_frame(cli, server):
     fails(cli, server.address(timeout=3), "sensor.camera.rgb lost frame")
 
 
+def test_a_server_that_stalls_and_recovers_is_put_back(cli, server):
+    server.call("standin_vices", {"stall": 40})
+    fails(cli, server.address(timeout=3), "stopped answering")
+
+
+def test_a_second_jaywalk_leaves_the_first_alone(server):
+    with closing(open_simulator(server.address())) as first:
+        first.reset(Family.load(BLINK).case(0).staging, SMALL_RIG)
+        with pytest.raises(jaywalk.SimulatorError, match="another jaywalk"):
+            jaywalk.run(BLINK, stack=SMALL, sim=server.address())
+        assert first.step(0, 0).truth.time == 0.1
+
+
 def test_a_native_abort_in_the_client_fails_one_episode_only(server):
     server.call("standin_vices", {"garble": 60})
     found = jaywalk.study(BLINK, seeds=4, stack=SMALL, sim=server.address(), report=False)

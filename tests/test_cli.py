@@ -7,6 +7,9 @@ import polars as pl
 import pytest
 
 import jaywalk
+from jaywalk.core.offline import cache_folder
+from jaywalk.evaluation.parts import Part
+from jaywalk.perception.networks import weights_file
 
 IDEAL = ("--stack", "ideal", "--no-report")
 STAGE = """
@@ -65,6 +68,9 @@ def test_list_names_only_things_that_run(cli):
         (["run", "child-dartout"], "Did you mean 'child-dart-out'"),
         (["run", "cpna"], "Did you mean 'ncap/cpna'"),
         (["run", "nowhere.yaml"], "nowhere.yaml: there is no such scenario file"),
+        (["run", "~nobody-at-all/a.yaml"], "no such scenario file"),
+        (["run", "--out", "x" * 300], "cannot write"),
+        (["study", "starter", "--measure", "hrm"], "Did you mean 'harm'"),
         (["run", "starter"], "jaywalk study"),
         (["run", "--stack", "fuson"], "Did you mean 'fusion'"),
         (["run", "--agent", "planer"], "Did you mean 'planner'"),
@@ -107,6 +113,7 @@ def test_bad_input_gets_one_line_and_leaves_nothing(cli, arguments, words):
             "tracking: {use: pc3t, serch_radius: 2}",
             "line 2: tracking.serch_radius: unknown key. Did you mean 'search_radius'",
         ),
+        ("detection: {use: lidar, foo: 1}", "line 2: detection: lidar does not take these options"),
         ("latency: -1", "line 2: latency: should be greater than or equal to 0"),
         ("faults: [{kind: detection.miss, value: 1, actor: chlid}]", "Did you mean 'child'"),
     ],
@@ -176,6 +183,25 @@ def test_a_run_folder_loads_no_code_unless_it_is_named_again(cli):
     code, _, said = cli("explain", result["out"])
     assert code == 2 and "--agent" in said and not Path("loaded").exists()
     assert cli("explain", result["out"], "--agent", "mine.py", "--json", "--no-report")[1]["cause"] == "agent"
+
+
+def test_explain_refuses_another_agent_than_the_runs(cli):
+    cli("run", "ncap/cpna", *IDEAL, "--agent", "cruise", "--out", "run")
+    code, _, said = cli("explain", "run", "--agent", "aeb")
+    assert code == 2 and "made with cruise as its agent" in said
+
+
+def test_a_file_that_exits_on_import_is_bad_input(cli):
+    Path("mine.py").write_text("raise SystemExit(0)")
+    assert cli("run", *IDEAL, "--agent", "mine.py")[0] == 2
+
+
+def test_a_default_models_name_never_means_a_file_in_the_current_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    for file in (Path("yolo11n.pt"), cache_folder() / "yolo11n.pt"):
+        file.touch()
+    options = Part.choose("detection", {"use": "yolo", "weights": "yolo11n.pt"}).options
+    assert weights_file(options["weights"]) == cache_folder() / "yolo11n.pt"
 
 
 def test_light_commands_load_no_heavy_library(python):

@@ -123,6 +123,35 @@ def test_changed_code_does_not_get_stored_results():
         study()
 
 
+class Steady:
+    def __init__(self, pedal):
+        self.pedal, self.steps = [pedal], 0
+
+    def reset(self, setup):
+        pass
+
+    def act(self, tracks, forecasts, context):
+        self.steps += 1
+        return jaywalk.Control(self.pedal[0])
+
+
+def test_an_objects_state_is_part_of_the_plan_and_is_left_alone():
+    options, agent = {"seeds": 1, "stack": "ideal", "out": "study", "workers": 1, "report": False}, Steady(0.0)
+    assert (
+        jaywalk.study("ncap/cpna", agent=agent, **options).digest
+        == jaywalk.study("ncap/cpna", agent=agent, **options).digest
+    )
+    with pytest.raises(jaywalk.InputError, match="other settings or code"):
+        jaywalk.study("ncap/cpna", agent=Steady(-9.0), **options)
+
+
+def test_an_episode_counts_once_and_a_timeout_earns_no_budget():
+    suite = {"suite": [{"scenario": "ncap/cpna", "set": {"ego_kph": [20, 40]}}]}
+    assert jaywalk.study(suite, seeds=1, set={"ego_kph": 30}, workers=1, **QUICK).planned == 1
+    options = QUICK | {"agent": "crawl", "seeds": 5, "limit": 0.5, "workers": 1}
+    assert jaywalk.sweep("ncap/cpna", {"latency.delay": [0]}, **options).budget is None
+
+
 def test_attributed_shares_add_up_to_the_mean_harm():
     found = jaywalk.study("child-dart-out", seeds=6, faults={"latency.delay": 0.6}, attribute=True, workers=1, **QUICK)
     (arm,) = found.arms

@@ -121,10 +121,10 @@ def _quantise(weights: Path, images: ImageSet) -> None:
 
 def train_detector(out: Path, image_count: int, steps: int, sim: str, progress: Progress) -> Path:
     """Returns the weights file. The same call resumes after an interruption."""
-    if any(entry.name != "work" for entry in out.glob("*")):
+    work = out / f".training-{safe_name(world_of(sim))}"
+    if any(entry != work for entry in out.glob("*")):
         raise InputError(f"{out} already holds other files, and nothing is overwritten. Choose another --out.")
     silence_ultralytics()
-    work = out / "work" / safe_name(world_of(sim))
     work.mkdir(parents=True, exist_ok=True)
     task = progress.add_task("Rendering", total=image_count)
     images = ImageSet(work, image_count, sim, lambda: progress.advance(task))
@@ -136,5 +136,5 @@ def train_detector(out: Path, image_count: int, steps: int, sim: str, progress: 
     _quantise(weights, images)
     for file in work.glob("detector.*"):
         file.rename(out / file.name)
-    shutil.rmtree(out / "work")
+    shutil.rmtree(work)
     return out / weights.name

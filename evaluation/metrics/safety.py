@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.arrays import Floats
+from ...core.errors import InputError
 from ...core.geometry import box_gap, time_to_touch
 from ...core.jit import kernel
 from ...core.kinds import KIND_NAMES, Kind
@@ -54,10 +55,12 @@ class Safety:
 
 
 def harm_of(recording: Recording, harm: Harm = fatality_risk) -> float:
-    contact = recording.outcome.contact
-    return (
-        float(harm(KIND_NAMES[recording.staging.roles[contact.actor].kind], contact.impact_speed)) if contact else 0.0
-    )
+    if (contact := recording.outcome.contact) is None:
+        return 0.0
+    value = float(harm(KIND_NAMES[recording.staging.roles[contact.actor].kind], contact.impact_speed))
+    if not math.isfinite(value):
+        raise InputError(f"the harm function gave {value} for {contact.impact_speed:.1f} m/s.")
+    return value
 
 
 def assess_safety(recording: Recording, harm: Harm = fatality_risk) -> Safety:

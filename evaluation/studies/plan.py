@@ -10,6 +10,7 @@ from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import cloudpickle
 
@@ -17,7 +18,6 @@ from ...core.errors import InputError, suggestion
 from ...perception.networks import file_hash, weights_file
 from ...scenarios.suites import Member, grid, members_of
 from ...sim.backends import carla_address, open_simulator, world_of
-from ..attribution import choose_measure
 from ..episodes import Trial
 from ..fault_kinds import Fault
 from ..faults import Faults
@@ -78,7 +78,6 @@ class Plan:
             raise InputError(f"a study has 1 to {MAX_EPISODES:,} episodes, and this one would have {len(self):,}.")
         for address in self.addresses:
             open_simulator(address)
-        choose_measure(self.measure or "harm")
         known = {name for member in self.members for name in member.family.parameters}
         for name in self.arms[0].settings.keys() - known:
             raise InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, known)}")
@@ -110,7 +109,7 @@ class Plan:
             ],
             "simulators": [arm.world for arm in self.arms],
             "measure": self.measure,
-            "harm": _hash(cloudpickle.dumps(self.harm)),
+            "harm": _pickled(self.harm),
             "code": sorted({_fingerprint(part) for part in parts.values()} - {""}),
         }
         plain: dict[str, Any] = json.loads(json.dumps(described, default=str))
@@ -125,8 +124,16 @@ def plan_hash(described: dict[str, Any]) -> str:
     return _hash(json.dumps(described, sort_keys=True).encode())
 
 
+def _pickled(value: Any) -> str:
+    """What cannot be compared counts as new each time."""
+    try:
+        return _hash(cloudpickle.dumps(value))
+    except Exception:
+        return uuid4().hex
+
+
 def _fingerprint(part: Part) -> str:
-    """Of its weights, and of a user's source file with the modules that were loaded from beside it."""
+    """Of its weights, a user's source file with the modules loaded from beside it, and an object's state."""
     marks = [file_hash(weights_file(part.options["weights"]))] if part.is_built_in and "weights" in part.options else []
     if not part.is_built_in:
         cls = part.source if inspect.isclass(part.source) else type(part.source)
@@ -137,16 +144,10 @@ def _fingerprint(part: Part) -> str:
                 if (file := getattr(module, "__dict__", {}).get("__file__"))
             }
             marks += sorted(file_hash(file) for file in files if file.parent == Path(own).parent and file.is_file())
+        else:
+            marks.append(_pickled(cls))
         if cls is not part.source:
-            marks.append(
-                repr(
-                    sorted(
-                        (k, v)
-                        for k, v in getattr(part.source, "__dict__", {}).items()
-                        if isinstance(v, str | int | float)
-                    )
-                )
-            )
+            marks.append(_pickled(getattr(part.source, "__dict__", part.source)))
     return _hash("".join(marks).encode()) if marks else ""
 
 
@@ -180,6 +181,12 @@ def make_arms(
     return [replace(arm, label=label) for arm, label in zip(arms, _distinct(arm.label for arm in arms), strict=True)]
 
 
-def gather_members(targets: Sequence[Target]) -> tuple[str, list[Member]]:
+def gather_members(targets: Sequence[Target], settings: Mapping[str, Any]) -> tuple[str, list[Member]]:
+    """Members that are the same once `settings` override theirs count once, or one episode would pass for several."""
     found = [members_of(target) for target in targets]
-    return "+".join(name for name, _ in found), [member for _, members in found for member in members]
+    members: dict[str, Member] = {}
+    for member in (member for _, each in found for member in each):
+        own = {name: value for name, value in member.settings.items() if name not in settings}
+        key = repr((member.family.name, member.family.parameters, member.family.document.data, sorted(own.items())))
+        members.setdefault(key, Member(member.family, own))
+    return "+".join(name for name, _ in found), list(members.values())

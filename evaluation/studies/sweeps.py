@@ -8,6 +8,7 @@ from typing import Any, Self
 import polars as pl
 
 from ...core.errors import InputError
+from ..fault_kinds import Fault
 from .plan import Plan
 from .statistics import Estimate, Rate, upper_bound
 from .summary import Study
@@ -18,7 +19,7 @@ MAX_DOSES = 200
 def parse_doses(kind: str, doses: str | Sequence[float]) -> list[float]:
     """FROM:TO:STEP includes TO if a step lands on it. Decimals keep 0.1 + 0.2 from missing 0.3."""
     if not isinstance(doses, str):
-        return sorted({float(dose) for dose in doses})
+        return sorted({Fault.of(kind, dose).value for dose in doses})
     try:
         first, last, step = (Decimal(number) for number in doses.split(":"))
         count = int(abs(last - first) / abs(step)) + 1
@@ -42,10 +43,11 @@ class Point:
     doses: dict[str, float]
     collision_rate: Rate
     upper_bound: float
-    """On the collision rate: one-sided, at the sweep's confidence, with failed episodes counted as collisions."""
+    """On the collision rate: one-sided, at the sweep's confidence. Failed and timed-out episodes count too."""
     harm: Estimate
     time_lost: Estimate
     needless_brake_rate: Rate
+    unfinished_rate: Rate
 
 
 @dataclass(frozen=True)
@@ -65,10 +67,15 @@ class Sweep:
                 next(iter(arm.doses.values())),
                 arm.doses,
                 found.collision_rate,
-                upper_bound(found.collision_rate.count + found.failed, found.finished + found.failed, confidence),
+                upper_bound(
+                    found.collision_rate.count + found.unfinished_rate.count + found.failed,
+                    found.finished + found.failed,
+                    confidence,
+                ),
                 found.harm,
                 found.time_lost,
                 found.needless_brake_rate,
+                found.unfinished_rate,
             )
             for arm, found in zip(plan.arms, study.arms, strict=True)
         ]
@@ -91,7 +98,7 @@ class Sweep:
         if episodes < needed:
             return [f"No budget: it takes {needed} episodes a dose to show {goal}, not {episodes}. Raise --seeds."]
         return [
-            f"No budget for {kind}: even its mildest dose does not keep {goal}."
+            f"No budget for {kind}: even its mildest dose does not keep {goal}; time-outs count too."
             if dose is None
             else f"Budget: {kind}={dose:g} is the strongest dose tried that keeps {goal}."
             for kind, dose in self.budgets.items()

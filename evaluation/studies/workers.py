@@ -72,6 +72,9 @@ def _pack(plan: Plan) -> bytes:
 
 
 def _here(plan: Plan, episodes: Iterator[int], address: str) -> Generator[Row]:
+    # As in a worker, the user's own objects are left untouched, if they can be copied at all.
+    with suppress(InputError):
+        plan = cloudpickle.loads(_pack(plan))
     with closing(open_simulator(address)) as simulator:
         for episode in episodes:
             try:

@@ -65,7 +65,7 @@ class Wardrobe:
                 blueprint.set_attribute(attribute, str(value))
         return blueprint
 
-    def model(self, world: Any, kind: Kind, look: int) -> Model:
+    def model(self, client: Any, world: Any, kind: Kind, look: int) -> Model:
         """A blueprint's size is known only once it has been spawned, so each is tried once, high in the air."""
         names = [name for name in _PREFERRED[kind] if name in self._present]
         if not names:
@@ -78,7 +78,8 @@ class Wardrobe:
             try:
                 self._models[name] = measure(name, probe.bounding_box, kind)
             finally:
-                probe.destroy()
+                # Before the next tick, a handle may take its actor for dead already, and destroy nothing.
+                client.apply_batch_sync([carla.command.DestroyActor(probe.id)], False)
         return self._models[name]
 
 

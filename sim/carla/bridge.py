@@ -8,9 +8,11 @@ from importlib.util import find_spec
 from multiprocessing.connection import Connection
 from typing import Any
 
+from filelock import FileLock, Timeout
 from loky.backend import get_context
 
 from ...core.errors import InputError, ServerLost, SimulatorError
+from ...core.offline import cache_folder
 from .address import Address
 from .messages import Found
 
@@ -21,7 +23,7 @@ def _explained(error: Exception) -> SimulatorError:
     if isinstance(error, SimulatorError):
         return error
     if "time-out" in str(error):
-        return ServerLost("the server stopped answering. If it has crashed, start it again.")
+        return ServerLost("the server stopped answering. Start it again, or raise ?timeout= if it is only slow.")
     return SimulatorError(f"{type(error).__name__}: {str(error).strip().rstrip('.')}.")
 
 
@@ -59,12 +61,22 @@ class Bridge:
             raise InputError("CARLA's client is not installed. Install jaywalk with its extra: pip install '.[carla]'.")
         self._address = address
         self._pipe: Connection | None = None
-        self._waiting = False
+        self._waiting = self._lost = False
+        self._lock = FileLock(
+            cache_folder() / f"carla-{'localhost' if address.is_local else address.host}-{address.port}.lock",
+            thread_local=False,
+        )
         self.found: Found | None = None
         """Set for as long as the server is not as it was found."""
 
     def call(self, method: str, *arguments: Any) -> Any:
         if self._pipe is None:
+            try:
+                self._lock.acquire(timeout=0)
+            except Timeout:
+                raise ServerLost(
+                    f"CARLA at {self._address.server}: another jaywalk is using it. Wait for that one."
+                ) from None
             context = get_context("loky")
             self._pipe, far_end = context.Pipe()
             self._child = context.Process(target=_serve, args=(far_end, self._address))
@@ -85,8 +97,7 @@ class Bridge:
             self._forget_child()
             result = SimulatorError(f"the client crashed (exit code {self._child.exitcode}).")
         if isinstance(result, SimulatorError):
-            if isinstance(result, ServerLost):
-                self.found = None
+            self._lost = isinstance(result, ServerLost)
             if isinstance(result, ServerLost) or method == "open":
                 self._forget_child()
             raise type(result)(f"CARLA at {self._address.server}: {result}")
@@ -100,15 +111,18 @@ class Bridge:
 
     def close(self) -> None:
         """Never raises, since results must not be lost to a failed clean-up. A crash earns a second try."""
-        for last_try in (False, True):
+        told = self._lost
+        for last_try in (told, True):
             try:
                 if self.found is not None or self._pipe is not None:
                     self.call("close")
                 break
             except SimulatorError as error:
-                if last_try or self.found is None:
-                    _log.warning("The server could not be put back as it was. %s", error)
+                if last_try:
+                    if not told:
+                        _log.warning("The server could not be put back as it was. %s", error)
                     break
             finally:
                 self._forget_child()
-        self.found = None
+        self.found, self._lost = None, False
+        self._lock.release(force=True)

@@ -147,7 +147,7 @@ class Session:
 
     def models(self, wanted: list[tuple[int, int]]) -> list[Model]:
         """For each kind and look."""
-        return [self._wardrobe.model(self._world, Kind(kind), look) for kind, look in wanted]
+        return [self._wardrobe.model(self._client, self._world, Kind(kind), look) for kind, look in wanted]
 
     def begin(self, spec: EpisodeSpec) -> Reading:
         assert self.found is not None

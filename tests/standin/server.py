@@ -63,7 +63,7 @@ class Server:
         return self.counts | {"frame": self.frame}
 
     def standin_vices(self, vices):
-        """`lose_frames`, `garble` and `die` count the ticks until they strike; `refuse` names a blueprint."""
+        """`lose_frames`, `garble`, `stall` and `die` count the ticks until they strike; `refuse` names a blueprint."""
         self.vices = vices
 
     # Episodes and maps.
@@ -245,6 +245,9 @@ class Server:
         self.frame, self.seconds = self.frame + 1, self.seconds + dt
         if self._strikes("die"):
             os._exit(1)
+        if self._strikes("stall"):
+            del self.vices["stall"]
+            time.sleep(4)
         pavements = lane_strips(self.road, "pavement")
         for actor in self.actors.values():
             if actor.tag and actor.physics:
