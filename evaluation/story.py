@@ -38,6 +38,8 @@ def sequence(line: Timeline) -> str:
         _after("forecast in path", line.forecast_in_path, None),
     ]
     braked = "The agent did not brake" if line.braked is None else f"The agent braked at {line.braked:.1f} s"
+    if line.braked is not None and line.brakes_reached != line.braked:
+        braked += ", which " + _after("reached the brakes", line.brakes_reached, None)
     last = line.last_moment_to_brake
     chance = "no braking would have avoided it" if last is None else f"the last moment to brake was {last:.1f} s"
     return f"{line.actor.capitalize()} was {', '.join(steps)}. {braked}; {chance}."
@@ -76,7 +78,7 @@ def verdict(attribution: Attribution, problem: str = "crash") -> str:
     if len(causes) > 1 and max(map(len, attribution.causes)) > 1:
         return f"To avoid the {problem}, repair {_listed(causes, 'or')}."
     if len(causes) > 1:
-        return f"The errors cause the {problem} only together: repairing {_listed(causes, 'or')} would each avoid it."
+        return f"The errors cause the {problem} only together: repairing any one of {_listed(causes)} avoids it."
     if len(attribution.causes[0]) > 1:
         return f"Each of {_listed(attribution.causes[0])} causes the {problem} by itself, so all must be repaired."
     return f"The cause is {attribution.causes[0][0]}."
@@ -85,7 +87,7 @@ def verdict(attribution: Attribution, problem: str = "crash") -> str:
 def _result(recording: Recording, actor: int) -> str:
     gap = float(recording.gaps[:, actor].min())
     halts = recording.ego[:, 3] == 0
-    if halts.any():
+    if halts.any() and recording.gaps[halts, actor][0] < gap + 0.1:
         return f"stops {recording.gaps[halts, actor][0]:.1f} m short"
     return f"misses it by {gap:.1f} m" if gap >= 0.1 else f"misses it by {100 * gap:.1f} cm"
 

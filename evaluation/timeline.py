@@ -25,6 +25,8 @@ class Timeline:
     forecast_in_path: float | None
     braked: float | None
     """When the agent first asked for 2 m/s² or more, in the spell of braking that lasted until the end."""
+    brakes_reached: float | None
+    """When that command, after the latency, reached the vehicle."""
     last_moment_to_brake: float | None
     missed_share: float | None
     """Of the steps at which it was visible, those without a detection."""
@@ -37,6 +39,11 @@ class Timeline:
 
 def _time(steps: Ints | list[int]) -> float | None:
     return round(int(steps[0]) * STEP_SECONDS, 9) if len(steps) else None
+
+
+def _braking_since(accels: Floats) -> float | None:
+    began = np.flatnonzero(accels > _BRAKING).max(initial=-1) + 1
+    return _time([int(began)] if began < len(accels) else [])
 
 
 def _forecast_in_path(recording: Recording, rows: Ints) -> list[int]:
@@ -65,15 +72,14 @@ def timeline_of(recording: Recording, actor: int, last_step_to_brake: int | None
         return distances
 
     placed = found.select(found.placed)
-    coasting = np.flatnonzero(recording.controls[:, 0] > _BRAKING)
-    began = coasting[-1] + 1 if len(coasting) else 0
     return Timeline(
         actor=recording.actor_label(actor),
         visible=_time(visible),
         detected=_time(found.step),
         tracked=_time(tracked),
         forecast_in_path=_time(_forecast_in_path(recording, rows)),
-        braked=_time([began] * int(began < len(recording.controls))),
+        braked=_braking_since(recording.controls[:, 0]),
+        brakes_reached=_braking_since(recording.controls[:, 1]),
         last_moment_to_brake=_time([] if last_step_to_brake is None else [last_step_to_brake]),
         missed_share=mean(1.0 - np.isin(visible, found.step)),
         untracked_share=mean(1.0 - np.isin(found.step, tracked)),

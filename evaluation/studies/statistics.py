@@ -43,6 +43,7 @@ class Estimate:
     def __format__(self, style: str) -> str:
         if self.value is None:
             return "undefined"
+        style = style.replace(".", "z.")
         return f"{self.value:{style}}" + ("" if self.low is None else f" ({self.low:{style}} to {self.high:{style}})")
 
 

@@ -118,7 +118,7 @@ async function drawCamera(canvas, run, moment, camera) {
     pen.strokeStyle = colour;
     pen.lineWidth = 2.5;
     pen.strokeRect(left * scale, top * scale, (right - left) * scale, (bottom - top) * scale);
-    if ((bottom - top) * scale > 70 || colour === MARKED) {
+    if (colour === MARKED || (run.categories[category] === "pedestrian" && (bottom - top) * scale > 90)) {
       writeLabel(pen, `${run.categories[category]} ${score.toFixed(2)}`, left * scale, top * scale - 7, colour);
     }
   }
