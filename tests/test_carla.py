@@ -269,12 +269,21 @@ def test_a_failed_spawn(cli, server):
 
 def test_a_lost_sensor_frame(cli, server):
     server.call("standin_vices", {"lose_frames": 30})
-    fails(cli, server.address(timeout=3), "sensor.camera.rgb lost frame")
+    fails(cli, server.address(timeout=6), "sensor.camera.rgb lost frame")
 
 
 def test_a_server_that_stalls_and_recovers_is_put_back(cli, server):
     server.call("standin_vices", {"stall": 40})
-    fails(cli, server.address(timeout=3), "stopped answering")
+    fails(cli, server.address(timeout=6), "stopped answering")
+
+
+def test_a_server_found_in_synchronous_mode_is_used_and_left_so():
+    with StandIn() as server:
+        server.call("set_episode_settings", [True, *server.status()["settings"][1:]])
+        server.call("standin_vices", {"lose_states": 1})
+        before = server.status()
+        assert jaywalk.run(BLINK, stack=SMALL, sim=server.address()).outcome.ending == "timeout"
+        assert server.status() == before
 
 
 def test_a_second_jaywalk_leaves_the_first_alone(server):
@@ -298,7 +307,7 @@ def test_a_server_that_dies_keeps_the_finished_episodes(server):
         dying.call("set_episode_settings", [True, *dying.status()["settings"][1:]])
         jaywalk.run(BLINK, stack=SMALL, sim=dying.address())
         dying.call("standin_vices", {"die": 75})
-        first = jaywalk.study(BLINK, sim=dying.address(timeout=4), **options)
+        first = jaywalk.study(BLINK, sim=dying.address(timeout=6), **options)
     assert (first.finished, first.failed, len(first.failures)) == (1, 4, 1)
     assert "stopped answering" in first.failures[0]
     resumed = jaywalk.study(BLINK, sim=server.address(), **options)

@@ -32,7 +32,7 @@ _WEATHER = (
     "fog_distance fog_falloff wetness scattering_intensity mie_scattering_scale rayleigh_scattering_scale dust_storm"
 )
 _SHORTEST_VEHICLE = 1.2
-_FIRST_ANSWER_SECONDS = 5.0
+_FIRST_ANSWER_SECONDS, _FIRST_TICKS = 5.0, 5
 
 
 class Session:
@@ -63,6 +63,8 @@ class Session:
             {name: getattr(settings, name) for name in _SETTINGS},
             {name: getattr(weather, name) for name in _WEATHER.split()},
         )
+        if settings.synchronous_mode:
+            self._await_first_state()
         self._apply(_SETTINGS)
         self._world.tick()
         # The server keeps the actors of a client that died.
@@ -70,6 +72,16 @@ class Session:
         self._client.apply_batch_sync([command.DestroyActor(actor) for actor in sorted(orphans, reverse=True)], False)
         self._world.tick()
         self._wardrobe = Wardrobe(self._world)
+
+    def _await_first_state(self) -> None:
+        """The state's stream connects in the background, and misses a tick that comes too soon.
+
+        A tick that timed out may still have run, which does no harm before any episode.
+        """
+        for _ in range(_FIRST_TICKS):
+            with suppress(RuntimeError):
+                self._world.tick(1.0)
+                return
 
     def _check_versions(self, server: str, client: str) -> None:
         """After a mismatch the client would only warn, and then abort."""

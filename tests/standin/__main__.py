@@ -2,8 +2,11 @@ import argparse
 import sys
 from pathlib import Path
 
+from jaywalk.core.rig import Rig
+from jaywalk.scenarios.families import Family
 from jaywalk.scenarios.opendrive_export import to_opendrive
 from jaywalk.scenarios.roads import RoadSpec
+from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 from .server import Server
 
@@ -12,5 +15,10 @@ parser.add_argument("--town", type=Path)
 parser.add_argument("--version", default="0.9.16")
 arguments = parser.parse_args()
 town = arguments.town.read_text() if arguments.town else to_opendrive(RoadSpec(kind="junction", length=400))
+
+# Compile the renderers now, or the first tick would outlast a client's patience.
+frame, truth = EmbeddedSimulator().reset(Family.load("ncap/cpna").case(0).staging, Rig())
+frame.image(), frame.points, truth.pixel_owners(0)
+
 print(Server(town, arguments.version).port, flush=True)
 sys.stdin.read()

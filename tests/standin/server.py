@@ -63,7 +63,10 @@ class Server:
         return self.counts | {"frame": self.frame}
 
     def standin_vices(self, vices):
-        """`lose_frames`, `garble`, `stall` and `die` count the ticks until they strike; `refuse` names a blueprint."""
+        """`lose_frames`, `garble`, `stall` and `die` count the ticks until they strike.
+
+        `lose_states` counts the world states that are lost from now, and `refuse` names a blueprint.
+        """
         self.vices = vices
 
     # Episodes and maps.
@@ -247,7 +250,7 @@ class Server:
             os._exit(1)
         if self._strikes("stall"):
             del self.vices["stall"]
-            time.sleep(4)
+            time.sleep(8)
         pavements = lane_strips(self.road, "pavement")
         for actor in self.actors.values():
             if actor.tag and actor.physics:
@@ -258,7 +261,8 @@ class Server:
         }
         state = struct.pack("<Qdf3iI", self.episode, time.time(), dt, 0, 0, 0, 0)
         state += b"".join(actor.state(poses[actor.id]) for actor in self.actors.values())
-        self.streams.send(_STATE_STREAM, WORLD_STATE, self.frame, self.seconds, _ORIGIN, state)
+        if "lose_states" not in self.vices or self._strikes("lose_states"):
+            self.streams.send(_STATE_STREAM, WORLD_STATE, self.frame, self.seconds, _ORIGIN, state)
 
         sensors = [actor for actor in self.actors.values() if not actor.tag and actor.parent in self.actors]
         losing, garbling = bool(sensors) and self._strikes("lose_frames"), bool(sensors) and self._strikes("garble")
