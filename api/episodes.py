@@ -18,12 +18,12 @@ from .evaluation.runs import Run, load_trial, save_run
 from .evaluation.stack import DEFAULT_STACK, PIPELINE, Stack, check_stages
 from .evaluation.trials import Faults, Target, build_stack
 from .report.pages import explanation_page, run_page
-from .scenarios.families import DEFAULT_SCENARIO, Family
+from .scenarios.families import DEFAULT_SCENARIO, Family, Source
 from .sim.backends import DEFAULT_SIMULATOR, carla_address, open_simulator, world_of
 
 
 def run(
-    scenario: Target = DEFAULT_SCENARIO,
+    scenario: Source = DEFAULT_SCENARIO,
     *,
     seed: int = 0,
     set: Mapping[str, Any] | None = None,
@@ -40,7 +40,8 @@ def run(
     """Drive one episode. A crash is a result, not an error.
 
     Args:
-        scenario: A bundled name, a YAML file, or a mapping with a file's content. So is `stack`.
+        scenario: A bundled name, a YAML or .xosc file, a mapping with a file's content, or a `Scenario`.
+        stack: A bundled name, a YAML file or a mapping.
         set: Values for the scenario's parameters; the seed samples the others.
         use: Stages to swap, such as `{"tracking": MyTracker()}`: a name, `module:Class`, a class or an object.
         agent: Likewise.

@@ -17,13 +17,15 @@ from .evaluation.parts import Part
 from .evaluation.runs import Run, save_run
 from .evaluation.stack import DEFAULT_STACK, check_stages
 from .evaluation.studies import runner
-from .evaluation.studies.plan import Plan, gather_members, make_arms
+from .evaluation.studies.plan import Plan, gather, make_arms
 from .evaluation.studies.summary import Study
 from .evaluation.studies.sweeps import Sweep, parse_doses
 from .evaluation.trials import Faults, Target, build_stack, warn_of_idle_faults
 from .report.pages import run_page, study_page, sweep_page
+from .scenarios.families import Source
 from .sim.backends import DEFAULT_SIMULATOR, open_simulator, world_of
 
+DEFAULT_SEEDS = 20
 _WORST_EPISODES = 3
 
 
@@ -65,9 +67,9 @@ def _run(
 
 
 def study(
-    target: Target | list[Target],
+    target: Source | list[Source],
     *,
-    seeds: int = 20,
+    seeds: int | None = None,
     seed: int = 0,
     set: Mapping[str, Any] | None = None,
     stack: Target | list[Target] = DEFAULT_STACK,
@@ -91,7 +93,7 @@ def study(
 
     Args:
         target: Scenarios or suites.
-        seeds: How many, counting up from `seed`.
+        seeds: How many, counting up from `seed`; by default what the suite asks for, or 20.
         attribute: Split each episode's `measure` among the stages.
         workers: Processes; by default one for each core.
         out: The study's folder; by default one under runs/.
@@ -100,16 +102,15 @@ def study(
     planted, mended = faults if isinstance(faults, Mapping) else list(faults or ()), check_stages(repairs)
     stacks = [build_stack(each, use, planted, mended) for each in _several(stack)]
     arms = make_arms(stacks, [Part.choose("agent", each) for each in _several(agent)], set or {}, {}, _several(sim))
-    name, members = gather_members(_several(target), set or {})
-    plan = Plan(
-        name, members, range(seed, seed + seeds), arms, list(_several(sim)), measure if attribute else None, harm
-    )
+    suite = gather(_several(target), set or {})
+    chosen = range(seed, seed + ((suite.seeds or DEFAULT_SEEDS) if seeds is None else seeds))
+    plan = Plan(suite.name, suite.members, chosen, arms, list(_several(sim)), measure if attribute else None, harm)
     page = (lambda found: study_page(found, _save_worst(plan, found))) if report else None
     return _run(plan, out, workers, progress, csv, page)
 
 
 def sweep(
-    target: Target | list[Target],
+    target: Source | list[Source],
     doses: Mapping[str, str | Sequence[float]],
     *,
     limit: float = 0.1,
@@ -153,9 +154,9 @@ def sweep(
             raise InputError(f"repairing {stage} removes its faults, so there would be nothing to sweep.")
     built = build_stack(stack, use, faults, mended)
     warn_of_idle_faults(built, axes)
-    name, members = gather_members(_several(target), set or {})
+    suite = gather(_several(target), set or {})
     arms = make_arms([built], [Part.choose("agent", agent)], set or {}, axes, _several(sim))
-    plan = Plan(name, members, range(seed, seed + seeds), arms, list(_several(sim)), None, harm)
+    plan = Plan(suite.name, suite.members, range(seed, seed + seeds), arms, list(_several(sim)), None, harm)
     page = (lambda found: sweep_page(Sweep.of(plan, found, limit, confidence))) if report else None
     return Sweep.of(plan, _run(plan, out, workers, progress, csv, page), limit, confidence)
 

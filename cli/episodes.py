@@ -13,7 +13,7 @@ from .output import at_work, print_json, print_table, say, say_where
 
 
 def run(
-    scenario: Annotated[str, Argument(help="A name from 'jaywalk list', or a YAML file.")] = "child-dart-out",
+    scenario: Annotated[str, Argument(help="A name from 'jaywalk list', or a YAML or .xosc file.")] = "child-dart-out",
     seed: options.Seed = 0,
     settings: options.Settings = None,
     stack: options.StackName = "fusion",
@@ -55,6 +55,8 @@ def run(
         print_json(result.as_json())
         return
     say(wording.setting_of(result), "dim")
+    for note in result.episode.recording.staging.scenario.notes:
+        say(note, "dim")
     say(what_happened(result.episode.recording), "bold red" if result.outcome.collided else "bold green")
     say(" · ".join(f"{name} {value}" for name, value in wording.safety_facts(result.outcome).items()))
     print_table(*wording.error_table(result.errors))

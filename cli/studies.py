@@ -30,7 +30,9 @@ def _fail_if_episodes_did(found: "Study") -> None:
 
 def study(
     targets: Targets,
-    seeds: options.Seeds = 20,
+    seeds: Annotated[
+        int | None, Option(metavar="COUNT", min=1, max=10**7, help="How many seeds. [default: the suite's, or 20]")
+    ] = None,
     seed: options.Seed = 0,
     settings: Annotated[
         list[str] | None,
@@ -54,6 +56,7 @@ def study(
 ) -> None:
     """Run scenarios x seeds x stacks x agents. The same command resumes."""
     from .. import studies
+    from ..report.scorecards import score_table
     from ..report.wording import study_tables
 
     with at_work(_RESUME):
@@ -82,7 +85,7 @@ def study(
         print_json(found.as_json())
     else:
         say(_counts(found))
-        print_tables(study_tables(found))
+        print_tables([*study_tables(found), *map(score_table, found.scores)])
         say_where(found.out)
     _fail_if_episodes_did(found)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..core.errors import InputError, unknown
+from ..core.errors import unknown, writing
 from . import options
 from .output import at_work, print_json, say
 
@@ -28,11 +28,8 @@ def train(
 
     from ..training.detector import train_detector
 
-    try:
-        with at_work("The same command resumes."), Progress(console=Console(stderr=True)) as progress:
-            weights = train_detector(out, images, steps, sim, progress)
-    except OSError as error:
-        raise InputError(f"cannot write {out}: {error.strerror or error}.") from error
+    with writing(out), at_work("The same command resumes."), Progress(console=Console(stderr=True)) as progress:
+        weights = train_detector(out, images, steps, sim, progress)
     if as_json:
         print_json({"weights": str(weights)})
     else:

@@ -1,6 +1,7 @@
 """The errors that users see, each with the exit code of the command line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -45,3 +46,12 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a mistyped name."""
     return InputError(f"unknown {what} '{name}'. {suggestion(name, known)}")
+
+
+@contextmanager
+def writing(path: object, comfort: str = "") -> Iterator[None]:
+    """A full disk or a closed folder becomes a message that names the path."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}. {comfort}".strip()) from error

@@ -13,6 +13,8 @@ class Kind(IntEnum):
     CAR = 4
     VAN = 5
     BUS = 6
+    OBSTACLE = 7
+    """A box that is no road user, such as a vending machine or a barrier."""
 
 
 class Category(IntEnum):
@@ -38,6 +40,7 @@ CATEGORY_OF_KIND = np.array(
         Category.CAR,
         Category.CAR,
         Category.HEAVY,
+        Category.UNKNOWN,
     ],
     dtype=np.int64,
 )
@@ -51,6 +54,7 @@ KIND_SIZE = np.array(
         [4.4, 1.8, 1.5],
         [5.2, 2.0, 2.2],
         [11.5, 2.55, 3.1],
+        [0.9, 0.9, 1.9],
     ]
 )
 """(kinds, 3) usual length, width and height, m. Riders include their machine."""

@@ -1,21 +1,26 @@
 """Finds a YAML file by its bundled name or its path, and follows its `extends` chain."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import reduce
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from .documents import Document, read_document
 from .errors import InputError, unknown
 
-_SUFFIXES = (".yaml", ".yml")
+_SUFFIXES = (".yaml", ".yml", ".xosc")
+_MOST_FILES = 200
 
 
 @dataclass(frozen=True)
 class Library:
     what: str
     folder: Path
+    others: tuple[Path, ...] = ()
+    """More folders of bundled files, which may be extended too."""
 
     def names(self) -> list[str]:
         """Files whose names start with an underscore are only there to be extended."""
@@ -23,10 +28,11 @@ class Library:
         return sorted(path.as_posix() for path in found if not path.name.startswith("_"))
 
     def find(self, target: str | Path, beside: Path = Path()) -> Path:
-        """A name with a YAML suffix is a file, relative to `beside`; any other is bundled if there is such a name."""
-        path, bundled = beside / os.path.expanduser(target), self.folder / f"{str(target).lower()}.yaml"
-        if path.suffix.lower() not in _SUFFIXES and os.path.isfile(bundled):
-            return bundled
+        """A name with a known suffix is a file, relative to `beside`; any other is bundled if there is such a name."""
+        path = beside / os.path.expanduser(target)
+        bundled = (folder / f"{str(target).lower()}.yaml" for folder in (self.folder, *self.others))
+        if path.suffix.lower() not in _SUFFIXES and (found := next(filter(os.path.isfile, bundled), None)):
+            return found
         if os.path.isfile(path):
             return path
         if path.suffix.lower() in _SUFFIXES:
@@ -35,24 +41,30 @@ class Library:
 
     def load(self, target: str | Path | Mapping[str, Any]) -> tuple[str, Document]:
         """The short name and the content of a bundled name, a file, or a mapping that is written like a file."""
+        read = count(1)
         if isinstance(target, Mapping):
-            return self.what, self._extend(Document(self.what, dict(target), {}), ())
+            return self.what, self._extend(Document(self.what, dict(target), {}), (), read)
         path = self.find(target)
-        document = self._read(path, ())
+        document = self._read(path, (), read)
         return document.name.removesuffix(".yaml") if path.is_relative_to(self.folder) else path.stem, document
 
-    def _read(self, path: Path, chain: tuple[Path, ...]) -> Document:
+    def _read(self, path: Path, chain: tuple[Path, ...], read: Iterator[int]) -> Document:
+        if next(read) > _MOST_FILES:
+            raise InputError(f"{chain[0]}: it extends more than the limit of {_MOST_FILES} files.")
         name = path.relative_to(self.folder).as_posix() if path.is_relative_to(self.folder) else None
-        return self._extend(read_document(path, name), (*chain, path.resolve()))
+        return self._extend(read_document(path, name), (*chain, path.resolve()), read)
 
-    def _extend(self, document: Document, chain: tuple[Path, ...]) -> Document:
-        parent = document.data.pop("extends", None)
-        if parent is None:
-            return document
-        try:
-            parent_path = self.find(str(parent), document.folder(["extends"]))
-        except InputError as error:
-            raise document.error(["extends"], str(error)) from None
-        if parent_path.resolve() in chain:
-            raise document.error(["extends"], "these files extend each other in a circle.")
-        return document.over(self._read(parent_path, chain))
+    def _extend(self, document: Document, chain: tuple[Path, ...], read: Iterator[int]) -> Document:
+        """Of several parents, a later one is laid over those before it."""
+        named, bases = document.data.pop("extends", None), []
+        for parent in named if isinstance(named, list) else [] if named is None else [named]:
+            try:
+                path = self.find(str(parent), document.folder(["extends"]))
+            except InputError as error:
+                raise document.error(["extends"], str(error)) from None
+            if path.suffix.lower() == ".xosc":
+                raise document.error(["extends"], "only YAML can be extended. Convert it with 'jaywalk convert'.")
+            if path.resolve() in chain:
+                raise document.error(["extends"], "these files extend each other in a circle.")
+            bases.append(self._read(path, chain, read))
+        return reduce(lambda base, upper: upper.over(base), [*bases, document])

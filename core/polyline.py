@@ -101,6 +101,21 @@ class Polyline:
         return cls(table)
 
     @classmethod
+    def curving(cls, pose: tuple[float, float, float], pieces: Sequence[tuple[float, float, float]]) -> Self:
+        """From a pose through clothoids, each a length in m and the curvature at its start and its end, 1/m."""
+        points, heading = [np.array([pose[:2]])], pose[2]
+        for length, first, last in pieces:
+            # Short steps at a straight piece's ends keep its heading exact.
+            count = min(math.ceil(length / 0.2), 20_000) + 1 if first or last else 2
+            s = np.union1d(np.linspace(0, length, count), [min(0.2, length), max(length - 0.2, 0)])
+            middle = (s[:-1] + s[1:]) / 2
+            chords = heading + middle * (first + (last - first) * middle / (2 * length))
+            steps = np.diff(s)[:, None] * np.column_stack([np.cos(chords), np.sin(chords)])
+            points.append(points[-1][-1] + np.cumsum(steps, axis=0))
+            heading += length * (first + last) / 2
+        return cls.through(np.concatenate(points))
+
+    @classmethod
     def joining(cls, lines: "Sequence[Polyline]") -> "Polyline":
         """One after another. Where two nearly meet, the second's first point is dropped, so that there is no kink."""
         if len(lines) == 1:
@@ -137,6 +152,11 @@ class Polyline:
     def offset(self, d: float) -> "Polyline":
         """The parallel line d metres to the left."""
         return Polyline.through(self.poses(self.table[:, 2], d)[:, :2])
+
+    def leading(self, metres: float) -> "Polyline":
+        """The line that a point takes which is carried so far ahead of one that follows this line."""
+        heading = self.table[:, 3]
+        return Polyline.through(self.points + metres * np.column_stack([np.cos(heading), np.sin(heading)]))
 
     def reversed(self) -> "Polyline":
         return Polyline.through(self.points[::-1])

@@ -26,16 +26,19 @@ def bend_at(route: Floats, s: float, span: float) -> float:
 
 
 @kernel
+def slip_at(route: Floats, s: float, rear_axle: float) -> float:
+    """In a bend the centre of a car's box moves at this angle to its heading, rad."""
+    return rear_axle * bend_at(route, s - rear_axle / 2, 2 * rear_axle + 1)
+
+
+@kernel
 def _curvature(
     route: Floats, x: float, y: float, heading: float, speed: float, station: float, rear_axle: float, preview: float
 ) -> float:
     """The route's own bend a little ahead, plus critically damped feedback on the offset and the heading."""
     line_x, line_y, line_heading = pose_at(route, station, 0.0)
     offset = (y - line_y) * math.cos(line_heading) - (x - line_x) * math.sin(line_heading)
-    # In a bend the centre of the box moves at an angle to the heading.
-    heading_error = wrap(
-        heading + rear_axle * bend_at(route, station - rear_axle / 2, 2 * rear_axle + 1) - line_heading
-    )
+    heading_error = wrap(heading + slip_at(route, station, rear_axle) - line_heading)
     settling = max(3.0, 3.5 * preview * speed)
     ahead = bend_at(route, station - rear_axle + speed * preview, 3.0)
     return ahead - offset / settling**2 - 2 * heading_error / settling

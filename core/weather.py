@@ -15,11 +15,13 @@ class Weather(Config):
     """0 is clear. Otherwise the meteorological visibility is 30 m divided by this."""
     street_lamps: bool = True
     """Whether street lamps shine at dusk and at night."""
+    grip: float = Field(1.0, ge=0.05, le=2)
+    """Scales the tyres' friction, as ice or gravel does."""
 
     @property
     def friction(self) -> float:
         """Tyre friction coefficient."""
-        return 0.9 - 0.3 * self.rain
+        return self.grip * (0.9 - 0.3 * self.rain)
 
     @property
     def extinction(self) -> float:

@@ -5,14 +5,14 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import InputError
+from ..core.errors import InputError, writing
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -20,10 +20,8 @@ _LIBRARIES = ("jaywalk", "numpy", "numba", "openvino", "torch")
 
 
 def is_free(folder: Path) -> bool:
-    try:
+    with writing(folder):
         return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
-    except OSError as error:
-        raise InputError(f"cannot write {folder}: {error.strerror}.") from None
 
 
 def require_free(folder: Path) -> None:
@@ -31,10 +29,10 @@ def require_free(folder: Path) -> None:
         raise InputError(f"{folder} already exists, and nothing is overwritten. Choose another --out.")
 
 
-def free_name(parent: Path, name: str) -> Path:
+def free_name(parent: Path, name: str, taken: Callable[[Path], bool] = Path.exists) -> Path:
     """parent/name, or the first of name-2, name-3 and so on that is not taken."""
     folders = (parent / (safe_name(name) + f"-{number}" * (number > 1)) for number in count(1))
-    return next(folder for folder in folders if not folder.exists())
+    return next(folder for folder in folders if not taken(folder))
 
 
 def safe_name(name: str) -> str:
@@ -46,7 +44,7 @@ def new_folder(folder: Path) -> Iterator[Path]:
     """Yields a scratch folder, which becomes `folder` if the block ends well."""
     require_free(folder)
     target = folder.resolve()
-    try:
+    with writing(folder):
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
             staged = Path(scratch) / "results"
@@ -59,8 +57,6 @@ def new_folder(folder: Path) -> Iterator[Path]:
                     shutil.move(entry, target)
             else:
                 staged.rename(target)
-    except OSError as error:
-        raise InputError(f"cannot write {folder}: {error.strerror or error}.") from error
 
 
 def replace_file(path: Path, content: bytes) -> None:

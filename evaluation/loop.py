@@ -14,8 +14,9 @@ from ..sim.contact import Contact
 from ..sim.simulator import Moment, Simulator
 from .pipeline import Memo, Percept, Pipeline
 
-Ending = Literal["contact", "goal", "off_road", "timeout", "settled"]
+Ending = Literal["contact", "goal", "finished", "off_road", "timeout", "settled"]
 """Only a rerun ends as `settled`: it was cut short, as nothing could be hit any more."""
+SUCCESSES = ("goal", "finished")
 _COASTING = Control(0.0)
 
 
@@ -91,6 +92,8 @@ class Loop:
             self.outcome = Outcome("off_road", truth.time, None)
         elif truth.ego.station >= self.setup.route.goal:
             self.outcome = Outcome("goal", truth.time, None)
+        elif truth.finished:
+            self.outcome = Outcome("finished", truth.time, None)
         elif truth.step >= self._last_step:
             self.outcome = Outcome("timeout", truth.time, None)
         self.percept: Percept = self.pipeline.perceive(moment, self.context, self._memo() if self._memo else None)

@@ -1,16 +1,19 @@
 """Drivers that know the truth: they tell an unavoidable crash from a bad decision, and find the last chance."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ..agents.cruise import hold_speed
 from ..core.geometry import box_gap
 from ..core.records import Control
-from ..sim.contact import ego_box
-from ..sim.simulator import Truth
+from ..sim.contact import Contact, ego_box
+from ..sim.embedded.simulator import EmbeddedSimulator
+from ..sim.simulator import Simulator, Truth
+from .episodes import Trial
 from .loop import Loop
-from .pipeline import Pipeline
+from .pipeline import Memo, Pipeline
 from .recording import Recording
 from .reruns import Reruns
 from .stack import STAGES
@@ -19,17 +22,23 @@ _LOOK_AHEAD = np.arange(0, 10, 0.05)
 
 
 def _hits(reruns: Reruns, actor: int, drive: Callable[[Loop], Control | None]) -> bool:
-    """Whether the actor is hit by a driver who brakes fully from the first step at which `drive` gives None."""
-    stack = reruns.trial.stack.repaired(frozenset(STAGES))
-    loop = Loop(reruns.simulator, Pipeline(stack), reruns.memo)
-    loop.reset(reruns.trial.case.staging)
+    contact = _contact(reruns.trial, reruns.simulator, reruns.memo, drive)
+    return contact is not None and contact.actor == actor
+
+
+def _contact(
+    trial: Trial, simulator: Simulator, memo: Callable[[], Memo] | None, drive: Callable[[Loop], Control | None]
+) -> Contact | None:
+    """Of a driver who brakes fully from the first step at which `drive` gives None."""
+    loop = Loop(simulator, Pipeline(trial.stack.repaired(frozenset(STAGES))), memo)
+    loop.reset(trial.case.staging)
     braking, standing = False, 0
     while loop.outcome is None and standing < 50:
         command = None if braking else drive(loop)
         braking = command is None
         standing += braking and loop.moment.truth.ego.speed == 0
         loop.step(command or Control(-loop.setup.vehicle.max_decel))
-    return bool(loop.outcome and loop.outcome.contact and loop.outcome.contact.actor == actor)
+    return loop.outcome.contact if loop.outcome else None
 
 
 def _on_collision_course(loop: Loop, truth: Truth, actor: int) -> bool:
@@ -41,18 +50,22 @@ def _on_collision_course(loop: Loop, truth: Truth, actor: int) -> bool:
     return any(box_gap(np.r_[pose, ego[3:]], np.r_[place, target[2:]]) <= 0 for pose, place in pairs)
 
 
+def _until_threatened(loop: Loop, actor: int, on_sight: bool) -> Control | None:
+    truth = loop.moment.truth
+    if (truth.sight.visible[actor] or not on_sight) and _on_collision_course(loop, truth, actor):
+        return None
+    return Control(hold_speed(truth.ego.speed, loop.setup.route.speed))
+
+
 def is_avoidable(reruns: Reruns, actor: int) -> bool:
     """By braking fully from the first step at which the actor, at its true velocity, would meet the unbraked ego."""
+    return not _hits(reruns, actor, partial(_until_threatened, actor=actor, on_sight=False))
 
-    def until_threatened(loop: Loop) -> Control | None:
-        truth = loop.moment.truth
-        return (
-            None
-            if _on_collision_course(loop, truth, actor)
-            else Control(hold_speed(truth.ego.speed, loop.setup.route.speed))
-        )
 
-    return not _hits(reruns, actor, until_threatened)
+def best_impact_speed(trial: Trial, actor: int) -> float | None:
+    """What the brakes allow, m/s, from the first such step at which the rig can see the actor. None is no contact."""
+    contact = _contact(trial, EmbeddedSimulator(), None, partial(_until_threatened, actor=actor, on_sight=True))
+    return contact.impact_speed if contact and contact.at_fault else None
 
 
 def last_step_to_brake(reruns: Reruns, original: Recording, actor: int) -> int | None:

@@ -12,8 +12,9 @@ from ..core.errors import InputError
 from ..core.registry import is_user_code
 from ..perception.networks import BUNDLED, COCO
 from ..scenarios.families import Case
+from ..scenarios.references import StagingError
 from ..scenarios.schema import Scenario
-from ..scenarios.staging import StagingError, stage
+from ..scenarios.staging import stage
 from .episodes import Episode, Timing, Trial
 from .folders import MANIFEST, manifest, new_folder, read_manifest, to_json
 from .metrics.errors import ErrorAnalysis, Errors
@@ -78,6 +79,7 @@ class Run:
             "simulator_notes": self.episode.recording.notes,
             "detections": detection_source(trial.stack),
             "actors_react_to_ego": trial.case.staging.scenario.reacts_to_ego,
+            "notes": list(trial.case.staging.scenario.notes),
             "out": self.out and str(self.out),
             "digest": self.digest,
             "outcome": asdict(self.outcome),

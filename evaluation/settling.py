@@ -28,6 +28,7 @@ class Settling:
         line, speed = staging.route.line.table, max(staging.route.speed, staging.start_speed)
         bend = max(abs(bend_at(line, s, 4.0)) for s in np.arange(staging.route.start - 5, staging.route.goal + 15, 2.0))
         self._applies = bend < _TIGHTEST and bend * speed**2 < _GENTLE and (vehicle.actuator_delay <= 0.2 or not bend)
+        self._applies &= not staging.scenario.story and all(map(_is_plain, staging.roles))
         self._half_length = vehicle.length / 2 + _LANE_KEEPING
         strip = (staging.route.start - self._half_length, staging.route.goal + self._half_length + 0.2 * speed)
         self._threats = []
@@ -45,6 +46,15 @@ class Settling:
             furthest < rear or role.start + truth.bodies.odometer[actor] > last
             for actor, role, last, furthest in self._threats
         )
+
+
+def _is_plain(role: Role) -> bool:
+    """Whether its script gives its speeds and shifts as numbers, and leaves it on its path."""
+    open_ended = (
+        (event.parts, event.actor, event.do.pace, event.do.arrive, event.do.spacing, event.do.lane, event.do.follow)
+        for event in role.script
+    )
+    return role.centre == (0, 0) and not any(any(given) for given in open_ended)
 
 
 def _extent(role: Role, duration: float) -> tuple[float, tuple[float, float]]:

@@ -6,6 +6,13 @@ from .recording import Recording
 from .stack import STAGES
 from .timeline import Timeline
 
+_ENDINGS = {
+    "goal": "the car reached its goal",
+    "finished": "the scenario came to its end",
+    "timeout": "the car ran out of time",
+    "off_road": "the car left the road",
+}
+
 
 def _listed(names: list[str], word: str = "and") -> str:
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else names[0]
@@ -22,8 +29,7 @@ def _after(what: str, time: float | None, before: float | None) -> str:
 def what_happened(recording: Recording) -> str:
     contact = recording.outcome.contact
     if contact is None:
-        ending = {"goal": "reached its goal", "timeout": "ran out of time", "off_road": "left the road"}
-        return f"No contact: the car {ending[recording.outcome.ending]} at {recording.outcome.time:.1f} s."
+        return f"No contact: {_ENDINGS[recording.outcome.ending]} at {recording.outcome.time:.1f} s."
     actor = recording.actor_label(contact.actor)
     if contact.at_fault:
         return f"The car hit {actor} at {contact.time:.2f} s, at {3.6 * contact.impact_speed:.0f} km/h."

@@ -40,6 +40,7 @@ def _episode_page(runs: dict[str, Run], **content: Any) -> str:
         name=first.episode.trial.case.name,
         setting=wording.setting_of(first),
         description=recording.staging.scenario.description,
+        notes=recording.staging.scenario.notes,
         parameters={
             n: f"{v:.3g}" if isinstance(v, float) else v for n, v in first.episode.trial.case.parameters.items()
         },
@@ -80,6 +81,7 @@ def _many_episodes_page(study: "Study", **content: Any) -> str:
 def study_page(study: "Study", links: dict[int, str]) -> str:
     """`links` gives the reports of the worst episodes."""
     from . import study_figures as draw
+    from .scorecards import panels, score_table
 
     figures = [
         (f"Shares for {a.label}", draw.arm_waterfall(a, str(study.measure)), False) for a in study.arms if a.shares
@@ -94,6 +96,7 @@ def study_page(study: "Study", links: dict[int, str]) -> str:
         study,
         headline=f"Collisions: {study.collision_rate}",
         first_table=safety,
+        scorecards=[(score_table(card), panels(card)) for card in study.scores],
         figures=figures,
         tables=[*others, wording.stage_error_table(study)],
         worst=[row | {"link": links.get(row["episode"])} for row in study.worst(10).iter_rows(named=True)],
@@ -108,6 +111,7 @@ def sweep_page(sweep: "Sweep") -> str:
         sweep.study,
         headline=" ".join(sweep.statements()),
         first_table=None,
+        scorecards=[],
         figures=[("Harm against dose", dose_response(sweep) if one else dose_map(sweep), one)],
         tables=[wording.sweep_table(sweep)],
         worst=[],

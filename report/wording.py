@@ -160,6 +160,17 @@ def _simulator_table(study: "Study") -> Table:
     return Table("Case by case", ["Case", "Arm", *simulators], rows)
 
 
+def _scenario_table(study: "Study") -> Table:
+    cells = {
+        (scenario, arm): f"{collided}/{finished} hit" + f", {needless} needless" * (needless > 0)
+        for scenario, arm, finished, collided, needless, _ in study.by_scenario().iter_rows()
+    }
+    arms, scenarios = [arm.label for arm in study.arms], study.episodes["scenario"].unique(maintain_order=True)
+    return Table(
+        "By scenario", ["Scenario", *arms], [[s, *(cells.get((s, a), "failed") for a in arms)] for s in scenarios]
+    )
+
+
 def study_tables(study: "Study") -> list[Table]:
     tables = [arm_table(study)]
     if study.comparisons:
@@ -168,6 +179,8 @@ def study_tables(study: "Study") -> list[Table]:
         tables.append(Table(title, ["Arm", "Collision rate", "Harm", "Time lost, s"], rows))
     if study.episodes["simulator"].n_unique() > 1 and study.finished:
         tables.append(_simulator_table(study))
+    elif study.episodes["scenario"].n_unique() > 1 and study.finished:
+        tables.append(_scenario_table(study))
     style = measure_style(study.measure)
     for arm in study.arms:
         if arm.shares and arm.causes is not None:

@@ -30,8 +30,7 @@ class _Ground:
         self._driven = route.line.poses(np.linspace(route.start, route.goal + 20, 24))[:, :2]
         self._taken = [np.r_[route.line.pose(route.start)[:2], 4.0]]
         for role in roles:
-            moves = role.speed > 0 or role.script
-            for s in np.arange(role.start, min(role.end, role.start + 14 if moves else role.start) + 0.1, 1.0):
+            for s in np.arange(role.start, min(role.end, role.start + 14 if role.moves else role.start) + 0.1, 1.0):
                 self._taken.append(np.r_[role.path.pose(s)[:2], role.size[0] / 2 + 0.3])
 
     def spots(self, lanes: list[int]) -> Floats:

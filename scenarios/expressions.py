@@ -11,8 +11,11 @@ from ..core.errors import InputError, unknown
 
 Value = float | str | bool
 
-_MAX_LENGTH = 500
-_OPERATORS: dict[type, Callable[..., float]] = {
+Grammar = dict[type | str, Callable[..., Any]]
+"""Operators by their node's type, and functions by name."""
+
+_MAX_LENGTH = 2000
+ARITHMETIC: Grammar = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -21,16 +24,19 @@ _OPERATORS: dict[type, Callable[..., float]] = {
     ast.Pow: math.pow,
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
-}
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "min": min,
     "max": max,
     "abs": abs,
     "round": round,
-    "sqrt": math.sqrt,
-    "sin": math.sin,
-    "cos": math.cos,
-    "radians": math.radians,
+    **{name: getattr(math, name) for name in ("sqrt", "sin", "cos", "radians")},
+}
+_COMPARISONS: Grammar = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.GtE: operator.ge,
+    ast.Gt: operator.gt,
 }
 
 
@@ -39,41 +45,54 @@ def _parse(text: str) -> ast.expr:
     return ast.parse(text.strip(), mode="eval").body
 
 
-def _number(node: ast.expr, parameters: Mapping[str, Value]) -> float:
-    value = _value(node, parameters)
-    if isinstance(value, str):
-        raise InputError(f"'{value}' is not a number.")
-    return float(value)
+def _value(node: ast.expr, parameters: Mapping[str, Value], grammar: Grammar) -> Value:
+    def value(part: ast.expr) -> Value:
+        return _value(part, parameters, grammar)
 
+    def number(part: ast.expr) -> float:
+        try:
+            return float(found := value(part))
+        except InputError:
+            raise
+        except ValueError:
+            raise InputError(f"'{found}' is not a number.") from None
 
-def _value(node: ast.expr, parameters: Mapping[str, Value]) -> Value:
     match node:
-        case ast.Constant(value=int() | float() as number):
-            return number
+        case ast.Constant(value=int() | float() | str() as constant):
+            return constant
         case ast.Name(id=name):
             if name not in parameters:
                 raise unknown("parameter", name, parameters)
             return parameters[name]
-        case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
-            return _OPERATORS[type(op)](_number(left, parameters), _number(right, parameters))
-        case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
-            return _OPERATORS[type(op)](_number(operand, parameters))
+        case ast.BinOp(left, op, right) if type(op) in grammar:
+            return float(grammar[type(op)](number(left), number(right)))
+        case ast.UnaryOp(ast.Not(), operand):
+            return not number(operand)
+        case ast.UnaryOp(op, operand) if type(op) in grammar:
+            return float(grammar[type(op)](number(operand)))
+        case ast.BoolOp(op, operands):
+            return (all if isinstance(op, ast.And) else any)(map(number, operands))
+        case ast.Compare(left, [comparison], [right]) if type(comparison) in _COMPARISONS:
+            return bool(_COMPARISONS[type(comparison)](value(left), value(right)))
+        case ast.IfExp(test, chosen, otherwise):
+            return value(chosen if number(test) else otherwise)
         case ast.Call(ast.Name(id=name), arguments, []):
-            if name not in _FUNCTIONS:
-                raise unknown("function", name, _FUNCTIONS)
-            return float(_FUNCTIONS[name](*(_number(argument, parameters) for argument in arguments)))
+            if name not in grammar:
+                raise unknown("function", name, (key for key in grammar if isinstance(key, str)))
+            return float(grammar[name](*map(number, arguments)))
     raise InputError(f"'{ast.unparse(node)}' is not allowed. Use numbers, parameters and + - * / % **.")
 
 
-def evaluate(text: str, parameters: Mapping[str, Value]) -> Value:
-    """The value of what follows a `$`."""
+def evaluate(text: str, parameters: Mapping[str, Value], grammar: Grammar = ARITHMETIC, written: str = "") -> Value:
+    """The value of what follows a `$`. Messages quote it as `written`, if the file has it otherwise."""
     if len(text) > _MAX_LENGTH:
         raise InputError(f"an expression may have {_MAX_LENGTH} characters at most.")
     try:
-        return _value(_parse(text), parameters)
+        return _value(_parse(text), parameters, grammar)
     except InputError:
         raise
-    except SyntaxError:
-        raise InputError(f"cannot read '${text}'. Write it as '$(a + b)', in quotes if it has a comma.") from None
+    except (SyntaxError, MemoryError):
+        fix = "Check its brackets and operators." if written else "Write it as '$(a + b)', in quotes if it has a comma."
+        raise InputError(f"cannot read '{written or '$' + text}'. {fix}") from None
     except (ArithmeticError, ValueError, TypeError, RecursionError) as error:
-        raise InputError(f"cannot work out '${text}': {error}.") from None
+        raise InputError(f"cannot work out '{written or '$' + text}': {error}.") from None

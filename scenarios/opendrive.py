@@ -1,6 +1,5 @@
 """Reads an OpenDRIVE file into a flat `Road`. pyxodr evaluates the geometry; lanes are linked where their ends meet."""
 
-import io
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from lxml import etree
 from scipy.spatial import KDTree
 from shapely import LineString
 
@@ -19,10 +17,11 @@ from ..core.errors import InputError
 from ..core.geometry import rotation
 from ..core.polyline import Polyline, wrap
 from ..core.road import Crossing, Lane, LaneKind, Marking, Road
+from .xml_files import parse_xml, read_limited
 
 MAX_BYTES = 100_000_000
 MAX_KILOMETRES = 500
-_DRIVING = {"driving", "entry", "exit", "onramp", "offramp", "connectingramp", "bidirectional", "sliplane"}
+DRIVING = {"driving", "entry", "exit", "onramp", "offramp", "connectingramp", "bidirectional", "sliplane"}
 _PAVEMENT = {"sidewalk", "walking"}
 _GEOMETRIES = {"line", "arc", "spiral", "poly3", "paramPoly3"}
 _SHORTEST = 0.01
@@ -33,25 +32,12 @@ _PARKING_SHOULDER, _ADDED_PAVEMENT = 2.0, 3.0
 
 
 def read_opendrive(path: Path) -> Road:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}: it is larger than the limit of {MAX_BYTES // 10**6} MB.")
-        return parse_opendrive(path.read_bytes(), str(path))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
+    return parse_opendrive(read_limited(path, MAX_BYTES), str(path))
 
 
 @lru_cache(maxsize=4)
 def parse_opendrive(content: bytes, name: str) -> Road:
-    try:
-        tree = etree.parse(io.BytesIO(content.lstrip()), etree.XMLParser(resolve_entities=False, remove_comments=True))
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"{name}: broken XML: {error.msg}.") from None
-    for element in tree.iter(etree.Element):
-        element.tag = etree.QName(element).localname
-    if tree.getroot().tag != "OpenDRIVE":
-        raise InputError(f"{name}: this is no OpenDRIVE file; its root is <{tree.getroot().tag}>.")
-
+    tree = parse_xml(content, name, "OpenDRIVE")
     lanes: list[Lane] = []
     crossings: list[Crossing] = []
     metres = 0.0
@@ -121,7 +107,7 @@ def _evaluate(element: Any) -> Any:
 
 
 def _kind(lane_type: str, width: float) -> LaneKind:
-    if lane_type in _DRIVING:
+    if lane_type in DRIVING:
         return "driving"
     if lane_type in _PAVEMENT:
         return "pavement"
@@ -134,8 +120,15 @@ def _marking(lane: Any) -> Marking:
     return "solid" if "solid" in style else "dashed" if "broken" in style else "none"
 
 
-def _line(points: Floats) -> Polyline:
-    return Polyline.through(np.array(LineString(points).simplify(0.01).coords))
+def reference_line(road: Any) -> Polyline:
+    _check(road)
+    with np.errstate(all="ignore"):
+        return Polyline.through(_evaluate(road).reference_line)
+
+
+def simplified(points: Floats, tolerance: float) -> Floats:
+    """(P, 2) fewer points that stray no further than the tolerance, m."""
+    return np.array(LineString(points).simplify(tolerance).coords)
 
 
 def _lanes(road: Any, in_junction: bool) -> Iterator[Lane]:
@@ -156,10 +149,10 @@ def _lanes(road: Any, in_junction: bool) -> Iterator[Lane]:
                     continue
                 kind = _kind(lane_type, width)
                 # Seen along a lane that has the road's middle on its left, as traffic that keeps right does.
-                outward = _line(((inner + outer) / 2)[:: -1 if lane.id > 0 else 1])
+                outward = Polyline.through(simplified(((inner + outer) / 2)[:: -1 if lane.id > 0 else 1], 0.01))
                 if kind != "driving" or in_junction:
                     markings = ("none", "none")
-                elif any(abs(other.id) == abs(lane.id) + 1 and other.type in _DRIVING for other in side):
+                elif any(abs(other.id) == abs(lane.id) + 1 and other.type in DRIVING for other in side):
                     # The next lane draws the line between them.
                     markings = (markings[0], "none")
                 if keeps_left and kind != "pavement":

@@ -10,6 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..core.arrays import Floats
 from ..core.ground import lane_strips, nearest_strip
+from ..core.polyline import Polyline
 from ..core.road import Road
 from .routes import lanes_from, line_along
 
@@ -133,8 +134,12 @@ def between(road: Road, origin: tuple[float, float], destination: tuple[float, f
 
 @lru_cache(maxsize=64)
 def _cropped(road: Road, lanes: tuple[int, ...], start: float, distance: float) -> Placement:
+    return along(road, line_along(road, lanes)[0], lanes, start, distance)
+
+
+def along(road: Road, line: Polyline, lanes: tuple[int, ...], start: float, distance: float) -> Placement:
     """Without the lanes that are too far from the route to be seen, so that a step costs the same on any map."""
-    driven = line_along(road, lanes)[0].poses(np.arange(start, start + distance + 20, 20))[:, :2]
+    driven = line.poses(np.arange(start, start + distance + 20, 20))[:, :2]
     kept = [
         i
         for i, lane in enumerate(road.lanes)

@@ -14,7 +14,6 @@ from ..core.polyline import Polyline
 from ..core.road import AMBER_SECONDS, Crossing, Lane, Road, Signal
 
 PARKING_WIDTH = 2.2
-_CORNER_RADIUS = 6.0
 _CROSSING_WIDTH = 3.0
 _ALL_RED_SECONDS = 2.0
 
@@ -38,6 +37,10 @@ class RoadSpec(Config):
     crossings: tuple[float, ...] = Field((), max_length=100)
     """Distance of each zebra crossing from the start of the street, m. A junction has one on each arm."""
     markings: bool = True
+    corner_radius: float = Field(6.0, ge=3, le=30)
+    """Of a junction's kerbs, m."""
+    signals: bool = True
+    """Whether a junction has signals and zebra crossings."""
     green_seconds: float = Field(15.0, ge=3, le=300)
     green_from: float = 0.0
     """A moment at which the junction's signals turn green for the first street, s."""
@@ -57,7 +60,7 @@ class RoadSpec(Config):
         if self.kind == "junction":
             if self.parking != "none" or self.crossings:
                 raise ValueError("a junction takes neither parking nor crossings of your own")
-            if self.pavement_width > 2 * _CORNER_RADIUS - 2 or self.length < 2 * self.half_width + 60:
+            if self.pavement_width > 2 * self.corner_radius - 2 or self.length < 2 * junction_mouth(self) + 39:
                 raise ValueError("the junction's arms are too short or its pavements too wide")
         if any(not 0 <= s <= self.length for s in self.crossings):
             raise ValueError(f"a crossing lies outside the street, which is {self.length:g} m long")
@@ -85,7 +88,7 @@ def curve_of(spec: RoadSpec) -> tuple[float, float]:
 
 def junction_mouth(spec: RoadSpec) -> float:
     """From a junction's centre to its stop lines, m."""
-    return spec.half_width + _CORNER_RADIUS + _CROSSING_WIDTH + 1.5
+    return spec.half_width + spec.corner_radius + _CROSSING_WIDTH + 1.5
 
 
 def _centre_line(spec: RoadSpec) -> Polyline:
@@ -131,7 +134,7 @@ def _street(spec: RoadSpec) -> Road:
 def _junction(spec: RoadSpec) -> Road:
     """Four arms, numbered anticlockwise from the one that comes from the origin."""
     middle, half = spec.length / 2, spec.half_width
-    corner = half + _CORNER_RADIUS
+    corner = half + spec.corner_radius
     mouth = junction_mouth(spec)
 
     def placed(arm: int, points: Floats | list[tuple[float, float]]) -> Polyline:
@@ -170,4 +173,4 @@ def _junction(spec: RoadSpec) -> Road:
         across = corner + _CROSSING_WIDTH / 2
         x, y, heading = placed(arm, [(-across, 0), (-across, 1)]).pose(0)
         crossings.append(Crossing(x, y, heading, 2 * half, _CROSSING_WIDTH))
-    return Road(tuple(lanes), tuple(crossings), tuple(signals))
+    return Road(tuple(lanes), tuple(crossings), tuple(signals)) if spec.signals else Road(tuple(lanes))

@@ -10,12 +10,13 @@ from ..core.arrays import Floats
 from ..core.kinds import KIND_SIZE, Kind
 from ..core.polyline import Polyline
 from ..core.road import Signal
-from .schema import Event, Temperament
+from .events import Event
+from .schema import Temperament
 
-USUAL_ACCEL = np.array([2.0, 3.5, 1.5, 3.0, 2.5, 2.0, 1.2])
+USUAL_ACCEL = np.array([2.0, 3.5, 1.5, 3.0, 2.5, 2.0, 1.2, 1.0])
 """(kinds,) m/s²."""
 
-_SIZE_SPREAD = np.array([0.09, 0.14, 0.04, 0.04, 0.06, 0.06, 0.03])
+_SIZE_SPREAD = np.array([0.09, 0.14, 0.04, 0.04, 0.06, 0.06, 0.03, 0.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,20 @@ class Role:
     look: int | None = None
     keeps_to_lane: bool = False
     """Whether its path is a lane's, which scenery leaves free anyway."""
+    centre: tuple[float, float] = (0.0, 0.0)
+    """Of its box, ahead and to the left of the point that follows the path, m."""
+    directed: bool = False
+    """Whether some event moves it."""
+
+    @property
+    def moves(self) -> bool:
+        return self.speed > 0 or self.directed
+
+    @property
+    def first_pose(self) -> tuple[float, float, float]:
+        """World x, y and heading of its box's centre at time 0."""
+        x, y, heading = self.path.pose(self.start, self.centre[1])
+        return x + self.centre[0] * math.cos(heading), y + self.centre[0] * math.sin(heading), heading
 
 
 def draw_size(kind: Kind, rng: np.random.Generator) -> Floats:

@@ -1,80 +1,22 @@
 """A scenario with all its parameters filled in. docs/scenarios.md describes the file format."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, Self, get_args
 
+import yaml
 from pydantic import Field, model_validator
 
 from ..core.config import Config, Word
+from ..core.errors import InputError, writing
 from ..core.rig import Vehicle
 from ..core.weather import Weather
+from .events import EGO, Condition, Event, Motion, Relation
 from .roads import RoadSpec
+from .units import MAX_ACTORS, MAX_PLACES, Coordinate, Count, Extent, Kph, Metres, Place, Places, Share
 
-MAX_ACTORS = 2000
+FORMAT = 1
 MAX_ACTOR_SECONDS = 200_000
-
-Kph = Annotated[float, Field(ge=0, le=250)]
-Metres = Annotated[float, Field(ge=-10_000, le=10_000)]
-Extent = Annotated[float, Field(ge=0.1, le=30)]
-Seconds = Annotated[float, Field(ge=0, le=3600)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Count = Annotated[int, Field(ge=0, le=MAX_ACTORS)]
-
-
-class Place(Config):
-    """Where the centre of an actor's box is, relative to the ego's route."""
-
-    s: Metres
-    """Along the route, from the ego's front bumper at time 0."""
-    d: Metres = 0.0
-    """To the left of the route."""
-
-
-class Meeting(Config):
-    """Start so as to be hit by an ego that never brakes."""
-
-    impact: float = Field(50.0, ge=-500, le=500)
-    """Where across the ego's width, in percent from the side that the actor comes from."""
-    reference: float = Field(0.0, ge=-15, le=15)
-    """The point of the actor that `impact` places, m ahead of its box's centre."""
-
-
-class Condition(Config):
-    """All the keys given must hold, or one of them with `any`. With no key it holds at once."""
-
-    time: Seconds | None = None
-    after: Seconds | None = None
-    """Seconds since the actor's previous event."""
-    travelled: float | None = Field(None, ge=0)
-    """Metres that the actor has moved."""
-    ego_within: Metres | None = None
-    """The ego's front is less than this many metres, along its route, short of the actor."""
-    ego_seconds: Seconds | None = None
-    """The ego would reach the actor in less than this time at its present speed."""
-    meet: Meeting | None = None
-    any: bool = False
-
-
-class Action(Config):
-    kph: Kph | None = None
-    accel: float | None = Field(None, gt=0, le=100)
-    """How fast the speed changes, m/s². Without this or `run_up`, it is what is usual for the actor's kind."""
-    run_up: float | None = Field(None, gt=0, le=1000)
-    """The distance in which to reach `kph` from rest, m."""
-    shift: float | None = Field(None, ge=-50, le=50)
-    """Move to this many metres left of the path."""
-    shift_seconds: float = Field(2.0, ge=0.1, le=60)
-    turn_back: bool = False
-
-    @model_validator(mode="after")
-    def _check_speed(self) -> Self:
-        if self.run_up is not None and (self.accel is not None or not self.kph):
-            raise ValueError("run_up needs a kph above 0, and replaces accel")
-        return self
-
-
-class Event(Config):
-    when: Condition = Condition()
-    do: Action
 
 
 class Temperament(Config):
@@ -93,12 +35,16 @@ class Temperament(Config):
 
 
 class Actor(Config):
-    kind: Word[Literal["adult", "child", "cyclist", "motorcyclist", "car", "van", "bus"]]
+    kind: Word[Literal["adult", "child", "cyclist", "motorcyclist", "car", "van", "bus", "obstacle"]]
     at: Place
     heading_deg: float = Field(0.0, ge=-360, le=360)
-    """Relative to the route. Without a path, 0 and 180 keep beside the route and any other goes straight."""
-    path: tuple[Place, ...] = Field((), max_length=5000)
-    """Where it goes, in straight lines. It stops at the last place."""
+    """Relative to the route, where 0 and 180 keep beside it and any other goes straight; or to the map's x."""
+    path: Places = ()
+    """Where it goes, in straight lines."""
+    stops: bool = True
+    """Whether it stops at the path's last place, or goes straight on."""
+    centre: tuple[Metres, Metres] = (0.0, 0.0)
+    """How far the centre of its box lies ahead and to the left of the point that `at` and `path` place."""
     kph: Kph = 0.0
     size: tuple[Extent, Extent, Extent] | None = None
     """Length, width and height, m."""
@@ -114,10 +60,26 @@ class Actor(Config):
         for index, event in enumerate(self.script):
             if event.when.meet is None:
                 continue
-            if index or self.kph or not event.do.kph or self.behaviour != "scripted":
-                raise ValueError("'meet' must be the first event of a scripted actor that stands, and set its kph")
+            if index or self.kph or not event.do.kph or event.do.shape != "linear" or self.behaviour != "scripted":
+                raise ValueError(
+                    "'meet' must be the first event of a scripted actor that stands, and set its kph linearly"
+                )
             if event.when != Condition(meet=event.when.meet):
                 raise ValueError("'meet' fixes the time, so it takes no other condition")
+        return self
+
+
+class Bend(Config):
+    """A clothoid: its curvature changes evenly from one radius to the other. Positive degrees turn left."""
+
+    degrees: float = Field(ge=-360, le=360)
+    radius: tuple[float, float]
+    """At its start and at its end, m."""
+
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        if not self.degrees or not 2 <= min(self.radius) <= 2000:
+            raise ValueError("a bend needs an angle, and its smaller radius lies between 2 and 2000 m")
         return self
 
 
@@ -136,12 +98,19 @@ class EgoSpec(Config):
     origin: tuple[float, float] | None = None
     destination: tuple[float, float] | None = None
     """With `origin`, map coordinates to drive between. They replace `start`, `distance`, `lane` and `turn`."""
+    path: tuple[tuple[Coordinate, Coordinate], ...] = Field((), max_length=MAX_PLACES)
+    """Map coordinates for the rear axle to follow from the first on. They replace `start`, `lane` and `turn`."""
+    straight: float = Field(0.0, ge=0, le=10_000)
+    bends: tuple[Bend, ...] = Field((), max_length=100)
+    """The rear axle goes `straight` metres ahead, then through these, and then straight on, whatever the lanes do."""
     vehicle: Vehicle = Vehicle()
 
     @model_validator(mode="after")
     def _check_ends(self) -> Self:
         if (self.origin is None) != (self.destination is None):
             raise ValueError("give both origin and destination, or neither")
+        if bool(self.origin) + bool(self.path) + bool(self.bends) > 1 or len(set(self.path)) == 1:
+            raise ValueError("give only one of origin, bends and a path of two places or more")
         return self
 
 
@@ -172,13 +141,52 @@ class Scenario(Config):
     ego: EgoSpec = EgoSpec()
     actors: dict[str, Actor] = Field({}, max_length=MAX_ACTORS)
     background: Background = Background()
+    story: tuple[Event, ...] = Field((), max_length=5000)
+    """Events that wait side by side, for any actors."""
+    variables: dict[str, float] = Field({}, max_length=5000)
+    """Numbers that events change and check, with their first values."""
+    until: Condition | None = None
+    """Ends the episode."""
+    split: Word[Literal["train", "test"]] = "train"
+    """With the same seed, `test` draws other scenery, looks and background than `train`."""
+    notes: tuple[str, ...] = ()
+    """Shown with the results. An imported file's say what was ignored."""
+
+    def events(self) -> Iterator[tuple[Event, str]]:
+        """All of them, each with its actor."""
+        for name, script in (*((name, actor.script) for name, actor in self.actors.items()), (EGO, self.story)):
+            for event in script:
+                yield from event.walk(name)
 
     @property
     def reacts_to_ego(self) -> bool:
         """Whether some actor's motion depends on the ego's, so that agents do not all get the same test."""
-        conditions = [event.when for actor in self.actors.values() for event in actor.script]
+        for event, actor in self.events():
+            moves = [part.do for part, _ in event.walk(actor) if part.do.moves]
+            watched = [
+                name
+                for check in event.checks(actor)
+                if check.of in get_args(Literal[Motion, Relation])
+                for name in (*(check.actors or [actor]), check.to)
+            ]
+            if (moves and EGO in watched) or event.do.behaviour == "traffic" or EGO in event.do.followed:
+                return True
         return (
             any(actor.behaviour != "scripted" for actor in self.actors.values())
-            or any(when.ego_within is not None or when.ego_seconds is not None for when in conditions)
             or self.background.crossers + self.background.traffic + self.background.cyclists > 0
         )
+
+    def as_file(self) -> dict[str, Any]:
+        """The content of a file that gives this scenario."""
+        return {"format": FORMAT, **self.model_dump(mode="json", exclude_defaults=True)}
+
+    def save(self, path: str | Path) -> None:
+        """Write it as a new YAML file."""
+        if Path(path).exists():
+            raise InputError(f"{path} already exists, and nothing is overwritten.")
+        content = self.as_file()
+        if self.road.file:
+            content["road"]["file"] = str(Path(self.road.file).expanduser().absolute())
+        with writing(path):
+            text = yaml.safe_dump(content, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
+            Path(path).write_text(text, encoding="utf-8")

@@ -1,49 +1,67 @@
 """Places a scenario in the world: its road, the ego's route, and each actor's path and timing."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from ..core.arrays import Floats
 from ..core.documents import Location
 from ..core.kinds import Kind
 from ..core.polyline import Polyline
-from ..core.randomness import generator
+from ..core.randomness import generator, stream
 from ..core.road import Road, Route
 from .background import scatter
-from .placement import NoPlace, Placement, between, fit
+from .events import Condition
+from .meeting import start_time
+from .placement import NoPlace, Placement, along, between, fit
+from .references import StagingError, check_references
 from .roads import build_road
-from .roles import USUAL_ACCEL, Role, draw_size
+from .roles import Role, draw_size
 from .routes import lanes_from, line_along, turn_of
-from .schema import MAX_ACTOR_SECONDS, MAX_ACTORS, Action, Actor, Condition, Event, Meeting, Scenario
+from .schema import MAX_ACTOR_SECONDS, Actor, EgoSpec, Scenario
+from .units import MAX_ACTORS, Place
 
 _OPEN_PATH = 40.0
 """How much of an endless straight path is laid out, m. It goes on beyond that."""
 
 
-class StagingError(Exception):
-    def __init__(self, location: Location, problem: str) -> None:
-        super().__init__(problem)
-        self.location = location
-
-
 @dataclass(frozen=True, eq=False)
 class Staging:
     scenario: Scenario
-    seed: int
+    given_seed: int
     road: Road
     route: Route
     start_speed: float
     roles: tuple[Role, ...]
     """The scenario's own actors in the order of its file, then the background, then any that a simulator brings."""
 
+    @property
+    def seed(self) -> int:
+        """What all of the episode's draws come from."""
+        return seed_in_split(self.given_seed, self.scenario.split)
 
-def rate_of(action: Action, kind: Kind) -> float:
-    """How fast an action changes the speed, m/s²."""
-    if action.run_up and action.kph:
-        return (action.kph / 3.6) ** 2 / (2 * action.run_up)
-    return action.accel or float(USUAL_ACCEL[kind])
+    @property
+    def origin(self) -> float:
+        """The arc length of the ego's front bumper at time 0, m."""
+        return self.route.start + self.scenario.ego.vehicle.length / 2
+
+    def locate(self, place: Place) -> tuple[float, float]:
+        """World x and y."""
+        if place.s is None:
+            return place.x or 0.0, place.y or 0.0
+        return self.route.line.pose(self.origin + place.s, place.d)[:2]
+
+    def line_through(self, places: Sequence[Place]) -> tuple[Polyline, Floats]:
+        """The line, and the (P,) arc length of each place on it."""
+        points = np.array([self.locate(place) for place in places])
+        return Polyline.through(points), np.r_[0.0, np.cumsum(np.hypot(*np.diff(points, axis=0).T))]
+
+
+def seed_in_split(seed: int, split: str) -> int:
+    return stream(seed, "test split") if split == "test" else seed
 
 
 def _on_own_road(scenario: Scenario) -> Placement:
@@ -66,6 +84,9 @@ def _place(scenario: Scenario, town: Road | None) -> Placement:
         from .opendrive import read_opendrive
 
         town = read_opendrive(Path(scenario.road.file))
+    if ego.path:
+        line = _course(ego, None)
+        return along(town or build_road(scenario.road), line, (), ego.vehicle.length / 2, ego.distance)
     try:
         if ego.origin and ego.destination:
             return between(town or build_road(scenario.road), ego.origin, ego.destination)
@@ -74,15 +95,39 @@ def _place(scenario: Scenario, town: Road | None) -> Placement:
         raise StagingError(["ego"], str(error)) from None
 
 
+def _course(ego: EgoSpec, pose: tuple[float, float, float] | None) -> Polyline:
+    """The line of the box's centre, when the rear axle keeps to the ego's own path, or to its bends from a pose."""
+    pieces = [(ego.straight + 1e-3, 0.0, 0.0)]
+    for bend in ego.bends:
+        first, last = (math.copysign(1 / radius, bend.degrees) for radius in bend.radius)
+        pieces.append((2 * math.radians(bend.degrees) / (first + last), first, last))
+    rear = Polyline.curving(pose, [*pieces, (ego.distance, 0.0, 0.0)]) if pose else Polyline.through(ego.path)
+    return rear.leading(ego.vehicle.rear_axle)
+
+
+def _route(ego: EgoSpec, placement: Placement) -> Route:
+    start, speed = placement.start - ego.vehicle.length / 2, ego.kph / 3.6
+    if ego.path:
+        return Route(_course(ego, None), 0.0, placement.distance, speed)
+    line, stops = line_along(placement.road, placement.lanes)
+    if ego.bends:
+        stops = tuple((s - start, signal) for s, signal in stops)
+        line, start = _course(ego, line.pose(start - ego.vehicle.rear_axle)), 0.0
+    return Route(line, start, start + placement.distance, speed, stops)
+
+
 def stage(scenario: Scenario, seed: int, town: Road | None = None) -> Staging:
     """On the scenario's own road or map, or else in a simulator's `town`."""
-    ego = scenario.ego
-    road, lanes, front, distance = _place(scenario, town)
-    line, stops = line_along(road, lanes)
-    start = front - ego.vehicle.length / 2
-    route = Route(line, start, start + distance, ego.kph / 3.6, stops)
-    roles = [_role(name, actor, scenario, route, seed) for name, actor in scenario.actors.items()]
-    roles += scatter(scenario.background, road, route, lanes, roles, seed)
+    check_references(scenario)
+    ego, placement = scenario.ego, _place(scenario, town)
+    start_speed = (ego.kph if ego.start_kph is None else ego.start_kph) / 3.6
+    empty = Staging(scenario, seed, placement.road, _route(ego, placement), start_speed, ())
+    directed = {actor for event, actor in scenario.events() if event.do.moves}
+    for event, actor in scenario.events():
+        if event.do.follow:
+            _path_through(event.do.follow.path, empty, ["actors", actor])
+    roles = [_role(name, actor, empty, name in directed) for name, actor in scenario.actors.items()]
+    roles += scatter(scenario.background, empty.road, empty.route, placement.lanes, roles, empty.seed)
     if len(roles) > MAX_ACTORS:
         raise StagingError(["background"], f"that makes {len(roles)} actors, and the limit is {MAX_ACTORS}.")
     if len(roles) * scenario.duration > MAX_ACTOR_SECONDS:
@@ -90,73 +135,46 @@ def stage(scenario: Scenario, seed: int, town: Road | None = None) -> Staging:
             f"{len(roles)} actors for {scenario.duration:g} s is past the limit of {MAX_ACTOR_SECONDS:,} actor-seconds."
         )
         raise StagingError(["duration"], problem)
-    start_speed = route.speed if ego.start_kph is None else ego.start_kph / 3.6
-    return Staging(scenario, seed, road, route, start_speed, tuple(roles))
+    return replace(empty, roles=tuple(roles))
 
 
-def _path(name: str, actor: Actor, line: Polyline, origin: float) -> tuple[Polyline, float, float]:
+def _path_through(places: Sequence[Place], staging: Staging, at: Location) -> Polyline:
+    try:
+        return staging.line_through(places)[0]
+    except ValueError:
+        raise StagingError(at, "its path never leaves the place where it starts.") from None
+
+
+def _path(name: str, actor: Actor, staging: Staging) -> tuple[Polyline, float, float]:
     """The path, and the arc lengths at which the actor starts and stops."""
-    x, y, heading = line.pose(origin + actor.at.s, actor.at.d)
     if actor.path:
-        points = line.poses([origin + place.s for place in actor.path], [place.d for place in actor.path])
-        try:
-            path = Polyline.through(np.vstack([(x, y), points[:, :2]]))
-        except ValueError:
-            raise StagingError(["actors", name, "path"], "it never leaves the place where it starts.") from None
-        return path, 0.0, path.length
-    if actor.heading_deg % 180 == 0:
-        path = line.offset(actor.at.d) if actor.heading_deg % 360 == 0 else line.offset(actor.at.d).reversed()
-        return path, path.project(x, y)[0], math.inf
-    heading += math.radians(actor.heading_deg)
+        path = _path_through([actor.at, *actor.path], staging, ["actors", name, "path"])
+        return path, 0.0, path.length if actor.stops else math.inf
+    (x, y), line, heading = staging.locate(actor.at), staging.route.line, math.radians(actor.heading_deg)
+    if actor.at.s is not None:
+        if actor.heading_deg % 180 == 0:
+            path = line.offset(actor.at.d) if actor.heading_deg % 360 == 0 else line.offset(actor.at.d).reversed()
+            return path, path.project(x, y)[0], math.inf
+        heading += line.pose(staging.origin + actor.at.s)[2]
     ahead = (x + _OPEN_PATH * math.cos(heading), y + _OPEN_PATH * math.sin(heading))
     return Polyline.through([(x, y), ahead]), 0.0, math.inf
 
 
-def _role(name: str, actor: Actor, scenario: Scenario, route: Route, seed: int) -> Role:
+def _role(name: str, actor: Actor, staging: Staging, directed: bool) -> Role:
     kind = Kind[actor.kind.upper()]
-    size = np.array(actor.size) if actor.size else draw_size(kind, generator(seed, f"size {name}"))
-    path, start, end = _path(name, actor, route.line, route.start + scenario.ego.vehicle.length / 2)
-    role = Role(name, kind, size, path, start, end, actor.kph / 3.6, actor.behaviour, actor.temperament, actor.script)
+    size = np.array(actor.size) if actor.size else draw_size(kind, generator(staging.seed, f"size {name}"))
+    conduct = (actor.kph / 3.6, actor.behaviour, actor.temperament, actor.script)
+    role = Role(
+        name,
+        kind,
+        size,
+        *_path(name, actor, staging),
+        *conduct,
+        look=actor.look,
+        centre=actor.centre,
+        directed=directed,
+    )
     if actor.script and (meeting := actor.script[0].when.meet):
-        timed = Event(when=Condition(time=_start_time(role, meeting, scenario, route)), do=actor.script[0].do)
-        role = replace(role, script=(timed, *actor.script[1:]))
-    return replace(role, look=actor.look)
-
-
-def _start_time(role: Role, meeting: Meeting, scenario: Scenario, route: Route) -> float:
-    """When the actor must set off to be at the impact point as the unbraked ego's front touches its box."""
-    location: Location = ["actors", role.name, "script", 0, "when", "meet"]
-    ego, path, line = scenario.ego, role.path, route.line
-    if ego.kph == 0 or ego.start_kph not in (None, ego.kph):
-        raise StagingError(location, "this needs an ego that starts at its steady speed, above 0.")
-
-    def offset(s: float) -> float:
-        return line.project(*path.pose(s + meeting.reference)[:2])[1]
-
-    side = math.copysign(1, offset(role.start))
-    wanted = side * ego.vehicle.width * (0.5 - meeting.impact / 100)
-    stations = np.arange(role.start, path.length + 0.5, 0.5)
-    arrived = next((index for index, s in enumerate(stations) if side * (offset(s) - wanted) < 0), 0)
-    if not arrived:
-        raise StagingError(location, "its path never crosses that impact point. Give it a heading_deg or a path.")
-    before, after = offset(stations[arrived - 1]), offset(stations[arrived])
-    met = stations[arrived - 1] + 0.5 * (before - wanted) / (before - after)
-
-    x, y, heading = path.pose(met)
-    station = line.project(x, y)[0]
-    angle = heading - line.pose(station)[2]
-    half_depth = (abs(math.cos(angle)) * role.size[0] + abs(math.sin(angle)) * role.size[1]) / 2
-    contact = (station - half_depth - route.start - ego.vehicle.length / 2) / route.speed
-
-    action = role.script[0].do
-    speed, rate, distance = (action.kph or 0) / 3.6, rate_of(action, role.kind), met - role.start
-    run_up = speed**2 / (2 * rate)
-    needed = math.sqrt(2 * distance / rate) if distance < run_up else (distance + run_up) / speed
-    if needed > contact:
-        problem = (
-            f"it needs {needed:.2f} s to get there, but the ego arrives after {contact:.2f} s. Move it further on."
-        )
-        raise StagingError(location, problem)
-    if contact - needed > scenario.duration:
-        raise StagingError(location, f"the ego gets there after {contact:.0f} s. Raise the scenario's duration.")
-    return float(contact - needed)
+        when = Condition(time=start_time(role, meeting, staging.scenario, staging.route))
+        role = replace(role, script=(actor.script[0].model_copy(update={"when": when}), *actor.script[1:]))
+    return role

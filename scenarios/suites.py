@@ -1,5 +1,6 @@
 """A suite is a list of scenarios, each with parameter values, or lists of values that make a grid."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
@@ -10,16 +11,18 @@ from typing import Any
 from pydantic import Field, model_validator
 
 from ..core.config import Config
-from ..core.errors import InputError, unknown
+from ..core.errors import InputError, suggestion, unknown
 from ..core.library import Library
 from . import families
-from .families import Family
+from .families import Family, Source, is_openscenario
+from .schema import Scenario
 
 LIBRARY = Library("suite", Path(__file__).parent / "suites")
+_TARGETS = Library("scenario or suite", families.LIBRARY.folder, (LIBRARY.folder,))
 MAX_GRID = 10_000
 
 
-class _Entry(Config):
+class SuiteEntry(Config):
     scenario: str
     set: dict[str, Any] = Field({})
 
@@ -29,15 +32,26 @@ class _Entry(Config):
         return {"scenario": entry} if isinstance(entry, str) else entry
 
 
-class _SuiteFile(Config):
+class SuiteFile(Config):
     description: str = ""
-    suite: tuple[_Entry, ...] = Field(min_length=1)
+    seeds: int | None = Field(None, ge=1)
+    """How many seeds a study takes, unless it is told."""
+    set: dict[str, Any] = Field({})
+    """For every entry that has these parameters and does not set them itself."""
+    suite: tuple[SuiteEntry, ...] = Field(min_length=1)
 
 
 @dataclass(frozen=True)
 class Member:
     family: Family
     settings: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    members: list[Member]
+    seeds: int | None
 
 
 def grid(settings: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -48,23 +62,36 @@ def grid(settings: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [dict(zip(settings, values, strict=True)) for values in product(*axes)]
 
 
-def members_of(target: str | Path | Mapping[str, Any]) -> tuple[str, list[Member]]:
-    """The name and the members of a suite. A scenario is a suite of one."""
-    if isinstance(target, str) and target.lower() in LIBRARY.names():
-        name, document = LIBRARY.load(target)
-    elif isinstance(target, str) and not Path(target).suffix and not Path(target).is_file():
-        if target.lower() not in families.LIBRARY.names():
-            raise unknown("scenario or suite", target, families.LIBRARY.names() + LIBRARY.names())
-        name, document = families.LIBRARY.load(target)
+def _members(target: Source, settings: Mapping[str, Any], common: Mapping[str, Any]) -> list[Member]:
+    if not is_openscenario(target):
+        family, runs = Family.load(target), [{}]
     else:
-        name, document = families.LIBRARY.load(target)
+        from .openscenario.family import read_runs
+
+        family, runs = read_runs(Path(str(target)).expanduser())
+    shared = {name: value for name, value in common.items() if name in family.parameters}
+    return [Member(family, run | chosen) for run in runs for chosen in grid(shared | dict(settings))]
+
+
+def load_suite(target: Source) -> Suite:
+    """A scenario is a suite of one."""
+    if isinstance(target, Scenario) or is_openscenario(target):
+        members = _members(target, {}, {})
+        return Suite(members[0].family.name, members, None)
+    library = LIBRARY if isinstance(target, str) and target.lower() in LIBRARY.names() else _TARGETS
+    is_name = isinstance(target, str) and not Path(target).suffix and not os.path.isfile(target)
+    if is_name and str(target).lower() not in library.names():
+        raise unknown("scenario or suite", str(target), families.LIBRARY.names() + LIBRARY.names())
+    name, document = library.load(target)
     if "suite" not in document.data:
-        return name, [Member(Family.load(target), {})]
-    members = []
-    for index, entry in enumerate(document.validate(_SuiteFile, document.data).suite):
+        return Suite(name, _members(target, {}, {}), None)
+    file, members = document.validate(SuiteFile, document.data), []
+    for index, entry in enumerate(file.suite):
         try:
-            family = Family.load(families.LIBRARY.find(entry.scenario, document.folder(["suite"])))
-            members += [Member(family, settings) for settings in grid(entry.set)]
+            members += _members(families.LIBRARY.find(entry.scenario, document.folder(["suite"])), entry.set, file.set)
         except InputError as error:
             raise document.error(["suite", index], str(error)) from None
-    return name, members
+    known = {name for member in members for name in member.family.parameters}
+    for key in file.set.keys() - known:
+        raise document.error(["set", key], f"no scenario has this parameter. {suggestion(key, known)}")
+    return Suite(name, members, file.seeds)

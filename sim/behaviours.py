@@ -1,4 +1,4 @@
-"""What actors do, on any simulator: scripts, traffic and walkers. Each actor moves along its own path."""
+"""What actors do, on any simulator: as told, as traffic or as walkers. Each moves along its own path."""
 
 import math
 from typing import Any
@@ -7,13 +7,15 @@ import numpy as np
 
 from ..core.arrays import Array, Floats
 from ..core.jit import kernel
-from ..core.polyline import pose_at, project_between, wrap
+from ..core.polyline import wrap
 from ..core.records import FORECAST_TIMES, STEP_SECONDS
 from ..core.road import AMBER_SECONDS
-from .cast import RUN, TRAFFIC, TURN_BACK, WALKER, Cast
+from .cast import RUN, SCRIPTED, STILL, TRAFFIC, TURN_BACK, WALKER, Cast, pose_on, project_on
 
 APPROACHING, CLEARED, CROSSING, COMMITTED = range(4)
 """A walker's phases: it may not step out yet; it may; it is past its hesitation; it has reacted to a vehicle."""
+
+LINEAR, CUBIC, SINE = range(3)
 
 # Columns of `others`: every actor and then the ego, as they are at the start of the step.
 X, Y, HEADING, LENGTH, WIDTH, VX, VY, ON_FOOT = range(8)
@@ -37,47 +39,34 @@ def _change_speed(actor: Any, target: float, rate: float, seconds: float) -> Non
 
 
 @kernel
-def _firing_time(event: Any, actor: Any, now: float, short_by: float, ego_speed: float) -> float:
-    """The earliest moment from now at which a condition is known to hold. Times are exact; the rest is polled."""
-    moments = (
-        event.time,
-        actor.last_event + event.after,
-        now if actor.odometer >= event.travelled else np.inf + event.travelled,
-        now if short_by <= event.ego_within else np.inf + event.ego_within,
-        now if short_by <= event.ego_seconds * ego_speed else np.inf + event.ego_seconds,
-    )
-    combined = np.nan
-    for moment in moments:
-        if not math.isnan(moment) and (math.isnan(combined) or (moment < combined) == (event.any == 1)):
-            combined = moment
-    return now if math.isnan(combined) else max(combined, now)
+def catch_up(actor: Any, seconds: float) -> None:
+    """Move a scripted actor on to some seconds into the step, so that an event acts on it at its exact moment."""
+    if actor.behaviour == SCRIPTED and seconds > actor.early:
+        _change_speed(actor, actor.target_speed, actor.rate, seconds - actor.early)
+        actor.early = seconds
 
 
 @kernel
-def _fire(event: Any, actor: Any, now: float) -> None:
-    if not math.isnan(event.speed):
-        actor.target_speed, actor.rate = event.speed, event.rate
-    if not math.isnan(event.shift):
-        actor.shift_from, actor.shift_to = actor.d, event.shift
-        actor.shift_start, actor.shift_seconds = now, event.shift_seconds
-    if event.turn_back:
-        actor.direction, actor.speed = -actor.direction, 0.0
-    actor.last_event = now
-    actor.event += 1
+def ease(shape: int, progress: float) -> float:
+    """How much of a change is made after some share of its time."""
+    share = min(max(progress, 0.0), 1.0)
+    if shape == LINEAR:
+        return share
+    return share * share * (3 - 2 * share) if shape == CUBIC else (1 - math.cos(math.pi * share)) / 2
 
 
 @kernel
-def _follow(actor: Any, traits: Any, path: Floats, others: Floats, me: int, time: float) -> float:
+def _follow(actor: Any, traits: Any, paths: Floats, others: Floats, me: int, time: float) -> float:
     """A driver's acceleration, by the Intelligent Driver Model, behind whatever is or will soon be in its way."""
     gap, closing = np.inf, 0.0
     for other in range(len(others)):
         dx, dy = others[other, X] - actor.x, others[other, Y] - actor.y
         if other == me or dx * dx + dy * dy > _LOOK_AHEAD**2:
             continue
-        s, d = project_between(path, others[other, X], others[other, Y], actor.s, actor.s + _LOOK_AHEAD)
+        s, d = project_on(paths, actor, others[other, X], others[other, Y], actor.s, actor.s + _LOOK_AHEAD)
         if s <= actor.s or abs(d) > 12.0:
             continue
-        heading = pose_at(path, s, 0.0)[2]
+        heading = pose_on(paths, actor, s, 0.0)[2]
         cos, sin = abs(math.cos(others[other, HEADING] - heading)), abs(math.sin(others[other, HEADING] - heading))
         along = others[other, VX] * math.cos(heading) + others[other, VY] * math.sin(heading)
         across = others[other, VY] * math.cos(heading) - others[other, VX] * math.sin(heading)
@@ -95,7 +84,7 @@ def _follow(actor: Any, traits: Any, path: Floats, others: Floats, me: int, time
             gap, closing = to_line + 1.0, actor.speed
 
     stretch = 4.0 + 1.5 * actor.speed
-    bend = abs(pose_at(path, actor.s + stretch, 0.0)[2] - pose_at(path, actor.s, 0.0)[2]) / stretch
+    bend = abs(pose_on(paths, actor, actor.s + stretch, 0.0)[2] - pose_on(paths, actor, actor.s, 0.0)[2]) / stretch
     wanted = min(actor.target_speed, math.sqrt(_CORNERING / (bend + 1e-9)))
     if wanted <= 0.0:
         return -max(actor.rate, _COMFORTABLE_DECEL)
@@ -121,11 +110,11 @@ def _next_vehicle(x: float, y: float, within: float, others: Floats) -> float:
 
 
 @kernel
-def _decide(actor: Any, traits: Any, path: Floats, others: Floats, time: float) -> None:
+def _decide(actor: Any, traits: Any, paths: Floats, others: Floats, time: float) -> None:
     """A walker's choices: when to step out, whether to hesitate, and what to do about a vehicle that bears down."""
     span = traits.far_kerb - traits.kerb
     if actor.phase == APPROACHING and actor.s > traits.kerb - 2.0:
-        x, y, _ = pose_at(path, traits.kerb + span / 2, 0.0)
+        x, y, _ = pose_on(paths, actor, traits.kerb + span / 2, 0.0)
         if not traits.attentive or actor.s > traits.kerb or _next_vehicle(x, y, span / 2 + 1, others) > traits.gap:
             actor.phase = CLEARED
     elif actor.phase == CLEARED and actor.s > traits.kerb + 0.1:
@@ -170,94 +159,81 @@ def _walk(actor: Any, traits: Any, heading: float, others: Floats, me: int, time
 
 
 @kernel
-def _snapshot(cast: Cast, state: Array, ego: Floats) -> Floats:
-    others = np.empty((len(state) + 1, 8))
+def _snapshot(cast: Cast, state: Array) -> Floats:
+    others = np.empty((len(state), 8))
     for i in range(len(state)):
         actor, traits = state[i], cast.traits[i]
-        others[i] = (
-            actor.x,
-            actor.y,
-            actor.heading,
-            traits.length,
-            traits.width,
-            actor.vx,
-            actor.vy,
-            1.0 * traits.on_foot,
-        )
-    others[-1, :ON_FOOT], others[-1, ON_FOOT] = ego[:ON_FOOT], 0.0
+        others[i, X], others[i, Y], others[i, HEADING] = actor.x, actor.y, actor.heading
+        others[i, LENGTH], others[i, WIDTH], others[i, ON_FOOT] = traits.length, traits.width, traits.on_foot
+        others[i, VX], others[i, VY] = actor.vx, actor.vy
     return others
 
 
 @kernel
-def advance(cast: Cast, state: Array, ego: Floats, time: float, dt: float, triggers: bool) -> None:
-    """Step `state` in place. `ego` is (8,): x, y, heading, length, width, vx, vy and its front's arc length.
-
-    Without `triggers` no event fires and no walker makes a new choice: manoeuvres already begun just go on.
-    """
-    others = _snapshot(cast, state, ego)
-    for i in range(len(state)):
+def advance(cast: Cast, state: Array, time: float, decides: bool) -> None:
+    """Step all but the ego in place. Unless it `decides`, no walker makes a new choice."""
+    others, paths, dt = _snapshot(cast, state), cast.paths, STEP_SECONDS
+    for i in range(len(state) - 1):
         actor, traits = state[i], cast.traits[i]
-        path = cast.paths[traits.path_from : traits.path_to]
-        now, speed_before, d_before = time, actor.speed, actor.d
-        while triggers and actor.event < traits.events_to:
-            event = cast.events[actor.event]
-            short_by = np.inf
-            if not (math.isnan(event.ego_within) and math.isnan(event.ego_seconds)):
-                short_by = project_between(cast.route, actor.x, actor.y, 0.0, np.inf)[0] - ego[7]
-            moment = _firing_time(event, actor, now, short_by, math.hypot(ego[VX], ego[VY]))
-            if moment >= time + dt - 1e-9:
-                break
-            if traits.behaviour != TRAFFIC and traits.behaviour != WALKER:
-                _change_speed(actor, actor.target_speed, actor.rate, moment - now)
-                now = moment
-            _fire(event, actor, moment)
-        if actor.speed == 0.0 and actor.target_speed == 0.0 and actor.shift_to == actor.d and now == time:
+        d_before, seconds, actor.early = actor.d, dt - actor.early, 0.0
+        if not (actor.speed or actor.target_speed or actor.last_speed) and actor.shift_to == actor.d and seconds == dt:
             actor.accel = actor.vx = actor.vy = 0.0
             continue
 
         target, rate = actor.target_speed, actor.rate
-        if traits.behaviour == WALKER:
-            if triggers:
-                _decide(actor, traits, path, others, time)
-            target, sidestep = _walk(actor, traits, pose_at(path, actor.s, 0.0)[2], others, i, time)
+        if actor.behaviour == WALKER:
+            if decides:
+                _decide(actor, traits, paths, others, time)
+            target, sidestep = _walk(actor, traits, pose_on(paths, actor, actor.s, 0.0)[2], others, i, time)
             actor.d = actor.shift_to = min(max(actor.d + sidestep * dt, -traits.leeway), traits.leeway)
         else:
-            progress = min(max((time + dt - actor.shift_start) / actor.shift_seconds, 0.0), 1.0)
-            remaining = (1 + math.cos(math.pi * progress)) / 2
+            remaining = 1 - ease(actor.shift_shape, (time + dt - actor.shift_start) / actor.shift_seconds)
             actor.d = actor.shift_to + (actor.shift_from - actor.shift_to) * remaining
-        if traits.behaviour == TRAFFIC:
-            accel = _follow(actor, traits, path, others, i, time)
+        if actor.behaviour == TRAFFIC:
+            accel = _follow(actor, traits, paths, others, i, time)
             target, rate = max(actor.speed + accel * dt, 0.0), max(abs(accel), 1e-9)
-        room = traits.end - actor.s if actor.direction > 0 else actor.s - traits.start
+        room = actor.end - actor.s if actor.direction > 0 else actor.s - actor.start
         if actor.speed**2 >= 2 * actor.rate * (room - actor.speed * dt) or room < 0.01:
             target, rate = 0.0, max(actor.speed**2 / (2 * max(room, 1e-3)), 1e-9)
-        _change_speed(actor, target, rate, time + dt - now)
-        actor.accel = (actor.speed - speed_before) / dt
-        _place(actor, traits, path, (actor.d - d_before) / dt, dt)
+        _change_speed(actor, target, rate, seconds)
+        note_speed(actor, actor.speed, time + dt)
+        place(cast, actor, traits, (actor.d - d_before) / dt, _TURN_RATE * dt)
 
 
 @kernel
-def _place(actor: Any, traits: Any, path: Floats, sideways: float, dt: float) -> None:
-    actor.x, actor.y, heading = pose_at(path, actor.s, actor.d)
+def note_speed(actor: Any, speed: float, time: float) -> None:
+    """At the end of a step."""
+    actor.accel, actor.speed, actor.last_speed = (speed - actor.last_speed) / STEP_SECONDS, speed, speed
+    actor.still_since = min(actor.still_since, time) if speed < STILL else np.inf
+
+
+@kernel
+def place(cast: Cast, actor: Any, traits: Any, sideways: float, most_turn: float) -> None:
+    """Set the box's pose and velocity from the place on the path and a sideways speed."""
+    x, y, heading = pose_on(cast.paths, actor, actor.s, actor.d)
     forwards = actor.direction * actor.speed
     actor.vx = forwards * math.cos(heading) - sideways * math.sin(heading)
     actor.vy = forwards * math.sin(heading) + sideways * math.cos(heading)
     turn = wrap(heading + math.atan2(sideways, actor.direction * max(actor.speed, 0.5)) - actor.heading)
-    actor.heading += min(max(turn, -_TURN_RATE * dt), _TURN_RATE * dt)
+    actor.heading += min(max(turn, -most_turn), most_turn)
+    if traits.centre_x or traits.centre_y:
+        cos, sin = math.cos(actor.heading), math.sin(actor.heading)
+        x, y = x + traits.centre_x * cos - traits.centre_y * sin, y + traits.centre_x * sin + traits.centre_y * cos
+    actor.x, actor.y = x, y
 
 
 @kernel
-def roll_forward(cast: Cast, state: Array, ego: Floats, time: float) -> Floats:
+def roll_forward(cast: Cast, state: Array, time: float) -> Floats:
     """(N, T, 2) where manoeuvres already begun take each actor by `FORECAST_TIMES`, if the ego holds its velocity."""
-    state, ego = state.copy(), ego.copy()
-    future = np.empty((len(state), len(FORECAST_TIMES), 2))
+    state = state.copy()
+    future, ego = np.empty((len(state) - 1, len(FORECAST_TIMES), 2)), state[len(state) - 1]
     step = 0
     for column in range(len(FORECAST_TIMES)):
         while step * STEP_SECONDS < FORECAST_TIMES[column] - 1e-6:
-            advance(cast, state, ego, time + step * STEP_SECONDS, STEP_SECONDS, False)
-            ego[X] += ego[VX] * STEP_SECONDS
-            ego[Y] += ego[VY] * STEP_SECONDS
+            advance(cast, state, time + step * STEP_SECONDS, False)
+            ego.x += ego.vx * STEP_SECONDS
+            ego.y += ego.vy * STEP_SECONDS
             step += 1
-        for i in range(len(state)):
+        for i in range(len(future)):
             future[i, column, 0], future[i, column, 1] = state[i].x, state[i].y
     return future

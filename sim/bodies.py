@@ -62,6 +62,10 @@ class Props(Rows):
     size: Floats
     look: Ints
 
+    @classmethod
+    def empty(cls) -> "Props":
+        return cls(np.empty(0, np.int64), np.empty((0, 3)), np.empty(0), np.empty((0, 3)), np.empty(0, np.int64))
+
 
 Part = tuple[float, float, float, float, float]
 """Back, front, half width, bottom and top, as shares of a body's size. Back and front run from -0.5 to 0.5."""
@@ -78,6 +82,7 @@ ACTOR_PARTS: dict[Kind, list[Part]] = {
     Kind.CAR: [(-0.5, 0.5, 0.5, 0.0, 0.6), (-0.36, 0.14, 0.43, 0.6, 1.0)],
     Kind.VAN: [(-0.5, 0.5, 0.5, 0.0, 0.5), (-0.5, 0.28, 0.48, 0.5, 1.0)],
     Kind.BUS: [_WHOLE],
+    Kind.OBSTACLE: [_WHOLE],
 }
 """Visibility is computed on these parts, without rendering, so the meshes must keep close to them."""
 

@@ -106,9 +106,8 @@ def _fitting(footprints: Floats, forbidden: Floats) -> Bools:
 
 def way_of(role: Role) -> Floats:
     """(N, 5) boxes that cover where an actor stands and goes."""
-    moves = role.speed > 0 or role.script
-    end = min(role.end, role.path.length) if moves else role.start
-    way = role.path.between(role.start - role.size[0] / 2, max(end, role.start) + role.size[0] / 2)
+    end, reach = min(role.end, role.path.length) if role.moves else role.start, role.size[0] / 2 + abs(role.centre[0])
+    way = role.path.between(role.start - reach, max(end, role.start) + reach)
     return _strip_boxes(way.points, role.size[1] + 0.6)
 
 

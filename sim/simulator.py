@@ -34,6 +34,8 @@ class Truth:
     contact: Contact | None
     """The first contact since the last step."""
     off_road: bool
+    finished: bool
+    """Whether the scenario's `until` has held."""
     point_owners: Callable[[], Ints32]
     """Gives `Sweep.owners` for this moment's frame."""
     pixel_owners: Callable[[int], Ints32]

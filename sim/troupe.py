@@ -6,25 +6,45 @@ from functools import cache, partial
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints32
+from ..core.arrays import Array, Floats, Ints32
 from ..core.ground import covers, lane_strips
+from ..core.jit import kernel
 from ..core.randomness import stream, uniforms
 from ..core.records import STEP_SECONDS, Ego
 from ..scenarios.staging import Staging
-from .behaviours import advance, roll_forward
+from .behaviours import advance, note_speed, roll_forward
 from .bodies import Bodies
-from .cast import assemble
+from .cast import assemble, set_off
 from .contact import find_contact
 from .simulator import Truth
+from .story.cues import pack
+from .story.director import direct, fire
 from .visibility import Sight
 
 _OFF_ROUTE = 12.0
+_INSTANT = 2e-9
+
+
+@kernel
+def _note_ego(state: Array, x: float, y: float, heading: float, speed: float, station: float, time: float) -> None:
+    ego = state[len(state) - 1]
+    ego.odometer += math.hypot(x - ego.x, y - ego.y)
+    ego.x, ego.y, ego.heading, ego.s = x, y, heading, station
+    ego.vx, ego.vy = speed * math.cos(heading), speed * math.sin(heading)
+    note_speed(ego, speed, time)
 
 
 class Troupe:
     def __init__(self, staging: Staging) -> None:
         self.staging, roles = staging, staging.roles
-        self._cast, self.first_state = assemble(staging)
+        self._first_cues, courses = pack(staging)
+        self._cast, self._first_state = assemble(staging, courses)
+        self._has_story = len(self._first_cues.events) > 1 or staging.scenario.until is not None
+        if self._has_story:
+            # What is due at time 0 shows in the first frame already.
+            fire(self._cast, self._first_cues, self._first_state, 0, _INSTANT)
+        set_off(self._first_state)
+        self.first_state = self._first_state[:-1]
         self._vehicle = staging.scenario.ego.vehicle
         self.pavements = lane_strips(staging.road, "pavement")
         self.kind = np.array([role.kind for role in roles], np.int64)
@@ -34,14 +54,21 @@ class Troupe:
         self.rewind()
 
     def rewind(self) -> None:
-        self.state, self.step = self.first_state, 0
+        self._state, self._cues, self.step = self._first_state.copy(), self._first_cues.copy(), 0
         self._last: Truth | None = None
+        self._finished = False
+
+    @property
+    def state(self) -> Array:
+        """(N,) without the ego's row."""
+        return self._state[:-1]
 
     def advance(self) -> None:
         """Actors react to the ego as the last truth had it. `state` becomes a new array, so old ones stay valid."""
-        assert self._last is not None
-        self.state = self.state.copy()
-        advance(self._cast, self.state, self._ego_row(self._last.ego), self.step * STEP_SECONDS, STEP_SECONDS, True)
+        self._before, self._state = self._state, self._state.copy()
+        if self._has_story:
+            self._finished = direct(self._cast, self._cues, self._state, self.step)
+        advance(self._cast, self._state, self.step * STEP_SECONDS, True)
         self.step += 1
 
     def follow(self, first: int, positions: Floats, headings: Floats, velocities: Floats) -> None:
@@ -62,16 +89,27 @@ class Troupe:
         """Once after `rewind`, and once after each `advance`."""
         time, last = round(self.step * STEP_SECONDS, 9), self._last
         ego_before, bodies_before, elapsed = (last.ego, last.bodies, STEP_SECONDS) if last else (ego, bodies, 0.0)
+        if last and self._has_story and (jumped := (self._state["jumps"] != self._before["jumps"])[:-1]).any():
+            # One that was put somewhere else did not pass through what lies between.
+            position = np.where(jumped[:, None], bodies.position, bodies_before.position)
+            bodies_before = bodies_before.replace(position=position)
         gaps, contact = find_contact(self._vehicle, (ego_before, ego), (bodies_before, bodies), time - elapsed, elapsed)
         astray = math.dist(self.staging.route.line.pose(ego.station)[:2], ego[:2]) > _OFF_ROUTE
         off_road = hit_scenery or astray or covers(self.pavements, ego.x, ego.y)
-        future = cache(partial(roll_forward, self._cast, self.state, self._ego_row(ego), time))
+        _note_ego(self._state, ego.x, ego.y, ego.heading, ego.speed, ego.station, time)
+        future = cache(partial(roll_forward, self._cast, self._state, time))
         self._last = Truth(
-            self.step, time, ego, bodies, sight, gaps, contact, off_road, point_owners, pixel_owners, future
+            self.step,
+            time,
+            ego,
+            bodies,
+            sight,
+            gaps,
+            contact,
+            off_road,
+            self._finished,
+            point_owners,
+            pixel_owners,
+            future,
         )
         return self._last
-
-    def _ego_row(self, ego: Ego) -> Floats:
-        length, width = self._vehicle.length, self._vehicle.width
-        vx, vy = ego.speed * math.cos(ego.heading), ego.speed * math.sin(ego.heading)
-        return np.array([ego.x, ego.y, ego.heading, length, width, vx, vy, ego.station + length / 2])

@@ -13,13 +13,15 @@ from ...core.jit import kernel
 from ...core.kinds import KIND_NAMES, Kind
 from ...core.polyline import pose_at
 from ...core.records import STEP_SECONDS
+from ...core.road import Light
+from ..loop import SUCCESSES
 from ..recording import Recording
 from .reductions import least
 
 Harm = Callable[[str, float], float]
 """From the kind of the actor that was hit, such as "child", and the impact speed in m/s."""
 
-HARD_BRAKING = 4.0
+HARD_BRAKING, _BRAKING = 4.0, 1.0
 _NEEDED_WITHIN, _NEEDED_STEPS = 0.5, 40
 """Braking was needed if, unbraked, the ego would have come this close to an actor, m, within so many steps."""
 _CROSSING = math.sin(math.radians(30))
@@ -35,7 +37,7 @@ def fatality_risk(kind: str, impact_speed: float) -> float:
 @dataclass(frozen=True)
 class Safety:
     ending: str
-    """`contact`, `goal`, `off_road` or `timeout`. Only `goal` is a success."""
+    """`goal` and `finished`, the scenario's own end, are successes; `contact`, `off_road` and `timeout` are not."""
     collided: bool
     time: float
     at_fault: bool
@@ -52,6 +54,11 @@ class Safety:
     peak_decel: float
     rms_jerk: float
     time_lost: float
+    completion: float
+    """The share of the route that was driven; 1 for a success."""
+    red_lights: int
+    brake_ttc: float | None
+    """The time to collision when braking first reached the vehicle with one defined, s."""
 
 
 def harm_of(recording: Recording, harm: Harm = fatality_risk) -> float:
@@ -67,7 +74,10 @@ def assess_safety(recording: Recording, harm: Harm = fatality_risk) -> Safety:
     outcome, contact, route = recording.outcome, recording.outcome.contact, recording.setup.route
     speed, accel, station = recording.ego[:, 3], recording.ego[:, 4], recording.ego[:, 6]
     hard, needless = count_hard_brakes(recording)
-    driven = float(station[-1] - station[0])
+    driven, times = float(station[-1] - station[0]), times_to_collision(recording)
+    braking = np.flatnonzero((recording.controls[:, 1] <= -_BRAKING) & np.isfinite(times[:-1]))
+    front = station + recording.setup.vehicle.length / 2
+    crossed = ((signal, np.interp(s, front, recording.times)) for s, signal in route.stops if front[0] < s < front[-1])
     return Safety(
         ending=outcome.ending,
         collided=contact is not None,
@@ -78,7 +88,7 @@ def assess_safety(recording: Recording, harm: Harm = fatality_risk) -> Safety:
         impact_offset=contact and contact.left,
         harm=harm_of(recording, harm),
         min_gap=least(recording.gaps),
-        min_ttc=least(times_to_collision(recording)),
+        min_ttc=least(times),
         min_pet=None
         if contact
         else least(_encroachment_times(recording.ego_boxes, recording.boxes, recording.velocity)),
@@ -87,6 +97,9 @@ def assess_safety(recording: Recording, harm: Harm = fatality_risk) -> Safety:
         peak_decel=max(0.0, -float(accel.min())),
         rms_jerk=float(np.sqrt(np.mean(np.diff(accel, prepend=0.0) ** 2 * (speed > 0))) / STEP_SECONDS),
         time_lost=round(float(recording.times[-1]) - driven / route.speed, 6) + 0.0 if route.speed else 0.0,
+        completion=1.0 if outcome.ending in SUCCESSES else min(max(driven / (route.goal - route.start), 0.0), 1.0),
+        red_lights=sum(signal.light(float(time)) == Light.RED for signal, time in crossed),
+        brake_ttc=float(times[braking[0]]) if len(braking) else None,
     )
 
 

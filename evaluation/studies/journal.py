@@ -10,7 +10,7 @@ from typing import IO, Any
 import polars as pl
 from filelock import FileLock, Timeout
 
-from ...core.errors import InputError
+from ...core.errors import InputError, writing
 from ..folders import FORMAT, replace_file, to_json
 from .rows import Row
 
@@ -59,21 +59,20 @@ class Journal:
 def claim(folder: Path, described: dict[str, Any]) -> Iterator[None]:
     """Hold a folder that is empty or belongs to this very plan."""
     plan = {"format": FORMAT, **described}
-    try:
+    with writing(folder, "Finished episodes are kept."):
         folder.mkdir(parents=True, exist_ok=True)
         if not (folder / PLAN).exists() and any(
             not entry.name.startswith((_LOCK, f".{PLAN}")) for entry in folder.iterdir()
         ):
             raise InputError(f"{folder} already holds other files, and nothing is overwritten. Choose another --out.")
-        with FileLock(folder / _LOCK, timeout=0):
+        try:
+            lock = FileLock(folder / _LOCK).acquire(timeout=0)
+        except Timeout:
+            problem = f"another process is running the study in {folder}. Wait for it, or choose another --out."
+            raise InputError(problem) from None
+        with lock:
             if not (folder / PLAN).exists():
                 replace_file(folder / PLAN, to_json(plan).encode())
             elif (folder / PLAN).read_bytes() != to_json(plan).encode():
                 raise InputError(f"{folder} holds a study with other settings or code. Choose another --out.")
             yield
-    except Timeout:
-        raise InputError(
-            f"another process is running the study in {folder}. Wait for it, or choose another --out."
-        ) from None
-    except OSError as error:
-        raise InputError(f"cannot write {folder}: {error.strerror or error}. Finished episodes are kept.") from error

@@ -3,9 +3,11 @@
 import hashlib
 import inspect
 import json
+import logging
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib.metadata import version
 from itertools import product
 from pathlib import Path
@@ -16,7 +18,9 @@ import cloudpickle
 
 from ...core.errors import InputError, suggestion
 from ...perception.networks import file_hash, weights_file
-from ...scenarios.suites import Member, grid, members_of
+from ...scenarios.families import Source
+from ...scenarios.schema import Scenario
+from ...scenarios.suites import Member, Suite, grid, load_suite
 from ...sim.backends import carla_address, open_simulator, world_of
 from ..episodes import Trial
 from ..fault_kinds import Fault
@@ -24,9 +28,9 @@ from ..faults import Faults
 from ..metrics.safety import Harm
 from ..parts import Part
 from ..stack import Stack
-from ..trials import Target
 
 MAX_EPISODES = 5_000_000
+_WHERE_FROM: dict[str, Any] = {"road": {"file"}, "notes": True}
 
 
 @dataclass(frozen=True)
@@ -81,13 +85,21 @@ class Plan:
         known = {name for member in self.members for name in member.family.parameters}
         for name in self.arms[0].settings.keys() - known:
             raise InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, known)}")
+        for note in dict.fromkeys(note for scenario in self.first_scenarios for note in scenario.notes):
+            logging.getLogger("jaywalk").warning("%s", note)
+
+    @cached_property
+    def first_scenarios(self) -> list[Scenario]:
+        """Of each member and arm, with the first seed."""
+        scenarios = []
         for episode in range(len(self.members) * len(self.arms)):
             trial = self.trial(episode)
             Faults(trial.stack.faults, trial.case.staging)
+            scenarios.append(trial.case.staging.scenario)
+        return scenarios
 
-    def _road_files(self) -> set[str]:
-        cases = (self.trial(episode).case for episode in range(len(self.members) * len(self.arms)))
-        return {file for case in cases if (file := case.staging.scenario.road.file)}
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "first_scenarios"}
 
     def describe(self) -> dict[str, Any]:
         """All that decides the results, so that a study resumes only itself."""
@@ -100,7 +112,9 @@ class Plan:
                 {"name": f.name, "parameters": {n: p.model_dump() for n, p in f.parameters.items()}, **f.document.data}
                 for f in families.values()
             ],
-            "maps": sorted({file_hash(Path(file)) for file in self._road_files()}),
+            "maps": sorted(map(file_hash, {Path(s.road.file) for s in self.first_scenarios if s.road.file})),
+            # An imported file's catalogs show only here.
+            "cases": _hash("".join(s.model_dump_json(exclude=_WHERE_FROM) for s in self.first_scenarios).encode()),
             "members": [{"scenario": member.family.name, "set": member.settings} for member in self.members],
             "seeds": {"first": self.seeds.start, "count": len(self.seeds)},
             "arms": [
@@ -181,12 +195,13 @@ def make_arms(
     return [replace(arm, label=label) for arm, label in zip(arms, _distinct(arm.label for arm in arms), strict=True)]
 
 
-def gather_members(targets: Sequence[Target], settings: Mapping[str, Any]) -> tuple[str, list[Member]]:
+def gather(targets: Sequence[Source], settings: Mapping[str, Any]) -> Suite:
     """Members that are the same once `settings` override theirs count once, or one episode would pass for several."""
-    found = [members_of(target) for target in targets]
+    suites = [load_suite(target) for target in targets]
     members: dict[str, Member] = {}
-    for member in (member for _, each in found for member in each):
+    for member in (member for suite in suites for member in suite.members):
         own = {name: value for name, value in member.settings.items() if name not in settings}
         key = repr((member.family.name, member.family.parameters, member.family.document.data, sorted(own.items())))
         members.setdefault(key, Member(member.family, own))
-    return "+".join(name for name, _ in found), list(members.values())
+    seeds = None if any(suite.seeds is None for suite in suites) else max(suite.seeds or 1 for suite in suites)
+    return Suite("+".join(suite.name for suite in suites), list(members.values()), seeds)

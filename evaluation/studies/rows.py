@@ -10,6 +10,7 @@ from ..attribution import attribute, choose_measure, start_reruns
 from ..episodes import play
 from ..metrics.errors import ErrorAnalysis, flatten
 from ..metrics.safety import assess_safety
+from ..reference import best_impact_speed
 from ..runs import detection_source
 from .plan import Plan
 
@@ -42,6 +43,8 @@ def run_episode(plan: Plan, episode: int, simulator: Simulator) -> Row:
         recording = played.recording
         row |= {"parameters": json.dumps(trial.case.parameters, ensure_ascii=False), "digest": recording.digest}
         results = asdict(assess_safety(recording, plan.harm)) | ErrorAnalysis(recording).overall.flat()
+        if trial.case.name.startswith("ncap/"):
+            results["best_impact_speed"] = best_impact_speed(trial, actor=0)
         if reruns and plan.measure:
             split = attribute(reruns, choose_measure(plan.measure, plan.harm))
             results |= {"attributed": split.harm, "cause": split.cause, "drift": reruns.drift()}

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from itertools import count
+from io import BytesIO
 from pathlib import Path
 
 import polars as pl
@@ -13,7 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from ...core.errors import InputError
 from ...sim.backends import EMBEDDED
-from ..folders import MANIFEST, manifest, read_manifest, replace_file, safe_name, to_json
+from ..folders import MANIFEST, free_name, manifest, read_manifest, replace_file, safe_name, to_json
 from .journal import EPISODES, JOURNAL, Journal, claim
 from .plan import Plan, plan_hash
 from .summary import Study
@@ -22,10 +22,8 @@ from .workers import run_episodes
 _log = logging.getLogger("jaywalk")
 
 
-def _default_folder(name: str) -> Path:
-    """The first such folder that is new or unfinished, so that the same command resumes, and later starts afresh."""
-    folders = (Path("runs") / (name + f"-{number}" * (number > 1)) for number in count(1))
-    return next(folder for folder in folders if not (folder / MANIFEST).exists() or (folder / JOURNAL).exists())
+def _is_finished(folder: Path) -> bool:
+    return (folder / MANIFEST).exists() and not (folder / JOURNAL).exists()
 
 
 def run_study(
@@ -36,9 +34,10 @@ def run_study(
         raise InputError(f"workers should be at least 1, not {workers}.")
     plan.check()
     described = plan.describe()
-    out = out or _default_folder(f"study-{safe_name(plan.name)}-{plan_hash(described)[:6]}")
+    # The same command resumes an unfinished folder, and later starts afresh.
+    out = out or free_name(Path("runs"), f"study-{safe_name(plan.name)[:60]}-{plan_hash(described)[:6]}", _is_finished)
     with claim(out, described):
-        if (out / MANIFEST).exists() and not (out / JOURNAL).exists():
+        if _is_finished(out):
             _log.warning("%s already holds this study, finished. These are its stored results.", out)
             study = load_study(out)
             finish(study)
@@ -47,9 +46,8 @@ def run_study(
             journal = Journal(file, len(plan))
             _fill(journal, plan, workers or cpu_count(), progress)
             study = Study.of(plan.name, plan.measure, journal.table(), out)
-        partial = out / f".{EPISODES}.partial"
-        study.episodes.write_parquet(partial)
-        partial.replace(out / EPISODES)
+        study.episodes.write_parquet(table := BytesIO())
+        replace_file(out / EPISODES, table.getvalue())
         finish(study)
         summary = {name: value for name, value in study.as_json().items() if name != "out"}
         replace_file(out / MANIFEST, to_json(manifest("study", **summary)).encode())

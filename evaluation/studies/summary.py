@@ -10,6 +10,8 @@ import numpy as np
 import polars as pl
 
 from ...core.arrays import Floats
+from ..protocols import scorecards
+from ..protocols.cards import Scorecard
 from ..stack import STAGES
 from .statistics import Estimate, Rate, estimate, rank_correlation, rate, rate_difference
 
@@ -108,6 +110,7 @@ class Study:
     comparisons: list[Comparison]
     harm_correlation: dict[str, float | None]
     """Spearman's, between each open-loop metric and harm, over all finished episodes."""
+    scores: list[Scorecard]
     failures: list[str]
     """The first few different messages."""
     out: Path
@@ -142,6 +145,7 @@ class Study:
             arms=[ArmSummary.of(arm) for arm in arms],
             comparisons=[compare(arm) for arm in arms[1:]],
             harm_correlation={m: rank_correlation(numbers(done, m), numbers(done, "harm")) for m in OPEN_LOOP_METRICS},
+            scores=scorecards(name, done),
             failures=episodes["error"].drop_nulls().unique(maintain_order=True).head(5).to_list(),
             out=out,
             episodes=episodes,
@@ -155,6 +159,18 @@ class Study:
             pl.col("collided").sum(), pl.len().alias("finished"), pl.col("harm", "min_gap").mean()
         )
 
+    def by_scenario(self) -> pl.DataFrame:
+        """For each scenario and arm: finished episodes, those with a collision or a needless brake, and mean harm."""
+        return (
+            self.episodes.filter(pl.col("error").is_null())
+            .group_by("scenario", "arm", maintain_order=True)
+            .agg(
+                pl.len().alias("finished"),
+                pl.col("collided", "needless_brakes").cast(pl.Boolean).sum(),
+                pl.mean("harm"),
+            )
+        )
+
     def worst(self, count: int) -> pl.DataFrame:
         """The episodes with most harm."""
         harm = np.nan_to_num(numbers(self.episodes, "harm"))
@@ -165,6 +181,7 @@ class Study:
             "collision_rate": asdict(self.collision_rate),
             "arms": [asdict(arm) for arm in self.arms],
             "comparisons": [asdict(comparison) for comparison in self.comparisons],
+            "scores": [asdict(card) for card in self.scores],
             "out": str(self.out),
         }
 

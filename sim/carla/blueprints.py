@@ -28,6 +28,7 @@ _PREFERRED = {
     ],
     Kind.VAN: ["vehicle.mercedes.sprinter", "vehicle.volkswagen.t2", "vehicle.ford.ambulance"],
     Kind.BUS: ["vehicle.mitsubishi.fusorosa"],
+    Kind.OBSTACLE: ["static.prop.vendingmachine"],
 }
 _KIND_OF_TAG = {12: Kind.ADULT, 14: Kind.CAR, 15: Kind.VAN, 16: Kind.BUS, 18: Kind.MOTORCYCLIST, 19: Kind.CYCLIST}
 SCENERY_TAGS = (14, 15, 16, 18, 19)

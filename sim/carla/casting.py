@@ -13,8 +13,10 @@ from ...core.kinds import Kind
 from ...core.polyline import Polyline
 from ...core.randomness import stream
 from ...scenarios.opendrive import parse_opendrive
+from ...scenarios.references import StagingError
 from ...scenarios.roles import Role
-from ...scenarios.staging import Staging, StagingError, stage
+from ...scenarios.staging import Staging, stage
+from ..cast import ego_role
 from ..scenery import way_of
 from .messages import Entrance, Model, Resident, Town
 
@@ -45,7 +47,9 @@ def cast(
     vehicle = scenario.ego.vehicle.model_copy(update=dict(zip(("length", "width"), ego_model.size, strict=False)))
     scenario = scenario.model_copy(update={"ego": scenario.ego.model_copy(update={"vehicle": vehicle})})
     try:
-        staging = stage(scenario, seed, None if own_road else parse_opendrive(town.opendrive.encode(), town.name))
+        staging = stage(
+            scenario, staging.given_seed, None if own_road else parse_opendrive(town.opendrive.encode(), town.name)
+        )
     except StagingError as error:
         raise NoFit(f"{town.name}: {error} Load another town, or add ?road=own to the address.") from None
     route, roles = staging.route, list(staging.roles)
@@ -54,7 +58,7 @@ def cast(
     def from_route(place: tuple[float, ...]) -> float:
         return float(np.hypot(*(driven - place[:2]).T).min())
 
-    starts = [role.path.pose(role.start) for role in roles]
+    starts = [role.first_pose for role in roles]
     free = [p for p in town.spawn_points if all(math.dist(p[:2], s[:2]) > _CLEAR_OF_OTHERS for s in (*starts, *driven))]
     managed = sorted(free, key=from_route)[:traffic]
     roles += [_standing("traffic", Kind.CAR, pose, (1, 1, 1)) for pose in managed]
@@ -68,7 +72,7 @@ def cast(
         Entrance(m, pose, n >= len(starts)) for n, (m, pose) in enumerate(zip(chosen, starts + managed, strict=True))
     ]
 
-    ego_way = Role("ego", Kind.CAR, np.array(ego_model.size), route.line, route.start, route.goal, speed=1.0)
+    ego_way = replace(ego_role(staging), directed=True)
     ways = np.concatenate([way_of(role) for role in (ego_way, *roles) if not role.keeps_to_lane or not role.speed])
     residents: list[Resident] = []
     hidden = []

@@ -26,14 +26,13 @@ from .bridge import Bridge
 from .casting import cast
 from .messages import POINT_BYTES, EpisodeSpec, Reading, buffer_slots
 
-_NO_PROPS = Props(np.empty(0, np.int64), np.empty((0, 3)), np.empty(0), np.empty((0, 3)), np.empty(0, np.int64))
 _HEAD_START = 3
 """Votes that an actor's own id starts with as its instance id."""
 _STANDING = 0.02
 
 
 class CarlaSimulator:
-    name, repeatable, props = "carla", False, _NO_PROPS
+    name, repeatable, props = "carla", False, Props.empty()
 
     def __init__(self, address: Address) -> None:
         self.address, self._server, self._bridge = str(address), address, Bridge(address)
@@ -63,7 +62,7 @@ class CarlaSimulator:
         casting = cast(
             staging, town, bool(opendrive), server.traffic, lambda wanted: self._bridge.call("models", wanted)
         )
-        self._troupe, self._rig, self._visibility = Troupe(casting.staging), rig, Visibility(rig, _NO_PROPS)
+        self._troupe, self._rig, self._visibility = Troupe(casting.staging), rig, Visibility(rig, self.props)
         self._lidar = rig.lidar or Lidar()
         self._slots = buffer_slots(rig.cameras, self._lidar)
         self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="jaywalk-", ignore_cleanup_errors=True)

@@ -40,6 +40,8 @@ def _actor_model(kind: Kind, size: Floats, look: int) -> tuple[Callable[[bool], 
         return partial(person, look % OUTFITS, kind == Kind.CHILD), np.full(3, size[2] / HEIGHT)
     if kind in (Kind.CYCLIST, Kind.MOTORCYCLIST):
         return partial(cyclist if kind == Kind.CYCLIST else motorcyclist, look % 8), size / KIND_SIZE[kind]
+    if kind == Kind.OBSTACLE:
+        return partial(furniture, Prop.KIOSK, 0), size / PROP_SIZE[Prop.KIOSK]
     return partial(vehicle, kind, look % 10), size / KIND_SIZE[kind]
 
 

@@ -22,6 +22,7 @@ BODIES = {
     "walker.pedestrian.0001": (Kind.ADULT, 12, (0.38, 0.38, 1.86)),
     "walker.pedestrian.0002": (Kind.ADULT, 12, (0.38, 0.38, 1.86)),
     "walker.pedestrian.0009": (Kind.CHILD, 12, (0.5, 0.5, 1.1)),
+    "static.prop.vendingmachine": (Kind.OBSTACLE, 20, (1.1, 0.9, 2.1)),
 }
 _CAMERA = {"image_size_x": (INT, 800), "image_size_y": (INT, 600), "fov": (FLOAT, 90), "sensor_tick": (FLOAT, 0)}
 SENSORS = {

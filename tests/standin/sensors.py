@@ -17,7 +17,6 @@ from . import frames
 
 RGB, INSTANCES, SEMANTIC_LIDAR, COLLISION, WORLD_STATE = 13, 15, 10, 0, 17
 _ROAD_TAG = 1
-_NO_PROPS = Props(np.empty(0, int), np.empty((0, 3)), np.empty(0), np.empty((0, 3)), np.empty(0, int))
 
 
 def bodies_of(actors, unseen=None):
@@ -42,7 +41,7 @@ class Studio:
 
     def __init__(self, road, actors, weather, engine_ids):
         self.actors, self._renderers = actors, {}
-        self._scene = Scene(road, _NO_PROPS, bodies_of(actors), 0)
+        self._scene = Scene(road, Props.empty(), bodies_of(actors), 0)
         self._weather = Weather(light="day" if weather[5] > 15 else "dusk" if weather[5] > 0 else "night")
         self._tags = np.array([actor.tag for actor in actors] + [_ROAD_TAG], np.uint32)
         self._ids = np.array([max(actor.id, 0) for actor in actors] + [0], np.uint32)

@@ -1,0 +1,61 @@
+"""Times an actor's start so that an ego that never brakes hits it at a given point."""
+
+import math
+
+import numpy as np
+
+from ..core.documents import Location
+from ..core.road import Route
+from ..core.steering import slip_at
+from .events import Meeting
+from .references import StagingError
+from .roles import USUAL_ACCEL, Role
+from .schema import Scenario
+
+_STRIDE, _ROUNDS = 0.5, 12
+
+
+def _contact(role: Role, meeting: Meeting, scenario: Scenario, route: Route, at: Location) -> tuple[float, float]:
+    """The arc lengths of the actor on its path and of the ego on its route, as the ego's front touches the box."""
+    path, line, vehicle = role.path, route.line, scenario.ego.vehicle
+    ahead = role.centre[0] + meeting.reference
+    side = math.copysign(1, line.project(*path.pose(role.start + ahead)[:2])[1])
+    wanted = side * vehicle.width * (0.5 - meeting.impact / 100)
+    stations = np.arange(role.start, path.length + _STRIDE, _STRIDE).tolist()
+    s = next((s for s in stations if side * (line.project(*path.pose(s + ahead)[:2])[1] - wanted) < 0), role.start)
+    if s == role.start:
+        raise StagingError(at, "its path never crosses that impact point. Give it a heading_deg or a path.")
+    station = line.project(*path.pose(s)[:2])[0] - vehicle.length / 2
+    # In a bend the bumper swings out beside the route, so both are corrected in turn, in the ego's own frame.
+    for _ in range(_ROUNDS):
+        (ego_x, ego_y, heading), (x, y, facing) = line.pose(station), path.pose(s)
+        heading -= slip_at(line.table, station, vehicle.rear_axle)
+        cos, sin, angle = math.cos(heading), math.sin(heading), facing - heading
+        left = (y - ego_y) * cos - (x - ego_x) * sin + ahead * math.sin(angle)
+        half_depth = (abs(math.cos(angle)) * role.size[0] + abs(math.sin(angle)) * role.size[1]) / 2
+        gap = (x - ego_x) * cos + (y - ego_y) * sin + role.centre[0] * math.cos(angle) - half_depth - vehicle.length / 2
+        onward = min(max((wanted - left) / (math.sin(angle) or math.inf), -_STRIDE), _STRIDE)
+        s, station = s + onward, station + gap + onward * math.cos(angle)
+        if abs(onward) + abs(gap) < 1e-6:
+            break
+    return s, station
+
+
+def start_time(role: Role, meeting: Meeting, scenario: Scenario, route: Route) -> float:
+    at: Location = ["actors", role.name, "script", 0, "when", "meet"]
+    ego, action = scenario.ego, role.script[0].do
+    if ego.kph == 0 or ego.start_kph not in (None, ego.kph):
+        raise StagingError(at, "this needs an ego that starts at its steady speed, above 0.")
+    met, station = _contact(role, meeting, scenario, route, at)
+    contact, distance, speed = (station - route.start) / route.speed, max(met - role.start, 0), (action.kph or 0) / 3.6
+    seconds = speed / (action.accel or USUAL_ACCEL[role.kind]) if action.seconds is None else action.seconds
+    run_up = action.run_up or speed * seconds / 2
+    needed = 2 * math.sqrt(distance * run_up) / speed if distance < run_up else (distance + run_up) / speed
+    if needed > contact:
+        problem = (
+            f"it needs {needed:.2f} s to get there, but the ego arrives after {contact:.2f} s. Move it further on."
+        )
+        raise StagingError(at, problem)
+    if contact - needed > scenario.duration:
+        raise StagingError(at, f"the ego gets there after {contact:.0f} s. Raise the scenario's duration.")
+    return float(contact - needed)

@@ -1,0 +1,212 @@
+"""An entity's private actions become events."""
+
+import math
+
+from ...core.arrays import Floats
+from ...core.kinds import Kind
+from .elements import Element
+from .entities import Entities
+from .positions import Spot
+from .triggers import Spec
+from .ways import Ways, trajectory_of
+
+_SHAPES = {"step": "linear", "linear": "linear", "cubic": "cubic", "sinusoidal": "sine"}
+_DIMENSIONS = ("time", "rate", "distance")
+_SIDES = {"leadingReferencedEntity": "ahead", "trailingReferencedEntity": "behind", "any": "either"}
+_GROUPS = ("PrivateAction", "LongitudinalAction", "LateralAction", "RoutingAction", "ControllerAction")
+COSMETIC = ("AppearanceAction", "VisibilityAction")
+ROUTINGS = ("AssignRouteAction", "AcquirePositionAction")
+CONTROLS = ("AssignControllerAction", "ActivateControllerAction", "OverrideControllerValueAction")
+_AUTOPILOT_KPH = 30.0
+
+
+def unwrapped(action: Element) -> list[Element]:
+    """The actions proper, without the elements that only group them."""
+    return [each for child in action.children() for each in unwrapped(child)] if action.tag in _GROUPS else [action]
+
+
+def places(points: Floats) -> list[Spec]:
+    return [{"x": x, "y": y} for x, y in points.round(6).tolist()]
+
+
+def kph_of(source: Element, attribute: str = "value") -> float:
+    if (speed := source.number(attribute)) < 0:
+        raise source.unsupported("driving backwards")
+    return 3.6 * speed
+
+
+def absolute_kph(action: Element) -> float | None:
+    """Of a speed action."""
+    target = action["SpeedActionTarget"].one()
+    return kph_of(target) if target.tag == "AbsoluteTargetSpeed" else None
+
+
+def is_step(dynamics: Element) -> bool:
+    return dynamics.word("dynamicsShape", _SHAPES) == "step" or not dynamics.number("value")
+
+
+class Actions:
+    def __init__(self, entities: Entities, ways: Ways, for_carla: bool) -> None:
+        self._entities, self._ways, self._for_carla = entities, ways, for_carla
+        self._controlled = {name for name, entity in entities.all.items() if entity.controller}
+
+    def event(self, action: Element, name: str) -> Spec | None:
+        """For an entity that is not the ego. None if there is nothing to do."""
+        do: Spec | None
+        match action.tag:
+            case "SpeedAction":
+                do = self._speed(action)
+            case "SpeedProfileAction":
+                return self._profile(action) | {"actor": self._entities.actor(name)}
+            case "LongitudinalDistanceAction":
+                do = self._spacing(action)
+            case "LaneChangeAction":
+                do = self._lane_change(action, name)
+            case "LaneOffsetAction":
+                do = self._lane_offset(action)
+            case "SynchronizeAction":
+                do = self._arrival(action)
+            case "TeleportAction":
+                do = self.jump(name, self._ways.positions.spot(action["Position"]))
+            case "FollowTrajectoryAction":
+                do = self._course(action, name)
+            case tag if tag in CONTROLS:
+                do = self._control(action, name)
+            case _:
+                raise action.unsupported()
+        return do and {"actor": self._entities.actor(name), "do": do}
+
+    def _other(self, source: Element, attribute: str = "entityRef") -> str:
+        return self._entities.actor(self._entities.one(source, attribute))
+
+    def _speed(self, action: Element) -> Spec:
+        dynamics, target = action["SpeedActionDynamics"], action["SpeedActionTarget"].one()
+        do: Spec = {"kph": absolute_kph(action)}
+        if do["kph"] is None:
+            by_factor = target.word("speedTargetValueType", ("delta", "factor")) == "factor"
+            change = {"factor": target.number("value")} if by_factor else {"plus_kph": 3.6 * target.number("value")}
+            do = {"pace": {"of": self._other(target), "keep": target.flag("continuous", False), **change}}
+        dimension, amount = dynamics.word("dynamicsDimension", _DIMENSIONS, "time"), abs(dynamics.number("value"))
+        if not is_step(dynamics):
+            key = {"time": "seconds", "rate": "accel", "distance": "run_up"}[dimension]
+            return do | {key: amount, "shape": _SHAPES[dynamics.word("dynamicsShape", _SHAPES)]}
+        # ScenarioRunner takes a step's value for how long to keep the speed.
+        held = {"hold_metres" if dimension == "distance" else "hold_seconds": amount} if self._for_carla else {}
+        return do | {"seconds": 0.0} | held
+
+    def _profile(self, action: Element) -> Spec:
+        if "entityRef" in action or action.word("followingMode", ("position", "follow")) == "follow":
+            raise action.unsupported("a profile that is relative or smoothed")
+        if limits := action.find("DynamicConstraints"):
+            limits.ignore("the profile is kept exactly")
+        parts, elapsed = [], 0.0
+        for entry in action.children("SpeedProfileEntry"):
+            do = {"kph": kph_of(entry, "speed"), "seconds": entry.number("time")}
+            parts.append({"when": {"after": elapsed}, "do": do})
+            elapsed += entry.number("time")
+        return {"parts": parts}
+
+    def _spacing(self, action: Element) -> Spec:
+        spacing = {
+            "to": self._other(action),
+            "metres": abs(action.number("distance", 0.0)),
+            "seconds": abs(action.number("timeGap", 0.0)),
+            "side": _SIDES[action.word("displacement", _SIDES, "any")],
+            "between_boxes": action.flag("freespace"),
+            "keep": action.flag("continuous"),
+        }
+        if limits := action.find("DynamicConstraints"):
+            rates = {"accel": "maxAcceleration", "decel": "maxDeceleration"}
+            spacing |= {key: min(limits.number(name), 100.0) for key, name in rates.items() if name in limits}
+            spacing["max_kph"] = min(3.6 * limits.number("maxSpeed", math.inf), 250.0)
+        return {"spacing": spacing}
+
+    def _lane_change(self, action: Element, name: str) -> Spec:
+        dynamics, target = action["LaneChangeActionDynamics"], action["LaneChangeTarget"].one()
+        key = {"time": "shift_seconds", "rate": "shift_speed", "distance": "shift_metres"}
+        do: Spec = {"shift_shape": _SHAPES[dynamics.word("dynamicsShape", _SHAPES)]}
+        amount = {key[dynamics.word("dynamicsDimension", _DIMENSIONS, "time")]: abs(dynamics.number("value"))}
+        do |= {"shift_seconds": 0.0} if is_step(dynamics) else amount
+        offset = action.number("targetLaneOffset", 0.0)
+        if target.tag == "RelativeTargetLane":
+            return do | {"lane": {"of": self._other(target), "by": target.whole("value")}, "shift": offset}
+        if (found := self._ways.positions.leg_from(self._ways.start(name))) is None:
+            raise target.error(f"{name} does not start on a lane.")
+        (road, section, lane, _, forwards, s, _), left, _ = found
+        if (wanted := target.whole("value")) not in road.lanes[section]:
+            raise target.error(f"road {road.id}, on which {name} starts, has no lane {wanted}.")
+        return do | {"shift": (road.middle(wanted, s) - road.middle(lane, s) + offset) * (1 if forwards else -1) - left}
+
+    def _lane_offset(self, action: Element) -> Spec:
+        dynamics, target = action["LaneOffsetActionDynamics"], action["LaneOffsetTarget"].one()
+        shape, offset = dynamics.word("dynamicsShape", _SHAPES), target.number("value")
+        if target.tag == "RelativeTargetLaneOffset":
+            found = self._ways.positions.leg_from(self._ways.start(self._entities.one(target)))
+            if found is None or self._entities.one(target) != self._entities.ego:
+                raise target.unsupported("an offset relative to any but the ego's in its lane")
+            offset += found[1]
+        limit = 0.0 if shape == "step" else min(dynamics.number("maxLateralAcc", 0.0), 100.0)
+        timing = {"shift_accel": limit} if limit else {"shift_seconds": 0.0}
+        return {"lane": {}, "shift": offset, "shift_shape": _SHAPES[shape], **timing}
+
+    def _arrival(self, action: Element) -> Spec:
+        own, master = (self._ways.positions.fixed(action[tag]) for tag in ("TargetPosition", "TargetPositionMaster"))
+        arrival: Spec = {"at": {"x": own.x, "y": own.y}, "other_at": {"x": master.x, "y": master.y}}
+        arrival["other"] = self._other(action, "masterEntityRef")
+        if final := action.find("FinalSpeed"):
+            speed = final.one()
+            if speed.tag != "AbsoluteSpeed":
+                raise speed.unsupported()
+            arrival["kph"] = kph_of(speed)
+            if steady := speed.find("TargetDistanceSteadyState", "TargetTimeSteadyState"):
+                arrival["steady"] = (
+                    steady.number("time") * speed.number("value") if "time" in steady else steady.number("distance")
+                )
+        return {"arrive": arrival}
+
+    def jump(self, name: str, spot: Spot) -> Spec:
+        course = {"path": places(self._ways.onward(name, spot).points), "lasts": False}
+        return {"follow": course | self._frame(spot.frame, name)}
+
+    def _frame(self, frame: str | None, name: str) -> Spec:
+        return (
+            {"beside": self._entities.actor(self._entities.known(self._entities.all[name].element, frame))}
+            if frame
+            else {}
+        )
+
+    def _course(self, action: Element, name: str) -> Spec:
+        points, times, frame = self._ways.positions.trajectory(trajectory_of(action), name)
+        course: Spec = {"path": places(points), "start": action.number("initialDistanceOffset", 0.0)}
+        if timing := timing_of(action):
+            if not times or course["start"]:
+                raise timing.error("it needs a time at every point of the trajectory, and no initialDistanceOffset.")
+            scale, offset = timing.number("scale", 1.0), timing.number("offset", 0.0)
+            course["times"] = [time * scale + offset for time in times]
+            course["by_clock"] = timing.word("domainAbsoluteRelative", ("absolute", "relative")) == "absolute"
+        return {"follow": course | self._frame(frame, name)}
+
+    def _control(self, action: Element, name: str) -> Spec | None:
+        action.dismiss()
+        if action.tag == "OverrideControllerValueAction":
+            if any(each.flag("active", False) for each in action.children()):
+                raise action.unsupported(f"working the controls of {name}")
+            return None
+        if action.tag == "AssignControllerAction":
+            self._controlled.add(name)
+        axes = ("longitudinal", "lateral", "activateLongitudinal", "activateLateral")
+        active = any(action.flag(axis, False) for axis in axes)
+        if name in self._controlled and (active or self._for_carla):
+            raise action.unsupported(f"the controller of {name}")
+        if not self._for_carla or self._entities.all[name].kind <= Kind.CHILD:
+            return None
+        action.note(f"for CARLA's autopilot has {name} drive as traffic, at {_AUTOPILOT_KPH:g} km/h")
+        return {"behaviour": "traffic", "kph": _AUTOPILOT_KPH} if active else {"behaviour": "scripted"}
+
+
+def timing_of(action: Element) -> Element | None:
+    """Of a FollowTrajectoryAction. In either following mode, the trajectory is kept exactly."""
+    action.find("TrajectoryFollowingMode")
+    reference = action.find("TimeReference")
+    chosen = reference.find("None", "Timing") if reference else None
+    return chosen if chosen and chosen.tag == "Timing" else None

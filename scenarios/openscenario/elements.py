@@ -1,0 +1,246 @@
+"""Elements of a file, seen with their parameters filled in. Whatever nobody reads is reported, never passed over."""
+
+import hashlib
+from collections import ChainMap
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from ...core.errors import InputError, suggestion
+from ..expressions import Value, evaluate
+from ..xml_files import parse_xml, read_limited
+from .parameters import RULES, as_flag, as_number, as_text, like, resolve, typed
+
+MAX_BYTES = 20_000_000
+MAX_CATALOG_FILES = 500
+MAX_REFERENCES, MAX_NESTING = 20_000, 20
+_SILENT = {
+    "TrailerHitch",
+    "TrailerCoupler",
+    "License",
+    "Properties",
+    "ParameterDeclarations",
+    "Performance",
+    "Axles",
+    "UsedArea",
+    "MonitorDeclarations",
+}
+_COSMETIC = {"SceneGraphFile", "TrafficSignals", "Wind", "DomeImage"}
+
+Read = TypeVar("Read")
+
+
+class Node(NamedTuple):
+    """Unlike lxml's elements, it can be sent to workers."""
+
+    tag: str
+    attributes: dict[str, str]
+    line: int
+    children: tuple["Node", ...]
+
+
+class File(NamedTuple):
+    path: Path
+    root: Node
+    digest: str
+
+
+def read_file(path: Path) -> File:
+    def node(element: Any) -> Node:
+        return Node(element.tag, dict(element.attrib), element.sourceline, tuple(map(node, element)))
+
+    content = read_limited(path, MAX_BYTES)
+    return File(path, node(parse_xml(content, str(path), "OpenSCENARIO")), hashlib.sha256(content).hexdigest())
+
+
+def beside(file: Path, named: str) -> Path:
+    """A path that a file names, which may have been written on Windows."""
+    return file.parent / named.strip().replace("\\", "/")
+
+
+@dataclass
+class Reading:
+    """What one reading of a scenario has met so far."""
+
+    catalogs: dict[str, dict[str, tuple[Path, Node]]] = field(default_factory=dict)
+    seen: set[int] = field(default_factory=set)
+    dismissed: set[int] = field(default_factory=set)
+    roots: dict[int, "Element"] = field(default_factory=dict)
+    notes: dict[str, None] = field(default_factory=dict)
+    globals: Mapping[str, Value] = field(default_factory=dict)
+    references: int = 0
+
+    def open(self, file: File, settings: Mapping[str, Value]) -> "Element":
+        root = self.roots[id(file.root)] = Element(file.root, file.path, {}, self, settings)
+        self.globals = root.scope
+        return root
+
+    def load_catalogs(self, locations: "Element", read: Callable[[Path], File]) -> None:
+        folders = {beside(locations.path, kind["Directory"].text("path")) for kind in locations.children()}
+        paths = sorted({path.resolve() for folder in folders for path in folder.glob("*.[xX][oO][sS][cC]")})
+        if (
+            len(paths) > MAX_CATALOG_FILES
+            or sum(path.stat().st_size for path in paths if path.exists()) > 2 * MAX_BYTES
+        ):
+            raise locations.error(
+                f"the catalogs are past the limit of {MAX_CATALOG_FILES} files or {2 * MAX_BYTES // 10**6} MB."
+            )
+        for path in paths:
+            for catalog in (child for child in read(path).root.children if child.tag == "Catalog"):
+                entries = self.catalogs.setdefault(catalog.attributes.get("name", ""), {})
+                entries |= {entry.attributes.get("name", ""): (path, entry) for entry in catalog.children}
+
+    def account_for_the_rest(self) -> None:
+        pending = [(root.path, root.node) for root in self.roots.values()]
+        while pending:
+            path, node = pending.pop()
+            if id(node) in self.dismissed or node.tag in _SILENT:
+                continue
+            if id(node) in self.seen:
+                pending += [(path, child) for child in reversed(node.children)]
+            elif node.tag not in _COSMETIC:
+                raise Element(node, path, {}, self).unsupported()
+            elif node.children or any(node.attributes.values()):
+                Element(node, path, {}, self).ignore()
+
+
+class Element:
+    def __init__(
+        self,
+        node: Node,
+        path: Path,
+        scope: Mapping[str, Value],
+        reading: Reading,
+        given: Mapping[str, Value] | None = None,
+        nesting: int = 0,
+    ) -> None:
+        """`given` replaces the values that its own declarations give to parameters."""
+        self.node, self.tag, self.path, self.scope = node, node.tag, path, scope
+        self.reading, self._nesting = reading, nesting
+        reading.seen.add(id(node))
+        if declarations := self.find("ParameterDeclarations"):
+            self._declare(declarations, given or {})
+
+    def _declare(self, declarations: "Element", given: Mapping[str, Value]) -> None:
+        own: dict[str, Value] = {}
+        self.scope = declarations.scope = ChainMap(own, dict(self.scope))
+        for declared in declarations.children():
+            name = declared.declared_name
+            try:
+                value = given[name] if name in given else declared.node.attributes.get("value", "")
+                value = resolve(value, self.scope) if isinstance(value, str) else value
+                own[name] = typed(value, declared.text("parameterType", "string"))
+            except InputError as error:
+                raise declared.error(f"{name}: {error}") from None
+        for declared in declarations.children():
+            declared.check_constraints(own[declared.declared_name])
+
+    @property
+    def declared_name(self) -> str:
+        return self.node.attributes.get("name", "").removeprefix("$")
+
+    def check_constraints(self, value: Value) -> None:
+        groups = [
+            [
+                (RULES[each.word("rule", RULES)], each.read("value", lambda v: like(v, value)))
+                for each in group.children()
+            ]
+            for group in self.children("ConstraintGroup")
+        ]
+        kept = (all(evaluate(f"a {rule} b", {"a": value, "b": limit}) for rule, limit in group) for group in groups)
+        if groups and not any(kept):
+            allowed = " or ".join(" and ".join(f"{rule} {as_text(limit)}" for rule, limit in group) for group in groups)
+            raise self.error(f"{self.declared_name} must be {allowed}, not {as_text(value)}.")
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"{self.path}, line {self.node.line}: <{self.tag}>: {problem}")
+
+    def unsupported(self, what: str = "it") -> InputError:
+        return self.error(
+            f"{what} is not supported, and leaving it out could change what happens. See docs/openscenario.md."
+        )
+
+    def note(self, text: str) -> None:
+        self.reading.notes[f"{self.path.name}, line {self.node.line}: <{self.tag}> {text}."] = None
+
+    def dismiss(self) -> None:
+        """Nothing within it matters."""
+        self.reading.dismissed.add(id(self.node))
+
+    def ignore(self, why: str = "it moves nothing") -> None:
+        self.dismiss()
+        self.note(f"is ignored: {why}")
+
+    def children(self, *tags: str) -> list["Element"]:
+        nodes = (node for node in self.node.children if not tags or node.tag in tags)
+        return [Element(node, self.path, self.scope, self.reading, nesting=self._nesting) for node in nodes]
+
+    def find(self, *tags: str) -> "Element | None":
+        found = self.children(*tags)
+        if len(found) > 1:
+            raise found[1].error(f"<{self.tag}> has a <{found[0].tag}> already.")
+        return found[0] if found else None
+
+    def __getitem__(self, tag: str) -> "Element":
+        return self.one(tag)
+
+    def one(self, *tags: str) -> "Element":
+        """Its only child of some tags, or its only child at all. A catalog reference gives the entry."""
+        if (found := self.find(*tags)) is None:
+            raise self.error(f"it needs <{'> or <'.join(tags)}>." if tags else "it is empty.")
+        return found.entry()
+
+    def entry(self) -> "Element":
+        if self.tag != "CatalogReference":
+            return self
+        reading, catalog, name = self.reading, self.text("catalogName"), self.text("entryName")
+        if catalog not in reading.catalogs:
+            raise self.error(
+                f"no catalog '{catalog}' is in the CatalogLocations. {suggestion(catalog, reading.catalogs)}"
+            )
+        if name not in reading.catalogs[catalog]:
+            raise self.error(f"{catalog} has no entry '{name}'. {suggestion(name, reading.catalogs[catalog])}")
+        reading.references += 1
+        if reading.references > MAX_REFERENCES or self._nesting >= MAX_NESTING:
+            raise self.error(f"catalog references are past the limit of {MAX_REFERENCES:,}, or {MAX_NESTING} deep.")
+        assignments = [each for group in self.children("ParameterAssignments") for each in group.children()]
+        given = {each.node.attributes.get("parameterRef", "").removeprefix("$"): each for each in assignments}
+        path, node = reading.catalogs[catalog][name]
+        values = {key: each.read("value", lambda value: value) for key, each in given.items()}
+        entry = reading.roots[id(node)] = Element(node, path, reading.globals, reading, values, self._nesting + 1)
+        for key in given.keys() - entry.scope.keys():
+            given[key].ignore(f"{name} declares no parameter {key}")
+        return entry
+
+    def __contains__(self, attribute: str) -> bool:
+        return attribute in self.node.attributes
+
+    def read(self, attribute: str, convert: Callable[[Value], Read], default: Read | None = None) -> Read:
+        if attribute not in self:
+            if default is None:
+                raise self.error(f"it lacks the attribute {attribute}.")
+            return default
+        try:
+            return convert(resolve(self.node.attributes[attribute], self.scope))
+        except InputError as error:
+            raise self.error(f"{attribute}: {error}") from None
+
+    def text(self, attribute: str, default: str | None = None) -> str:
+        return self.read(attribute, as_text, default)
+
+    def number(self, attribute: str, default: float | None = None) -> float:
+        return self.read(attribute, as_number, default)
+
+    def whole(self, attribute: str, default: int | None = None) -> int:
+        return self.read(attribute, lambda value: int(typed(value, "integer")), default)
+
+    def flag(self, attribute: str, default: bool | None = None) -> bool:
+        return self.read(attribute, as_flag, default)
+
+    def word(self, attribute: str, known: Collection[str], default: str | None = None) -> str:
+        """One of the known words, as the standard spells it, whatever its letter case in the file."""
+        text, spellings = self.text(attribute, default).strip(), {word.lower(): word for word in known}
+        if text.lower() not in spellings:
+            raise self.error(f"{attribute}: '{text}' is not supported. {suggestion(text, known)}")
+        return spellings[text.lower()]

@@ -1,0 +1,68 @@
+"""An OpenSCENARIO file as a family, and a parameter distribution file as a suite."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ...core.documents import Document
+from ...core.errors import InputError
+from ..expressions import Value
+from ..families import Family, Parameter
+from ..schema import Scenario
+from .distributions import runs_of
+from .elements import File, Reading, beside, read_file
+from .parameters import as_text
+from .scenario import EXTRA_PARAMETERS, header_of, read_scenario
+
+
+@dataclass(frozen=True)
+class ImportedFamily(Family):
+    file: File
+    chosen: dict[str, Value] = field(default_factory=dict)
+    """The values of a distribution file that makes one run only."""
+    _catalogs: dict[Path, File] = field(default_factory=dict, repr=False)
+    _last: dict[str, tuple[Scenario, dict[str, Value]]] = field(default_factory=dict, repr=False)
+
+    def resolve(self, seed: int, settings: Mapping[str, Any]) -> tuple[Scenario, dict[str, Value]]:
+        given = self.chosen | {name: v if isinstance(v, bool | float) else str(v) for name, v in settings.items()}
+        if (key := repr(sorted(given.items()))) not in self._last:
+            body, values = read_scenario(self.file, given, self._catalog)
+            self._last.clear()
+            self._last[key] = self.document.validate(Scenario, body), dict(values)
+        return self._last[key]
+
+    def _catalog(self, path: Path) -> File:
+        if path not in self._catalogs:
+            self._catalogs[path] = read_file(path)
+        return self._catalogs[path]
+
+
+def _family(name: str, file: File, chosen: dict[str, Value]) -> ImportedFamily:
+    root = Reading().open(file, chosen)
+    description, _ = header_of(root)
+    if root.find("Catalog"):
+        raise InputError(f"{file.path} is a catalog. Name a scenario that uses it.")
+    parameters = {name: Parameter(value="", about=about) for name, about in EXTRA_PARAMETERS.items()}
+    parameters |= {name: Parameter(value=as_text(value)) for name, value in root.scope.items()}
+    document = Document(str(file.path), {"description": description, "sha256": file.digest, "set": chosen}, {})
+    return ImportedFamily(name, parameters, document, file, chosen)
+
+
+def read_runs(path: Path) -> tuple[ImportedFamily, list[dict[str, Value]]]:
+    """A file's family, and the settings of each run that it asks for."""
+    file, reading = read_file(path), Reading()
+    if not any(child.tag == "ParameterValueDistribution" for child in file.root.children):
+        return _family(path.stem, file, {}), [{}]
+    root = reading.open(file, {})
+    header_of(root)
+    distribution = root["ParameterValueDistribution"]
+    runs, named = runs_of(distribution), distribution["ScenarioFile"]
+    reading.account_for_the_rest()
+    base = beside(path, named.text("filepath"))
+    if not base.is_file():
+        raise named.error(f"there is no file {base}.")
+    family = _family(path.stem, read_file(base), runs[0] if len(runs) == 1 else {})
+    for name in {name for run in runs for name in run} - family.parameters.keys():
+        raise distribution.error(str(family.no_parameter(name)))
+    return family, runs if len(runs) > 1 else [{}]

@@ -1,0 +1,84 @@
+"""The standard's parameters: their types, `$name` references and `${...}` expressions."""
+
+import ast
+import math
+import re
+from collections.abc import Mapping
+
+from ...core.errors import InputError, unknown
+from ..expressions import ARITHMETIC, Value, evaluate
+
+_PREFIX = "_"
+"""Keeps a parameter called `pi` or `in` apart from the expression's own words."""
+_CONSTANTS: dict[str, Value] = {"pi": math.pi, "true": True, "false": False}
+_GRAMMAR = ARITHMETIC | {
+    ast.Mod: math.fmod,
+    "round": lambda number: math.copysign(math.floor(abs(number) + 0.5), number),
+    "sign": lambda number: (number > 0) - (number < 0),
+    **{name: getattr(math, name) for name in ("floor", "ceil", "pow", "tan", "asin", "acos", "atan")},
+}
+_TEXTS = ("string", "dateTime")
+RULES = {
+    "lessThan": "<",
+    "lessOrEqual": "<=",
+    "equalTo": "==",
+    "notEqualTo": "!=",
+    "greaterOrEqual": ">=",
+    "greaterThan": ">",
+}
+
+
+def resolve(text: str, scope: Mapping[str, Value]) -> Value:
+    """The value of an attribute."""
+    written = text.strip()
+    if not written.startswith("$"):
+        return text
+    if not written.startswith("{", 1):
+        return _look_up(written[1:], scope)
+    if not written.endswith("}"):
+        raise InputError(f"the expression '{written}' lacks its closing brace.")
+    names = {_PREFIX + name: _look_up(name, scope) for name in re.findall(r"\$(\w+)", written)}
+    return evaluate(written[2:-1].replace("$", _PREFIX), names | _CONSTANTS, _GRAMMAR, written)
+
+
+def _look_up(name: str, scope: Mapping[str, Value]) -> Value:
+    if name not in scope:
+        raise unknown("parameter", name, scope)
+    return scope[name]
+
+
+def as_text(value: Value) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if isinstance(value, str) else f"{value:.15g}"
+
+
+def as_number(value: Value) -> float:
+    try:
+        number = float(value)
+    except ValueError:
+        raise InputError(f"'{value}' is not a number. Write it with a point, such as 2.5.") from None
+    if not math.isfinite(number):
+        raise InputError(f"'{value}' is not a finite number.")
+    return number
+
+
+def as_flag(value: Value) -> bool:
+    if (word := as_text(value).strip().lower()) not in ("true", "false", "1", "0"):
+        raise InputError(f"'{value}' is neither true nor false.")
+    return word in ("true", "1")
+
+
+def typed(value: Value, kind: str) -> Value:
+    if kind in _TEXTS:
+        return as_text(value)
+    if kind == "boolean":
+        return as_flag(value)
+    number = as_number(value)
+    if kind != "double" and (not number.is_integer() or (kind.startswith("unsigned") and number < 0)):
+        raise InputError(f"{as_text(value)} is no {kind}.")
+    return number
+
+
+def like(value: Value, example: Value) -> Value:
+    return typed(value, "boolean" if isinstance(example, bool) else "string" if isinstance(example, str) else "double")

@@ -1,0 +1,67 @@
+"""Checks that events name actors, events and variables that exist, and that a story keeps to its limits."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from ..core.documents import Location
+from ..core.errors import suggestion
+from .events import EGO, Condition, Event
+from .schema import Scenario
+
+MAX_EVENTS = 20_000
+MAX_DELAY_SECONDS = 100_000
+
+
+class StagingError(Exception):
+    def __init__(self, location: Location, problem: str) -> None:
+        super().__init__(problem)
+        self.location = location
+
+
+def _located(events: Sequence[Event], actor: str, at: Location) -> Iterator[tuple[Event, str, Location]]:
+    for index, event in enumerate(events):
+        yield event, event.actor or actor, [*at, index]
+        yield from _located(event.parts, event.actor or actor, [*at, index, "parts"])
+
+
+def _require(name: str | None, what: str, known: Collection[str], at: Location) -> None:
+    if name is not None and name not in known:
+        raise StagingError(at, f"there is no {what} '{name}'. {suggestion(name, known)}")
+
+
+def check_references(scenario: Scenario) -> None:
+    if EGO in scenario.actors:
+        raise StagingError(["actors", EGO], "that name stands for the car under test. Choose another.")
+    events = list(_located(scenario.story, EGO, ["story"]))
+    for name, actor in scenario.actors.items():
+        events += _located(actor.script, name, ["actors", name, "script"])
+    if len(events) > MAX_EVENTS:
+        raise StagingError(["story"], f"there are {len(events):,} events, and the limit is {MAX_EVENTS:,}.")
+    actors, named = {EGO, *scenario.actors}, set[str]()
+    conditions: list[tuple[Condition | None, str, Location]] = [(scenario.until, EGO, ["until"])]
+    for event, who, at in events:
+        if event.name in named:
+            raise StagingError([*at, "name"], f"two events are called '{event.name}'.")
+        named |= {event.name} if event.name else set()
+        _require(who, "actor", actors, [*at, "actor"])
+        if who == EGO and event.do.moves:
+            raise StagingError([*at, "do"], "the agent drives the ego. Name another 'actor' for this event.")
+        if event.when.meet and (len(at) != 4 or at[0] != "actors"):
+            raise StagingError([*at, "when", "meet"], "'meet' belongs in the first event of an actor's script.")
+        for other in (
+            *event.do.followed,
+            event.do.lane and event.do.lane.of,
+            event.do.arrive and event.do.arrive.other,
+        ):
+            _require(other, "actor", actors, [*at, "do"])
+        _require(event.do.variable and event.do.variable.name, "variable", scenario.variables, [*at, "do", "variable"])
+        conditions += [(event.when, who, [*at, "when"]), (event.until, who, [*at, "until"])]
+    delays = 0.0
+    for condition, who, at in conditions:
+        for check in (check for group in (condition.groups(who) if condition else ()) for check in group):
+            for other in (*check.actors, check.to):
+                _require(other, "actor", actors, at)
+            _require(
+                check.name, *(("variable", scenario.variables) if check.of == "variable" else ("event", named)), at
+            )
+            if (delays := delays + check.delay) > MAX_DELAY_SECONDS:
+                raise StagingError(at, f"the delays add up to more than the limit of {MAX_DELAY_SECONDS:,} s.")

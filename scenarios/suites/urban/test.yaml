@@ -1,0 +1,3 @@
+description: The half of urban to judge on.
+extends: urban
+set: {split: test}
