@@ -23,12 +23,19 @@ if TYPE_CHECKING:
         Tracks,
         point_sets,
     )
+    from .core.stages import Agent, Detector, Locator, Predictor, Tracker
+    from .core.weather import Weather
     from .episodes import explain, run
     from .evaluation.explanation import Explanation
     from .evaluation.fault_kinds import Fault
     from .evaluation.runs import Run
     from .evaluation.studies.summary import Study
     from .evaluation.studies.sweeps import Sweep
+    from .scenario_files import load_scenario
+    from .scenarios.events import Action, Check, Condition, Event, Meeting
+    from .scenarios.roads import RoadSpec
+    from .scenarios.schema import Actor, Background, EgoSpec, Scenario, Temperament
+    from .scenarios.units import Place
     from .studies import load_study, study, sweep
 
 _HOMES = {
@@ -36,35 +43,61 @@ _HOMES = {
     ".core.geometry": "to_ego to_world",
     ".core.kinds": "Category",
     ".core.records": "COASTING FORECAST_TIMES Context Control Detections Forecasts Setup Tracks point_sets",
+    ".core.stages": "Agent Detector Locator Predictor Tracker",
+    ".core.weather": "Weather",
     ".episodes": "explain run",
     ".evaluation.explanation": "Explanation",
     ".evaluation.fault_kinds": "Fault",
     ".evaluation.runs": "Run",
     ".evaluation.studies.summary": "Study",
     ".evaluation.studies.sweeps": "Sweep",
+    ".scenario_files": "load_scenario",
+    ".scenarios.events": "Action Check Condition Event Meeting",
+    ".scenarios.roads": "RoadSpec",
+    ".scenarios.schema": "Actor Background EgoSpec Scenario Temperament",
+    ".scenarios.units": "Place",
     ".studies": "load_study study sweep",
 }
 
 __all__ = [
     "COASTING",
     "FORECAST_TIMES",
+    "Action",
+    "Actor",
+    "Agent",
+    "Background",
     "Category",
+    "Check",
+    "Condition",
     "Context",
     "Control",
     "Detections",
+    "Detector",
+    "EgoSpec",
+    "Event",
     "Explanation",
     "Fault",
     "Forecasts",
     "InputError",
     "JaywalkError",
+    "Locator",
+    "Meeting",
+    "Place",
+    "Predictor",
+    "RoadSpec",
     "Run",
+    "Scenario",
     "Setup",
     "SimulatorError",
     "StageError",
     "Study",
     "Sweep",
+    "Temperament",
+    "Tracker",
     "Tracks",
+    "Weather",
     "explain",
+    "load_scenario",
     "load_study",
     "point_sets",
     "run",

@@ -8,7 +8,7 @@ import sys
 from typer import Typer
 
 from ..core.errors import JaywalkError
-from . import doctor, episodes, listing, studies, training
+from . import doctor, episodes, listing, scenario_files, studies, training
 
 app = Typer(
     help="Find out which perception error caused the crash.",
@@ -19,7 +19,16 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 app.command("list")(listing.list_things)
-for command in (episodes.run, episodes.explain, studies.study, studies.sweep, training.train, doctor.doctor):
+for command in (
+    episodes.run,
+    episodes.explain,
+    studies.study,
+    studies.sweep,
+    scenario_files.convert,
+    scenario_files.schema,
+    training.train,
+    doctor.doctor,
+):
     app.command()(command)
 
 

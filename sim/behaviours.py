@@ -23,7 +23,9 @@ X, Y, HEADING, LENGTH, WIDTH, VX, VY, ON_FOOT = range(8)
 _LOOK_AHEAD = 60.0
 _HEADWAY, _STANDING_GAP, _COMFORTABLE_DECEL, _HARDEST_DECEL = 1.3, 2.0, 2.0, 7.0
 _CORNERING = 2.0
-_RUNNING_SPEED = 3.2
+_RUNNING_SPEED, _RUNNING_RATE = 3.2, 2.0
+_SWAY, _EASING_OFF = 0.09, 0.5
+"""A walker's speed wanders by this share, and it slows for a kerb or a vehicle at this rate, m/s²."""
 _TURN_RATE = 7.0
 
 
@@ -124,15 +126,15 @@ def _decide(actor: Any, traits: Any, paths: Floats, others: Floats, time: float)
         if traits.reaction == TURN_BACK and actor.s < traits.kerb + span / 2:
             actor.direction, actor.speed = -1.0, 0.0
         elif traits.reaction == RUN:
-            actor.target_speed = max(actor.target_speed, _RUNNING_SPEED)
+            actor.target_speed, actor.rate = max(actor.target_speed, _RUNNING_SPEED), _RUNNING_RATE
 
 
 @kernel
 def _walk(actor: Any, traits: Any, heading: float, others: Floats, me: int, time: float) -> tuple[float, float]:
     """A walker's wanted speed, and the speed at which it steps to the left of its path to avoid others."""
-    speed = 0.0 if time < actor.wait_until else actor.target_speed
+    speed = actor.target_speed * (time >= actor.wait_until) * (1 + _SWAY * math.sin(traits.sway * (time + 100)))
     if actor.phase == APPROACHING and traits.attentive:
-        speed = min(speed, math.sqrt(1.5 * max(traits.kerb - 0.7 - actor.s, 0.0)))
+        speed = min(speed, math.sqrt(2 * _EASING_OFF * max(traits.kerb - 0.7 - actor.s, 0.0)))
     cos, sin = math.cos(heading), math.sin(heading)
     sidestep = -0.3 * actor.d
     for other in range(len(others)):
@@ -153,7 +155,7 @@ def _walk(actor: Any, traits: Any, heading: float, others: Floats, me: int, time
             )
             depth = (others[other, LENGTH] * along + others[other, WIDTH] * across) / 2
             if abs(beside) < (others[other, LENGTH] * across + others[other, WIDTH] * along) / 2 + 0.35 and ahead > 0:
-                speed = min(speed, math.sqrt(1.5 * max(ahead - depth - 0.9, 0.0)))
+                speed = min(speed, math.sqrt(2 * _EASING_OFF * max(ahead - depth - 0.9, 0.0)))
     limit = 0.6 * actor.speed
     return speed, min(max(sidestep, -limit), limit)
 

@@ -32,7 +32,7 @@ to that moment, which is `early` seconds into the step. `speed_by` and `shift_by
 """
 
 TRAITS = record(
-    floats="length width centre_x centre_y leeway kerb far_kerb gap pause stop_line green_from green_seconds "
+    floats="length width centre_x centre_y leeway kerb far_kerb gap pause sway stop_line green_from green_seconds "
     "cycle_seconds",
     ints="on_foot attentive reaction",
 )
@@ -43,6 +43,7 @@ CARRY_ON, RUN, TURN_BACK = range(3)
 BEHAVIOURS = {"scripted": SCRIPTED, "traffic": TRAFFIC, "walker": WALKER}
 STILL = 0.01
 """Anything slower stands, m/s."""
+_STROLLING_RATE = 0.9
 _GAP_SPREAD = 0.35
 """Of the logarithm of the gaps that walkers of one temperament wait for."""
 
@@ -99,7 +100,7 @@ def _traits(role: Role, road: Road, rng: np.random.Generator) -> tuple[float, ..
     if role.stop:
         traits |= {"stop_line": role.stop[0], **vars(role.stop[1])}
     if role.behaviour == "walker":
-        mind, (*chances, patience) = role.temperament, rng.random(5).tolist()
+        mind, (*chances, patience, sway) = role.temperament, rng.random(6).tolist()
         limits = (mind.ignore, mind.hesitate, mind.turn_back, mind.run)
         ignores, hesitates, turns_back, runs = (drawn < limit for drawn, limit in zip(chances, limits, strict=True))
         if not role.keeps_to_lane:
@@ -107,6 +108,7 @@ def _traits(role: Role, road: Road, rng: np.random.Generator) -> tuple[float, ..
         traits |= {
             "kerb": traits.get("kerb", math.inf),
             "gap": mind.gap * math.exp(_GAP_SPREAD * rng.standard_normal()),
+            "sway": 1.0 + sway,
             "attentive": not ignores,
             "pause": hesitates * (0.8 + 1.2 * patience),
             "reaction": CARRY_ON if ignores else TURN_BACK if turns_back else RUN if runs else CARRY_ON,
@@ -134,12 +136,14 @@ def assemble(staging: Staging, courses: list[Floats]) -> tuple[Cast, Array]:
     state["s"], state["behaviour"] = state["start"], [BEHAVIOURS[role.behaviour] for role in roles]
     state["speed"] = np.r_[state["target_speed"][:-1], staging.start_speed]
     state["rate"] = USUAL_ACCEL[[int(role.kind) for role in roles]]
+    state["rate"][state["behaviour"] == WALKER] = _STROLLING_RATE
     state["direction"] = state["shift_seconds"] = 1.0
+    set_off(state)
     return Cast(traits, np.concatenate([*courses, *(role.path.table for role in roles)])), state
 
 
 def set_off(state: Array) -> None:
-    """Complete the state at time 0, once the speeds are settled."""
+    """Complete the state at time 0, after any change of its speeds."""
     speed = state["last_speed"] = state["speed"]
     state["vx"], state["vy"] = speed * np.cos(state["heading"]), speed * np.sin(state["heading"])
     state["still_since"] = np.where(speed < STILL, 0.0, np.inf)

@@ -43,7 +43,7 @@ class Troupe:
         if self._has_story:
             # What is due at time 0 shows in the first frame already.
             fire(self._cast, self._first_cues, self._first_state, 0, _INSTANT)
-        set_off(self._first_state)
+            set_off(self._first_state)
         self.first_state = self._first_state[:-1]
         self._vehicle = staging.scenario.ego.vehicle
         self.pavements = lane_strips(staging.road, "pavement")
