@@ -12,7 +12,10 @@ from .cruise import PULL_AWAY, hold_speed
 _LIKELY = 0.5
 """A track is a threat if modes with this much probability together are in the way."""
 _DOUBT = 1.7
-"""This many times a forecast's spread is taken off the side margin, so that noise beside the lane is no threat."""
+"""This many times a forecast's spread is taken off the side margin, so that noise beside the lane is no threat.
+
+What is in the way already gets no benefit of the doubt about where it may go.
+"""
 _CRAWL_SPEED = 8 / 3.6
 
 
@@ -71,9 +74,10 @@ def _assess(
     chances = np.zeros((2, ahead.track.max() + 1 if len(ahead.track) else 1))
     for mode in range(len(ahead.track)):
         hit = too_close = imminent = False
+        there_now = ahead.clearance[mode, 0] + _DOUBT * ahead.spread[mode, 0] < side_margin
         for column in range(len(TIMES)):
             near = ahead.near[mode, column]
-            if ahead.clearance[mode, column] + _DOUBT * ahead.spread[mode, column] < side_margin:
+            if ahead.clearance[mode, column] + _DOUBT * ahead.spread[mode, 0 if there_now else column] < side_margin:
                 # One who walks into the ego's rear half is not saved by braking.
                 hit |= near - 0.3 < onward[column] and onward[max(column - 1, 0)] < (near + ahead.far[mode, column]) / 2
                 imminent |= hit and TIMES[column] <= horizon

@@ -48,3 +48,16 @@ def nearest_strip(strips: Floats, x: float, y: float) -> tuple[float, float]:
         if outside < least:
             least, heading = outside, math.atan2(sin, cos)
     return (max(least, 0.0) if len(strips) else 0.0), heading
+
+
+@kernel
+def lane_at(lanes: Floats, x: float, y: float, heading: float) -> tuple[float, float]:
+    """How far left of a point the middle of its lane lies, and half that lane's width, m. Off the lanes: NaN."""
+    middle, half_width = np.nan, np.nan
+    for i in range(len(lanes)):
+        dx, dy, cos, sin = x - lanes[i, 0], y - lanes[i, 1], lanes[i, 2], lanes[i, 3]
+        aligned, beside = cos * math.cos(heading) + sin * math.sin(heading), dy * cos - dx * sin
+        inside = abs(dx * cos + dy * sin) <= lanes[i, 4] and abs(beside) <= lanes[i, 5]
+        if inside and abs(aligned) > 0.9 and not abs(middle) <= abs(beside):
+            middle, half_width = -beside / aligned, lanes[i, 5]
+    return middle, half_width

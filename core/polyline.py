@@ -105,9 +105,10 @@ class Polyline:
         """From a pose through clothoids, each a length in m and the curvature at its start and its end, 1/m."""
         points, heading = [np.array([pose[:2]])], pose[2]
         for length, first, last in pieces:
-            # Short steps at a straight piece's ends keep its heading exact.
-            count = min(math.ceil(length / 0.2), 20_000) + 1 if first or last else 2
-            s = np.union1d(np.linspace(0, length, count), [min(0.2, length), max(length - 0.2, 0)])
+            s = np.linspace(0, length, min(math.ceil(length / 0.2), 20_000) + 1)
+            if not (first or last) and len(s) > 4:
+                # Short steps at its ends keep a straight piece's heading exact.
+                s = s[[0, 1, -2, -1]]
             middle = (s[:-1] + s[1:]) / 2
             chords = heading + middle * (first + (last - first) * middle / (2 * length))
             steps = np.diff(s)[:, None] * np.column_stack([np.cos(chords), np.sin(chords)])
@@ -155,8 +156,10 @@ class Polyline:
 
     def leading(self, metres: float) -> "Polyline":
         """The line that a point takes which is carried so far ahead of one that follows this line."""
-        heading = self.table[:, 3]
-        return Polyline.through(self.points + metres * np.column_stack([np.cos(heading), np.sin(heading)]))
+        # Evenly spaced points near the vertices, and headings over a metre, keep an uneven line from folding back.
+        s = np.unique(np.clip(np.round(self.table[:, 2, None] * 4) / 4 + np.arange(-0.5, 0.6, 0.25), 0, None))
+        chords = (self.poses(s + 0.5) - self.poses(s - 0.5))[:, :2]
+        return Polyline.through(self.poses(s)[:, :2] + metres * chords / np.hypot(*chords.T)[:, None])
 
     def reversed(self) -> "Polyline":
         return Polyline.through(self.points[::-1])

@@ -155,6 +155,8 @@ class Tracks(Rows):
     """(N, 4, 4) of x, y, vx and vy."""
     detection: Ints | None = None
     """(N,) `Detections.key` of this step's match, or `COASTING`. Without it, the nearest detection is assumed."""
+    accel: Floats | None = None
+    """(N, 2) m/s²."""
 
     @classmethod
     def empty(cls) -> Self:

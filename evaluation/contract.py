@@ -24,6 +24,7 @@ _SHAPES: dict[str, tuple[int, ...]] = {
     "image_box": (4,),
     "position": (2,),
     "velocity": (2,),
+    "accel": (2,),
     "size": (3,),
     "embedding": (_ANY,),
     "paths": (_ANY, _TIMES, 2),

@@ -66,9 +66,14 @@ def true_tracks(truth: Truth) -> Tracks:
     bodies, rows = truth.bodies, np.flatnonzero(truth.sight.visible)
     covariance = np.repeat(_TRACK_COVARIANCE[None], len(rows), axis=0)
     seen = bodies.select(rows)
-    return Tracks(
-        rows, CATEGORY_OF_KIND[seen.kind], seen.position[:, :2], seen.velocity, seen.size, seen.heading, covariance
-    )
+    columns = (CATEGORY_OF_KIND[seen.kind], seen.position[:, :2], seen.velocity, seen.size, seen.heading, covariance)
+    return Tracks(rows, *columns, accel=_true_accel(truth, rows))
+
+
+def _true_accel(truth: Truth, actors: Ints) -> Floats:
+    """(N, 2) along the heading, m/s², world frame."""
+    heading = truth.bodies.heading[actors]
+    return truth.bodies.accel[actors, None] * np.column_stack([np.cos(heading), np.sin(heading)])
 
 
 # Columns of the oracle tracker's state, which has a row for every actor.
@@ -101,6 +106,7 @@ class Tracker:
             state[:, _HEADING],
             np.repeat(_TRACK_COVARIANCE[None], len(rows), axis=0),
             labels[:, _KEY],
+            _true_accel(truth, rows) * (labels[:, _KEY, None] != COASTING),
         )
 
 

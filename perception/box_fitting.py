@@ -14,6 +14,9 @@ _MOST_POINTS = 96
 _ANGLES = 30
 _FEWEST_FOR_ANGLE = 60
 """Fewer points are mostly rows across a bonnet and a windscreen, which suggest a wrong angle."""
+_WHOLE_FACE, _TRIMMED_SPREAD, _ANGLE_SPREAD = 0.7, 0.2, 0.03
+_LARGEST = np.array([(1.0, 1.0), (2.2, 0.9), (2.6, 1.1), (5.8, 2.2), (18.0, 2.75), (1.0, 1.0)])
+"""(categories, 2) length and width, m."""
 _PEDESTRIAN, _UNKNOWN = int(Category.PEDESTRIAN), int(Category.UNKNOWN)
 
 
@@ -69,13 +72,28 @@ def best_angle(points: Floats32, members: Ints, lane_heading: float) -> float:
 
 
 @kernel
-def _complete(low: float, high: float, usual: float, sensor: float) -> tuple[float, float, float]:
-    """Centre, size and standard deviation along one axis: what is missing lies away from the sensor."""
+def _trimmed(points: Floats32, members: Ints, angle: float, low: float, high: float, most: float) -> Ints:
+    """Where a neighbour shares the cluster, the points in the fullest stretch of a likely size along an axis."""
+    if high - low <= most:
+        return members
+    along = points[members, 0] * math.cos(angle) + points[members, 1] * math.sin(angle)
+    first, last = along <= low + most, along >= high - most
+    kept: Ints = members[first if first.sum() >= last.sum() else last]
+    return kept
+
+
+@kernel
+def _complete(low: float, high: float, usual: float, sensor: float, facing: float) -> tuple[float, float, float]:
+    """Centre, size and standard deviation along one axis: what is missing lies away from the sensor.
+
+    `facing` is the share of the face across that axis that was seen. The standard deviation is that face's.
+    """
     seen = high - low
     size = seen if seen > 0.9 * usual else usual
     if low <= sensor <= high:
         return (low + high) / 2, size, 0.1 + 0.3 * (size - seen)
-    return (low + size / 2 if sensor < low else high - size / 2), size, 0.12 + 0.15 * (size - seen)
+    spread = 0.08 + 0.002 * abs(low - sensor) if facing > _WHOLE_FACE else 0.12 + 0.15 * (size - seen)
+    return (low + size / 2 if sensor < low else high - size / 2), size, spread
 
 
 @kernel
@@ -107,11 +125,22 @@ def fit_box(points: Floats32, members: Ints, category: int, sensor: Floats, lane
     lane_heading = nearest_strip(lanes, x, y)[1]
     angle = best_angle(points, members, 0.0 if math.isnan(lane_heading) else lane_heading)
     back, front, right, left = _extents(points, members, 1, angle)
+    if min(front - back, left - right) > _LARGEST[category, 1] and not math.isnan(lane_heading):
+        # A neighbour's points have turned the rectangle.
+        angle = lane_heading
+        back, front, right, left = _extents(points, members, 1, angle)
     if left - right > max(front - back, 1.25 * width + 0.3):
         angle += math.pi / 2
         back, front, right, left = right, left, -front, -back
+    own = _trimmed(points, members, angle + math.pi / 2, right, left, _LARGEST[category, 1])
+    own = _trimmed(points, own, angle, back, front, _LARGEST[category, 0])
+    doubt = _TRIMMED_SPREAD * (len(own) < len(members))
+    if doubt:
+        back, front, right, left = _extents(points, own, 1, angle)
     cos, sin = math.cos(angle), math.sin(angle)
-    along, length, along_spread = _complete(back, front, length, sensor[0] * cos + sensor[1] * sin)
-    across, width, across_spread = _complete(right, left, width, sensor[1] * cos - sensor[0] * sin)
+    end_seen, side_seen = (left - right) / width, (front - back) / length
+    along, length, along_spread = _complete(back, front, length, sensor[0] * cos + sensor[1] * sin, end_seen)
+    across, width, across_spread = _complete(right, left, width, sensor[1] * cos - sensor[0] * sin, side_seen)
+    askew = _ANGLE_SPREAD * (length - front + back) / 2
     x, y = along * cos - across * sin, along * sin + across * cos
-    box[:] = (x, y, angle, length, width, max(top, 0.8 * height), along_spread, across_spread)
+    box[:] = (x, y, angle, length, width, max(top, 0.8 * height), along_spread + doubt, across_spread + doubt + askew)

@@ -1,7 +1,7 @@
 """Camera-LiDAR fusion: each image box takes the cluster that fills it, or else the points that it frames.
 
 Clusters that no box takes are reported too, so that the LiDAR covers for the camera in the dark and to the sides.
-A box that the LiDAR sees straight through is dropped.
+A box that the LiDAR sees straight through is dropped, and so is a second box on a vehicle's points.
 """
 
 import math
@@ -21,7 +21,7 @@ from .yolo import YoloDetector
 _SURE = 0.5
 """Below this score, the size of the cluster tells a walker from a rider better than the camera does."""
 _ENOUGH_RETURNS, _TRUSTED_RANGE = 6, 35.0
-_FREE = -1
+_FREE, _CAR = -1, int(Category.CAR)
 
 
 class FusionDetector(YoloDetector):
@@ -140,7 +140,15 @@ def _claim(
             depth = CATEGORY_SIZE[category[box], 0]
             _claim_framed(rows[box], boxes[box], near[box], spread[box], depth, pixels, taken, claims)
             hollow[box] = _seen_through(boxes[box], near[box] + 3 * spread[box] + depth, pixels)
+            if category[box] >= _CAR and near[box] < _TRUSTED_RANGE and not (claims == rows[box]).any():
+                hollow[box] |= _framed(boxes[box], pixels[taken]) >= _ENOUGH_RETURNS
     return hollow
+
+
+@kernel
+def _framed(box: Floats, pixels: Floats) -> int:
+    u, v = pixels[:, 0], pixels[:, 1]
+    return int(((box[0] <= u) & (u <= box[2]) & (box[1] <= v) & (v <= box[3]) & (pixels[:, 2] > 0.0)).sum())
 
 
 @kernel

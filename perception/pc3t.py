@@ -30,6 +30,8 @@ _LEAST_CONFIDENCE = 0.3
 _LONG_GAP, _RESTART_JUMP = 0.25, 0.7
 _KNOWN_SPEED = 0.7
 """A track is confirmed only once the spread of its speed has fallen to this share of a new track's."""
+_URGENT, _DOUBLING, _VEHICLE_EVIDENCE = 18.0, 25.0, 2.5
+_GROWING = 1.3
 _OUTLIER = 0.25
 """A detection that lies further than this beyond its own spread from a settled track's prediction, m, is a jump."""
 
@@ -38,7 +40,7 @@ _TRACK = np.dtype(
         ("id", "i8"),
         ("detection", "i8"),
         ("hits", "i8"),
-        ("jumped", "?"),
+        ("jump", "f8", 2),
         ("confirmed", "?"),
         ("evidence", "f8"),
         ("confidence", "f8"),
@@ -88,6 +90,8 @@ class _Measured(NamedTuple):
     heading: Floats
     covariance: Floats
     key: Ints
+    ego_x: float
+    ego_y: float
 
 
 class PC3T:
@@ -104,7 +108,8 @@ class PC3T:
 
     def track(self, detections: Detections, context: Context) -> Tracks:
         settings = self._settings
-        measured = _Measured(*(np.ascontiguousarray(getattr(detections, name)) for name in _Measured._fields))
+        columns = (np.ascontiguousarray(getattr(detections, name)) for name in _Measured._fields[:-2])
+        measured = _Measured._make((*columns, context.ego.x, context.ego.y))
         decay: float = 0.5 ** (self._dt / settings.confidence_half_life)
         tracks, means, covariances = self._state
         transition, noise = self._model
@@ -121,7 +126,25 @@ class PC3T:
             settings.keep_seconds,
             self._born,
         )
-        return Tracks(*_report(*self._state, settings.confirmation, settings.report_seconds))
+        return Tracks(
+            *_report(*self._state, context.ego.x, context.ego.y, settings.confirmation, settings.report_seconds)
+        )
+
+
+@kernel
+def _growth(track: Any, found: _Measured, row: int) -> tuple[float, float]:
+    """How far the centre moves if a vehicle's box grows from the track's size to the detection's.
+
+    The faces towards the ego are the ones that were seen, so they stay where they are.
+    """
+    if found.category[row] == _PEDESTRIAN or abs(math.sin(found.heading[row] - track.heading)) > 0.5:
+        return 0.0, 0.0
+    cos, sin = math.cos(found.heading[row]), math.sin(found.heading[row])
+    dx, dy = found.position[row, 0] - found.ego_x, found.position[row, 1] - found.ego_y
+    ahead, beside = dx * cos + dy * sin, dy * cos - dx * sin
+    along = math.copysign(abs(ahead) > found.size[row, 0] / 2, ahead) * (found.size[row, 0] - track.size[0]) / 2
+    across = math.copysign(abs(beside) > found.size[row, 1] / 2, beside) * (found.size[row, 1] - track.size[1]) / 2
+    return along * cos - across * sin, along * sin + across * cos
 
 
 @kernel
@@ -131,7 +154,8 @@ def _cost(track: Any, mean: Floats, found: _Measured, row: int, weights: _Weight
     # A sliver of a vehicle passes for a person, but its centre is not the vehicle's.
     if min(found.category[row], category) == _PEDESTRIAN and _CAR <= max(found.category[row], category) <= _HEAVY:
         return np.inf
-    dx, dy = found.position[row, 0] - mean[0], found.position[row, 1] - mean[1]
+    grown_x, grown_y = _growth(track, found, row)
+    dx, dy = found.position[row, 0] - grown_x - mean[0], found.position[row, 1] - grown_y - mean[1]
     slack = (weights.search_radius + 0.1 * track.size[0]) ** 2
     xx, xy, yy = (
         6 * found.covariance[row, 0, 0] + slack,
@@ -165,12 +189,14 @@ def _cost(track: Any, mean: Floats, found: _Measured, row: int, weights: _Weight
 
 
 @kernel
-def _absorb(track: Any, found: _Measured, row: int) -> None:
+def _absorb(track: Any, mean: Floats, found: _Measured, row: int) -> None:
+    grown_x, grown_y = _growth(track, found, row) if track.hits else (0.0, 0.0)
     track.hits += 1
     track.evidence += found.score[row]
     track.detection, track.unseen = found.key[row], 0.0
     track.confidence += (1.0 - track.confidence) * found.score[row]
     gain = max(1.0 / track.hits, 0.3)
+    mean[0], mean[1] = mean[0] + gain * grown_x, mean[1] + gain * grown_y
     track.heading += gain * ((found.heading[row] - track.heading + math.pi / 2) % math.pi - math.pi / 2)
     for axis in range(3):
         track.size[axis] += gain * (found.size[row, axis] - track.size[axis])
@@ -183,24 +209,31 @@ def _absorb(track: Any, found: _Measured, row: int) -> None:
 
 @kernel
 def _correct(track: Any, mean: Floats, covariance: Floats, found: _Measured, row: int) -> None:
-    """One jump is mostly the wrong points in a box, and is trusted less. A second means that the velocity is wrong."""
-    jump, noise = found.position[row] - mean[:2], found.covariance[row].copy()
+    """One jump is mostly the wrong points in a box, and is trusted less.
+
+    A second means that the velocity is wrong; or, for a vehicle whose jump has not grown, only that the position was.
+    """
+    position = found.position[row] - np.array(_growth(track, found, row))
+    jump, noise = position - mean[:2], found.covariance[row].copy()
     usual = _OUTLIER + math.sqrt(noise[0, 0] + noise[1, 1])
     excess = max(math.hypot(jump[0], jump[1]) - usual, 0.0) * (track.hits > 3)
     cos, sin = math.cos(track.heading), math.sin(track.heading)
     along, across = abs(jump[0] * cos + jump[1] * sin), abs(jump[1] * cos - jump[0] * sin)
     if track.unseen > _LONG_GAP and max(along - 0.3 * track.size[0], across - 0.15 * track.size[1]) > _RESTART_JUMP:
         # It may well be the same object, but where it was says nothing of how it moves now.
-        track.hits, track.evidence, track.jumped, track.confirmed = 0, 0.0, False, False
+        track.hits, track.evidence, track.confirmed, track.jump[:] = 0, 0.0, False, 0.0
         _start(mean, covariance, found, row)
         return
-    if track.jumped and excess > 0.0:
-        spread = np.array([jump[0], jump[1], jump[0] / (2 * track.unseen), jump[1] / (2 * track.unseen), 0.0, 0.0])
+    last = track.jump[0] ** 2 + track.jump[1] ** 2
+    if last and excess > 0.0:
+        grows = jump[0] * track.jump[0] + jump[1] * track.jump[1] > _GROWING * last
+        rate = (grows or found.category[row] < _CAR) / (2 * track.unseen)
+        spread = np.array([jump[0], jump[1], jump[0] * rate, jump[1] * rate, 0.0, 0.0])
         covariance += np.outer(spread, spread)
     else:
         noise += excess**2 * np.eye(2)
-    track.jumped = excess > 0.0
-    kalman.update(mean, covariance, found.position[row], noise)
+    track.jump[:] = jump * (excess > 0.0)
+    kalman.update(mean, covariance, position, noise)
 
 
 @kernel
@@ -254,7 +287,7 @@ def _step(
     for row, i in enumerate(paired):
         if i != UNPAIRED:
             _correct(tracks[i], means[i], covariances[i], found, row)
-            _absorb(tracks[i], found, row)
+            _absorb(tracks[i], means[i], found, row)
 
     alive = [i for i in range(len(tracks)) if tracks[i].unseen <= (keep_seconds if tracks[i].hits > 2 else 0.25) + 1e-9]
     fresh: Array = np.flatnonzero(paired == UNPAIRED)
@@ -266,26 +299,30 @@ def _step(
     for slot, row in enumerate(fresh, len(alive)):
         kept[slot].id, kept[slot].confidence = born, 1.0
         born += 1
-        _absorb(kept[slot], found, row)
+        _absorb(kept[slot], kept_means[slot], found, row)
         _start(kept_means[slot], kept_covariances[slot], found, row)
     return (kept, kept_means, kept_covariances), born
 
 
 @kernel
 def _report(
-    tracks: Array, means: Floats, covariances: Floats, confirmation: float, report_seconds: float
-) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats, Floats, Ints]:
-    """Confirms tracks, and gives the columns of `Tracks`. A track coasts no longer than it has been seen for."""
+    tracks: Array, means: Floats, covariances: Floats, x: float, y: float, confirmation: float, report_seconds: float
+) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats, Floats, Ints, Floats]:
+    """Confirms tracks, and gives the columns of `Tracks`. A track coasts about as long as it has been seen well."""
     shown = np.zeros(len(tracks), np.bool_)
     for i in range(len(tracks)):
-        fresh = tracks[i].unseen <= min(report_seconds, 0.1 * (tracks[i].hits - 2)) + 1e-9
+        fresh = tracks[i].unseen <= min(report_seconds, max(0.12 * (tracks[i].evidence - 2.0), 0.0)) + 1e-9
         doubt = (covariances[i, 2, 2] + covariances[i, 3, 3]) / 2
-        known = doubt < (_KNOWN_SPEED * _SPEED_ALONG[tracks[i].votes.argmax()]) ** 2
-        tracks[i].confirmed |= tracks[i].hits > 1 and tracks[i].evidence >= confirmation and known
+        category, beyond = tracks[i].votes.argmax(), max(math.hypot(means[i, 0] - x, means[i, 1] - y) - _URGENT, 0.0)
+        known = doubt < (_KNOWN_SPEED * _SPEED_ALONG[category]) ** 2
+        # What is far off, or too large to have been hidden, leaves time to be sure.
+        needed = confirmation * max(1 + beyond / _DOUBLING, _VEHICLE_EVIDENCE * (_CAR <= category <= _HEAVY))
+        tracks[i].confirmed |= tracks[i].hits > 1 and tracks[i].evidence >= needed and known
         shown[i] = tracks[i].confirmed and fresh
     rows: Array = np.flatnonzero(shown)
     labels, size, heading = np.empty((3, len(rows)), np.int64), np.empty((len(rows), 3)), np.empty(len(rows))
     for slot, i in enumerate(rows):
         labels[0, slot], labels[1, slot], labels[2, slot] = tracks[i].id, tracks[i].votes.argmax(), tracks[i].detection
         size[slot], heading[slot] = tracks[i].size, tracks[i].heading
-    return labels[0], labels[1], means[rows, :2], means[rows, 2:4], size, heading, covariances[rows, :4, :4], labels[2]
+    position, velocity, accel = means[rows, :2], means[rows, 2:4], means[rows, 4:]
+    return labels[0], labels[1], position, velocity, size, heading, covariances[rows, :4, :4], labels[2], accel

@@ -7,6 +7,9 @@ PREDICTORS = Registry(
     "predict",
     {
         "constant-velocity": Entry("jaywalk.prediction.constant_velocity:ConstantVelocity", "One straight line"),
+        "kinematic": Entry(
+            "jaywalk.prediction.kinematic:Kinematic", "One path, on which vehicles brake and take bends"
+        ),
         "imm": Entry("jaywalk.prediction.imm:IMM", "Three weighted modes: carry on, stop, or change speed and turn"),
     },
 )

@@ -10,6 +10,7 @@ from hypothesis import settings
 from jaywalk.cli.main import main
 from jaywalk.core.records import Context, Frame, Setup
 from jaywalk.core.rig import Rig
+from jaywalk.core.steering import follow_route
 from jaywalk.scenarios.families import Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
@@ -74,5 +75,19 @@ def context_of():
         frame = moment.frame if points is None else Frame(moment.frame.image, lambda: points.astype(np.float32))
         setup = Setup(simulator.world.rig, staging.scenario.ego.vehicle, staging.road, staging.route)
         return Context(moment.truth.time, moment.truth.ego, frame, setup)
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def contact_of():
+    """The contact that an ego which never brakes makes in a member of a family, if any."""
+
+    def call(family, settings, seed=0):
+        simulator = EmbeddedSimulator()
+        truth = simulator.reset(staging := family.case(seed, settings).staging, Rig(cameras=())).truth
+        while not (truth.contact or truth.finished or truth.ego.station > staging.route.goal):
+            truth = simulator.step(0.0, follow_route(truth.ego, staging.route, staging.scenario.ego.vehicle)).truth
+        return truth.contact
 
     return call

@@ -1,6 +1,6 @@
-description: YOLO and LiDAR clusters, fused; PC3T; constant velocity.
+description: YOLO and LiDAR clusters, fused; PC3T; kinematic forecasts.
 detection: fusion
 localization: box-fit
 tracking: pc3t
-prediction: constant-velocity
+prediction: kinematic
 latency: 0.1

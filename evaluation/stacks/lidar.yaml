@@ -1,4 +1,4 @@
-description: LiDAR clusters alone; PC3T; constant velocity.
+description: LiDAR clusters alone; PC3T; kinematic forecasts.
 extends: fusion
 rig: {cameras: []}
 detection: lidar

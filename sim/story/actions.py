@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array, Floats
+from ...core.ground import lane_at
 from ...core.jit import kernel
 from ..behaviours import catch_up, place
 from ..cast import Cast, pose_on, project_on
@@ -20,19 +21,6 @@ _PEAK_BEND = np.array([4.0, 6.0, math.pi**2 / 2])
 
 
 @kernel
-def _lane_at(lanes: Floats, x: float, y: float, heading: float) -> tuple[float, float]:
-    """How far left of a point the middle of its lane lies, and half that lane's width, m. Off the lanes: NaN."""
-    middle, half_width = np.nan, np.nan
-    for i in range(len(lanes)):
-        dx, dy, cos, sin = x - lanes[i, 0], y - lanes[i, 1], lanes[i, 2], lanes[i, 3]
-        aligned, beside = cos * math.cos(heading) + sin * math.sin(heading), dy * cos - dx * sin
-        inside = abs(dx * cos + dy * sin) <= lanes[i, 4] and abs(beside) <= lanes[i, 5]
-        if inside and abs(aligned) > 0.9 and not abs(middle) <= abs(beside):
-            middle, half_width = -beside / aligned, lanes[i, 5]
-    return middle, half_width
-
-
-@kernel
 def _lane_offset(cast: Cast, cues: Cues, state: Array, actor: Any, action: Any) -> float:
     """The middle of the chosen lane, left of the actor's path. Beyond the road, lanes go on at the last width."""
     box = box_of(cast, state, action.lane_of, 0.0, False)
@@ -42,7 +30,7 @@ def _lane_offset(cast: Cast, cues: Cues, state: Array, actor: Any, action: Any) 
     for lane in range(abs(action.lanes) + 1):
         d += left * (half_width + 0.3) * (lane > 0)
         x, y, heading = pose_on(cast.paths, actor, actor.s, d)
-        middle, half = _lane_at(cues.lanes, x, y, heading)
+        middle, half = lane_at(cues.lanes, x, y, heading)
         if math.isnan(middle):
             d += left * (half_width - 0.3) * (lane > 0)
         else:

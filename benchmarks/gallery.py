@@ -1,0 +1,57 @@
+"""Draws docs/images/gallery/: each bundled family's camera image beside a top view, a second before an unbraked hit."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+import jaywalk
+from jaywalk.core.geometry import corners, to_ego
+from jaywalk.core.records import Ego
+from jaywalk.evaluation.episodes import play
+from jaywalk.scenarios.families import LIBRARY
+from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+
+OUT = Path(__file__).parents[1] / "docs/images/gallery"
+SEED, STEPS_BEFORE = 3, 10
+SIDE, FINER, METRES = 200, 3, 44
+
+
+def top_view(recording, step):
+    """The ego drives upwards. Lines show where it and the scenario's own actors go."""
+    side, ego = SIDE * FINER, Ego(*recording.ego[step])
+    picture = Image.new("RGB", (side, side), "#dfe6d8")
+    pen = ImageDraw.Draw(picture)
+
+    def pixels(points):
+        return (side * ((0.5, 0.8) - to_ego(points, ego)[..., ::-1] / METRES)).ravel().tolist()
+
+    for lane in sorted(recording.setup.road.lanes, key=lambda lane: lane.kind == "pavement"):
+        edges = [lane.centre.poses(lane.centre.table[:, 2], way * lane.width / 2)[::way, :2] for way in (1, -1)]
+        pen.polygon(pixels(np.concatenate(edges)), "#c9cdd2" if lane.kind == "pavement" else "#868d96")
+    own = len(recording.staging.scenario.actors)
+    for row in range(own + 1):
+        pen.line(pixels(recording.paths[:, row]), "#b04400" if row else "#005a8c", FINER)
+    boxes = recording.boxes[step].copy()
+    boxes[:, 3:] = np.maximum(boxes[:, 3:], 0.9)
+    for row, outline in enumerate(corners(boxes)):
+        pen.polygon(pixels(outline), "#f08a24" if row < own else "#ffffff", "#14181d")
+    pen.polygon(pixels(corners(recording.ego_boxes[step])), "#0072b2", "#14181d")
+    return picture.resize((SIDE, SIDE), Image.Resampling.LANCZOS)
+
+
+def main():
+    OUT.mkdir(parents=True, exist_ok=True)
+    for name in LIBRARY.names():
+        trial = jaywalk.run(name, seed=SEED, stack="ideal", agent="cruise").episode.trial
+        recording = play(trial, EmbeddedSimulator(), frames=True).recording
+        nearest = recording.gaps[:, : len(trial.case.staging.scenario.actors) or None].min(axis=1).argmin()
+        step = max(each for each in recording.frames if each <= max(nearest - STEPS_BEFORE, 0))
+        picture = Image.new("RGB", (3 * SIDE + 2, SIDE), "white")
+        picture.paste(Image.fromarray(recording.frames[step].image()).resize((2 * SIDE, SIDE), Image.Resampling.LANCZOS))
+        picture.paste(top_view(recording, step), (2 * SIDE + 2, 0))
+        picture.save(OUT / f"{name.replace('/', '-')}.jpg", quality=78, optimize=True)
+
+
+if __name__ == "__main__":
+    main()

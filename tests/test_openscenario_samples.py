@@ -1,0 +1,100 @@
+"""Other people's OpenSCENARIO files, which are not part of the project."""
+
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pytest
+
+import jaywalk
+from jaywalk.scenarios.suites import load_suite
+
+SAMPLES = Path(__file__).parents[2] / "shared" / "openscenario"
+NCAP = SAMPLES / "OSC-NCAP-scenarios/OpenSCENARIO/NCAP"
+pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the sample files are not in ../shared/openscenario")
+WIDTH = 1.815
+
+
+def stated_offset(given):
+    """Left of the ego's centre line, of the target's middle, by the files' own parameters."""
+    test, share = given["Scenario_ID"][:4], given.get("ImpactLocation", given.get("Overlap", 50))
+    if "GVT_width" in given:
+        return given["_GVT_offset"]
+    offset = WIDTH * (share / 100 - 0.5)
+    if test in ("CPNA", "CPFA", "CPNC"):
+        return (offset - given["VRU_collisionPointOffset"]) * given["VRU_trajectoryOrientation"]
+    return offset + {"CBNA": -0.015, "CBFA": 0.015}.get(test, 0)
+
+
+def synchronised_offset(scenario):
+    """The turning file only estimates the bumper's swing, so take the two places that it ties together."""
+    arrival, path = next(e.do.arrive for e, _ in scenario.events() if e.do.arrive), np.array(scenario.ego.path)
+    nearest = np.hypot(*(path - (arrival.other_at.x, arrival.other_at.y)).T).argmin()
+    dx, dy = path[nearest + 1] - path[nearest - 1]
+    return ((arrival.at.y - path[nearest, 1]) * dx - (arrival.at.x - path[nearest, 0]) * dy) / np.hypot(dx, dy)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [p for p in sorted(NCAP.glob("*/Variations/**/*.xosc")) if "CPRA" not in p.name],
+    ids=lambda p: f"{p.parent.name}-{p.stem}",
+)
+def test_cruise_hits_every_variation_at_its_speed_and_point(contact_of, path):
+    for member in load_suite(path).members:
+        contact, case = contact_of(member.family, member.settings), member.family.case(0, member.settings)
+        assert contact and contact.at_fault, case.parameters
+        assert 3.6 * contact.ego_speed == pytest.approx(case.parameters["Ego_speed_kph"], abs=0.01)
+        if "CPTA" in path.name:
+            assert contact.left == pytest.approx(synchronised_offset(case.staging.scenario), abs=0.12)
+        else:
+            assert contact.left == pytest.approx(stated_offset(case.parameters), abs=0.01), case.parameters
+
+
+def test_the_check_value():
+    run = jaywalk.run(NCAP / "AEB_VRU_2023/NCAP_AEB_VRU_CPNA_2023.xosc", stack="ideal", agent="cruise")
+    assert (run.outcome.time, run.outcome.impact_offset) == pytest.approx((5.547, -0.394), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "more"),
+    [
+        ("cpna", "AEB_VRU_2023/NCAP_AEB_VRU_CPNA_2023.xosc", {}),
+        ("cpnco", "AEB_VRU_2023/NCAP_AEB_VRU_CPNCO_2023.xosc", {}),
+        ("cbnao", "AEB_VRU_2023/NCAP_AEB_VRU_CBNAO_2023.xosc", {}),
+        ("cbna", "CA-FC_2026/CBNA.xosc", {}),
+        ("cbfa", "CA-FC_2026/CBFA.xosc", {}),
+        ("cbla", "CA-FC_2026/CBLA.xosc", {}),
+        ("ccrs", "CA-FC_2026/CCRs.xosc", {}),
+        ("ccrb", "CA-FC_2026/CCRs.xosc", {"isTargetbraking": True, "Target_final_speed_kph": 2}),
+    ],
+)
+@pytest.mark.parametrize("kph", [40, 60])
+def test_the_bundled_scenario_and_the_file_agree(name, file, more, kph):
+    """A delay makes `aeb` hit, so that there are speeds to compare."""
+    options = {"stack": "ideal", "agent": "aeb", "faults": {"latency.delay": 0.5}}
+    settings = {"Ego_speed_kph": kph} | more | ({"Target_init_speed_kph": kph} if more else {})
+    own, imported = (
+        jaywalk.run(f"ncap/{name}", set={"ego_kph": kph}, **options),
+        jaywalk.run(NCAP / file, set=settings, **options),
+    )
+    assert own.outcome.collided and imported.outcome.collided
+    assert 3.6 * own.outcome.impact_speed == pytest.approx(3.6 * imported.outcome.impact_speed, abs=1)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [*SAMPLES.glob("esmini/resources/xosc/*.xosc"), *SAMPLES.glob("scenario_runner/*/examples/*.xosc")],
+    ids=lambda p: p.stem,
+)
+def test_other_tools_samples_run_to_their_end(path):
+    run = jaywalk.run(path, stack="ideal", agent="aeb")
+    assert run.outcome.ending in ("finished", "goal") or path.stem == "straight_500m_pedestrian"
+    assert run.tables["actors"]["vx"].abs().max() > 0 or run.tables["actors"]["vy"].abs().max() > 0
+    assert gymnasium.make("jaywalk/Drive-v0", scenario=path, stack="ideal").reset(seed=0)[1]["scenario"] == path.stem
+
+
+def test_reversing_is_refused():
+    with pytest.raises(
+        jaywalk.InputError, match=r"CPRA_Cm_2023.xosc, line \d+: <AbsoluteTargetSpeed>: driving backwards"
+    ):
+        jaywalk.run(NCAP / "AEB_VRU_2023/NCAP_AEB_VRU_CPRA_Cm_2023.xosc")

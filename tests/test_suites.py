@@ -1,0 +1,192 @@
+"""The bundled suites, their scores, and the tools for writing scenarios."""
+
+import json
+import math
+from pathlib import Path
+
+import jsonschema
+import numpy as np
+import polars as pl
+import pytest
+import yaml
+
+import jaywalk
+from jaywalk.evaluation.protocols import leaderboard, ncap
+from jaywalk.evaluation.reference import best_impact_speed
+from jaywalk.scenarios import families, suites
+from jaywalk.scenarios.families import Family
+from jaywalk.scenarios.suites import load_suite
+
+WIDTH = 1.815
+
+
+@pytest.mark.parametrize(
+    "test", ["cpna", "cpfa", "cpnco", "cpla", "cpta", "cbna", "cbnao", "cbfa", "cbla", "ccrs", "ccrm", "ccrb"]
+)
+def test_cruise_hits_every_ncap_cell_at_its_speed_and_point(contact_of, test):
+    cells = [member for member in load_suite("ncap").members if member.family.name == f"ncap/{test}"]
+    for cell in cells:
+        given = cell.family.values(0, cell.settings)
+        contact, kph, offset = (
+            contact_of(cell.family, cell.settings),
+            given["ego_kph"],
+            WIDTH * (given["impact"] / 100 - 0.5),
+        )
+        # The reference point trails a walker's middle, and leads a bicycle's.
+        left = {"cpna": offset + 0.06, "cpfa": -offset - 0.06, "cpnco": offset + 0.0405, "cbfa": offset + 0.015}.get(
+            test, offset
+        )
+        left -= 0.015 * (test in ("cbna", "cbnao"))
+        if test == "cpta":
+            left = -0.06 if (given["turn"] == "left") == (given["walks"] == "same") else 0.06
+        closing = kph - {"ccrm": max(20, kph - 60)}.get(test, given.get("target_kph", 0))
+        if test == "ccrb":
+            closing = min(3.6 * math.sqrt(2 * 4 * kph / 3.6), kph - 2)
+        assert 3.6 * contact.ego_speed == pytest.approx(kph, abs=0.01), given
+        assert contact.left == pytest.approx(left, abs=0.04 if test == "cpta" else 0.005), given
+        assert test == "cpta" or 3.6 * contact.impact_speed == pytest.approx(closing, abs=0.1), given
+        assert (contact.actor, contact.at_fault) == (0, True)
+    assert cells
+
+
+@pytest.mark.parametrize(
+    ("kph", "scores"),
+    [
+        (10, [0, 0, 0, 0]),
+        (20, [0, 0, 0, 0]),
+        (30, [0.25, 0, 0, 0]),
+        (40, [0.5, 0.25, 0, 0]),
+        (50, [0.75, 0.5, 0.25, 0]),
+        (130, [0.75, 0.5, 0.25, 0]),
+    ],
+)
+def test_ncap_bands(kph, scores):
+    assert [ncap.band(kph, impact) for impact in (9.9, 10, 29.9, 30)] == scores
+    assert ncap.band(kph, None) == 1
+
+
+def test_an_ncap_study_shows_what_was_run_and_what_was_not(cli):
+    options = ("--set", "ego_kph=40", "--set", "light=day", "--stack", "ideal", "--agent", "aeb", "--agent", "cruise")
+    code, found, _ = cli(
+        "study", "ncap/cpna", "ncap/ccrs", *options, "--seeds", 1, "--workers", 1, "--out", "out", "--json"
+    )
+    aeb, cruise = (card["figures"] for card in found["scores"])
+    # One of CPNA's 18 standard cells by day, and one of CCRs's 40.
+    assert (code, aeb["points"], aeb["available"]) == (0, *[pytest.approx(0.5 / 18 + 1.2 / 40)] * 2)
+    assert (cruise["points"], cruise["best_points"]) == (0, aeb["points"])
+    page = Path("out/report.html").read_text()
+    assert page.count('class="red counts">40<') == 2 and page.count(">not run<") == 4 * (29 + 55)
+
+
+def test_the_whole_of_ncap_has_the_protocols_points():
+    rows = [
+        {
+            "scenario": m.family.name,
+            "parameters": json.dumps(m.family.values(0, m.settings)),
+            "at_fault": False,
+            "brake_ttc": 1.7,
+        }
+        for m in load_suite("ncap").members
+    ]
+    figures = ncap.score("arm", pl.DataFrame(rows)).figures
+    assert (figures["day_points"], figures["night_points"], figures["not_run"]) == pytest.approx((16.2, 3, 0))
+
+
+def test_the_brakes_allow_what_the_closed_form_does():
+    scenario = {"road": {"length": 900, "scenery": "open"}, "ego": {"kph": 130}}
+    scenario["actors"] = {"target": {"kind": "car", "size": [4, 2, 1.5], "at": {"s": 52}}}
+    speed, decel = 130 / 3.6, 0.9 * 9.81
+    way = 50 - speed * (0.1 + decel / 40 / 2)
+    best = best_impact_speed(jaywalk.run(scenario, stack="ideal").episode.trial, 0)
+    assert best == pytest.approx(math.sqrt(speed**2 - 2 * decel * way), abs=0.1)
+
+
+def test_fmvss_passes_only_without_any_contact():
+    study = jaywalk.study("fmvss127", stack="ideal", agent=["aeb", "cruise"], workers=1, report=False)
+    assert [card.figures for card in study.scores] == [
+        {"verdict": "pass", "passed": 49, "failed": 0, "not_run": 0},
+        {"verdict": "fail", "passed": 0, "failed": 49, "not_run": 0},
+    ]
+    assert study.episodes.filter(agent="cruise")["time"].to_numpy() == pytest.approx(4, abs=0.04)
+    part = jaywalk.study("fmvss127/left", seeds=1, stack="ideal", agent="aeb", workers=1, report=False)
+    assert part.scores[0].figures["verdict"] == "incomplete"
+
+
+def test_driving_scores():
+    row = {"completion": 0.8, "red_lights": 1, "collided": True, "actor": "adult #0"}
+    assert leaderboard.driving_scores(row) == pytest.approx((80 * 0.5 * 0.7, 80 / 2.4))
+    study = jaywalk.study("leaderboard", seeds=1, stack="ideal", agent=["planner", "cruise"], workers=1, report=False)
+    planner, cruise = (card.figures for card in study.scores)
+    assert (planner["driving_score"], cruise["driving_score"]) == (100, pytest.approx(cruise["completion"] / 2))
+
+
+def test_running_a_red_light_is_counted():
+    scenario = {"road": {"kind": "junction", "green_from": 15}, "ego": {"kph": 40, "start": 50}}
+    assert [jaywalk.run(scenario, stack="ideal", agent=a).outcome.red_lights for a in ("cruise", "planner")] == [1, 0]
+
+
+@pytest.mark.parametrize("member", load_suite("urban").members, ids=lambda m: f"{m.family.name}-{m.settings['split']}")
+def test_urban_families_are_hazards_in_both_splits(contact_of, member):
+    for seed in range(40):
+        member.family.case(seed, member.settings)
+    if member.family.name != "urban/jaywalkers":
+        assert all(contact_of(member.family, member.settings, seed) for seed in range(3))
+
+
+def test_the_splits_share_no_layout_and_no_looks():
+    family = Family.load("urban/bus-stop")
+    train, test = ([family.case(seed, {"split": split}) for seed in range(30)] for split in ("train", "test"))
+    for name in ("lane_width", "pavement", "radius", "crowd"):
+        assert not {case.parameters[name] for case in train} & {case.parameters[name] for case in test}
+    assert not {case.staging.seed for case in train} & {case.staging.seed for case in test}
+    assert {m.settings["split"] for m in load_suite("urban/test").members} == {"test"}
+
+
+def test_nuisance_needs_no_braking():
+    study = jaywalk.study("nuisance", seeds=4, stack="ideal", agent="cruise", workers=1, report=False)
+    assert study.collision_rate.count == 0 and study.episodes["min_gap"].min() > 0.5
+
+
+def test_the_published_schema_is_current_and_accepts_the_library(cli, root):
+    schema = json.loads((root / "docs/scenario.schema.json").read_text())
+    assert json.loads(cli("schema")[1]) == schema
+    validator = jsonschema.Draft202012Validator(schema)
+    for path in (*families.LIBRARY.folder.rglob("*.yaml"), *suites.LIBRARY.folder.rglob("*.yaml")):
+        validator.validate(yaml.safe_load(path.read_text()))
+    for wrong in ({"egoo": {}}, {"ego": {"kph": 900}}, {"actors": {"a": {"kind": "dog"}}}, {"suite": [{"sett": {}}]}):
+        assert not validator.is_valid(wrong)
+
+
+def test_a_scenario_built_in_python_runs_and_saves():
+    walker = jaywalk.Actor(
+        kind="adult",
+        at=jaywalk.Place(s=30, d=-3),
+        heading_deg=90,
+        script=[jaywalk.Event(when=jaywalk.Condition(meet=jaywalk.Meeting()), do=jaywalk.Action(kph=5))],
+    )
+    scenario = jaywalk.Scenario(description="$5 a go", actors={"Zoë": walker})
+    run = jaywalk.run(scenario, stack="ideal", agent="cruise")
+    scenario.save("mine.yaml")
+    assert run.outcome.collided and jaywalk.load_scenario("mine.yaml") == scenario
+    assert jaywalk.study(scenario, seeds=2, stack="ideal", agent="cruise", report=False).collision_rate.count == 2
+    with pytest.raises(jaywalk.InputError, match="already exists"):
+        scenario.save("mine.yaml")
+
+
+def test_files_share_parts_through_several_parents_and_derived_values():
+    Path("a.yaml").write_text(
+        "parameters: {x: 2}\nderived: {y: $(x * 3), z: $(y + 1 if x > 1 else 0)}\nduration: $z\nego: {kph: 11}"
+    )
+    Path("b.yaml").write_text("derived: {y: $(x * 10)}\nego: {distance: 33}")
+    scenario = jaywalk.load_scenario({"extends": ["a.yaml", "b.yaml"]})
+    assert (scenario.duration, scenario.ego.kph, scenario.ego.distance) == (21, 11, 33)
+
+
+def test_the_rear_axle_follows_the_egos_bends():
+    ego = {"kph": 10, "start": 20, "distance": 22, "straight": 5, "bends": [{"degrees": 60, "radius": [20, 20]}]}
+    recording = jaywalk.run({"road": {"lane_width": 30}, "ego": ego}, stack="ideal", agent="cruise").episode.recording
+    x, y, heading = recording.ego[35:, :3].T
+    centre = (20 - 3.528 + 5, -15 + 20)
+    assert np.hypot(x - 1.349 * np.cos(heading) - centre[0], y - 1.349 * np.sin(heading) - centre[1]) == pytest.approx(
+        20, abs=0.08
+    )
