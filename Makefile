@@ -22,7 +22,7 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	rm -rf build
 	$(INSTALL) --no-deps --target build/lint .
-	cd build/lint && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache --package jaywalk
+	cd build/lint && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache --package jaywalk --module pytest_jaywalk
 	cd build/lint && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
 
 .venv/.installed: pyproject.toml constraints.txt

@@ -11,5 +11,7 @@ AGENTS = Registry(
         "aeb": Entry("jaywalk.agents.aeb:EmergencyBrake", "Holds its speed until it must brake"),
         "cruise": Entry("jaywalk.agents.cruise:Cruise", "Holds its speed and never brakes"),
         "crawl": Entry("jaywalk.agents.aeb:Crawl", "Slows to 8 km/h, and brakes when it must"),
+        "ppo": Entry("jaywalk.agents.policies:BundledPolicy", "A small network, trained by PPO on surrogate"),
+        "sb3": Entry("jaywalk.agents.policies:SavedPolicy", "A Stable-Baselines3 model; --agent FILE.zip gives it"),
     },
 )

@@ -13,6 +13,8 @@ from ..core.records import FORECAST_TIMES, STEP_SECONDS, Context, Forecasts, Tra
 TIMES = np.arange(round(FORECAST_TIMES[-1] / STEP_SECONDS) + 1) * STEP_SECONDS
 """(S,) from now to the end of the forecasts, s."""
 _KNOTS = np.r_[0.0, FORECAST_TIMES]
+_NEXT_KNOT = np.minimum(np.searchsorted(_KNOTS, TIMES, "right"), len(_KNOTS) - 1)
+_SHARE = (TIMES - _KNOTS[_NEXT_KNOT - 1]) / np.diff(_KNOTS)[_NEXT_KNOT - 1]
 
 
 class Corridor(NamedTuple):
@@ -20,6 +22,8 @@ class Corridor(NamedTuple):
 
     track: Ints
     weight: Floats
+    offset: Floats
+    """(M,) how far left of the route the object is now."""
     near: Floats
     """(M, S) from the ego's front now to the object's near end, along the route."""
     far: Floats
@@ -29,14 +33,15 @@ class Corridor(NamedTuple):
     spread: Floats
 
 
-def corridor(tracks: Tracks, forecasts: Forecasts, context: Context) -> Corridor:
+def corridor(tracks: Tracks, forecasts: Forecasts, context: Context, margin: float = 0.5) -> Corridor:
+    """A mode counts if it comes within `margin` and three times its spread of the ego's side."""
     setup, ego = context.setup, context.ego
     reach = (max(ego.speed, setup.route.speed) + 2) * TIMES[-1] + 15
     position, size, heading, paths, weights, spread = map(
         np.ascontiguousarray,
         (tracks.position, tracks.size, tracks.heading, forecasts.paths, forecasts.weights, forecasts.spread),
     )
-    own = (setup.route.line.table, ego.station, reach, setup.vehicle.length, setup.vehicle.width)
+    own = (setup.route.line.table, ego.station, reach, setup.vehicle.length, setup.vehicle.width, margin)
     return Corridor(*_corridor(position, size, heading, paths, weights, spread, *own))
 
 
@@ -53,9 +58,10 @@ def _corridor(
     reach: float,
     ego_length: float,
     ego_width: float,
-) -> tuple[Ints, Floats, Floats, Floats, Floats, Floats]:
+    margin: float,
+) -> tuple[Ints, Floats, Floats, Floats, Floats, Floats, Floats]:
     most = weights.size
-    track, weight, table = np.empty(most, np.int64), np.empty(most), np.empty((4, most, len(TIMES)))
+    track, own, table = np.empty(most, np.int64), np.empty((2, most)), np.empty((4, most, len(TIMES)))
     s, d, sigma = np.empty(len(_KNOTS)), np.empty(len(_KNOTS)), np.empty(len(_KNOTS))
     count = 0
     for row in range(len(position)):
@@ -68,24 +74,33 @@ def _corridor(
         half_depth = (size[row, 0] * cos + size[row, 1] * sin + ego_length) / 2
         half_breadth = (size[row, 0] * sin + size[row, 1] * cos + ego_width) / 2
         for mode in range(weights.shape[1]):
-            sigma[0], sigma[1:] = spread[row, mode, 0], spread[row, mode]
+            sigma[0], moved, widest = spread[row, mode, 0], 0.0, 0.0
+            for knot in range(1, len(_KNOTS)):
+                dx, dy = (
+                    paths[row, mode, knot - 1, 0] - position[row, 0],
+                    paths[row, mode, knot - 1, 1] - position[row, 1],
+                )
+                sigma[knot] = spread[row, mode, knot - 1]
+                moved, widest = max(moved, dx * dx + dy * dy), max(widest, sigma[knot])
+            if abs(d[0]) - math.sqrt(moved) - half_breadth >= 3 * widest + margin:
+                continue
             for knot in range(1, len(_KNOTS)):
                 x, y = paths[row, mode, knot - 1, 0], paths[row, mode, knot - 1, 1]
                 s[knot], d[knot] = project_between(route, x, y, station - 10, station + reach)
             matters = False
             for column in range(len(TIMES)):
-                knot = min(np.searchsorted(_KNOTS, TIMES[column], "right"), len(_KNOTS) - 1)
-                share = (TIMES[column] - _KNOTS[knot - 1]) / (_KNOTS[knot] - _KNOTS[knot - 1])
+                knot, share = _NEXT_KNOT[column], _SHARE[column]
                 ahead = s[knot - 1] + share * (s[knot] - s[knot - 1]) - station
                 clearance = abs(d[knot - 1] + share * (d[knot] - d[knot - 1])) - half_breadth
                 blur = sigma[knot - 1] + share * (sigma[knot] - sigma[knot - 1])
                 table[0, count, column], table[1, count, column] = ahead - half_depth, ahead + half_depth
                 table[2, count, column], table[3, count, column] = clearance, blur
-                matters |= clearance < 3 * blur + 0.5 and ahead < reach
+                matters |= clearance < 3 * blur + margin and ahead < reach
             if matters and weights[row, mode] > 0.0:
-                track[count], weight[count] = row, weights[row, mode]
+                track[count], own[0, count], own[1, count] = row, weights[row, mode], d[0]
                 count += 1
-    return track[:count], weight[:count], table[0, :count], table[1, :count], table[2, :count], table[3, :count]
+    near, far, clearances, blurs = table[0, :count], table[1, :count], table[2, :count], table[3, :count]
+    return track[:count], own[0, :count], own[1, :count], near, far, clearances, blurs
 
 
 @kernel

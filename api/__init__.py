@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from gymnasium import register
 
 if TYPE_CHECKING:
+    from .agents.policies import Policy
     from .core.errors import InputError, JaywalkError, SimulatorError, StageError
     from .core.geometry import to_ego, to_world
     from .core.kinds import Category
@@ -28,17 +29,22 @@ if TYPE_CHECKING:
     from .episodes import explain, run
     from .evaluation.explanation import Explanation
     from .evaluation.fault_kinds import Fault
+    from .evaluation.gate.checking import Checked
     from .evaluation.runs import Run
+    from .evaluation.search.findings import Findings
     from .evaluation.studies.summary import Study
     from .evaluation.studies.sweeps import Sweep
+    from .gate import check
     from .scenario_files import load_scenario
     from .scenarios.events import Action, Check, Condition, Event, Meeting
     from .scenarios.roads import RoadSpec
     from .scenarios.schema import Actor, Background, EgoSpec, Scenario, Temperament
     from .scenarios.units import Place
+    from .searches import search
     from .studies import load_study, study, sweep
 
 _HOMES = {
+    ".agents.policies": "Policy",
     ".core.errors": "InputError JaywalkError SimulatorError StageError",
     ".core.geometry": "to_ego to_world",
     ".core.kinds": "Category",
@@ -48,14 +54,18 @@ _HOMES = {
     ".episodes": "explain run",
     ".evaluation.explanation": "Explanation",
     ".evaluation.fault_kinds": "Fault",
+    ".evaluation.gate.checking": "Checked",
     ".evaluation.runs": "Run",
+    ".evaluation.search.findings": "Findings",
     ".evaluation.studies.summary": "Study",
     ".evaluation.studies.sweeps": "Sweep",
+    ".gate": "check",
     ".scenario_files": "load_scenario",
     ".scenarios.events": "Action Check Condition Event Meeting",
     ".scenarios.roads": "RoadSpec",
     ".scenarios.schema": "Actor Background EgoSpec Scenario Temperament",
     ".scenarios.units": "Place",
+    ".searches": "search",
     ".studies": "load_study study sweep",
 }
 
@@ -68,6 +78,7 @@ __all__ = [
     "Background",
     "Category",
     "Check",
+    "Checked",
     "Condition",
     "Context",
     "Control",
@@ -77,12 +88,14 @@ __all__ = [
     "Event",
     "Explanation",
     "Fault",
+    "Findings",
     "Forecasts",
     "InputError",
     "JaywalkError",
     "Locator",
     "Meeting",
     "Place",
+    "Policy",
     "Predictor",
     "RoadSpec",
     "Run",
@@ -96,11 +109,13 @@ __all__ = [
     "Tracker",
     "Tracks",
     "Weather",
+    "check",
     "explain",
     "load_scenario",
     "load_study",
     "point_sets",
     "run",
+    "search",
     "study",
     "sweep",
     "to_ego",

@@ -17,32 +17,29 @@ from .evaluation.parts import Part
 from .evaluation.runs import Run, save_run
 from .evaluation.stack import DEFAULT_STACK, check_stages
 from .evaluation.studies import runner
-from .evaluation.studies.plan import Plan, gather, make_arms
+from .evaluation.studies.plan import Plan, several
+from .evaluation.studies.statistics import check_limit
 from .evaluation.studies.summary import Study
 from .evaluation.studies.sweeps import Sweep, parse_doses
+from .evaluation.studies.workers import Capacity
 from .evaluation.trials import Faults, Target, build_stack, warn_of_idle_faults
 from .report.pages import run_page, study_page, sweep_page
 from .scenarios.families import Source
 from .sim.backends import DEFAULT_SIMULATOR, open_simulator, world_of
 
-DEFAULT_SEEDS = 20
-_WORST_EPISODES = 3
+REPORTED_EPISODES = 3
 
 
-def _several(choice: Any) -> Sequence[Any]:
-    return choice if isinstance(choice, list | tuple) else [choice]
-
-
-def _save_worst(plan: Plan, found: Study) -> dict[int, str]:
-    """Reruns the worst episodes into run folders. Returns each one's report, relative to the study's folder."""
+def save_episodes(plan: Plan, episodes: Iterable[int], out: Path, name: str) -> dict[int, str]:
+    """Reruns episodes into run folders under out/name. Returns each one's report, relative to `out`."""
     links = {}
-    for episode in found.worst(_WORST_EPISODES)["episode"]:
-        folder = Path("worst") / f"episode-{episode}"
+    for episode in episodes:
+        folder = Path(name) / f"episode-{episode}"
         try:
-            if not (found.out / folder).exists():
+            if not (out / folder).exists():
                 with closing(open_simulator(plan.servers(plan.locate(episode)[2].world)[0])) as simulator:
                     played = play(plan.trial(episode), simulator, frames=True)
-                save_run(Run(played, plan.harm), found.out / folder, run_page)
+                save_run(Run(played, plan.harm), out / folder, run_page)
             links[episode] = (folder / "report.html").as_posix()
         except JaywalkError as error:
             logging.getLogger("jaywalk").warning("Episode %d has no report: %s", episode, error)
@@ -52,7 +49,7 @@ def _save_worst(plan: Plan, found: Study) -> dict[int, str]:
 def _run(
     plan: Plan,
     out: str | Path | None,
-    workers: int | None,
+    capacity: Capacity,
     progress: bool,
     csv: bool,
     page: Callable[[Study], str] | None,
@@ -63,7 +60,7 @@ def _run(
         if page:
             replace_file(found.out / "report.html", page(found).encode())
 
-    return runner.run_study(plan, None if out is None else Path(out), workers, progress, finish)
+    return runner.run_study(plan, None if out is None else Path(out), capacity, progress, finish)
 
 
 def study(
@@ -82,6 +79,7 @@ def study(
     harm: Harm = fatality_risk,
     sim: str | list[str] = DEFAULT_SIMULATOR,
     workers: int | None = None,
+    ray: str | None = None,
     out: str | Path | None = None,
     report: bool = True,
     csv: bool = False,
@@ -96,17 +94,20 @@ def study(
         seeds: How many, counting up from `seed`; by default what the suite asks for, or 20.
         attribute: Split each episode's `measure` among the stages.
         workers: Processes; by default one for each core.
+        ray: The address of a Ray cluster to run on.
         out: The study's folder; by default one under runs/.
     """
     choose_measure(measure)
     planted, mended = faults if isinstance(faults, Mapping) else list(faults or ()), check_stages(repairs)
-    stacks = [build_stack(each, use, planted, mended) for each in _several(stack)]
-    arms = make_arms(stacks, [Part.choose("agent", each) for each in _several(agent)], set or {}, {}, _several(sim))
-    suite = gather(_several(target), set or {})
-    chosen = range(seed, seed + ((suite.seeds or DEFAULT_SEEDS) if seeds is None else seeds))
-    plan = Plan(suite.name, suite.members, chosen, arms, list(_several(sim)), measure if attribute else None, harm)
-    page = (lambda found: study_page(found, _save_worst(plan, found))) if report else None
-    return _run(plan, out, workers, progress, csv, page)
+    stacks = [build_stack(each, use, planted, mended) for each in several(stack)]
+    drivers = stacks, [Part.choose("agent", each) for each in several(agent)]
+    attributed = measure if attribute else None
+    plan = Plan.of(several(target), set or {}, seed, seeds, *drivers, several(sim), measure=attributed, harm=harm)
+
+    def page(found: Study) -> str:
+        return study_page(found, save_episodes(plan, found.worst(REPORTED_EPISODES)["episode"], found.out, "worst"))
+
+    return _run(plan, out, Capacity(workers, ray), progress, csv, page if report else None)
 
 
 def sweep(
@@ -126,6 +127,7 @@ def sweep(
     harm: Harm = fatality_risk,
     sim: str | list[str] = DEFAULT_SIMULATOR,
     workers: int | None = None,
+    ray: str | None = None,
     out: str | Path | None = None,
     report: bool = True,
     csv: bool = False,
@@ -140,13 +142,10 @@ def sweep(
     axes = {kind.lower(): parse_doses(kind, values) for kind, values in doses.items()}
     if not 1 <= len(axes) <= 2 or not all(axes.values()):
         raise InputError("a sweep takes the doses of one fault or two, such as --fault detection.miss=0:1:0.25.")
-    if not (0 < limit < 1 and 0.5 <= confidence < 1):
-        raise InputError(
-            f"the limit lies between 0 and 1, and the confidence from 0.5 to 1; not {limit} and {confidence}."
-        )
+    check_limit(limit, confidence)
     if any(isinstance(value, list | tuple) for value in (set or {}).values()):
         raise InputError("a sweep takes one value for each parameter. To cover several, list them in a suite.")
-    if len({world_of(address) for address in _several(sim)}) > 1:
+    if len({world_of(address) for address in several(sim)}) > 1:
         raise InputError("a sweep runs on one kind of simulator. Several servers of that kind may share it.")
     mended = check_stages(repairs)
     for kind, values in axes.items():
@@ -154,11 +153,10 @@ def sweep(
             raise InputError(f"repairing {stage} removes its faults, so there would be nothing to sweep.")
     built = build_stack(stack, use, faults, mended)
     warn_of_idle_faults(built, axes)
-    suite = gather(_several(target), set or {})
-    arms = make_arms([built], [Part.choose("agent", agent)], set or {}, axes, _several(sim))
-    plan = Plan(suite.name, suite.members, range(seed, seed + seeds), arms, list(_several(sim)), None, harm)
+    drivers = [built], [Part.choose("agent", agent)]
+    plan = Plan.of(several(target), set or {}, seed, seeds, *drivers, several(sim), doses=axes, harm=harm)
     page = (lambda found: sweep_page(Sweep.of(plan, found, limit, confidence))) if report else None
-    return Sweep.of(plan, _run(plan, out, workers, progress, csv, page), limit, confidence)
+    return Sweep.of(plan, _run(plan, out, Capacity(workers, ray), progress, csv, page), limit, confidence)
 
 
 def load_study(folder: str | Path) -> Study:

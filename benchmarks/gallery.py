@@ -48,7 +48,9 @@ def main():
         nearest = recording.gaps[:, : len(trial.case.staging.scenario.actors) or None].min(axis=1).argmin()
         step = max(each for each in recording.frames if each <= max(nearest - STEPS_BEFORE, 0))
         picture = Image.new("RGB", (3 * SIDE + 2, SIDE), "white")
-        picture.paste(Image.fromarray(recording.frames[step].image()).resize((2 * SIDE, SIDE), Image.Resampling.LANCZOS))
+        picture.paste(
+            Image.fromarray(recording.frames[step].image()).resize((2 * SIDE, SIDE), Image.Resampling.LANCZOS)
+        )
         picture.paste(top_view(recording, step), (2 * SIDE + 2, 0))
         picture.save(OUT / f"{name.replace('/', '-')}.jpg", quality=78, optimize=True)
 

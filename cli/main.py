@@ -8,7 +8,7 @@ import sys
 from typer import Typer
 
 from ..core.errors import JaywalkError
-from . import doctor, episodes, listing, scenario_files, studies, training
+from . import doctor, episodes, gate, listing, scenario_files, search, studies, training
 
 app = Typer(
     help="Find out which perception error caused the crash.",
@@ -24,12 +24,14 @@ for command in (
     episodes.explain,
     studies.study,
     studies.sweep,
+    gate.check,
+    search.search,
     scenario_files.convert,
     scenario_files.schema,
-    training.train,
     doctor.doctor,
 ):
     app.command()(command)
+app.add_typer(training.train, name="train")
 
 
 def main(arguments: list[str] | None = None) -> None:

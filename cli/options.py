@@ -3,14 +3,18 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from ..core.errors import InputError
 
+Targets = Annotated[list[str], Argument(metavar="TARGET...", help="Scenarios or suites, by name or as files.")]
 Seed = Annotated[int, Option("--seed", metavar="N", min=0, max=2**62, help="The seed; in a study, the first one.")]
 Seeds = Annotated[int, Option("--seeds", metavar="COUNT", min=1, max=10**7, help="How many seeds.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="NAME=VALUE", help="Fix a scenario's parameter. Repeats.")
+]
+SettingLists = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=VALUE,...", help="Fix a parameter, or compare its values. Repeats.")
 ]
 StackName = Annotated[str, Option("--stack", metavar="NAME|FILE", help="The perception stack.")]
 Uses = Annotated[list[str] | None, Option("--use", metavar="STAGE=NAME|module:Class", help="Swap one stage. Repeats.")]
@@ -28,6 +32,7 @@ Measure = Annotated[
 Workers = Annotated[
     int | None, Option("--workers", metavar="N", min=1, max=1024, help="Processes; by default, one a core.")
 ]
+Ray = Annotated[str | None, Option("--ray", metavar="ADDRESS", help="Run on this Ray cluster: HOST:PORT, or auto.")]
 Out = Annotated[Path | None, Option("--out", metavar="DIR", help="A new folder for the results.")]
 NoReport = Annotated[bool, Option("--no-report", help="Write no report.html.")]
 Csv = Annotated[bool, Option("--csv", help="Write episodes.csv too.")]
@@ -43,3 +48,7 @@ def pairs(option: str, given: list[str] | None) -> dict[str, str]:
         if found.setdefault(name, value) != value:
             raise InputError(f"{option} gives {name} twice, as {found[name]} and as {value}. Give it once.")
     return found
+
+
+def lists(option: str, given: list[str] | None) -> dict[str, list[str]]:
+    return {name: [each.strip() for each in values.split(",")] for name, values in pairs(option, given).items()}

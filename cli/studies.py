@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from ..core.errors import StageError
 from . import options
@@ -12,7 +12,6 @@ from .output import at_work, print_json, print_tables, say, say_where
 if TYPE_CHECKING:
     from ..evaluation.studies.summary import Study
 
-Targets = Annotated[list[str], Argument(metavar="TARGET...", help="Scenarios or suites, by name or as files.")]
 _RESUME = "Finished episodes are kept, and the same command resumes."
 
 
@@ -29,15 +28,12 @@ def _fail_if_episodes_did(found: "Study") -> None:
 
 
 def study(
-    targets: Targets,
+    targets: options.Targets,
     seeds: Annotated[
         int | None, Option(metavar="COUNT", min=1, max=10**7, help="How many seeds. [default: the suite's, or 20]")
     ] = None,
     seed: options.Seed = 0,
-    settings: Annotated[
-        list[str] | None,
-        Option("--set", metavar="NAME=VALUE,...", help="Fix a parameter, or compare its values. Repeats."),
-    ] = None,
+    settings: options.SettingLists = None,
     stack: Annotated[list[str] | None, Option(metavar="NAME|FILE", help="Repeat to compare. [default: fusion]")] = None,
     use: options.Uses = None,
     agent: Annotated[
@@ -49,6 +45,7 @@ def study(
     measure: options.Measure = "harm",
     sim: options.Sims = None,
     workers: options.Workers = None,
+    ray: options.Ray = None,
     out: options.Out = None,
     csv: options.Csv = False,
     no_report: options.NoReport = False,
@@ -64,9 +61,7 @@ def study(
             list(targets),
             seeds=seeds,
             seed=seed,
-            set={
-                name: [each.strip() for each in values.split(",")] for name, values in pairs("--set", settings).items()
-            },
+            set=options.lists("--set", settings),
             stack=list(stack or ["fusion"]),
             use=pairs("--use", use),
             agent=agent or ["planner"],
@@ -76,6 +71,7 @@ def study(
             measure=measure,
             sim=sim or ["embedded"],
             workers=workers,
+            ray=ray,
             out=out,
             report=not no_report,
             csv=csv,
@@ -91,7 +87,7 @@ def study(
 
 
 def sweep(
-    targets: Targets,
+    targets: options.Targets,
     fault: Annotated[
         list[str],
         Option(metavar="STAGE.KIND=FROM:TO:STEP", help="The doses; twice for a heat map. One value is a fixed fault."),
@@ -107,6 +103,7 @@ def sweep(
     repair: options.Repairs = None,
     sim: options.Sims = None,
     workers: options.Workers = None,
+    ray: options.Ray = None,
     out: options.Out = None,
     csv: options.Csv = False,
     no_report: options.NoReport = False,
@@ -133,6 +130,7 @@ def sweep(
             repairs=repair or (),
             sim=sim or ["embedded"],
             workers=workers,
+            ray=ray,
             out=out,
             report=not no_report,
             csv=csv,

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from .arrays import Floats
-from .jit import inline, kernel
+from .jit import inline, kernel, tight_kernel
 from .records import Ego
 
 
@@ -24,6 +24,18 @@ def set_ellipse(covariance: Floats, heading: float, along: float, across: float)
     cos, sin = math.cos(heading), math.sin(heading)
     covariance[0, 0], covariance[1, 1] = along * cos**2 + across * sin**2, along * sin**2 + across * cos**2
     covariance[0, 1] = covariance[1, 0] = (along - across) * cos * sin
+
+
+@tight_kernel
+def growth_shift(
+    dx: float, dy: float, heading: float, length: float, width: float, longer: float, wider: float
+) -> tuple[float, float]:
+    """How far the centre of a box at (dx, dy) from a sensor moves as it grows. The faces that are seen stay put."""
+    cos, sin = math.cos(heading), math.sin(heading)
+    ahead, beside = dx * cos + dy * sin, dy * cos - dx * sin
+    along = math.copysign(abs(ahead) > length / 2, ahead) * longer / 2
+    across = math.copysign(abs(beside) > width / 2, beside) * wider / 2
+    return along * cos - across * sin, along * sin + across * cos
 
 
 def to_world(points: Floats, ego: Ego) -> Floats:
@@ -62,7 +74,7 @@ def _seen_from(first: Floats, second: Floats) -> tuple[float, float]:
     return beyond, math.sqrt(nearest)
 
 
-@kernel
+@tight_kernel
 def box_gap(first: Floats, second: Floats) -> float:
     """The distance between two ground boxes, m; where they overlap, minus the depth of the overlap."""
     beyond_first, corner_of_second = _seen_from(first, second)
@@ -71,7 +83,7 @@ def box_gap(first: Floats, second: Floats) -> float:
     return separation if separation <= 0.0 else min(corner_of_second, corner_of_first)
 
 
-@kernel
+@tight_kernel
 def time_to_touch(first: Floats, second: Floats, vx: float, vy: float) -> float:
     """When two ground boxes first touch if the second moves at (vx, vy) relative to the first, s; else infinity."""
     enter, leave = 0.0, np.inf

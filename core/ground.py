@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from .arrays import Floats
-from .jit import kernel
+from .jit import tight_kernel
 from .road import KERB_HEIGHT, Road
 
 
@@ -24,7 +24,7 @@ def lane_strips(road: Road, *kinds: str) -> Floats:
     return np.concatenate(strips)
 
 
-@kernel
+@tight_kernel
 def covers(strips: Floats, x: float, y: float) -> bool:
     for i in range(len(strips)):
         dx, dy, cos, sin = x - strips[i, 0], y - strips[i, 1], strips[i, 2], strips[i, 3]
@@ -33,12 +33,12 @@ def covers(strips: Floats, x: float, y: float) -> bool:
     return False
 
 
-@kernel
+@tight_kernel
 def ground_height(pavements: Floats, x: float, y: float) -> float:
     return KERB_HEIGHT if covers(pavements, x, y) else 0.0
 
 
-@kernel
+@tight_kernel
 def nearest_strip(strips: Floats, x: float, y: float) -> tuple[float, float]:
     """How far a place lies outside the nearest strip, m, and that strip's heading. Without strips: 0 and NaN."""
     least, heading = np.inf, np.nan
@@ -50,7 +50,7 @@ def nearest_strip(strips: Floats, x: float, y: float) -> tuple[float, float]:
     return (max(least, 0.0) if len(strips) else 0.0), heading
 
 
-@kernel
+@tight_kernel
 def lane_at(lanes: Floats, x: float, y: float, heading: float) -> tuple[float, float]:
     """How far left of a point the middle of its lane lies, and half that lane's width, m. Off the lanes: NaN."""
     middle, half_width = np.nan, np.nan

@@ -42,16 +42,21 @@ def _compile(function: Function, **options: Any) -> Function:
 
 def kernel(function: Function) -> Function:
     """Compile with exact IEEE arithmetic, so that NaN and infinity keep their meaning."""
-    return _compile(function)
+    return _compile(function, fastmath=False, _nrt=True)
+
+
+def tight_kernel(function: Function) -> Function:
+    """A `kernel` that makes and returns no array. Without reference counting, a call is several times cheaper."""
+    return _compile(function, fastmath=False, _nrt=False)
 
 
 def fast_kernel(function: Function) -> Function:
     """Compile with reordered arithmetic, for pixel and point loops that never meet NaN or infinity."""
-    return _compile(function, fastmath=True)
+    return _compile(function, fastmath=True, _nrt=True)
 
 
 def lean_kernel(function: Function) -> Function:
-    """A `fast_kernel` that allocates nothing. Without reference counting, branchy loops run up to four times faster."""
+    """Both fast and tight."""
     return _compile(function, fastmath=True, _nrt=False)
 
 

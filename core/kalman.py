@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from .arrays import Floats
-from .jit import kernel
+from .jit import kernel, tight_kernel
 
 SIZE = 6
 
@@ -47,19 +47,24 @@ def predict(means: Floats, covariances: Floats, transition: Floats, noise: Float
                 covariances[row, i, j] = covariances[row, j, i] = total
 
 
-@kernel
-def update(mean: Floats, covariance: Floats, position: Floats, noise: Floats) -> float:
-    """Correct one state in place with a (2,) position of (2, 2) covariance. Returns the log-likelihood."""
-    xx, xy, yy = covariance[0, 0] + noise[0, 0], covariance[0, 1] + noise[0, 1], covariance[1, 1] + noise[1, 1]
+@tight_kernel
+def update(mean: Floats, covariance: Floats, x: float, y: float, xx: float, xy: float, yy: float) -> float:
+    """Correct one state in place with a position and its covariance. Returns the log-likelihood."""
+    xx, xy, yy = covariance[0, 0] + xx, covariance[0, 1] + xy, covariance[1, 1] + yy
     determinant = xx * yy - xy * xy
-    dx, dy = position[0] - mean[0], position[1] - mean[1]
-    with_position = covariance[:2].copy()
-    for i in range(SIZE):
-        gain_x = (with_position[0, i] * yy - with_position[1, i] * xy) / determinant
-        gain_y = (with_position[1, i] * xx - with_position[0, i] * xy) / determinant
+    dx, dy = x - mean[0], y - mean[1]
+    # The rows of the position go last, since every other row's change is made from their old values.
+    first, second, both = covariance[0, 0], covariance[1, 1], covariance[0, 1]
+    for i in range(SIZE - 1, -1, -1):
+        with_x, with_y = covariance[0, i], covariance[1, i]
+        if i < 2:
+            with_x, with_y = (both, second) if i else (first, both)
+        gain_x, gain_y = (with_x * yy - with_y * xy) / determinant, (with_y * xx - with_x * xy) / determinant
         mean[i] += gain_x * dx + gain_y * dy
         for j in range(i + 1):
-            covariance[i, j] -= gain_x * with_position[0, j] + gain_y * with_position[1, j]
+            old_x, old_y = (covariance[0, j], covariance[1, j]) if j > 1 else (both, second) if j else (first, both)
+            covariance[i, j] -= gain_x * old_x + gain_y * old_y
+        for j in range(i):
             covariance[j, i] = covariance[i, j]
     surprise: float = (dx * dx * yy - 2 * dx * dy * xy + dy * dy * xx) / determinant
     return -0.5 * (surprise + math.log(determinant)) - math.log(2 * math.pi)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats
-from .jit import kernel
+from .jit import kernel, tight_kernel
 
 _CORNER = 0.35
 """A bend sharper than this, rad, is a corner: the heading turns there at once instead of along the segment."""
@@ -25,7 +25,7 @@ def wrap(angle: float) -> float:
     return (angle + math.pi) % (2.0 * math.pi) - math.pi
 
 
-@kernel
+@tight_kernel
 def segment_at(table: Floats, s: float) -> int:
     low, high = 0, len(table) - 1
     while high - low > 1:
@@ -37,7 +37,7 @@ def segment_at(table: Floats, s: float) -> int:
     return low
 
 
-@kernel
+@tight_kernel
 def pose_at(table: Floats, s: float, d: float) -> tuple[float, float, float]:
     """World x, y and heading at (s, d)."""
     i = segment_at(table, s)
@@ -45,10 +45,12 @@ def pose_at(table: Floats, s: float, d: float) -> tuple[float, float, float]:
     along = (s - table[i, 2]) / (table[i + 1, 2] - table[i, 2])
     heading = table[i, 3] + min(max(along, 0.0), 1.0) * (table[i + 1, 3] - table[i, 3])
     x, y = table[i, 0] + along * dx, table[i, 1] + along * dy
+    if not d:
+        return x, y, heading
     return x - d * math.sin(heading), y + d * math.cos(heading), heading
 
 
-@kernel
+@tight_kernel
 def project_between(table: Floats, x: float, y: float, s_from: float, s_to: float) -> tuple[float, float]:
     """(s, d) of the nearest point on the segments between two arc lengths."""
     best, best_s, best_d = np.inf, 0.0, 0.0
@@ -77,6 +79,30 @@ def _poses(table: Floats, s: Floats, d: Floats) -> Floats:
     return poses
 
 
+@kernel
+def _table(points: Floats) -> Floats:
+    table, count, last = np.empty((3 * len(points), 4)), 0, 0
+    s = chord = length = 0.0
+    for i in range(1, len(points)):
+        x, y, dx, dy = points[last, 0], points[last, 1], points[i, 0] - points[last, 0], points[i, 1] - points[last, 1]
+        onward = math.hypot(dx, dy)
+        if onward <= 1e-6:
+            continue
+        bend = wrap(math.atan2(dy, dx) - chord) if count else math.atan2(dy, dx)
+        # A vertex just before and after a corner keeps the heading exact on both segments.
+        is_corner, before, after = count > 0 and abs(bend) > _CORNER, min(0.4 * length, 0.2), min(0.4 * onward, 0.2)
+        if is_corner:
+            table[count] = (x - before * math.cos(chord), y - before * math.sin(chord), s - before, chord)
+        # A long segment keeps its own heading; a short one beside it takes the bend.
+        table[count + is_corner] = (x, y, s, chord + bend * onward / (length + onward))
+        if is_corner:
+            table[count + 2] = (x + after * dx / onward, y + after * dy / onward, s + after, chord + bend)
+        count, last, s, chord, length = count + 1 + 2 * is_corner, i, s + onward, chord + bend, onward
+    if count:
+        table[count] = (points[last, 0], points[last, 1], s, chord)
+    return table[: count + (count > 0)].copy()
+
+
 @dataclass(frozen=True, eq=False)
 class Polyline:
     table: Floats
@@ -85,19 +111,9 @@ class Polyline:
     @classmethod
     def through(cls, points: ArrayLike) -> Self:
         """The polyline through (P, 2) world points, m. Repeated points are dropped."""
-        xy = np.asarray(points, dtype=float)
-        xy = xy[np.r_[True, np.hypot(*np.diff(xy, axis=0).T) > 1e-6]]
-        if len(xy) < 2:
+        table = _table(np.ascontiguousarray(points, dtype=float))
+        if len(table) < 2:
             raise ValueError("a path needs two different points")
-        steps = np.diff(xy, axis=0)
-        lengths = np.hypot(*steps.T)
-        chords = np.unwrap(np.arctan2(steps[:, 1], steps[:, 0]))
-        bends = np.diff(chords)
-        # A long segment keeps its own heading; a short one beside it takes the bend.
-        tangents = np.r_[chords[0], chords[:-1] + bends * lengths[1:] / (lengths[:-1] + lengths[1:]), chords[-1]]
-        table = np.column_stack([xy, np.r_[0.0, np.cumsum(lengths)], tangents])
-        for corner in np.flatnonzero(np.abs(bends) > _CORNER)[::-1] + 1:
-            table = _sharpen(table, corner, chords)
         return cls(table)
 
     @classmethod
@@ -167,13 +183,4 @@ class Polyline:
     def between(self, s_from: float, s_to: float) -> "Polyline":
         """The part between two arc lengths."""
         s = self.table[:, 2]
-        return Polyline.through(self.poses(np.r_[s_from, s[(s > s_from) & (s < s_to)], s_to])[:, :2])
-
-
-def _sharpen(table: Floats, corner: int, chords: Floats) -> Floats:
-    """Add a vertex just before and after a corner, so that the heading is exact on both segments."""
-    added = []
-    for neighbour, chord in ((corner - 1, chords[corner - 1]), (corner + 1, chords[corner])):
-        share = min(0.4, 0.2 / abs(table[neighbour, 2] - table[corner, 2]))
-        added.append(np.r_[table[corner, :3] + share * (table[neighbour, :3] - table[corner, :3]), chord])
-    return np.vstack([table[:corner], added[0], table[corner], added[1], table[corner + 1 :]])
+        return Polyline.through(self.poses(np.concatenate([(s_from,), s[(s > s_from) & (s < s_to)], (s_to,)]))[:, :2])

@@ -5,9 +5,10 @@ import importlib.util
 import sys
 from dataclasses import dataclass
 from importlib.metadata import entry_points
+from inspect import isfunction
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .errors import InputError, unknown
 
@@ -31,7 +32,8 @@ class Registry:
         offered = {found.name: Entry(found.value, found.value) for found in entry_points(group=f"jaywalk.{self.role}")}
         return offered | self.built_in
 
-    def find(self, name: str) -> type:
+    def find(self, name: str) -> Any:
+        """A class, or whatever else `module:name` names."""
         if is_user_code(name):
             return self._from_user(name)
         entries = self.built_in if name in self.built_in else self.entries()
@@ -40,7 +42,7 @@ class Registry:
             raise unknown(what, name, [*entries, *extra])
         return self._from_user(entries[name].target)
 
-    def _from_user(self, name: str) -> type:
+    def _from_user(self, name: str) -> Any:
         source, _, class_name = (name, "", "") if name.endswith(".py") else name.rpartition(":")
         module = _import(source)
         classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
@@ -49,9 +51,10 @@ class Registry:
         ]
         if not class_name and len(fitting) != 1:
             raise InputError(f"{source}: {len(fitting)} classes have '{self.method}'. Name one, as {source}:Class.")
-        if class_name and class_name not in classes:
-            raise InputError(f"{source}: {unknown('class', class_name, fitting)}")
-        return classes[class_name or fitting[0]]
+        if class_name and class_name not in vars(module):
+            functions = [key for key, value in vars(module).items() if isfunction(value)]
+            raise InputError(f"{source}: {unknown('class', class_name, fitting or functions)}")
+        return vars(module)[class_name or fitting[0]]
 
 
 def is_user_code(name: str) -> bool:

@@ -65,6 +65,9 @@ class Signal:
             return Light.GREEN
         return Light.AMBER if phase < self.green_seconds + AMBER_SECONDS else Light.RED
 
+    def is_red(self, time: float) -> bool:
+        return self.light(time) == Light.RED
+
 
 @dataclass(frozen=True, eq=False)
 class Road:

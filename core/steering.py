@@ -3,7 +3,7 @@
 import math
 
 from .arrays import Floats
-from .jit import kernel
+from .jit import tight_kernel
 from .polyline import pose_at, wrap
 from .records import Ego
 from .rig import Vehicle
@@ -19,19 +19,19 @@ def follow_route(ego: Ego, route: Route, vehicle: Vehicle) -> float:
     return math.atan(vehicle.wheelbase * curvature)
 
 
-@kernel
+@tight_kernel
 def bend_at(route: Floats, s: float, span: float) -> float:
     """Mean curvature, 1/m, over a span centred on s."""
     return (pose_at(route, s + span / 2, 0.0)[2] - pose_at(route, s - span / 2, 0.0)[2]) / span
 
 
-@kernel
+@tight_kernel
 def slip_at(route: Floats, s: float, rear_axle: float) -> float:
     """In a bend the centre of a car's box moves at this angle to its heading, rad."""
     return rear_axle * bend_at(route, s - rear_axle / 2, 2 * rear_axle + 1)
 
 
-@kernel
+@tight_kernel
 def _curvature(
     route: Floats, x: float, y: float, heading: float, speed: float, station: float, rear_axle: float, preview: float
 ) -> float:

@@ -76,6 +76,7 @@ class TrackOwners:
         keys = tracks.detection
         if keys is None:
             keys = np.append(located.key, COASTING)[_nearest(tracks.position, located.position)]
-        ids, matched = tracks.id.tolist(), keys != COASTING
-        self._owners.update(zip(tracks.id[matched].tolist(), owner_of_key[keys[matched]].tolist(), strict=True))
-        return np.array([self._owners.get(track, NO_ACTOR) for track in ids], np.int64)
+        known, owners = self._owners, owner_of_key.tolist()
+        ids = tracks.id.tolist()
+        known.update((track, owners[key]) for track, key in zip(ids, keys.tolist(), strict=True) if key != COASTING)
+        return np.array([known.get(track, NO_ACTOR) for track in ids], np.int64)

@@ -1,20 +1,56 @@
 """One stage or agent, as chosen by the user: what to build, and with which options."""
 
 import inspect
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
 from ..agents import AGENTS
 from ..core.documents import Document, Location, read_document
 from ..core.errors import InputError, JaywalkError, StageError
-from ..core.registry import ORACLE, Registry, is_user_code
+from ..core.registry import ORACLE, Entry, Registry, is_user_code
 from ..perception import DETECTORS, LOCATORS, TRACKERS
 from ..perception.networks import BUNDLED, COCO
 from ..prediction import PREDICTORS
 
-REGISTRIES: dict[str, Registry] = {r.role: r for r in (DETECTORS, LOCATORS, TRACKERS, PREDICTORS, AGENTS)}
+MODELLED, SAVED_POLICY = "modelled", "sb3"
+_FILE_OPTIONS = ("weights", "model", "policy")
+
+
+def _with_modelled(registry: Registry, class_name: str, summary: str) -> Registry:
+    """Modelled stages read the truth, so the folders of the system under test cannot list them."""
+    entry = Entry(f"jaywalk.evaluation.surrogate.stages:{class_name}", summary)
+    return replace(registry, built_in=registry.built_in | {MODELLED: entry})
+
+
+REGISTRIES = {
+    registry.role: registry
+    for registry in (
+        _with_modelled(DETECTORS, "ModelledDetector", "Misses and ghosts from an error model, with no rendering"),
+        _with_modelled(LOCATORS, "ModelledLocator", "Bias and noise from an error model"),
+        TRACKERS,
+        PREDICTORS,
+        AGENTS,
+    )
+}
+
+
+def own_files(options: Mapping[str, Any]) -> dict[str, str]:
+    """The options that name a file which does not come with jaywalk."""
+    return {key: str(options[key]) for key in _FILE_OPTIONS if options.get(key) not in (None, BUNDLED, COCO)}
+
+
+def _as_stage(role: str, choice: Any) -> Any:
+    """An agent may also be a Stable-Baselines3 model, or a function from an observation to an action."""
+    if role != "agent" or isinstance(choice, type) or hasattr(choice, "act"):
+        return choice
+    from ..agents.policies import ModelPolicy, Policy
+
+    if hasattr(choice, "predict") and hasattr(choice, "observation_space"):
+        return ModelPolicy(choice)
+    return Policy(choice) if callable(choice) else choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +69,12 @@ class Part:
         if isinstance(choice, str | Path) and str(choice).lower().endswith((".yaml", ".yml")):
             document = read_document(Path(choice))
             return cls.read(role, document.data, document, ())
+        if role == "agent" and isinstance(choice, str | Path) and str(choice).lower().endswith(".zip"):
+            choice = {"use": SAVED_POLICY, "policy": str(choice)}
         if isinstance(choice, str | Path | Mapping):
             return cls.read(role, str(choice) if isinstance(choice, Path) else choice, None, ())
-        named = choice if isinstance(choice, type) else type(choice)
-        return cls(role, f"{named.__module__}:{named.__qualname__}", {}, choice)._checked()
+        named = choice if hasattr(choice, "__qualname__") else type(choice)
+        return cls(role, f"{named.__module__}:{named.__qualname__}", {}, _as_stage(role, choice))._checked()
 
     @classmethod
     def read(cls, role: str, spec: Any, document: Document | None, at: Location) -> Self:
@@ -51,9 +89,9 @@ class Part:
             name = f"{source.folder(at or ['use']) / file}{colon}{class_name}"
         elif not is_user_code(name):
             name = name.lower()
-        weights = source.folder([*at, "weights"]) / str(options.get("weights"))
-        if options.get("weights") not in (None, BUNDLED, COCO) and weights.is_file():
-            options["weights"] = str(weights.resolve())
+        for key, named in own_files(options).items():
+            if os.path.isfile(path := source.folder([*at, key]) / os.path.expanduser(named)):
+                options[key] = str(path.resolve())
         if name == ORACLE and role != "agent":
             if options:
                 raise source.error(at, "an oracle takes no options.")
@@ -62,7 +100,11 @@ class Part:
             found = REGISTRIES[role].find(name)
         except InputError as error:
             raise (document.error(at, str(error)) if document else error) from error.__cause__
-        if hasattr(found, "Settings"):
+        if not isinstance(found, type):
+            if options:
+                raise source.error(at, f"{name} is no class, so it takes no options.")
+            found = _as_stage(role, found)
+        elif hasattr(found, "Settings"):
             options = source.validate(found.Settings, options, at).model_dump(mode="json")
         else:
             try:
@@ -81,7 +123,7 @@ class Part:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process cannot import a user's file by its module's name, so it loads the file itself."""
-        if isinstance(self.source, type) and (self.name.endswith(".py") or ".py:" in self.name):
+        if self.name.endswith(".py") or ".py:" in self.name:
             return Part.choose, (self.role, self.describe())
         return Part, (self.role, self.name, self.options, self.source)
 

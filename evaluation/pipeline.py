@@ -18,6 +18,7 @@ from .faults import Faults
 from .matching import TrackOwners, detection_owners
 from .splicing import stack_forecasts, stack_rows
 from .stack import PIPELINE, Stack
+from .surrogate.stages import ModelledDetector, ModelledLocator
 
 Result = TypeVar("Result")
 Memo = MutableMapping[Hashable, Any]
@@ -62,6 +63,9 @@ class Pipeline:
         self.stack, self.patch, self._see_through = stack, patch, see_through
         self.stages = {stage: Guarded(part) for stage, part in stack.parts.items() if not part.is_oracle}
         self._detector, self._locator, self._tracker, self._predictor = map(self.stages.get, PIPELINE)
+        built = [stage and stage.stage for stage in (self._detector, self._locator)]
+        self._modelled_detector = built[0] if isinstance(built[0], ModelledDetector) else None
+        self._modelled_locator = built[1] if isinstance(built[1], ModelledLocator) else None
         upstream = tuple(fault for fault in stack.faults if fault.stage == "detection")
         self._detection_key = (stack.parts["detection"].name, upstream, see_through)
         self._shareable = self._detector is None or self._detector.stateless
@@ -69,7 +73,9 @@ class Pipeline:
     def reset(self, setup: Setup, staging: Staging) -> None:
         for stage in self.stages.values():
             stage.reset(setup)
-        self.faults = Faults(self.stack.faults, staging)
+        for modelled in filter(None, (self._modelled_detector, self._modelled_locator)):
+            modelled.begin(staging)
+        self.faults = Faults(self.stack.faults_in(staging.scenario), staging)
         self._oracle_tracker, self._patch_tracker = (oracles.Tracker(len(staging.roles)) for _ in range(2))
         self._track_owners = TrackOwners()
         self.seconds = dict.fromkeys(("sensors", *PIPELINE), 0.0)
@@ -96,7 +102,7 @@ class Pipeline:
         return Percept(found, owners, located, tracks, track_owners, forecasts)
 
     def _true_detections(self, truth: Truth, memo: Memo | None) -> tuple[Detections, Ints]:
-        evidence = self._locator is not None
+        evidence = self._locator is not None and self._modelled_locator is None
         key = ("oracle", evidence, self._see_through)
         return _shared(memo, key, lambda: oracles.detect(truth, evidence=evidence, see_through=self._see_through))
 
@@ -108,7 +114,9 @@ class Pipeline:
         return found, detection_owners(found, truth)
 
     def _detect(self, truth: Truth, context: Context, memo: Memo | None) -> tuple[Detections, Ints]:
-        if detector := self._detector:
+        if self._modelled_detector:
+            found, owners = self._modelled_detector.detect(truth)
+        elif detector := self._detector:
             memo_if_safe = memo if detector.stateless else None
             found, owners = _shared(
                 memo_if_safe, self._detection_key, lambda: self._run_detector(detector, truth, context)
@@ -121,7 +129,7 @@ class Pipeline:
             right, actors = self._true_detections(truth, memo)
             kept, taken = ~self.patch.rows(owners), self.patch.rows(actors)
             right = right.replace(key=actors).select(taken)
-            if found.position is not None:
+            if found.position is not None and not self._modelled_detector:
                 right = BoxFitLocator().locate(right, context)
             found, owners = stack_rows([found.select(kept), right]), np.r_[owners[kept], right.key]
         return found.replace(key=np.arange(len(found))), owners
@@ -137,7 +145,11 @@ class Pipeline:
             return stack_rows(oracles.locate(found, owners, truth, context))
 
         key = (self._detection_key, self.stack.parts["localization"].name)
-        located = _shared(memo, key, (lambda: locator.locate(found, context)) if locator else by_oracle)
+        if self._modelled_locator:
+            placed = found if self._modelled_detector else by_oracle()
+            located = self._modelled_locator.locate(placed, owners[placed.key], truth)
+        else:
+            located = _shared(memo, key, (lambda: locator.locate(found, context)) if locator else by_oracle)
         if "localization" in self.faults.stages:
             located = self.faults.positions(located, owners[located.key], truth)
         if patch.covers("localization", truth.step):

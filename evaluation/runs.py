@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.documents import Document
 from ..core.errors import InputError
-from ..core.registry import is_user_code
-from ..perception.networks import BUNDLED, COCO
+from ..core.registry import ORACLE, is_user_code
 from ..scenarios.families import Case
 from ..scenarios.references import StagingError
 from ..scenarios.schema import Scenario
@@ -19,7 +18,7 @@ from .episodes import Episode, Timing, Trial
 from .folders import MANIFEST, manifest, new_folder, read_manifest, to_json
 from .metrics.errors import ErrorAnalysis, Errors
 from .metrics.safety import Harm, Safety, assess_safety, fatality_risk
-from .parts import Part
+from .parts import MODELLED, Part, own_files
 from .stack import PIPELINE, Stack
 
 if TYPE_CHECKING:
@@ -29,7 +28,8 @@ _ROAD_COPY = "road.xodr"
 
 
 def detection_source(stack: Stack) -> str:
-    return "oracle" if stack.parts["detection"].is_oracle else "inferred"
+    name = stack.parts["detection"].name
+    return name if name in (ORACLE, MODELLED) else "inferred"
 
 
 @dataclass
@@ -113,7 +113,7 @@ def save_run(run: Run, folder: Path, report: Callable[[Run], str] | None) -> Non
 
 def _needs_consent(described: Mapping[str, Any]) -> bool:
     """Users' code runs when it is loaded, and so can a weights file."""
-    return is_user_code(str(described["use"])) or described.get("weights") not in (None, BUNDLED, COCO)
+    return is_user_code(str(described["use"])) or bool(own_files(described))
 
 
 def load_trial(folder: Path, offered: Mapping[str, Part]) -> tuple[Trial, dict[str, Any]]:
@@ -133,7 +133,7 @@ def load_trial(folder: Path, offered: Mapping[str, Part]) -> tuple[Trial, dict[s
                 parts[role] = offered[role]
             else:
                 option = "--agent" if role == "agent" else f"--use {role}=... or --stack"
-                used = spec["use"] if is_user_code(spec["use"]) else spec["weights"]
+                used = spec["use"] if is_user_code(spec["use"]) else next(iter(own_files(spec).values()))
                 raise InputError(
                     f"{folder} was made with {used} as its {role}, and a run folder never loads code by itself. "
                     f"If you trust it, name it again with {option}."

@@ -13,9 +13,10 @@ from ..core.library import Library
 from ..core.registry import ORACLE
 from ..core.rig import Rig
 from ..perception.networks import BUNDLED, COCO
+from ..scenarios.schema import Scenario
 from ..sim.backends import carla_address
 from .fault_kinds import Fault
-from .parts import Part
+from .parts import MODELLED, Part
 
 PIPELINE = ("detection", "localization", "tracking", "prediction")
 STAGES = (*PIPELINE, "latency")
@@ -68,6 +69,8 @@ class Stack:
                 raise InputError(
                     f"{parts['detection'].label} needs a {sensor}, and the rig of {document.name} has none."
                 )
+        if parts["detection"].name == MODELLED and parts["localization"].name not in (MODELLED, ORACLE):
+            raise InputError(f"modelled detections have no pixels or points for {parts['localization'].label}.")
         return cls(name, file.rig, parts, file.latency, file.faults)
 
     def for_simulator(self, address: str) -> Self:
@@ -80,6 +83,11 @@ class Stack:
 
     def with_faults(self, faults: Iterable[Fault]) -> Self:
         return replace(self, faults=(*self.faults, *faults))
+
+    def faults_in(self, scenario: Scenario) -> tuple[Fault, ...]:
+        """Its own, and the scenario's of other kinds. Those spare a perfect stage, so a repair removes them too."""
+        own, planted = {fault.kind for fault in self.faults}, (Fault.of(*dose) for dose in scenario.faults.items())
+        return (*self.faults, *(fault for fault in planted if fault.stage in self.imperfect and fault.kind not in own))
 
     def repaired(self, stages: frozenset[str]) -> Self:
         """With oracles in some stages, and without those stages' faults."""

@@ -12,8 +12,8 @@ from pydantic import Field
 from ..core import kalman
 from ..core.arrays import Array, Floats, Ints
 from ..core.config import Config
-from ..core.geometry import set_ellipse
-from ..core.jit import kernel
+from ..core.geometry import growth_shift, set_ellipse
+from ..core.jit import kernel, tight_kernel
 from ..core.kinds import Category
 from ..core.matching import UNPAIRED, greedy_pairs
 from ..core.records import COASTING, Context, Detections, Setup, Tracks
@@ -40,7 +40,9 @@ _TRACK = np.dtype(
         ("id", "i8"),
         ("detection", "i8"),
         ("hits", "i8"),
-        ("jump", "f8", 2),
+        ("jump_x", "f8"),
+        ("jump_y", "f8"),
+        ("category", "i8"),
         ("confirmed", "?"),
         ("evidence", "f8"),
         ("confidence", "f8"),
@@ -131,26 +133,20 @@ class PC3T:
         )
 
 
-@kernel
+@tight_kernel
 def _growth(track: Any, found: _Measured, row: int) -> tuple[float, float]:
-    """How far the centre moves if a vehicle's box grows from the track's size to the detection's.
-
-    The faces towards the ego are the ones that were seen, so they stay where they are.
-    """
+    """How far the centre moves if a vehicle's box grows from the track's size to the detection's."""
     if found.category[row] == _PEDESTRIAN or abs(math.sin(found.heading[row] - track.heading)) > 0.5:
         return 0.0, 0.0
-    cos, sin = math.cos(found.heading[row]), math.sin(found.heading[row])
     dx, dy = found.position[row, 0] - found.ego_x, found.position[row, 1] - found.ego_y
-    ahead, beside = dx * cos + dy * sin, dy * cos - dx * sin
-    along = math.copysign(abs(ahead) > found.size[row, 0] / 2, ahead) * (found.size[row, 0] - track.size[0]) / 2
-    across = math.copysign(abs(beside) > found.size[row, 1] / 2, beside) * (found.size[row, 1] - track.size[1]) / 2
-    return along * cos - across * sin, along * sin + across * cos
+    length, width = found.size[row, 0], found.size[row, 1]
+    return growth_shift(dx, dy, found.heading[row], length, width, length - track.size[0], width - track.size[1])
 
 
-@kernel
+@tight_kernel
 def _cost(track: Any, mean: Floats, found: _Measured, row: int, weights: _Weights) -> float:
     """Geometry and motion costs. A cost above 1, after scaling by the confidence, is no match."""
-    category = track.votes.argmax()
+    category = track.category
     # A sliver of a vehicle passes for a person, but its centre is not the vehicle's.
     if min(found.category[row], category) == _PEDESTRIAN and _CAR <= max(found.category[row], category) <= _HEAVY:
         return np.inf
@@ -168,6 +164,8 @@ def _cost(track: Any, mean: Floats, found: _Measured, row: int, weights: _Weight
         cos, sin = math.cos(track.heading), math.sin(track.heading)
         xx, xy, yy = xx + reach * cos * cos, xy + reach * cos * sin, yy + reach * sin * sin
     cost = math.sqrt((dx * dx * yy - 2 * dx * dy * xy + dy * dy * xx) / (xx * yy - xy * xy))
+    if track.confidence * cost > 1.0:
+        return np.inf
     for axis in range(3):
         cost += (
             weights.size_weight
@@ -188,7 +186,7 @@ def _cost(track: Any, mean: Floats, found: _Measured, row: int, weights: _Weight
     return float(track.confidence * cost)
 
 
-@kernel
+@tight_kernel
 def _absorb(track: Any, mean: Floats, found: _Measured, row: int) -> None:
     grown_x, grown_y = _growth(track, found, row) if track.hits else (0.0, 0.0)
     track.hits += 1
@@ -205,42 +203,49 @@ def _absorb(track: Any, mean: Floats, found: _Measured, row: int) -> None:
     for category in range(len(track.votes)):
         track.votes[category] *= 0.9
     track.votes[found.category[row]] += found.score[row] ** 2 + 1e-9
+    if track.votes[found.category[row]] > track.votes[track.category]:
+        track.category = found.category[row]
 
 
-@kernel
+@tight_kernel
 def _correct(track: Any, mean: Floats, covariance: Floats, found: _Measured, row: int) -> None:
     """One jump is mostly the wrong points in a box, and is trusted less.
 
     A second means that the velocity is wrong; or, for a vehicle whose jump has not grown, only that the position was.
     """
-    position = found.position[row] - np.array(_growth(track, found, row))
-    jump, noise = position - mean[:2], found.covariance[row].copy()
-    usual = _OUTLIER + math.sqrt(noise[0, 0] + noise[1, 1])
-    excess = max(math.hypot(jump[0], jump[1]) - usual, 0.0) * (track.hits > 3)
+    grown_x, grown_y = _growth(track, found, row)
+    x, y = found.position[row, 0] - grown_x, found.position[row, 1] - grown_y
+    dx, dy, noise = x - mean[0], y - mean[1], found.covariance[row]
+    excess = max(math.hypot(dx, dy) - _OUTLIER - math.sqrt(noise[0, 0] + noise[1, 1]), 0.0) * (track.hits > 3)
     cos, sin = math.cos(track.heading), math.sin(track.heading)
-    along, across = abs(jump[0] * cos + jump[1] * sin), abs(jump[1] * cos - jump[0] * sin)
+    along, across = abs(dx * cos + dy * sin), abs(dy * cos - dx * sin)
     if track.unseen > _LONG_GAP and max(along - 0.3 * track.size[0], across - 0.15 * track.size[1]) > _RESTART_JUMP:
         # It may well be the same object, but where it was says nothing of how it moves now.
-        track.hits, track.evidence, track.confirmed, track.jump[:] = 0, 0.0, False, 0.0
+        track.hits, track.evidence, track.confirmed, track.jump_x, track.jump_y = 0, 0.0, False, 0.0, 0.0
         _start(mean, covariance, found, row)
         return
-    last = track.jump[0] ** 2 + track.jump[1] ** 2
+    last, doubt = track.jump_x**2 + track.jump_y**2, excess**2
     if last and excess > 0.0:
-        grows = jump[0] * track.jump[0] + jump[1] * track.jump[1] > _GROWING * last
-        rate = (grows or found.category[row] < _CAR) / (2 * track.unseen)
-        spread = np.array([jump[0], jump[1], jump[0] * rate, jump[1] * rate, 0.0, 0.0])
-        covariance += np.outer(spread, spread)
-    else:
-        noise += excess**2 * np.eye(2)
-    track.jump[:] = jump * (excess > 0.0)
-    kalman.update(mean, covariance, position, noise)
+        grows = dx * track.jump_x + dy * track.jump_y > _GROWING * last
+        rate, doubt = (grows or found.category[row] < _CAR) / (2 * track.unseen), 0.0
+        spread = (dx, dy, dx * rate, dy * rate)
+        for i in range(4):
+            for j in range(4):
+                covariance[i, j] += spread[i] * spread[j]
+    track.jump_x, track.jump_y = dx * (excess > 0.0), dy * (excess > 0.0)
+    kalman.update(mean, covariance, x, y, noise[0, 0] + doubt, noise[0, 1], noise[1, 1] + doubt)
 
 
-@kernel
+@tight_kernel
 def _start(mean: Floats, covariance: Floats, found: _Measured, row: int) -> None:
     category = found.category[row]
     mean[:], covariance[:] = 0.0, 0.0
-    mean[:2], covariance[:2, :2] = found.position[row], found.covariance[row]
+    for i in range(2):
+        mean[i], covariance[i, 0], covariance[i, 1] = (
+            found.position[row, i],
+            found.covariance[row, i, 0],
+            found.covariance[row, i, 1],
+        )
     set_ellipse(covariance[2:4, 2:4], found.heading[row], _SPEED_ALONG[category] ** 2, _SPEED_ACROSS[category] ** 2)
     covariance[4, 4] = covariance[5, 5] = _FIRST_ACCEL**2
 
@@ -261,7 +266,7 @@ def _step(
 ) -> tuple[_State, int]:
     count, densities = len(found.key), np.empty((len(tracks), 2, 2))
     for i in range(len(tracks)):
-        category = tracks[i].votes.argmax()
+        category = tracks[i].category
         set_ellipse(densities[i], tracks[i].heading, _JERK_ALONG[category], _JERK_ACROSS[category])
         if tracks[i].unseen > 0.0:
             means[i, 4:] *= 0.5 ** (dt / _COASTING_ACCEL_HALF_LIFE)
@@ -272,13 +277,13 @@ def _step(
 
     cost = np.full((count, len(tracks)), np.inf)
     for row in range(count):
-        reach = (
-            12.0
-            + 8.0 * math.sqrt(found.covariance[row, 0, 0] + found.covariance[row, 1, 1])
-            + 4 * weights.search_radius
-        )
+        blur = 2.5 * math.sqrt(found.covariance[row, 0, 0] + found.covariance[row, 1, 1]) + weights.search_radius
         for i in range(len(tracks)):
-            if abs(found.position[row, 0] - means[i, 0]) + abs(found.position[row, 1] - means[i, 1]) < reach:
+            track = tracks[i]
+            unknown_speed = 2.5 * _SPEED_ALONG[track.category] * track.unseen * (track.hits == 1)
+            regrown = abs(found.size[row, 0] - track.size[0]) + abs(found.size[row, 1] - track.size[1])
+            reach = (blur + 0.1 * track.size[0] + unknown_speed) / track.confidence + regrown
+            if abs(found.position[row, 0] - means[i, 0]) < reach and abs(found.position[row, 1] - means[i, 1]) < reach:
                 scaled = _cost(tracks[i], means[i], found, row, weights)
                 if scaled <= 1.0:
                     # Low confidence widens the search, but must not let a lost track take a followed object.
@@ -313,7 +318,7 @@ def _report(
     for i in range(len(tracks)):
         fresh = tracks[i].unseen <= min(report_seconds, max(0.12 * (tracks[i].evidence - 2.0), 0.0)) + 1e-9
         doubt = (covariances[i, 2, 2] + covariances[i, 3, 3]) / 2
-        category, beyond = tracks[i].votes.argmax(), max(math.hypot(means[i, 0] - x, means[i, 1] - y) - _URGENT, 0.0)
+        category, beyond = tracks[i].category, max(math.hypot(means[i, 0] - x, means[i, 1] - y) - _URGENT, 0.0)
         known = doubt < (_KNOWN_SPEED * _SPEED_ALONG[category]) ** 2
         # What is far off, or too large to have been hidden, leaves time to be sure.
         needed = confirmation * max(1 + beyond / _DOUBLING, _VEHICLE_EVIDENCE * (_CAR <= category <= _HEAVY))
@@ -322,7 +327,7 @@ def _report(
     rows: Array = np.flatnonzero(shown)
     labels, size, heading = np.empty((3, len(rows)), np.int64), np.empty((len(rows), 3)), np.empty(len(rows))
     for slot, i in enumerate(rows):
-        labels[0, slot], labels[1, slot], labels[2, slot] = tracks[i].id, tracks[i].votes.argmax(), tracks[i].detection
+        labels[0, slot], labels[1, slot], labels[2, slot] = tracks[i].id, tracks[i].category, tracks[i].detection
         size[slot], heading[slot] = tracks[i].size, tracks[i].heading
     position, velocity, accel = means[rows, :2], means[rows, 2:4], means[rows, 4:]
     return labels[0], labels[1], position, velocity, size, heading, covariances[rows, :4, :4], labels[2], accel

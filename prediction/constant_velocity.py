@@ -1,11 +1,15 @@
 """Every track carries on in a straight line."""
 
+import math
+
 import numpy as np
 
 from ..core.arrays import Floats, Ints
+from ..core.jit import kernel, tight_kernel
 from ..core.kinds import Category
 from ..core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
 
+_PEDESTRIAN = int(Category.PEDESTRIAN)
 _WANDER = np.array([0.12, 0.08, 0.05, 0.02, 0.02, 0.12])
 """(categories,) how fast the spread grows for an object at rest, m/s."""
 _VEER = np.array([0.06, 0.03, 0.02, 0.012, 0.01, 0.06])
@@ -16,22 +20,26 @@ _VELOCITY_DOUBT, _MOST_DOUBT = 0.1, 0.12
 
 def spread_of(tracks: Tracks) -> Floats:
     """(N, T) from the track's own uncertainty, and what its category may do; m."""
-    position = velocity = np.full((len(tracks), 1), 0.01)
-    if tracks.covariance is not None:
-        position, velocity = (_variance(tracks.covariance[:, i : i + 2, i : i + 2], tracks.category) for i in (0, 2))
-    growth = (_WANDER[tracks.category] + _VEER[tracks.category] * np.hypot(*tracks.velocity.T))[:, None]
-    spread: Floats = np.sqrt(
-        position + (np.minimum(_VELOCITY_DOUBT * velocity, _MOST_DOUBT) + growth**2) * FORECAST_TIMES**2
-    )
+    covariance = np.tile(0.01 * np.eye(4), (len(tracks), 1, 1)) if tracks.covariance is None else tracks.covariance
+    return _spread(*map(np.ascontiguousarray, (covariance, tracks.velocity, tracks.category)))
+
+
+@tight_kernel
+def _variance(covariance: Floats, row: int, at: int, category: int) -> float:
+    """The mean over both axes. A vehicle's doubtful axis is its length, which seldom points across a lane."""
+    xx, xy, yy = covariance[row, at, at], covariance[row, at, at + 1], covariance[row, at + 1, at + 1]
+    return float(max((xx + yy) / 2 - math.sqrt((xx - yy) ** 2 / 4 + xy * xy) * (category != _PEDESTRIAN), 0.0))
+
+
+@kernel
+def _spread(covariance: Floats, velocity: Floats, category: Ints) -> Floats:
+    spread = np.empty((len(category), len(FORECAST_TIMES)))
+    for row, own in enumerate(category):
+        growth = _WANDER[own] + _VEER[own] * math.sqrt(velocity[row, 0] ** 2 + velocity[row, 1] ** 2)
+        first, rate = _variance(covariance, row, 0, own), _VELOCITY_DOUBT * _variance(covariance, row, 2, own)
+        for column in range(len(FORECAST_TIMES)):
+            spread[row, column] = math.sqrt(first + (min(rate, _MOST_DOUBT) + growth**2) * FORECAST_TIMES[column] ** 2)
     return spread
-
-
-def _variance(covariance: Floats, category: Ints) -> Floats:
-    """(N, 1) the mean over both axes. A vehicle's doubtful axis is its length, which seldom points across a lane."""
-    xx, xy, yy = covariance[:, 0, 0], covariance[:, 0, 1], covariance[:, 1, 1]
-    lengthwise = np.hypot((xx - yy) / 2, xy) * (category != Category.PEDESTRIAN)
-    variance: Floats = np.maximum((xx + yy) / 2 - lengthwise, 0.0)
-    return variance[:, None]
 
 
 def straight_paths(tracks: Tracks) -> Floats:

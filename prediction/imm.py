@@ -101,6 +101,9 @@ def imm_step(
                         covariance[i, j] += arriving[source] / prior * (old_covariances[source, i, j] + apart)
             batch = slice(mode, mode + 1)
             kalman.predict(means[row, batch], covariances[row, batch], transitions[mode], process_noises[mode], unit)
-            log_weights[mode] = math.log(prior) + kalman.update(mean, covariance, positions[row], noise)
+            x, y = positions[row, 0], positions[row, 1]
+            log_weights[mode] = math.log(prior) + kalman.update(
+                mean, covariance, x, y, noise[0, 0], noise[0, 1], noise[1, 1]
+            )
         weights[row] = np.exp(log_weights - log_weights.max())
         weights[row] /= weights[row].sum()

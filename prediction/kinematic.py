@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..core.ground import lane_at, lane_strips
-from ..core.jit import kernel
+from ..core.jit import kernel, tight_kernel
 from ..core.kinds import Category
 from ..core.polyline import pose_at, project_between
 from ..core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
@@ -35,7 +35,7 @@ class Kinematic:
         return Forecasts(paths, np.ones((len(tracks), 1)), spread_of(tracks)[:, None])
 
 
-@kernel
+@tight_kernel
 def _walk(path: Floats, x: float, y: float, vx: float, vy: float, ax: float, ay: float) -> None:
     """One who is setting off will be a little faster yet."""
     speed = math.hypot(vx, vy) + 1e-9
@@ -44,7 +44,7 @@ def _walk(path: Floats, x: float, y: float, vx: float, vy: float, ax: float, ay:
         path[column, 0], path[column, 1] = x + gain * vx * time, y + gain * vy * time
 
 
-@kernel
+@tight_kernel
 def _room_to_drift(lanes: Floats, x: float, y: float, road: float, along: float, across: float) -> float:
     """A drift ends in the middle of a lane, m. One that is fast near the middle has just arrived there."""
     to_middle = lane_at(lanes, x, y, road)[0] * math.copysign(1.0, across)
@@ -73,7 +73,7 @@ def _paths(
             _walk(paths[row, 0], x, y, vx, vy, accel[row, 0], accel[row, 1])
             continue
         speed, axis = math.hypot(vx, vy), heading[row] if category[row] >= _CAR else math.atan2(vy, vx)
-        s, d = project_between(route, x, y, station - 30.0, station + 150.0)
+        s, d = project_between(route, x, y, station - 30.0, station + 150.0) if speed > _ROLLING else (0.0, np.inf)
         road = pose_at(route, s, 0.0)[2]
         forwards = vx * math.cos(road) + vy * math.sin(road)
         bend = pose_at(route, s + forwards * FORECAST_TIMES[-1], 0.0)[2] - road
@@ -94,9 +94,8 @@ def _paths(
             # The seconds at its present velocity that would take it as far.
             worth = rolling - decel * rolling**2 / (2 * abs(along) + 1e-9)
             if on_route:
-                paths[row, 0, column, :] = pose_at(
-                    route, s + along * worth, d + math.copysign(min(abs(across) * worth, most_drift), across)
-                )[:2]
+                drift = math.copysign(min(abs(across) * worth, most_drift), across)
+                paths[row, 0, column, 0], paths[row, 0, column, 1], _ = pose_at(route, s + along * worth, d + drift)
             else:
                 paths[row, 0, column, 0] = x + (along * cos - across * sin) * worth
                 paths[row, 0, column, 1] = y + (along * sin + across * cos) * worth

@@ -1,5 +1,6 @@
 """Each report is one HTML file that needs no network. matplotlib loads only when a page is made."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -116,3 +117,16 @@ def sweep_page(sweep: "Sweep") -> str:
         tables=[wording.sweep_table(sweep)],
         worst=[],
     )
+
+
+def listing_page(
+    name: str,
+    headline: str,
+    setting: str,
+    tables: list[wording.Table],
+    figures: Sequence[tuple[str, str]] = (),
+    links: Mapping[str, str] | None = None,
+) -> str:
+    """`figures` are descriptions with images, and `links` gives each report's label."""
+    content = {"headline": headline, "setting": setting, "tables": tables, "figures": figures, "links": links}
+    return _TEMPLATES.get_template("listing.html").render(name=name, **content)

@@ -8,7 +8,7 @@ from ..evaluation.metrics.safety import Safety
 from ..evaluation.runs import Run, detection_source
 
 if TYPE_CHECKING:
-    from ..evaluation.studies.summary import Study
+    from ..evaluation.studies.summary import Comparison, Study
     from ..evaluation.studies.sweeps import Sweep
 
 UNDEFINED = "n/a"
@@ -171,12 +171,20 @@ def _scenario_table(study: "Study") -> Table:
     )
 
 
+def _comparison_table(title: str, comparisons: "list[Comparison]") -> Table:
+    rows = [
+        [c.label, f"{c.collisions:+.1%}", f"{c.harm:+.2%}", f"{c.time_lost:+.1f}", f"{c.needless_brakes:+.1%}"]
+        for c in comparisons
+    ]
+    return Table(title, ["Arm", "Collision rate", "Harm", "Time lost, s", "Needless brake"], rows)
+
+
 def study_tables(study: "Study") -> list[Table]:
     tables = [arm_table(study)]
-    if study.comparisons:
-        rows = [[c.label, f"{c.collisions:+.1%}", f"{c.harm:+.2%}", f"{c.time_lost:+.1f}"] for c in study.comparisons]
-        title = f"Less {study.comparisons[0].against}, on paired seeds"
-        tables.append(Table(title, ["Arm", "Collision rate", "Harm", "Time lost, s"], rows))
+    if study.comparisons and study.comparisons != study.perception_losses:
+        tables.append(_comparison_table(f"Less {study.comparisons[0].against}, on paired seeds", study.comparisons))
+    if study.perception_losses:
+        tables.append(_comparison_table("What perception costs: less ideal, on paired seeds", study.perception_losses))
     if study.episodes["simulator"].n_unique() > 1 and study.finished:
         tables.append(_simulator_table(study))
     elif study.episodes["scenario"].n_unique() > 1 and study.finished:

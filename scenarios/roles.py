@@ -1,7 +1,7 @@
 """An actor placed in the world, ready for any simulator."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -16,7 +16,8 @@ from .schema import Temperament
 USUAL_ACCEL = np.array([2.0, 3.5, 1.5, 3.0, 2.5, 2.0, 1.2, 1.0])
 """(kinds,) m/s²."""
 
-_SIZE_SPREAD = np.array([0.09, 0.14, 0.04, 0.04, 0.06, 0.06, 0.03, 0.0])
+_SIZE_SPREAD = KIND_SIZE * np.outer([0.09, 0.14, 0.04, 0.04, 0.06, 0.06, 0.03, 0.0], [1.0, 0.6, 1.0])
+_CALM = Temperament()
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,7 @@ class Role:
     """Arc length at which it stops, m."""
     speed: float = 0.0
     behaviour: Literal["scripted", "traffic", "walker"] = "scripted"
-    temperament: Temperament = field(default_factory=Temperament)
+    temperament: Temperament = _CALM
     script: tuple[Event, ...] = ()
     """Every `meet` has become a time."""
     stop: tuple[float, Signal] | None = None
@@ -60,5 +61,5 @@ class Role:
 
 def draw_size(kind: Kind, rng: np.random.Generator) -> Floats:
     """(3,) a size near the usual one, m."""
-    size: Floats = KIND_SIZE[kind] * (1 + _SIZE_SPREAD[kind] * rng.uniform(-1, 1) * np.array([1.0, 0.6, 1.0]))
+    size: Floats = KIND_SIZE[int(kind)] + _SIZE_SPREAD[int(kind)] * (2 * rng.random() - 1)
     return size

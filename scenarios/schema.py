@@ -149,6 +149,10 @@ class Scenario(Config):
     """Ends the episode."""
     split: Word[Literal["train", "test"]] = "train"
     """With the same seed, `test` draws other scenery, looks and background than `train`."""
+    seed: int | None = Field(None, ge=0, le=2**62)
+    """Fixes the scenery, the looks, the background and the noise, whatever seed a run has."""
+    faults: dict[str, float] = Field({}, max_length=100)
+    """Doses, as `--fault` gives them, for those of the stack's stages that are no oracles."""
     notes: tuple[str, ...] = ()
     """Shown with the results. An imported file's say what was ignored."""
 
@@ -186,7 +190,8 @@ class Scenario(Config):
             raise InputError(f"{path} already exists, and nothing is overwritten.")
         content = self.as_file()
         if self.road.file:
-            content["road"]["file"] = str(Path(self.road.file).expanduser().absolute())
+            road, folder = Path(self.road.file).expanduser().absolute(), Path(path).absolute().parent
+            content["road"]["file"] = road.relative_to(folder).as_posix() if road.is_relative_to(folder) else str(road)
         with writing(path):
             text = yaml.safe_dump(content, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
             Path(path).write_text(text, encoding="utf-8")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -38,10 +39,10 @@ class Staging:
     roles: tuple[Role, ...]
     """The scenario's own actors in the order of its file, then the background, then any that a simulator brings."""
 
-    @property
+    @cached_property
     def seed(self) -> int:
         """What all of the episode's draws come from."""
-        return seed_in_split(self.given_seed, self.scenario.split)
+        return seed_in_split(self.given_seed if self.scenario.seed is None else self.scenario.seed, self.scenario.split)
 
     @property
     def origin(self) -> float:
@@ -61,7 +62,7 @@ class Staging:
 
 
 def seed_in_split(seed: int, split: str) -> int:
-    return stream(seed, "test split") if split == "test" else seed
+    return stream(seed, "test split") >> 1 if split == "test" else seed
 
 
 def _on_own_road(scenario: Scenario) -> Placement:

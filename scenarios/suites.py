@@ -1,7 +1,7 @@
 """A suite is a list of scenarios, each with parameter values, or lists of values that make a grid."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -46,6 +46,11 @@ class Member:
     family: Family
     settings: dict[str, Any]
 
+    def given(self, settings: Mapping[str, Any]) -> "Member":
+        """With those of some settings that its family has parameters for."""
+        own = {name: value for name, value in settings.items() if name in self.family.parameters}
+        return Member(self.family, self.settings | own)
+
 
 @dataclass(frozen=True)
 class Suite:
@@ -84,7 +89,7 @@ def load_suite(target: Source) -> Suite:
         raise unknown("scenario or suite", str(target), families.LIBRARY.names() + LIBRARY.names())
     name, document = library.load(target)
     if "suite" not in document.data:
-        return Suite(name, _members(target, {}, {}), None)
+        return Suite(name, _members(target, {}, {}), 1 if "seed" in document.data else None)
     file, members = document.validate(SuiteFile, document.data), []
     for index, entry in enumerate(file.suite):
         try:
@@ -95,3 +100,15 @@ def load_suite(target: Source) -> Suite:
     for key in file.set.keys() - known:
         raise document.error(["set", key], f"no scenario has this parameter. {suggestion(key, known)}")
     return Suite(name, members, file.seeds)
+
+
+def gather(targets: Sequence[Source], settings: Mapping[str, Any]) -> Suite:
+    """Members that are the same once `settings` override theirs count once, or one episode would pass for several."""
+    suites = [load_suite(target) for target in targets]
+    members: dict[str, Member] = {}
+    for member in (member for suite in suites for member in suite.members):
+        own = {name: value for name, value in member.settings.items() if name not in settings}
+        key = repr((member.family.name, member.family.parameters, member.family.document.data, sorted(own.items())))
+        members.setdefault(key, Member(member.family, own))
+    seeds = None if any(suite.seeds is None for suite in suites) else max(suite.seeds or 1 for suite in suites)
+    return Suite("+".join(suite.name for suite in suites), list(members.values()), seeds)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array, Floats
-from ..core.jit import kernel
+from ..core.jit import kernel, tight_kernel
 from ..core.polyline import wrap
 from ..core.records import FORECAST_TIMES, STEP_SECONDS
 from ..core.road import AMBER_SECONDS
@@ -29,7 +29,7 @@ _SWAY, _EASING_OFF = 0.09, 0.5
 _TURN_RATE = 7.0
 
 
-@kernel
+@tight_kernel
 def _change_speed(actor: Any, target: float, rate: float, seconds: float) -> None:
     """Move for a while, with the speed going towards a target at a constant rate."""
     changing = min(abs(target - actor.speed) / rate, seconds)
@@ -40,7 +40,7 @@ def _change_speed(actor: Any, target: float, rate: float, seconds: float) -> Non
     actor.odometer += distance
 
 
-@kernel
+@tight_kernel
 def catch_up(actor: Any, seconds: float) -> None:
     """Move a scripted actor on to some seconds into the step, so that an event acts on it at its exact moment."""
     if actor.behaviour == SCRIPTED and seconds > actor.early:
@@ -57,7 +57,7 @@ def ease(shape: int, progress: float) -> float:
     return share * share * (3 - 2 * share) if shape == CUBIC else (1 - math.cos(math.pi * share)) / 2
 
 
-@kernel
+@tight_kernel
 def _follow(actor: Any, traits: Any, paths: Floats, others: Floats, me: int, time: float) -> float:
     """A driver's acceleration, by the Intelligent Driver Model, behind whatever is or will soon be in its way."""
     gap, closing = np.inf, 0.0
@@ -96,7 +96,7 @@ def _follow(actor: Any, traits: Any, paths: Floats, others: Floats, me: int, tim
     return max(actor.rate * (free - (desired_gap / max(gap, 0.1)) ** 2), -_HARDEST_DECEL)
 
 
-@kernel
+@tight_kernel
 def _next_vehicle(x: float, y: float, within: float, others: Floats) -> float:
     """Seconds until a moving vehicle passes within some distance of a place."""
     soonest = np.inf
@@ -111,7 +111,7 @@ def _next_vehicle(x: float, y: float, within: float, others: Floats) -> float:
     return soonest
 
 
-@kernel
+@tight_kernel
 def _decide(actor: Any, traits: Any, paths: Floats, others: Floats, time: float) -> None:
     """A walker's choices: when to step out, whether to hesitate, and what to do about a vehicle that bears down."""
     span = traits.far_kerb - traits.kerb
@@ -129,7 +129,7 @@ def _decide(actor: Any, traits: Any, paths: Floats, others: Floats, time: float)
             actor.target_speed, actor.rate = max(actor.target_speed, _RUNNING_SPEED), _RUNNING_RATE
 
 
-@kernel
+@tight_kernel
 def _walk(actor: Any, traits: Any, heading: float, others: Floats, me: int, time: float) -> tuple[float, float]:
     """A walker's wanted speed, and the speed at which it steps to the left of its path to avoid others."""
     speed = actor.target_speed * (time >= actor.wait_until) * (1 + _SWAY * math.sin(traits.sway * (time + 100)))
@@ -202,14 +202,14 @@ def advance(cast: Cast, state: Array, time: float, decides: bool) -> None:
         place(cast, actor, traits, (actor.d - d_before) / dt, _TURN_RATE * dt)
 
 
-@kernel
+@tight_kernel
 def note_speed(actor: Any, speed: float, time: float) -> None:
     """At the end of a step."""
     actor.accel, actor.speed, actor.last_speed = (speed - actor.last_speed) / STEP_SECONDS, speed, speed
     actor.still_since = min(actor.still_since, time) if speed < STILL else np.inf
 
 
-@kernel
+@tight_kernel
 def place(cast: Cast, actor: Any, traits: Any, sideways: float, most_turn: float) -> None:
     """Set the box's pose and velocity from the place on the path and a sideways speed."""
     x, y, heading = pose_on(cast.paths, actor, actor.s, actor.d)

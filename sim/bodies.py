@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..core.arrays import Floats, Ints, Rows
+from ..core.jit import kernel
 from ..core.kinds import Kind
 
 
@@ -33,9 +34,15 @@ class Bodies(Rows):
     @property
     def boxes(self) -> Floats:
         """(N, 5) ground boxes, world frame."""
-        boxes = np.empty((len(self.kind), 5))
-        boxes[:, :2], boxes[:, 2], boxes[:, 3:] = self.position[:, :2], self.heading, self.size[:, :2]
-        return boxes
+        return _ground_boxes(self.position, self.heading, self.size)
+
+
+@kernel
+def _ground_boxes(position: Floats, heading: Floats, size: Floats) -> Floats:
+    boxes = np.empty((len(heading), 5))
+    for i in range(len(heading)):
+        boxes[i] = (position[i, 0], position[i, 1], heading[i], size[i, 0], size[i, 1])
+    return boxes
 
 
 class Prop(IntEnum):

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.geometry import box_gap, to_ego
-from ..core.jit import kernel
+from ..core.jit import kernel, tight_kernel
 from ..core.records import Ego
 from ..core.rig import Vehicle
 from .bodies import Bodies
@@ -30,11 +30,10 @@ class Contact(NamedTuple):
     """False if the ego stood still, or was run into from behind."""
 
 
-@kernel
-def _blend(before: Floats, after: Floats, share: float, box: Floats) -> Floats:
+@tight_kernel
+def _blend(before: Floats, after: Floats, share: float, box: Floats) -> None:
     for column in range(5):
         box[column] = before[column] + share * (after[column] - before[column])
-    return box
 
 
 @kernel
@@ -55,7 +54,9 @@ def sweep_boxes(ego_before: Floats, ego_after: Floats, before: Floats, after: Fl
         gaps[i] = max(box_gap(ego_after, after[i]), 0.0)
         share = 0.0 if gaps[i] < bound + _NEAR else 2.0
         while share <= 1.0:
-            gap = box_gap(_blend(ego_before, ego_after, share, ego), _blend(before[i], after[i], share, box))
+            _blend(ego_before, ego_after, share, ego)
+            _blend(before[i], after[i], share, box)
+            gap = box_gap(ego, box)
             if gap < 1e-4:
                 gaps[i] = 0.0
                 if share < first:

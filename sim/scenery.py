@@ -1,14 +1,16 @@
 """Places buildings, trees and street furniture along a road's pavements."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
 from ..core.arrays import Bools, Floats
 from ..core.geometry import box_gap
-from ..core.jit import kernel
-from ..core.randomness import generator
-from ..core.road import KERB_HEIGHT, Lane, Road
+from ..core.jit import kernel, tight_kernel
+from ..core.polyline import pose_at
+from ..core.randomness import stream, uniform, uniforms
+from ..core.road import KERB_HEIGHT, Road
 from ..scenarios.roles import Role
 from ..scenarios.staging import Staging
 from .bodies import Prop, Props
@@ -37,32 +39,47 @@ _BACKSIDE = np.array([Prop.BENCH, Prop.HEDGE, Prop.HEDGE, Prop.KIOSK, Prop.BIN, 
 _LAMP_SPACING = 28.0
 
 
-def _row(lane: Lane, kind: Floats, s: Floats, d: Floats | float, size: Floats) -> Floats:
-    """(N, 7) x, y, heading, length, width, height and kind, for those props that lie beside the lane."""
-    return np.column_stack([lane.centre.poses(s, d), size, kind])[s + size[:, 0] / 2 < lane.centre.length]
+_BUILDING, _TREE, _LAMP = int(Prop.BUILDING), int(Prop.TREE), int(Prop.LAMP)
+_ON_KERB = np.isin(np.arange(len(Prop)), (Prop.BIN, Prop.BOLLARD, Prop.SIGN))
 
 
-def _lamps(lane: Lane) -> Floats:
-    s = np.arange(7.0, lane.centre.length, _LAMP_SPACING)
-    kind = np.full(len(s), Prop.LAMP)
-    return _row(lane, kind, s, lane.width / 2 - 0.35, PROP_SIZE[kind])
+@kernel
+def _along_pavement(line: Floats, half_width: float, in_town: bool, key: int, lane: int) -> Floats:
+    """(N, 7) x, y, heading, length, width, height and kind: lamps, then buildings, and furniture on both edges."""
+    rows, count = np.empty((int(line[-1, 2]) + 4, 7)), 0
+    for row in range(4 if in_town else 1):
+        s = -21.0 if row == 0 else 0.0
+        while True:
+            pick, size, gap = (
+                uniform(key, lane, 3 * count),
+                uniform(key, lane, 3 * count + 1),
+                uniform(key, lane, 3 * count + 2),
+            )
+            if row == 1:
+                kind, length, width = _BUILDING, BAY * (3, 4, 6)[int(3 * pick)], 4 * BAY
+                height, setback = FLOOR * int(2 + 4 * (3 * pick % 1)), 1.5 + 3.5 * size / 0.4 if size < 0.4 else 0.05
+                s += length / 2 + (3 + 11 * gap / 0.25 if gap < 0.25 else 0.05)
+                d = -half_width - setback - width / 2
+            else:
+                kinds = _KERBSIDE if row == 2 else _BACKSIDE
+                kind = _LAMP if row == 0 else kinds[int(pick * len(kinds))]
+                scale = 1.0 if row == 0 else 0.85 + 0.4 * size if kind == _TREE else 0.9 + 0.2 * size
+                length, width, height = (
+                    PROP_SIZE[kind, 0] * scale,
+                    PROP_SIZE[kind, 1] * scale,
+                    PROP_SIZE[kind, 2] * scale,
+                )
+                s += _LAMP_SPACING if row == 0 else 4 + gap * (18 if row == 2 else 12)
+                d = (half_width - 0.35, 0.0, half_width - 0.4, -half_width - 0.55)[row]
+            if s + length / 2 >= line[-1, 2]:
+                break
+            x, y, heading = pose_at(line, s, d)
+            rows[count] = (x, y, heading, length, width, height, 1.0 * kind)
+            count, s = count + 1, s + length / 2 * (row == 1)
+    return rows[:count]
 
 
-def _town(lane: Lane, rng: np.random.Generator) -> list[Floats]:
-    count, half = math.ceil(lane.centre.length / 6), lane.width / 2
-    size = np.column_stack(
-        [BAY * rng.choice([3, 4, 6], count), np.full(count, 4 * BAY), FLOOR * rng.integers(2, 6, count)]
-    )
-    s = np.cumsum(size[:, 0] + np.where(rng.random(count) < 0.25, rng.uniform(3, 14, count), 0.05)) - size[:, 0] / 2
-    setback = np.where(rng.random(count) < 0.4, rng.uniform(1.5, 5, count), 0.05)
-    rows = [_row(lane, np.full(count, Prop.BUILDING), s, -half - setback - size[:, 1] / 2, size)]
-    for kinds, d, spacing in ((_KERBSIDE, half - 0.4, 22), (_BACKSIDE, -half - 0.55, 16)):
-        kind = rng.choice(kinds, count)
-        scale = np.where(kind == Prop.TREE, rng.uniform(0.85, 1.25, count), rng.uniform(0.9, 1.1, count))
-        rows.append(_row(lane, kind, np.cumsum(rng.uniform(4, spacing, count)), d, PROP_SIZE[kind] * scale[:, None]))
-    return rows
-
-
+@lru_cache(maxsize=32)
 def _signal_posts(road: Road) -> Floats:
     """One post for each signal, in the order of `Road.signals`, on the pavement nearest to its stop line."""
     pavements = [lane for lane in road.lanes if lane.kind == "pavement"]
@@ -75,21 +92,36 @@ def _signal_posts(road: Road) -> Floats:
     return posts
 
 
-def _strip_boxes(points: Floats, width: float) -> Floats:
-    """(P - 1, 5) boxes that cover a strip along (P, 2) points."""
-    steps = np.diff(points, axis=0)
-    heading, length = np.arctan2(steps[:, 1], steps[:, 0]), np.hypot(*steps.T)
-    return np.column_stack([points[:-1] + steps / 2, heading, length, np.full(len(steps), width)])
-
-
 @kernel
+def _strip_boxes(line: Floats, width: float) -> Floats:
+    """(P - 1, 5) boxes that cover a strip along a polyline's table."""
+    boxes = np.empty((len(line) - 1, 5))
+    for i in range(len(boxes)):
+        dx, dy = line[i + 1, 0] - line[i, 0], line[i + 1, 1] - line[i, 1]
+        boxes[i] = (line[i, 0] + dx / 2, line[i, 1] + dy / 2, math.atan2(dy, dx), math.hypot(dx, dy), width)
+    return boxes
+
+
+@lru_cache(maxsize=32)
+def _kept_free(road: Road) -> Floats:
+    """(N, 5) boxes on the lanes, the middles of the pavements, and the zebra crossings."""
+    lanes = [
+        _strip_boxes(lane.centre.table, lane.width * (0.35 if lane.kind == "pavement" else 1.0)) for lane in road.lanes
+    ]
+    zebras = np.reshape([(c.x, c.y, c.heading, c.length + 4, c.width + 1) for c in road.crossings], (-1, 5))
+    return np.concatenate([*lanes, zebras])
+
+
+@tight_kernel
 def _touches(box: Floats, others: Floats, counted: Bools) -> bool:
     reach = (box[3] + box[4]) / 2
     for other in range(len(counted)):
         limit = reach + (others[other, 3] + others[other, 4]) / 2
-        near = abs(box[0] - others[other, 0]) < limit and abs(box[1] - others[other, 1]) < limit
-        if counted[other] and near and box_gap(box, others[other]) <= 0.0:
-            return True
+        if counted[other] and abs(box[0] - others[other, 0]) < limit and abs(box[1] - others[other, 1]) < limit:
+            cos, sin = math.cos(others[other, 2]), math.sin(others[other, 2])
+            beside = abs((box[1] - others[other, 1]) * cos - (box[0] - others[other, 0]) * sin)
+            if beside < reach + others[other, 4] / 2 and box_gap(box, others[other]) <= 0.0:
+                return True
     return False
 
 
@@ -108,27 +140,25 @@ def way_of(role: Role) -> Floats:
     """(N, 5) boxes that cover where an actor stands and goes."""
     end, reach = min(role.end, role.path.length) if role.moves else role.start, role.size[0] / 2 + abs(role.centre[0])
     way = role.path.between(role.start - reach, max(end, role.start) + reach)
-    return _strip_boxes(way.points, role.size[1] + 0.6)
+    return _strip_boxes(way.table, role.size[1] + 0.6)
 
 
 def furnish(staging: Staging) -> Props:
     """The props of an episode. Signal posts come first. No other prop stands on a lane or in an actor's way."""
-    road, rng = staging.road, generator(staging.seed, "scenery")
-    pavements = [lane for lane in road.lanes if lane.kind == "pavement"]
-    rows = [np.empty((0, 7))] + [_lamps(lane) for lane in pavements]
-    if staging.scenario.road.scenery == "town":
-        rows += [row for lane in pavements for row in _town(lane, rng)]
-    props = np.concatenate(rows)
-    footprints = props[:, :5].copy()
-    footprints[props[:, 6] == Prop.TREE, 3:] = 0.5
-    lanes = [
-        _strip_boxes(lane.centre.points, lane.width * (0.35 if lane.kind == "pavement" else 1)) for lane in road.lanes
+    road, key, in_town = staging.road, stream(staging.seed, "scenery"), staging.scenario.road.scenery == "town"
+    rows = [
+        _along_pavement(lane.centre.table, lane.width / 2, in_town, key, index)
+        for index, lane in enumerate(road.lanes)
+        if lane.kind == "pavement"
     ]
-    zebras = np.reshape([(c.x, c.y, c.heading, c.length + 4, c.width + 1) for c in road.crossings], (-1, 5))
+    props = np.concatenate([np.empty((0, 7)), *rows])
+    props = props[np.argsort(props[:, 6] != _LAMP, kind="stable")]
+    footprints = props[:, :5].copy()
+    footprints[props[:, 6] == _TREE, 3:] = 0.5
     ways = [way_of(role) for role in staging.roles if not role.keeps_to_lane]
-    kept = _fitting(footprints, np.concatenate([*lanes, zebras, *ways]))
-    looks = rng.integers(0, 2**31, len(props) + len(road.signals))[np.r_[np.ones(len(road.signals), bool), kept]]
+    kept = np.flatnonzero(_fitting(footprints, np.concatenate([_kept_free(road), *ways])))
     props = np.concatenate([_signal_posts(road), props[kept]])
+    looks = uniforms(key + 1, np.concatenate([-1 - np.arange(len(road.signals)), kept]), 0) * 2**31
     kind = props[:, 6].astype(np.int64)
-    base = np.where(np.isin(kind, (Prop.BIN, Prop.BOLLARD, Prop.SIGN)), KERB_HEIGHT, -0.03)
-    return Props(kind, np.column_stack([props[:, :2], base]), props[:, 2].copy(), props[:, 3:6].copy(), looks)
+    position = np.column_stack([props[:, :2], np.where(_ON_KERB[kind], KERB_HEIGHT, -0.03)])
+    return Props(kind, position, props[:, 2].copy(), props[:, 3:6].copy(), looks.astype(np.int64))

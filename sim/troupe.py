@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import cache, partial
 
 import numpy as np
 
@@ -14,15 +13,21 @@ from ..core.records import STEP_SECONDS, Ego
 from ..scenarios.staging import Staging
 from .behaviours import advance, note_speed, roll_forward
 from .bodies import Bodies
-from .cast import assemble, set_off
+from .cast import Cast, assemble, set_off
 from .contact import find_contact
 from .simulator import Truth
-from .story.cues import pack
+from .story.cues import KEEP_SPACING, pack
 from .story.director import direct, fire
 from .visibility import Sight
 
 _OFF_ROUTE = 12.0
 _INSTANT = 2e-9
+
+
+@kernel
+def _copy(state: Array) -> Array:
+    """NumPy copies records field by field, which takes ten times as long."""
+    return state.copy()
 
 
 @kernel
@@ -34,12 +39,24 @@ def _note_ego(state: Array, x: float, y: float, heading: float, speed: float, st
     note_speed(ego, speed, time)
 
 
+class _Future:
+    def __init__(self, cast: Cast, state: Array, time: float) -> None:
+        self._from = cast, state, time
+        self._paths: Floats | None = None
+
+    def __call__(self) -> Floats:
+        if self._paths is None:
+            self._paths = roll_forward(*self._from)
+        return self._paths
+
+
 class Troupe:
     def __init__(self, staging: Staging) -> None:
         self.staging, roles = staging, staging.roles
         self._first_cues, courses = pack(staging)
         self._cast, self._first_state = assemble(staging, courses)
         self._has_story = len(self._first_cues.events) > 1 or staging.scenario.until is not None
+        self._may_jump = bool(courses) or bool((self._first_cues.actions["speed_plan"] == KEEP_SPACING).any())
         if self._has_story:
             # What is due at time 0 shows in the first frame already.
             fire(self._cast, self._first_cues, self._first_state, 0, _INSTANT)
@@ -65,7 +82,7 @@ class Troupe:
 
     def advance(self) -> None:
         """Actors react to the ego as the last truth had it. `state` becomes a new array, so old ones stay valid."""
-        self._before, self._state = self._state, self._state.copy()
+        self._before, self._state = self._state, _copy(self._state)
         if self._has_story:
             self._finished = direct(self._cast, self._cues, self._state, self.step)
         advance(self._cast, self._state, self.step * STEP_SECONDS, True)
@@ -89,7 +106,7 @@ class Troupe:
         """Once after `rewind`, and once after each `advance`."""
         time, last = round(self.step * STEP_SECONDS, 9), self._last
         ego_before, bodies_before, elapsed = (last.ego, last.bodies, STEP_SECONDS) if last else (ego, bodies, 0.0)
-        if last and self._has_story and (jumped := (self._state["jumps"] != self._before["jumps"])[:-1]).any():
+        if last and self._may_jump and (jumped := (self._state["jumps"] != self._before["jumps"])[:-1]).any():
             # One that was put somewhere else did not pass through what lies between.
             position = np.where(jumped[:, None], bodies.position, bodies_before.position)
             bodies_before = bodies_before.replace(position=position)
@@ -97,7 +114,7 @@ class Troupe:
         astray = math.dist(self.staging.route.line.pose(ego.station)[:2], ego[:2]) > _OFF_ROUTE
         off_road = hit_scenery or astray or covers(self.pavements, ego.x, ego.y)
         _note_ego(self._state, ego.x, ego.y, ego.heading, ego.speed, ego.station, time)
-        future = cache(partial(roll_forward, self._cast, self._state, time))
+        future = _Future(self._cast, self._state, time)
         self._last = Truth(
             self.step,
             time,

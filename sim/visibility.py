@@ -1,13 +1,15 @@
 """How much of each actor each sensor can see, and its true image box. Rays are cast at boxes; nothing is rendered."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats, Ints, Rows
-from ..core.jit import inline, kernel
+from ..core.arrays import Bools, Floats, Ints
+from ..core.jit import inline, kernel, lean_kernel
 from ..core.kinds import Kind
 from ..core.records import Ego
 from ..core.rig import Rig
@@ -23,13 +25,17 @@ _ACTOR_PARTS, _PROP_PARTS = part_table(ACTOR_PARTS), part_table(PROP_PARTS)
 _LAST_ON_FOOT = int(Kind.CHILD)
 # Columns of a solid: an upright box.
 _X, _Y, _COS, _SIN, _HALF_LENGTH, _HALF_WIDTH, _BOTTOM, _TOP = range(8)
+# Columns of a sensor, after its position. It needs `_LEAST` steradians of an actor.
+_RANGE, _LOWEST, _HIGHEST, _LEAST = range(3, 7)
 _ACROSS, _UP = 4, 4
+_UNCOUNTED = np.empty((0, 0))
+_BITS = np.array([mask.bit_count() for mask in range(1 << _UP)])
 _OCTAGON = np.column_stack([np.cos(np.arange(8) * np.pi / 4), np.sin(np.arange(8) * np.pi / 4)])
 _SQUARE = np.array([(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)])
 
 
-@dataclass(frozen=True, eq=False)
-class Sight(Rows):
+@dataclass(eq=False)
+class Sight:
     """What the rig can see of each actor. Light and weather play no part, so their cost falls on detection."""
 
     visible: Bools
@@ -40,16 +46,14 @@ class Sight(Rows):
     """(N, C) whether each camera sees enough of it."""
     camera_share: Floats
     """(N, C) the share of its silhouette that is in the image and not hidden."""
-    lidar_share: Floats
-    """(N,) the same for the LiDAR."""
-    image_box: Floats
-    """(N, C, 4) left, top, right and bottom of the whole actor, hidden parts too, cut to the image; else zeros."""
+    share: Floats
+    """(N,) the largest share that any sensor sees."""
+    _draw_boxes: Callable[[], Floats]
 
-    @property
-    def share(self) -> Floats:
-        """(N,) the largest share that any sensor sees."""
-        share: Floats = np.maximum(self.camera_share.max(axis=1, initial=0.0), self.lidar_share)
-        return share
+    @cached_property
+    def image_box(self) -> Floats:
+        """(N, C, 4) left, top, right and bottom of the whole actor, hidden parts too, cut to the image; else zeros."""
+        return self._draw_boxes()
 
 
 @kernel
@@ -59,7 +63,8 @@ def _solids(kind: Ints, position: Floats, heading: Floats, size: Floats, parts: 
     for i in range(len(kind)):
         cos, sin = math.cos(heading[i]), math.sin(heading[i])
         for part in range(2):
-            back, front, half_width, bottom, top = parts[kind[i], part]
+            back, front, half_width = parts[kind[i], part, 0], parts[kind[i], part, 1], parts[kind[i], part, 2]
+            bottom, top = parts[kind[i], part, 3], parts[kind[i], part, 4]
             centre = size[i, 0] * (back + front) / 2
             solids[2 * i + part] = (
                 position[i, 0] + cos * centre,
@@ -111,12 +116,18 @@ def sunlit(points: Floats, sun: Floats, solids: Floats) -> Bools:
 
 
 @kernel
-def _in_ego_frame(solids: Floats, x: float, y: float, heading: float) -> Floats:
+def _in_ego_frame(actors: Floats, scenery: Floats, x: float, y: float, heading: float) -> Floats:
+    """The actors' solids, and then the scenery's."""
     cos, sin = math.cos(heading), math.sin(heading)
-    for i in range(len(solids)):
-        for column, origin_x, origin_y in ((_X, x, y), (_COS, 0.0, 0.0)):
-            dx, dy = solids[i, column] - origin_x, solids[i, column + 1] - origin_y
-            solids[i, column], solids[i, column + 1] = dx * cos + dy * sin, dy * cos - dx * sin
+    solids, count = np.empty((len(actors) + len(scenery), 8)), 0
+    for source in (actors, scenery):
+        for i in range(len(source)):
+            dx, dy, own_cos, own_sin = source[i, _X] - x, source[i, _Y] - y, source[i, _COS], source[i, _SIN]
+            solids[count, _X], solids[count, _Y] = dx * cos + dy * sin, dy * cos - dx * sin
+            solids[count, _COS], solids[count, _SIN] = own_cos * cos + own_sin * sin, own_sin * cos - own_cos * sin
+            for column in range(_HALF_LENGTH, 8):
+                solids[count, column] = source[i, column]
+            count += 1
     return solids
 
 
@@ -129,54 +140,104 @@ def _half_span(solids: Floats, i: int, ux: float, uy: float) -> tuple[float, flo
     return length * cos - width * sin, length * sin + width * cos
 
 
-@kernel
-def _exposure(solids: Floats, actors: int, sensor: Floats, limit: float, bounds: Floats, slopes: Floats) -> Floats:
-    """(N, 3) each actor's whole silhouette, the part in the field of view and the part also unhidden, in steradians.
+@lean_kernel
+def _in_the_way(
+    solids: Floats, actor: int, x: float, y: float, ux: float, uy: float, distance: float, nearby: Ints
+) -> int:
+    """Lists the solids that reach into the wedge from a sensor at (x, y) to an actor. Returns how many."""
+    radius, count = 0.0, 0
+    for part in range(2 * actor, 2 * actor + 2):
+        span_x, span_y = _half_span(solids, part, ux, uy)
+        beside = abs((solids[part, _Y] - y) * ux - (solids[part, _X] - x) * uy)
+        radius = max(radius, beside + ux * span_y - uy * span_x)
+    depth = solids[2 * actor, _HALF_LENGTH] + solids[2 * actor + 1, _HALF_LENGTH] + solids[2 * actor, _HALF_WIDTH]
+    for other in range(len(solids)):
+        ox, oy, length, width = (
+            solids[other, _X] - x,
+            solids[other, _Y] - y,
+            solids[other, _HALF_LENGTH],
+            solids[other, _HALF_WIDTH],
+        )
+        cos, sin = (
+            abs(solids[other, _COS] * ux + solids[other, _SIN] * uy),
+            abs(solids[other, _SIN] * ux - solids[other, _COS] * uy),
+        )
+        along, deep = ox * ux + oy * uy, length * cos + width * sin
+        between = (
+            (abs(oy * ux - ox * uy) < radius + length * sin + width * cos)
+            & (-deep < along)
+            & (along < distance + depth + deep)
+        )
+        nearby[count] = other
+        count += between & (other >> 1 != actor) & (length > 0.0)
+    return count
 
-    The field of view is the space on the positive side of the (B, 3) planes through the sensor, between two
-    slopes and within range.
+
+@lean_kernel
+def _hidden(
+    solids: Floats,
+    nearby: Ints,
+    count: int,
+    x: float,
+    y: float,
+    z: float,
+    dx: float,
+    dy: float,
+    lowest: float,
+    rise: float,
+) -> int:
+    """A bit for each hidden sample of one column. Its rays share their way over the ground, and `rise` apart."""
+    hidden = 0
+    for index in range(count):
+        i = nearby[index]
+        cos, sin, ox, oy = solids[i, _COS], solids[i, _SIN], x - solids[i, _X], y - solids[i, _Y]
+        length, width = solids[i, _HALF_LENGTH], solids[i, _HALF_WIDTH]
+        enter, leave = _slab(ox * cos + oy * sin, dx * cos + dy * sin, -length, length, 0.0, 1.0)
+        enter, leave = _slab(oy * cos - ox * sin, dy * cos - dx * sin, -width, width, enter, leave)
+        if enter < leave:
+            for sample in range(_UP):
+                first, last = z + enter * (lowest + sample * rise), z + leave * (lowest + sample * rise)
+                hidden |= ((max(first, last) > solids[i, _BOTTOM]) & (min(first, last) < solids[i, _TOP])) << sample
+            if hidden == (1 << _UP) - 1:
+                break
+    return hidden
+
+
+@lean_kernel
+def _expose(solids: Floats, sensor: Floats, planes: Floats, nearby: Ints, exposure: Floats) -> None:
+    """Adds to (N, 3) each actor's whole silhouette, the part in the field of view and the part also unhidden, in sr.
+
+    The field of view is the space on the positive side of (4, 3) planes through the sensor, between its two slopes
+    and within its range.
     """
-    exposure = np.zeros((actors, 3))
-    nearby = np.empty(len(solids), np.int64)
-    x, y, z = sensor
-    radii = solids[:, _HALF_LENGTH] + solids[:, _HALF_WIDTH]
-    for actor in range(actors):
+    x, y, z = sensor[0], sensor[1], sensor[2]
+    for actor in range(len(exposure)):
         ux, uy = solids[2 * actor, _X] - x, solids[2 * actor, _Y] - y
-        distance = math.hypot(ux, uy) + 1e-6
-        if distance > limit:
-            continue
-        ux, uy, count, radius = ux / distance, uy / distance, -1, max(radii[2 * actor], radii[2 * actor + 1])
-        for part in range(2 * actor, 2 * actor + 2):
+        distance = math.sqrt(ux * ux + uy * uy) + 1e-6
+        ux, uy, count = ux / distance, uy / distance, -1
+        for part in range(2 * actor, 2 * actor + 2 * (distance <= sensor[_RANGE])):
             span_x, span_y = _half_span(solids, part, ux, uy)
             height = solids[part, _TOP] - solids[part, _BOTTOM]
             area = 2 * (ux * span_y - uy * span_x) * height / (_ACROSS * _UP * distance**2)
-            for sample in range(_ACROSS * _UP if area > 0.0 else 0):
-                across = (2 * (sample % _ACROSS) + 1) / _ACROSS - 1
+            exposure[actor, 0] += area * _ACROSS * _UP
+            for column in range(_ACROSS if area > 0.0 else 0):
+                across = (2 * column + 1) / _ACROSS - 1
                 dx, dy = solids[part, _X] + across * span_x - x, solids[part, _Y] + across * span_y - y
                 # Each column is shifted up a little, so that every sample has a height of its own.
-                dz = solids[part, _BOTTOM] + (sample + 0.5) / (_ACROSS * _UP) * height - z
-                exposure[actor, 0] += area
-                inside = slopes[0] * distance <= dz <= slopes[1] * distance
-                for plane in range(len(bounds)):
-                    inside &= bounds[plane, 0] * dx + bounds[plane, 1] * dy + bounds[plane, 2] * dz >= 0.0
-                if not inside:
+                lowest, framed = solids[part, _BOTTOM] + (column + 0.5) / (_ACROSS * _UP) * height - z, 0
+                for sample in range(_UP):
+                    dz = lowest + sample * height / _UP
+                    inside = (sensor[_LOWEST] * distance <= dz) & (dz <= sensor[_HIGHEST] * distance)
+                    for plane in range(4):
+                        inside &= planes[plane, 0] * dx + planes[plane, 1] * dy + planes[plane, 2] * dz >= 0.0
+                    framed |= inside << sample
+                if not framed:
                     continue
-                exposure[actor, 1] += area
                 if count < 0:
-                    count = 0
-                    for other in range(len(solids)):
-                        ox, oy = solids[other, _X] - x, solids[other, _Y] - y
-                        reach = radii[other] + radius
-                        between = abs(oy * ux - ox * uy) < reach and -reach < ox * ux + oy * uy < distance + reach
-                        if between and other // 2 != actor and radii[other] > 0.0:
-                            nearby[count] = other
-                            count += 1
-                for index in range(count):
-                    if _blocks(solids, nearby[index], x, y, z, dx, dy, dz):
-                        break
-                else:
-                    exposure[actor, 2] += area
-    return exposure
+                    count = _in_the_way(solids, actor, x, y, ux, uy, distance, nearby)
+                seen = framed & ~_hidden(solids, nearby, count, x, y, z, dx, dy, lowest, height / _UP)
+                exposure[actor, 1] += area * _BITS[framed]
+                exposure[actor, 2] += area * _BITS[seen]
 
 
 @inline
@@ -224,16 +285,38 @@ def _image_boxes(
 
 
 @kernel
-def _judge(exposure: Floats, least: float, visible: Bools, in_view: Bools) -> tuple[Floats, Bools]:
-    """(N,) shares and verdicts for one sensor that needs `least` steradians. They are added to the rig's verdicts."""
-    shares, seen = np.zeros(len(exposure)), np.zeros(len(exposure), np.bool_)
-    for actor in range(len(exposure)):
-        whole, framed, unhidden = exposure[actor]
-        needed = max(least, min(MIN_SHARE * whole, PLAINLY * least))
-        shares[actor], seen[actor] = min(unhidden / max(whole, 1e-30), 1.0), unhidden >= needed
-        visible[actor] |= seen[actor]
-        in_view[actor] |= max(framed, unhidden) >= needed
-    return shares, seen
+def _look(
+    kind: Ints,
+    position: Floats,
+    heading: Floats,
+    size: Floats,
+    scenery: Floats,
+    ego: tuple[float, float, float],
+    sensors: Floats,
+    planes: Floats,
+    counted: Floats,
+) -> tuple[Floats, Floats, Bools]:
+    """The solids in the ego frame; (2, S + 1, N) unhidden shares and framed silhouettes; and (S + 2, N) verdicts.
+
+    After the S sensors' rows come the largest share, and whether any sees it, and would with nothing in the way.
+    `counted` is empty, or else (S, N) the unhidden steradians that replace the rays'.
+    """
+    solids = _in_ego_frame(_solids(kind, position, heading, size, _ACTOR_PARTS), scenery, ego[0], ego[1], ego[2])
+    shares, verdicts = np.zeros((2, len(sensors) + 1, len(kind))), np.zeros((len(sensors) + 2, len(kind)), np.bool_)
+    exposure, nearby = np.empty((len(kind), 3)), np.empty(len(solids) + 1, np.int64)
+    for sensor in range(len(sensors)):
+        exposure[:], least = 0.0, sensors[sensor, _LEAST]
+        _expose(solids, sensors[sensor], planes[sensor], nearby, exposure)
+        for actor in range(len(kind)):
+            whole, framed = exposure[actor, 0], exposure[actor, 1]
+            unhidden = counted[sensor, actor] if len(counted) else exposure[actor, 2]
+            needed = max(least, min(MIN_SHARE * whole, PLAINLY * least))
+            shares[0, sensor, actor], shares[1, sensor, actor] = min(unhidden / max(whole, 1e-30), 1.0), framed
+            shares[0, -1, actor] = max(shares[0, -1, actor], shares[0, sensor, actor])
+            verdicts[sensor, actor] = unhidden >= needed
+            verdicts[-2, actor] |= unhidden >= needed
+            verdicts[-1, actor] |= max(framed, unhidden) >= needed
+    return solids, shares, verdicts
 
 
 class Counted(NamedTuple):
@@ -247,41 +330,41 @@ class Counted(NamedTuple):
     """Each camera's (3, 4), from the level ego frame, as the camera really points."""
 
 
+@lru_cache(maxsize=16)
+def _fields(rig: Rig) -> tuple[Floats, Floats, list[Floats]]:
+    """(S, 7) sensors, cameras first; their (S, 4, 3) planes; and the cameras' projections."""
+    sensors, planes = [], np.zeros((len(rig.cameras) + bool(rig.lidar), 4, 3))
+    for camera, bounds in zip(rig.cameras, planes, strict=False):
+        u, v, w = camera.projection[:, :3]
+        bounds[:] = u, camera.width * w - u, v, camera.height * w - v
+        sensors.append((*camera.position, CAMERA_RANGE, -1e9, 1e9, MIN_PIXELS / camera.focal**2))
+    if lidar := rig.lidar:
+        angles = np.radians([lidar.lower_deg, lidar.upper_deg])
+        least = MIN_RETURNS * 2 * math.pi / lidar.columns * np.ptp(angles) / (lidar.beams - 1)
+        sensors.append((*lidar.position, lidar.range, *np.tan(angles), least))
+    return np.array(sensors), planes, [camera.projection for camera in rig.cameras]
+
+
 class Visibility:
     """The one definition of what a rig can see."""
 
     def __init__(self, rig: Rig, props: Props) -> None:
         self._rig, self._scenery = rig, solids_of(props)
-        self._cameras = []
-        for camera in rig.cameras:
-            u, v, w = camera.projection[:, :3]
-            bounds = np.array([u, camera.width * w - u, v, camera.height * w - v])
-            field = (camera.position, CAMERA_RANGE, bounds, np.array([-np.inf, np.inf]))
-            self._cameras.append((field, MIN_PIXELS / camera.focal**2, camera.projection, camera.width, camera.height))
-        if lidar := rig.lidar:
-            angles = np.radians([lidar.lower_deg, lidar.upper_deg])
-            self._lidar = (lidar.position, lidar.range, np.empty((0, 3)), np.tan(angles))
-            self._least_for_lidar = MIN_RETURNS * 2 * math.pi / lidar.columns * np.ptp(angles) / (lidar.beams - 1)
+        self._sensors, self._planes, self._projections = _fields(rig)
 
     def look(self, bodies: Bodies, ego: Ego, counted: Counted | None = None) -> Sight:
-        count, cameras = len(bodies), len(self._cameras)
-        solids = _solids(bodies.kind, bodies.position, bodies.heading, bodies.size, _ACTOR_PARTS)
-        solids = _in_ego_frame(np.concatenate([solids, self._scenery]), ego.x, ego.y, ego.heading)
-        visible, in_view, lidar_share = np.zeros(count, bool), np.zeros(count, bool), np.zeros(count)
-        in_camera, shares = np.empty((count, cameras), bool), np.empty((count, cameras))
-        boxes = np.empty((count, cameras, 4))
-        for index, (field, least, projection, width, height) in enumerate(self._cameras):
-            exposure = _exposure(solids, count, *field)
-            if counted:
-                exposure[:, 2], projection = counted.pixels[index] * least / MIN_PIXELS, counted.projections[index]
-            shares[:, index], in_camera[:, index] = _judge(exposure, least, visible, in_view)
-            framed = exposure[:, 1] > 0
-            boxes[:, index] = _image_boxes(
-                solids, bodies.kind, bodies.size, framed, projection, 1.0 * width, 1.0 * height
-            )
-        if self._rig.lidar:
-            exposure = _exposure(solids, count, *self._lidar)
-            if counted:
-                exposure[:, 2] = counted.returns * self._least_for_lidar / MIN_RETURNS
-            lidar_share, _ = _judge(exposure, self._least_for_lidar, visible, in_view)
-        return Sight(visible, in_view, in_camera, shares, lidar_share, boxes)
+        cameras, steradians, projections = len(self._projections), _UNCOUNTED, self._projections
+        if counted:
+            multiples = np.vstack([counted.pixels / MIN_PIXELS, counted.returns / MIN_RETURNS])[: len(self._sensors)]
+            steradians, projections = multiples * self._sensors[:, _LEAST, None], counted.projections
+        placed = (bodies.kind, bodies.position, bodies.heading, bodies.size)
+        solids, shares, verdicts = _look(*placed, self._scenery, ego[:3], self._sensors, self._planes, steradians)
+        draw = partial(self._image_boxes, bodies, solids, shares, projections)
+        return Sight(verdicts[-2], verdicts[-1], verdicts[:cameras].T, shares[0, :cameras].T, shares[0, -1], draw)
+
+    def _image_boxes(self, bodies: Bodies, solids: Floats, shares: Floats, projections: list[Floats]) -> Floats:
+        boxes = np.empty((len(bodies), len(projections), 4))
+        for index, (camera, projection) in enumerate(zip(self._rig.cameras, projections, strict=True)):
+            framed, width, height = shares[1, index] > 0, 1.0 * camera.width, 1.0 * camera.height
+            boxes[:, index] = _image_boxes(solids, bodies.kind, bodies.size, framed, projection, width, height)
+        return boxes

@@ -45,7 +45,9 @@ def test_kalman_step_matches_filterpy():
         reference.predict()
         reference.update(position)
         kalman.predict(mean, covariance, *kalman.motion_model(2, 0.1), 3.0 * np.eye(2)[None])
-        assert kalman.update(mean[0], covariance[0], position, NOISE) == pytest.approx(reference.log_likelihood)
+        assert kalman.update(mean[0], covariance[0], *position, *NOISE.ravel()[[0, 1, 3]]) == pytest.approx(
+            reference.log_likelihood
+        )
     assert mean[0] == pytest.approx(reference.x.ravel())
     assert covariance[0] == pytest.approx(reference.P)
 

@@ -13,7 +13,6 @@ from ...core.jit import kernel
 from ...core.kinds import KIND_NAMES, Kind
 from ...core.polyline import pose_at
 from ...core.records import STEP_SECONDS
-from ...core.road import Light
 from ..loop import SUCCESSES
 from ..recording import Recording
 from .reductions import least
@@ -98,7 +97,7 @@ def assess_safety(recording: Recording, harm: Harm = fatality_risk) -> Safety:
         rms_jerk=float(np.sqrt(np.mean(np.diff(accel, prepend=0.0) ** 2 * (speed > 0))) / STEP_SECONDS),
         time_lost=round(float(recording.times[-1]) - driven / route.speed, 6) + 0.0 if route.speed else 0.0,
         completion=1.0 if outcome.ending in SUCCESSES else min(max(driven / (route.goal - route.start), 0.0), 1.0),
-        red_lights=sum(signal.light(float(time)) == Light.RED for signal, time in crossed),
+        red_lights=sum(signal.is_red(float(time)) for signal, time in crossed),
         brake_ttc=float(times[braking[0]]) if len(braking) else None,
     )
 

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from ...core.errors import InputError, writing
 from ..folders import FORMAT, replace_file, to_json
-from .rows import Row
+from .orders import Row
 
 PLAN, JOURNAL, EPISODES = "plan.json", "journal.jsonl", "episodes.parquet"
 _LOCK = ".lock"

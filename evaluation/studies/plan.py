@@ -11,7 +11,7 @@ from functools import cached_property
 from importlib.metadata import version
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from uuid import uuid4
 
 import cloudpickle
@@ -20,17 +20,25 @@ from ...core.errors import InputError, suggestion
 from ...perception.networks import file_hash, weights_file
 from ...scenarios.families import Source
 from ...scenarios.schema import Scenario
-from ...scenarios.suites import Member, Suite, grid, load_suite
+from ...scenarios.suites import Member, gather, grid
 from ...sim.backends import carla_address, open_simulator, world_of
 from ..episodes import Trial
 from ..fault_kinds import Fault
 from ..faults import Faults
-from ..metrics.safety import Harm
-from ..parts import Part
+from ..metrics.safety import Harm, fatality_risk
+from ..parts import Part, own_files
+from ..runs import detection_source
 from ..stack import Stack
+from .orders import Order, Row
+from .shipping import installation
 
 MAX_EPISODES = 5_000_000
-_WHERE_FROM: dict[str, Any] = {"road": {"file"}, "notes": True}
+_USUAL_SEEDS = 20
+_NO_EFFECT: dict[str, Any] = {"road": {"file"}, "notes": True, "description": True}
+
+
+def several(choice: Any) -> Sequence[Any]:
+    return choice if isinstance(choice, list | tuple) else [choice]
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,26 @@ class Plan:
     """What to attribute, if anything."""
     harm: Harm
 
+    @classmethod
+    def of(
+        cls,
+        targets: Sequence[Source],
+        settings: Mapping[str, Any],
+        first_seed: int,
+        seeds: int | None,
+        stacks: Sequence[Stack],
+        agents: Sequence[Part],
+        addresses: Sequence[str],
+        *,
+        doses: Mapping[str, Sequence[float]] | None = None,
+        measure: str | None = None,
+        harm: Harm = fatality_risk,
+    ) -> Self:
+        """Without a count of `seeds`, it takes the suite's, or else 20."""
+        arms, suite = _make_arms(stacks, agents, settings, doses or {}, addresses), gather(targets, settings)
+        count = (suite.seeds or _USUAL_SEEDS) if seeds is None else seeds
+        return cls(suite.name, suite.members, range(first_seed, first_seed + count), arms, [*addresses], measure, harm)
+
     def __len__(self) -> int:
         return len(self.members) * len(self.seeds) * len(self.arms)
 
@@ -70,11 +98,33 @@ class Plan:
     def servers(self, world: str) -> list[str]:
         return [address for address in self.addresses if world_of(address) == world]
 
+    def member(self, episode: int) -> Member:
+        index, _, arm = self.locate(episode)
+        return self.members[index].given(arm.settings)
+
     def trial(self, episode: int) -> Trial:
-        index, seed, arm = self.locate(episode)
-        member = self.members[index]
-        own = {name: value for name, value in arm.settings.items() if name in member.family.parameters}
-        return Trial(member.family.case(seed, member.settings | own), arm.stack, arm.agent)
+        member, (_, seed, arm) = self.member(episode), self.locate(episode)
+        return Trial(member.family.case(seed, member.settings), arm.stack, arm.agent)
+
+    def heading(self, episode: int) -> Row:
+        member, seed, arm = self.locate(episode)
+        return {
+            "episode": episode,
+            "member": member,
+            "scenario": self.members[member].family.name,
+            "seed": seed,
+            "arm": arm.label,
+            "stack": arm.stack.name,
+            "agent": arm.agent.name,
+            "simulator": arm.world,
+            "detections": detection_source(arm.stack),
+            **arm.doses,
+        }
+
+    def order(self, episode: int) -> Order:
+        member, heading = self.member(episode), self.heading(episode)
+        scenario, parameters = member.family.resolve(heading["seed"], member.settings)
+        return Order(heading | {"case": case_hash(scenario)}, episode % len(self.arms), scenario, parameters)
 
     def check(self) -> None:
         """Raise now what every episode of some member or arm would raise."""
@@ -85,6 +135,8 @@ class Plan:
         known = {name for member in self.members for name in member.family.parameters}
         for name in self.arms[0].settings.keys() - known:
             raise InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, known)}")
+        if len(self.seeds) > 1 and any(scenario.seed is not None for scenario in self.first_scenarios):
+            logging.getLogger("jaywalk").warning("A scenario fixes its own seed, so more seeds only repeat it.")
         for note in dict.fromkeys(note for scenario in self.first_scenarios for note in scenario.notes):
             logging.getLogger("jaywalk").warning("%s", note)
 
@@ -98,9 +150,6 @@ class Plan:
             scenarios.append(trial.case.staging.scenario)
         return scenarios
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "first_scenarios"}
-
     def describe(self) -> dict[str, Any]:
         """All that decides the results, so that a study resumes only itself."""
         families = {id(member.family): member.family for member in self.members}
@@ -108,13 +157,14 @@ class Plan:
         described = {
             "name": self.name,
             "jaywalk": version("jaywalk"),
+            "installation": installation(),
             "scenarios": [
                 {"name": f.name, "parameters": {n: p.model_dump() for n, p in f.parameters.items()}, **f.document.data}
                 for f in families.values()
             ],
             "maps": sorted(map(file_hash, {Path(s.road.file) for s in self.first_scenarios if s.road.file})),
             # An imported file's catalogs show only here.
-            "cases": _hash("".join(s.model_dump_json(exclude=_WHERE_FROM) for s in self.first_scenarios).encode()),
+            "cases": _hash("".join(map(case_hash, self.first_scenarios)).encode()),
             "members": [{"scenario": member.family.name, "set": member.settings} for member in self.members],
             "seeds": {"first": self.seeds.start, "count": len(self.seeds)},
             "arms": [
@@ -134,6 +184,11 @@ def _hash(content: bytes) -> str:
     return hashlib.blake2b(content, digest_size=8).hexdigest()
 
 
+def case_hash(scenario: Scenario) -> str:
+    """Of all that decides what happens. Defaults are left out, so that a new key in the format changes no hash."""
+    return _hash(scenario.model_dump_json(exclude=_NO_EFFECT, exclude_defaults=True).encode())
+
+
 def plan_hash(described: dict[str, Any]) -> str:
     return _hash(json.dumps(described, sort_keys=True).encode())
 
@@ -148,9 +203,18 @@ def _pickled(value: Any) -> str:
 
 def _fingerprint(part: Part) -> str:
     """Of its weights, a user's source file with the modules loaded from beside it, and an object's state."""
-    marks = [file_hash(weights_file(part.options["weights"]))] if part.is_built_in and "weights" in part.options else []
+    marks = [file_hash(path) for path in map(Path, own_files(part.options).values()) if path.is_file()]
+    if part.is_built_in and "weights" in part.options:
+        marks = [file_hash(weights_file(part.options["weights"]))]
     if not part.is_built_in:
-        cls = part.source if inspect.isclass(part.source) else type(part.source)
+        function = getattr(part.source, "function", None)
+        cls = (
+            part.source
+            if inspect.isclass(part.source)
+            else function
+            if inspect.isfunction(function)
+            else type(part.source)
+        )
         if own := getattr(sys.modules.get(cls.__module__), "__file__", None):
             files = {
                 Path(file)
@@ -174,7 +238,7 @@ def _distinct(names: Iterable[str]) -> list[str]:
     return labels
 
 
-def make_arms(
+def _make_arms(
     stacks: Sequence[Stack],
     agents: Sequence[Part],
     settings: Mapping[str, Any],
@@ -193,15 +257,3 @@ def make_arms(
         planted = stack.for_simulator(worlds[world]).with_faults(Fault.of(*each) for each in dose.items())
         arms.append(Arm(", ".join(words), planted, agent, chosen, dose, world))
     return [replace(arm, label=label) for arm, label in zip(arms, _distinct(arm.label for arm in arms), strict=True)]
-
-
-def gather(targets: Sequence[Source], settings: Mapping[str, Any]) -> Suite:
-    """Members that are the same once `settings` override theirs count once, or one episode would pass for several."""
-    suites = [load_suite(target) for target in targets]
-    members: dict[str, Member] = {}
-    for member in (member for suite in suites for member in suite.members):
-        own = {name: value for name, value in member.settings.items() if name not in settings}
-        key = repr((member.family.name, member.family.parameters, member.family.document.data, sorted(own.items())))
-        members.setdefault(key, Member(member.family, own))
-    seeds = None if any(suite.seeds is None for suite in suites) else max(suite.seeds or 1 for suite in suites)
-    return Suite("+".join(suite.name for suite in suites), list(members.values()), seeds)

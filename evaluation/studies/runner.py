@@ -1,25 +1,58 @@
 """Runs a plan into a folder, or takes it up where it was left."""
 
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
-from loky import cpu_count
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from ...core.errors import InputError
-from ...sim.backends import EMBEDDED
+from ...core.errors import InputError, JaywalkError
+from ...sim.simulator import Simulator
+from ..episodes import Trial
 from ..folders import MANIFEST, free_name, manifest, read_manifest, replace_file, safe_name, to_json
 from .journal import EPISODES, JOURNAL, Journal, claim
+from .orders import Job, Order, Row
 from .plan import Plan, plan_hash
+from .rows import Scoring
 from .summary import Study
-from .workers import run_episodes
+from .workers import Capacity
 
 _log = logging.getLogger("jaywalk")
+
+
+@contextmanager
+def progress_bar(shown: bool, total: int, done: int = 0, title: str = "Episodes") -> Iterator[Callable[[], None]]:
+    """Yields a call that counts one more."""
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), disable=not shown, refresh_per_second=2) as bar:
+        task = bar.add_task(title, total=total, completed=done)
+        yield lambda: bar.advance(task)
+
+
+def run_episodes(
+    plan: Plan, episodes: Iterable[int], count: int, score: Callable[[Trial, Simulator], Row], capacity: Capacity
+) -> Generator[Row]:
+    """A row for each of about `count` episodes of one world, in no fixed order."""
+    failed: list[Row] = []
+
+    def orders() -> Iterator[Order]:
+        for episode in chain([first], rest):
+            try:
+                yield plan.order(episode)
+            except JaywalkError as error:
+                failed.append(plan.heading(episode) | {"error": str(error)})
+
+    if (first := next(rest := iter(episodes), None)) is None:
+        return
+    job = Job([(arm.stack, arm.agent) for arm in plan.arms], score)
+    with capacity.crew(job, count, plan.servers(plan.locate(first)[2].world)) as crew:
+        yield from crew.run(orders())
+    yield from failed
 
 
 def _is_finished(folder: Path) -> bool:
@@ -27,12 +60,11 @@ def _is_finished(folder: Path) -> bool:
 
 
 def run_study(
-    plan: Plan, out: Path | None, workers: int | None, progress: bool, finish: Callable[[Study], None]
+    plan: Plan, out: Path | None, capacity: Capacity, progress: bool, finish: Callable[[Study], None]
 ) -> Study:
     """`finish` adds files such as the report, before the manifest marks the folder as whole."""
-    if workers is not None and workers < 1:
-        raise InputError(f"workers should be at least 1, not {workers}.")
     plan.check()
+    capacity.check(plan.addresses)
     described = plan.describe()
     # The same command resumes an unfinished folder, and later starts afresh.
     out = out or free_name(Path("runs"), f"study-{safe_name(plan.name)[:60]}-{plan_hash(described)[:6]}", _is_finished)
@@ -44,7 +76,7 @@ def run_study(
             return study
         with (out / JOURNAL).open("a+b") as file:
             journal = Journal(file, len(plan))
-            _fill(journal, plan, workers or cpu_count(), progress)
+            _fill(journal, plan, capacity, progress)
             study = Study.of(plan.name, plan.measure, journal.table(), out)
         study.episodes.write_parquet(table := BytesIO())
         replace_file(out / EPISODES, table.getvalue())
@@ -56,19 +88,16 @@ def run_study(
     return study
 
 
-def _fill(journal: Journal, plan: Plan, workers: int, progress: bool) -> None:
-    left = journal.done.count(0)
+def _fill(journal: Journal, plan: Plan, capacity: Capacity, progress: bool) -> None:
+    left, score = journal.done.count(0), Scoring(plan.harm, plan.measure)
     if left < len(plan):
         _log.warning("Resuming: %d of %d episodes are done.", len(plan) - left, len(plan))
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), disable=not progress, refresh_per_second=2) as bar:
-        task = bar.add_task("Episodes", total=len(plan), completed=len(plan) - left)
+    with progress_bar(progress, len(plan), len(plan) - left) as advance:
         for world in dict.fromkeys(arm.world for arm in plan.arms):
-            addresses = [EMBEDDED] * min(workers, max(left, 2)) if world == EMBEDDED else plan.servers(world)
-            with closing(run_episodes(plan, _missing(journal, plan, world), addresses)) as rows:
+            with closing(run_episodes(plan, _missing(journal, plan, world), left, score, capacity)) as rows:
                 for row in rows:
                     journal.add(row)
-                    bar.advance(task)
+                    advance()
 
 
 def _missing(journal: Journal, plan: Plan, world: str) -> Iterator[int]:

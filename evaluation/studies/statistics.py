@@ -7,6 +7,7 @@ import numpy as np
 from scipy import stats
 
 from ...core.arrays import Array
+from ...core.errors import InputError
 from ...core.randomness import generator
 
 CONFIDENCE = 0.95
@@ -50,6 +51,18 @@ class Estimate:
 def upper_bound(count: int, total: int, confidence: float) -> float:
     """One-sided, for a rate."""
     return 1.0 if count == total else float(stats.beta.ppf(confidence, count + 1, total - count))
+
+
+def check_limit(limit: float, confidence: float) -> None:
+    if not (0 < limit < 1 and 0.5 <= confidence < 1):
+        raise InputError(
+            f"the limit lies between 0 and 1, and the confidence from 0.5 to 1; not {limit} and {confidence}."
+        )
+
+
+def episodes_needed(limit: float, confidence: float) -> int:
+    """To show that a rate is under a limit, if none of them fails."""
+    return math.ceil(math.log(1 - confidence) / math.log1p(-limit) - 1e-9)
 
 
 def rate(flags: Array) -> Rate:

@@ -87,13 +87,29 @@ class ArmSummary:
 
 @dataclass(frozen=True)
 class Comparison:
-    """An arm less the first arm, on the scenarios and seeds that both finished."""
+    """An arm less another, on the scenarios and seeds that both finished."""
 
     label: str
     against: str
     collisions: Estimate
     harm: Estimate
     time_lost: Estimate
+    needless_brakes: Estimate
+    """The share of episodes with one."""
+
+    @classmethod
+    def of(cls, arm: pl.DataFrame, other: pl.DataFrame) -> Self:
+        collided, harm, lost = (numbers(arm, name) - numbers(other, name) for name in ("collided", "harm", "time_lost"))
+        needless = np.sign(numbers(arm, "needless_brakes")) - np.sign(numbers(other, "needless_brakes"))
+        differences = rate_difference(collided), estimate(harm), estimate(lost), rate_difference(needless)
+        return cls(arm["arm"][0], other["arm"][0], *differences)
+
+
+def _perception_losses(arms: list[pl.DataFrame]) -> list[Comparison]:
+    """Each arm less the one that differs from it only in having the `ideal` stack."""
+    by_label = {arm["arm"][0]: arm for arm in arms}
+    twins = ((arm, "ideal" + label.removeprefix(arm["stack"][0])) for label, arm in by_label.items())
+    return [Comparison.of(arm, by_label[twin]) for arm, twin in twins if twin in by_label and by_label[twin] is not arm]
 
 
 @dataclass(frozen=True)
@@ -108,6 +124,9 @@ class Study:
     digest: str
     arms: list[ArmSummary]
     comparisons: list[Comparison]
+    """With the first arm."""
+    perception_losses: list[Comparison]
+    """With the same agent on `ideal`, if the study has that stack."""
     harm_correlation: dict[str, float | None]
     """Spearman's, between each open-loop metric and harm, over all finished episodes."""
     scores: list[Scorecard]
@@ -125,14 +144,6 @@ class Study:
         for each in episodes["digest"] if "digest" in episodes.columns else ():
             digest.update((each or "failed").encode())
 
-        def compare(arm: pl.DataFrame) -> Comparison:
-            collided, harm, lost = (
-                numbers(arm, name) - numbers(arms[0], name) for name in ("collided", "harm", "time_lost")
-            )
-            return Comparison(
-                arm["arm"][0], arms[0]["arm"][0], rate_difference(collided), estimate(harm), estimate(lost)
-            )
-
         return cls(
             name=name,
             simulator=" and ".join(episodes["simulator"].unique(maintain_order=True)),
@@ -143,7 +154,8 @@ class Study:
             collision_rate=rate(numbers(done, "collided")),
             digest=digest.hexdigest(),
             arms=[ArmSummary.of(arm) for arm in arms],
-            comparisons=[compare(arm) for arm in arms[1:]],
+            comparisons=[Comparison.of(arm, arms[0]) for arm in arms[1:]],
+            perception_losses=_perception_losses(arms),
             harm_correlation={m: rank_correlation(numbers(done, m), numbers(done, "harm")) for m in OPEN_LOOP_METRICS},
             scores=scorecards(name, done),
             failures=episodes["error"].drop_nulls().unique(maintain_order=True).head(5).to_list(),
@@ -181,6 +193,7 @@ class Study:
             "collision_rate": asdict(self.collision_rate),
             "arms": [asdict(arm) for arm in self.arms],
             "comparisons": [asdict(comparison) for comparison in self.comparisons],
+            "perception_losses": [asdict(loss) for loss in self.perception_losses],
             "scores": [asdict(card) for card in self.scores],
             "out": str(self.out),
         }

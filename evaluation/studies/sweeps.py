@@ -10,7 +10,7 @@ import polars as pl
 from ...core.errors import InputError
 from ..fault_kinds import Fault
 from .plan import Plan
-from .statistics import Estimate, Rate, upper_bound
+from .statistics import Estimate, Rate, episodes_needed, upper_bound
 from .summary import Study
 
 MAX_DOSES = 200
@@ -94,7 +94,7 @@ class Sweep:
     def statements(self) -> list[str]:
         goal = f"the collision rate under {100 * self.limit:g}% with {100 * self.confidence:g}% confidence"
         episodes = self.study.planned // len(self.points)
-        needed = next((n for n in range(1, 10**6) if (1 - self.limit) ** n <= 1 - self.confidence), 10**6)
+        needed = episodes_needed(self.limit, self.confidence)
         if episodes < needed:
             return [f"No budget: it takes {needed} episodes a dose to show {goal}, not {episodes}. Raise --seeds."]
         return [

@@ -2,20 +2,66 @@
 
 import signal
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 
 import cloudpickle
+from loky import cpu_count
 from loky.backend import get_context
 
 from ...core.errors import InputError, ServerLost
-from ...sim.backends import open_simulator
-from .plan import Plan
-from .rows import Row, heading, run_episode
+from ...sim.backends import EMBEDDED, open_simulator, world_of
+from .orders import DIED_TWICE, Crew, Job, Order, Row
+from .shipping import ONE_THREAD, pack
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _SECONDS_TO_CLEAN_UP = 120
+
+
+@dataclass(frozen=True)
+class Capacity:
+    """Where episodes run."""
+
+    workers: int | None = None
+    """By default one for each core, here or in the cluster."""
+    ray: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.workers is not None and self.workers < 1:
+            raise InputError(f"workers should be at least 1, not {self.workers}.")
+
+    def check(self, addresses: Sequence[str]) -> None:
+        if self.ray is not None and any(world_of(address) != EMBEDDED for address in addresses):
+            raise InputError("--ray runs the embedded simulator only. Repeat --sim to share several CARLA servers.")
+
+    def crew(self, job: Job, episodes: int, servers: Sequence[str] = (EMBEDDED,)) -> "closing[Crew]":
+        """A single worker is this process."""
+        if self.ray is not None:
+            from .cluster import Cluster
+
+            return closing(Cluster(job, self.ray, self.workers))
+        if world_of(servers[0]) == EMBEDDED:
+            servers = [EMBEDDED] * min(self.workers or cpu_count(), max(episodes, 2))
+        return closing(_Here(job, servers[0]) if len(servers) == 1 else _Processes(job, servers))
+
+
+class _Here:
+    def __init__(self, job: Job, address: str) -> None:
+        # As in a worker, the user's own objects are left untouched, if they can be copied at all.
+        with suppress(InputError):
+            job = cloudpickle.loads(pack(job))
+        self._job, self._simulator = job, open_simulator(address)
+
+    def run(self, orders: Iterable[Order]) -> Generator[Row]:
+        for order in (rest := iter(orders)):
+            try:
+                yield self._job.run(order, self._simulator)
+            except ServerLost as error:
+                yield from (left.failed(error) for left in (order, *rest))
+
+    def close(self) -> None:
+        self._simulator.close()
 
 
 def _serve(pipe: Connection, packed: bytes, address: str) -> None:
@@ -24,11 +70,11 @@ def _serve(pipe: Connection, packed: bytes, address: str) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), closing(open_simulator(address)) as simulator:
         try:
-            plan = cloudpickle.loads(packed)
+            job = cloudpickle.loads(packed)
             while True:
-                episode = pipe.recv()
+                order = pipe.recv()
                 try:
-                    pipe.send(run_episode(plan, episode, simulator))
+                    pipe.send(job.run(order, simulator))
                 except ServerLost as error:
                     pipe.send(error)
                     return
@@ -42,19 +88,20 @@ class _Worker:
     def __init__(self, packed: bytes, address: str) -> None:
         context = get_context("loky")
         self.address, (self.pipe, far_end) = address, context.Pipe()
-        self._process = context.Process(target=_serve, args=(far_end, packed, address), env=_ONE_THREAD)
+        self._process = context.Process(target=_serve, args=(far_end, packed, address), env=ONE_THREAD)
         self._process.start()
         far_end.close()
-        self.episode: int | None = None
+        self.order: Order | None = None
+        self.is_retry = False
 
-    def give(self, episode: int) -> None:
-        self.episode = episode
+    def give(self, order: Order, is_retry: bool) -> None:
+        self.order, self.is_retry = order, is_retry
         # If it has died, waiting for the answer will show that.
         with suppress(OSError):
-            self.pipe.send(episode)
+            self.pipe.send(order)
 
     def stop(self) -> None:
-        if self.episode is not None:
+        if self.order is not None:
             self._process.terminate()
         self.pipe.close()
 
@@ -62,70 +109,52 @@ class _Worker:
         self._process.join(_SECONDS_TO_CLEAN_UP)
 
 
-def _pack(plan: Plan) -> bytes:
-    try:
-        packed: bytes = cloudpickle.dumps(plan)
-    except Exception as error:
-        problem = f"a stage or agent cannot be sent to workers ({error}). Pass its class, or use 1 worker."
-        raise InputError(problem) from None
-    return packed
+class _Processes:
+    """A lost server's episode goes to the others, or fails with all that are left."""
 
+    def __init__(self, job: Job, addresses: Sequence[str]) -> None:
+        self._packed, self._lost = pack(job), ""
+        self._workers = [_Worker(self._packed, address) for address in addresses]
 
-def _here(plan: Plan, episodes: Iterator[int], address: str) -> Generator[Row]:
-    # As in a worker, the user's own objects are left untouched, if they can be copied at all.
-    with suppress(InputError):
-        plan = cloudpickle.loads(_pack(plan))
-    with closing(open_simulator(address)) as simulator:
-        for episode in episodes:
-            try:
-                yield run_episode(plan, episode, simulator)
-            except ServerLost as error:
-                yield from (heading(plan, left) | {"error": str(error)} for left in (episode, *episodes))
-
-
-def run_episodes(plan: Plan, episodes: Iterator[int], addresses: list[str]) -> Generator[Row]:
-    """In no fixed order, with a worker for each address. A single one is this process.
-
-    A dead worker's episode gets one more try. A lost server's goes to the others, or fails with all that are left.
-    """
-    if len(addresses) == 1:
-        yield from _here(plan, episodes, addresses[0])
-        return
-    packed, retried, lost = _pack(plan), set(), ""
-    workers, again = [_Worker(packed, address) for address in addresses], deque[int]()
-    try:
+    def run(self, orders: Iterable[Order]) -> Generator[Row]:
+        rest, ready = iter(orders), deque[tuple[Order, bool]]()
         while True:
-            for worker in workers:
-                if worker.episode is None and (episode := again.pop() if again else next(episodes, None)) is not None:
-                    worker.give(episode)
-            busy = {worker.pipe: worker for worker in workers if worker.episode is not None}
+            # One more order is made while the workers are busy, so that none waits for it.
+            for worker in (*(each for each in self._workers if each.order is None), None):
+                if not ready and (order := next(rest, None)):
+                    ready.append((order, False))
+                if worker and ready:
+                    worker.give(*ready.pop())
+            busy = {worker.pipe: worker for worker in self._workers if worker.order}
             if not busy:
                 break
-            for worker in (busy[pipe] for pipe in wait(list(busy)) if isinstance(pipe, Connection)):
-                episode, worker.episode = worker.episode, None
-                assert episode is not None
-                try:
-                    result = worker.pipe.recv()
-                except (EOFError, OSError):
-                    result = None
-                if isinstance(result, dict):
-                    yield result
-                    continue
-                workers.remove(worker)
-                worker.stop()
-                worker.join()
-                if result is None:
-                    workers.append(_Worker(packed, worker.address))
-                    if episode in retried:
-                        yield heading(plan, episode) | {"error": "the worker process died while running it, twice"}
-                        continue
-                    retried.add(episode)
-                else:
-                    lost = str(result)
-                again.append(episode)
-        yield from (heading(plan, left) | {"error": lost} for left in (*again, *episodes))
-    finally:
-        for worker in workers:
+            for pipe in wait(list(busy)):
+                yield from self._answer(busy[pipe], ready)  # type: ignore[index]
+        yield from (left.failed(self._lost) for left in (*(order for order, _ in ready), *rest))
+
+    def _answer(self, worker: _Worker, ready: deque[tuple[Order, bool]]) -> list[Row]:
+        order, worker.order = worker.order, None
+        assert order is not None
+        try:
+            result = worker.pipe.recv()
+        except (EOFError, OSError):
+            result = None
+        if isinstance(result, dict):
+            return [result]
+        self._workers.remove(worker)
+        worker.stop()
+        worker.join()
+        if result is None:
+            self._workers.append(_Worker(self._packed, worker.address))
+            if worker.is_retry:
+                return [order.failed(DIED_TWICE)]
+        else:
+            self._lost = str(result)
+        ready.append((order, worker.is_retry or result is None))
+        return []
+
+    def close(self) -> None:
+        for worker in self._workers:
             worker.stop()
-        for worker in workers:
+        for worker in self._workers:
             worker.join()

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, Floats
+from ...core.arrays import Array
 from ...core.ground import lane_at
 from ...core.jit import kernel
 from ..behaviours import catch_up, place

@@ -1,0 +1,111 @@
+"""Agents that map an observation to an action: any callable, a Stable-Baselines3 file, or the bundled network."""
+
+import json
+import zipfile
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Floats32
+from ..core.config import Config
+from ..core.errors import InputError, writing
+from ..core.records import Context, Control, Forecasts, Setup, Tracks
+from .actions import Actions
+from .observations import observation_for, observation_named
+
+BUNDLED_POLICY = Path(__file__).parent / "weights" / "ppo.npz"
+_ALGORITHMS = {"common": "PPO", "dqn": "DQN", "sac": "SAC", "td3": "TD3"}
+
+
+class Policy:
+    """Drives with a function from an observation to an action, both as `jaywalk/Drive-v0` has them."""
+
+    def __init__(
+        self,
+        function: Callable[[Any], Any],
+        observation: str = "vector",
+        action: str = "continuous",
+        steering: bool = False,
+    ) -> None:
+        self.function, self._observation, self._actions = function, observation, Actions(action, steering)
+
+    def reset(self, setup: Setup) -> None:
+        self._observe = observation_named(self._observation, setup.rig)
+
+    def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
+        return self._actions.control(self.function(self._observe(tracks, forecasts, context)), context.setup.vehicle)
+
+
+class ModelPolicy(Policy):
+    """Drives with a Stable-Baselines3 model, whose spaces say what it observes and how it acts."""
+
+    def __init__(self, model: Any) -> None:
+        self.model, self._actions = model, Actions.for_space(model.action_space)
+
+    def function(self, observation: Any) -> Any:  # type: ignore[override]
+        return self.model.predict(observation, deterministic=True)[0]
+
+    def reset(self, setup: Setup) -> None:
+        self._observe = observation_for(self.model.observation_space, setup.rig)
+
+
+class FileSettings(Config):
+    policy: str
+    """A .zip file that Stable-Baselines3 saved. Loading one runs code from it."""
+
+
+@lru_cache(maxsize=4)
+def _load(path: Path, changed: int) -> Any:
+    try:
+        import stable_baselines3
+    except ImportError:
+        raise InputError(f"{path} needs Stable-Baselines3. Install jaywalk with its extra: '.[rl]'.") from None
+    try:
+        with zipfile.ZipFile(path) as archive:
+            package, family, *_ = json.loads(archive.read("data"))["policy_class"]["__module__"].split(".")
+    except (zipfile.BadZipFile, KeyError, ValueError):
+        raise InputError(f"{path} is no file that Stable-Baselines3 saved.") from None
+    if package != "stable_baselines3" or family not in _ALGORITHMS:
+        raise InputError(f"{path} holds a policy from {package}. Load it yourself, and pass a function as the agent.")
+    # Drivers need neither the training's schedules nor its buffers.
+    unused = {"lr_schedule": lambda _: 0.0, "learning_rate": 0.0, "clip_range": 0.0, "buffer_size": 1}
+    return getattr(stable_baselines3, _ALGORITHMS[family]).load(path, device="cpu", custom_objects=unused)
+
+
+class SavedPolicy(ModelPolicy):
+    Settings = FileSettings
+
+    def __init__(self, settings: FileSettings) -> None:
+        path = Path(settings.policy).expanduser()
+        if not path.is_file():
+            raise InputError(f"{path}: there is no such policy file.")
+        super().__init__(_load(path, path.stat().st_mtime_ns))
+
+
+class BundledPolicy(Policy):
+    """The network of examples/train_ppo.py, run by NumPy."""
+
+    def __init__(self) -> None:
+        with np.load(BUNDLED_POLICY) as file:
+            self._layers = [(file[f"weight{n}"], file[f"bias{n}"]) for n in range(len(file) // 2)]
+        super().__init__(self._choose, action="discrete")
+
+    def _choose(self, values: Floats32) -> int:
+        for weight, bias in self._layers[:-1]:
+            values = np.tanh(weight @ values + bias)
+        return int((self._layers[-1][0] @ values + self._layers[-1][1]).argmax())
+
+
+def export_policy(model: Any, path: str | Path) -> None:
+    """Write a discrete PPO model's actor, of tanh layers, as `BundledPolicy` reads it."""
+    layers = [*model.policy.mlp_extractor.policy_net[::2], model.policy.action_net]
+    arrays = {
+        f"{name}{n}": getattr(each, name).detach().numpy()
+        for n, each in enumerate(layers)
+        for name in ("weight", "bias")
+    }
+    with writing(path):
+        np.savez_compressed(path, **arrays)

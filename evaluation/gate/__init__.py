@@ -1,0 +1,1 @@
+"""The safety gate: a change against a stored study, on paired episodes."""

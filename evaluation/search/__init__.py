@@ -1,0 +1,1 @@
+"""The search for failures that perfect perception avoids."""

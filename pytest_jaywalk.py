@@ -1,0 +1,71 @@
+"""jaywalk's pytest plugin. It stands outside the package, which loads only for tests that carry the marker."""
+
+from collections.abc import Generator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from jaywalk.testing import Episode, Episodes, Marked
+
+_USAGE = '@pytest.mark.jaywalk("child-dart-out", seeds=20)'
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("jaywalk")
+    group.addoption("--jaywalk-out", metavar="DIR", default="runs/pytest", help="Where failures' reports go.")
+    group.addoption("--jaywalk-sim", metavar="embedded|carla://HOST:PORT", help="Run safety tests on this simulator.")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "jaywalk(target, **options): what the fixtures episode and episodes drive.")
+
+
+def _marked(node: pytest.Item) -> "Marked":
+    from jaywalk import JaywalkError
+    from jaywalk.testing import Marked
+
+    if (marker := node.get_closest_marker("jaywalk")) is None:
+        pytest.fail(f"{node.name}: say what to drive, as {_USAGE}.", pytrace=False)
+    sim = node.config.getoption("jaywalk_sim")
+    try:
+        return Marked(*marker.args, **marker.kwargs | ({"sim": sim} if sim else {}))
+    except (JaywalkError, TypeError) as error:
+        problem = f"{node.name}: {error}"
+    pytest.fail(problem, pytrace=False)
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    """Another suite's own fixture called `episode` is left alone."""
+    if "episode" in metafunc.fixturenames and metafunc.definition.get_closest_marker("jaywalk"):
+        marked = _marked(metafunc.definition)
+        chosen = [pytest.param((marked, number), id=name) for number, name in enumerate(marked.names())]
+        metafunc.parametrize("episode", chosen, indirect=True)
+
+
+@pytest.fixture
+def episode(request: pytest.FixtureRequest) -> "Episode":
+    """One driven episode. The test runs once for each of the marker's scenarios and seeds."""
+    marked, number = getattr(request, "param", None) or (_marked(request.node), 0)
+    return marked.play(number)
+
+
+@pytest.fixture
+def episodes(request: pytest.FixtureRequest) -> "Episodes":
+    """All of the marker's episodes together, for a rate."""
+    return _marked(request.node).play_all(workers=1 if hasattr(request.config, "workerinput") else None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
+    try:
+        return (yield)
+    except AssertionError as error:
+        driven = [value for name, value in getattr(item, "funcargs", {}).items() if name in ("episode", "episodes")]
+        if driven and item.get_closest_marker("jaywalk"):
+            out = item.config.invocation_params.dir / Path(item.config.getoption("jaywalk_out"))
+            for name, value in driven[0].diagnose(out, item.name).items():
+                error.add_note(f"{name}: {value}")
+                item.user_properties.append((f"jaywalk {name.lower()}", value))
+        raise
