@@ -91,7 +91,7 @@ class BundledPolicy(Policy):
     def __init__(self) -> None:
         with np.load(BUNDLED_POLICY) as file:
             self._layers = [(file[f"weight{n}"], file[f"bias{n}"]) for n in range(len(file) // 2)]
-        super().__init__(self._choose, action="discrete")
+        super().__init__(self._choose, observation="threats", action="discrete")
 
     def _choose(self, values: Floats32) -> int:
         for weight, bias in self._layers[:-1]:

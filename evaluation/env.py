@@ -30,7 +30,7 @@ class DriveEnv(gymnasium.Env[Any, Any]):
     """Drive a scenario's route on what the stack perceives. docs/gymnasium.md gives every value.
 
     Action: `continuous` or `discrete`; the pedal, and with `steering` the wheel.
-    Observation: `vector`, `raster` or `sensors`.
+    Observation: `vector`, `threats`, `raster` or `sensors`.
     Reward: a weighted sum of `info["terms"]`; `reward` takes other weights, or a function. `info["cost"]` is the harm.
     Start: `reset(seed=n)` is the episode of `jaywalk run --seed n`, and fixes all later ones. Of a suite, each episode
     draws one member. `options` may hold `scenario` and `set`, for that episode.

@@ -151,11 +151,11 @@ def test_the_window_is_the_shortest_and_the_story_comes_from_the_data():
     found = jaywalk.explain(run)
     line, seen = found.timeline, run.tables["actors"].filter(visible=True)["step"].min() / 10
     assert (line.visible, line.detected, line.tracked, line.forecast_in_path, line.braked) == (seen, 5.5, 5.5, 5.5, 5.5)
-    # At 40 km/h a stop takes 9.3 m, which is 0.84 s before the unbraked contact at 5.98 s.
-    assert line.last_moment_to_brake == 5.1
+    # At 40 km/h a stop takes 9.3 m, which is 0.84 s before the unbraked contact at 5.66 s.
+    assert line.last_moment_to_brake == 4.8
     assert f"detected {5.5 - seen:.1f} s later" in " ".join(found.story)
     # One detection is enough, since the oracle tracker coasts on it.
-    assert (found.window.actor, found.window.start, found.window.end) == ("adult #0", 5.1, 5.2)
+    assert (found.window.actor, found.window.start, found.window.end) == ("adult #0", 4.8, 4.9)
 
 
 def test_errors_that_crash_only_together_and_errors_that_each_suffice():

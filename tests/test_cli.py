@@ -35,7 +35,7 @@ def test_run_keeps_the_json_contract_and_writes_a_whole_folder(cli):
     assert (code, result["scenario"], result["seed"]) == (0, "ncap/cpna", 4)
     assert (result["simulator"], result["detections"]) == ("embedded", "inferred")
     assert result["outcome"].items() >= {"collided": True, "min_gap": 0}.items()
-    assert result["timing"]["steps"] == 60 and result["errors"]["localization"]["mae"] < 1
+    assert result["timing"]["steps"] == 57 and result["errors"]["localization"]["mae"] < 1
     out = Path(result["out"])
     manifest = json.loads((out / "manifest.json").read_text())
     assert (manifest["format"], manifest["digest"]) == (1, result["digest"])

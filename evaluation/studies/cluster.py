@@ -66,6 +66,9 @@ class Cluster:
     def __init__(self, job: Job, address: str, workers: int | None) -> None:
         """A connection that the user's program has made is used as it is, and left open."""
         os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+        if address.startswith(("127.", "localhost:")):
+            # Otherwise Ray swaps it for this machine's outward address, where a private cluster does not listen.
+            os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
         try:
             import ray
         except ImportError:

@@ -1,0 +1,83 @@
+"""The observation that is a top view. docs/gymnasium.md lists its channels."""
+
+import math
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from ..core.arrays import Bytes, Floats
+from ..core.ground import lane_strips
+from ..core.jit import kernel, tight_kernel
+from ..core.kinds import Category
+from ..core.polyline import pose_at
+from ..core.records import FORECAST_TIMES, Context, Forecasts, Tracks
+from ..core.rig import Rig
+from ..core.road import CARRIAGEWAY
+
+_ROWS, _COLUMNS, _EGO_ROW, _PIXEL = 96, 64, 84, 0.6
+
+
+@tight_kernel
+def _paint(
+    image: Bytes, ego: Floats, x: float, y: float, heading: float, length: float, width: float, value: float
+) -> None:
+    """Raises the pixels of a world box in one (H, W) channel to a value. No box is thinner than a pixel."""
+    cos, sin = math.cos(ego[2]), math.sin(ego[2])
+    ahead, left = ((x - ego[0]) * cos + (y - ego[1]) * sin) / _PIXEL, ((y - ego[1]) * cos - (x - ego[0]) * sin) / _PIXEL
+    cos, sin = math.cos(heading - ego[2]), math.sin(heading - ego[2])
+    long, wide = max(length / _PIXEL / 2, 0.71), max(width / _PIXEL / 2, 0.71)
+    row, column = _EGO_ROW - 0.5 - ahead, _COLUMNS / 2 - 0.5 - left
+    high, broad = long * abs(cos) + wide * abs(sin), long * abs(sin) + wide * abs(cos)
+    for i in range(max(math.ceil(row - high), 0), min(math.floor(row + high) + 1, _ROWS)):
+        for j in range(max(math.ceil(column - broad), 0), min(math.floor(column + broad) + 1, _COLUMNS)):
+            if abs((row - i) * cos + (column - j) * sin) <= long and abs((column - j) * cos - (row - i) * sin) <= wide:
+                image[i, j] = max(image[i, j], int(value))
+
+
+@kernel
+def _draw(
+    ego: Floats, lanes: Floats, route: Floats, goal: float, boxes: Floats, paths: Floats, weights: Floats
+) -> Bytes:
+    image = np.zeros((5, _ROWS, _COLUMNS), np.uint8)
+    for x, y, cos, sin, half_length, half_width in lanes:
+        _paint(image[0], ego, x, y, math.atan2(sin, cos), 2 * half_length, 2 * half_width, 255.0)
+    for s in np.arange(ego[6], min(ego[6] + _ROWS * _PIXEL, goal), 1.0):
+        x, y, heading = pose_at(route, s + 0.5, 0.0)
+        _paint(image[1], ego, x, y, heading, 1.3, 1.8, 255.0)
+    for row in range(len(boxes)):
+        x, y, heading, length, width, shade = boxes[row]
+        _paint(image[2], ego, x, y, heading, length, width, shade)
+        for mode in range(weights.shape[1]):
+            for column in range(len(FORECAST_TIMES)):
+                fading = 255 * weights[row, mode] * (1 - column / (len(FORECAST_TIMES) + 1))
+                _paint(
+                    image[3],
+                    ego,
+                    paths[row, mode, column, 0],
+                    paths[row, mode, column, 1],
+                    heading,
+                    length,
+                    width,
+                    fading,
+                )
+    return image
+
+
+class Raster:
+    """A top view with the ego heading up."""
+
+    def __init__(self, rig: Rig) -> None:
+        self.space: spaces.Space[Any] = spaces.Box(0, 255, (5, _ROWS, _COLUMNS), np.uint8)
+
+    def __call__(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Bytes:
+        route, shade = context.setup.route, np.where(tracks.category == Category.PEDESTRIAN, 255.0, 128.0)
+        boxes = np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2], shade])
+        known = (lane_strips(context.setup.road, *CARRIAGEWAY), route.line.table, route.goal)
+        image = _draw(
+            np.array(context.ego), *known, boxes, *map(np.ascontiguousarray, (forecasts.paths, forecasts.weights))
+        )
+        image[4, : _ROWS // 2], image[4, _ROWS // 2 :] = (
+            min(round(6 * v), 255) for v in (context.ego.speed, route.speed)
+        )
+        return image

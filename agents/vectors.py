@@ -1,0 +1,160 @@
+"""Observations that are flat vectors. docs/gymnasium.md lists their values."""
+
+import math
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from ..core.arrays import Floats, Floats32, Ints
+from ..core.jit import kernel, tight_kernel
+from ..core.kinds import Category
+from ..core.polyline import pose_at
+from ..core.records import FORECAST_TIMES, STEP_SECONDS, Context, Forecasts, Tracks
+from ..core.rig import Rig
+from ..core.road import Light
+from .corridor import TIMES, Corridor, corridor
+
+_METRES, _SPEED, _ACCEL, _CLEARANCE = 50.0, 20.0, 10.0, 3.0
+_ROUTE_AHEAD = (0.0, 5.0, 15.0, 30.0)
+EGO_VALUES = 6 + 2 * len(_ROUTE_AHEAD)
+_TRACKS, _TRACK_VALUES, _THREATS, _THREAT_VALUES = 8, 14, 6, 12
+_WHOLE_SECONDS = np.searchsorted(FORECAST_TIMES, [0.99, 1.99, 2.99])
+_SECOND, _PEDESTRIAN = round(1 / STEP_SECONDS), int(Category.PEDESTRIAN)
+_IN_THE_WAY, _STAND_OFF = 0.3, 1.0
+
+
+@kernel
+def _ego_values(
+    route: Floats, ego: tuple[float, ...], set_speed: float, goal: float, to_red: float, size: int
+) -> Floats32:
+    x, y, heading, speed, accel, steer, station = ego
+    values = np.zeros(size, np.float32)
+    values[:6] = (
+        speed / _SPEED,
+        set_speed / _SPEED,
+        accel / _ACCEL,
+        steer,
+        (goal - station) / _METRES,
+        to_red / _METRES,
+    )
+    cos, sin = math.cos(heading), math.sin(heading)
+    for index, ahead in enumerate(_ROUTE_AHEAD):
+        line_x, line_y, _ = pose_at(route, station + ahead, 0.0)
+        values[6 + 2 * index] = ((line_x - x) * cos + (line_y - y) * sin) / _METRES
+        values[7 + 2 * index] = ((line_y - y) * cos - (line_x - x) * sin) / _METRES
+    return np.clip(values, np.float32(-1), np.float32(1))
+
+
+def own_values(context: Context, size: int) -> Floats32:
+    """The ego's values, and zeros up to a size."""
+    ego, route, to_red = context.ego, context.setup.route, _METRES
+    for station, signal in route.stops:
+        if station > ego.station and signal.light(context.time) != Light.GREEN:
+            to_red = min(to_red, station - ego.station)
+    return _ego_values(route.line.table, ego[:], route.speed, route.goal, to_red, size)
+
+
+@kernel
+def _fill_tracks(
+    values: Floats32, ego: tuple[float, ...], category: Ints, size: Floats, velocity: Floats, places: Floats
+) -> None:
+    """`places` is (N, 4, 2), in the world frame: now, and in 1, 2 and 3 s."""
+    cos, sin = math.cos(ego[2]), math.sin(ego[2])
+    rows, remoteness = np.empty((len(places), _TRACK_VALUES)), np.full(len(places), np.inf)
+    for row in range(len(places)):
+        vx, vy = velocity[row, 0] / _SPEED, velocity[row, 1] / _SPEED
+        rows[row, :4] = 1.0, 1.0 * (category[row] == _PEDESTRIAN), size[row, 0] / 12, size[row, 1] / 12
+        rows[row, 4:6] = vx * cos + vy * sin, vy * cos - vx * sin
+        for column in range(places.shape[1]):
+            dx, dy = (places[row, column, 0] - ego[0]) / _METRES, (places[row, column, 1] - ego[1]) / _METRES
+            ahead, left = dx * cos + dy * sin, dy * cos - dx * sin
+            rows[row, 6 + 2 * column], rows[row, 7 + 2 * column] = ahead, left
+            # A metre to the side matters as much as five ahead, and what is behind matters least.
+            remoteness[row] = min(remoteness[row], max(ahead, -4 * ahead) + 5 * abs(left))
+    for slot, row in enumerate(np.argsort(remoteness, kind="mergesort")[:_TRACKS]):
+        for column in range(_TRACK_VALUES):
+            values[EGO_VALUES + slot * _TRACK_VALUES + column] = min(max(rows[row, column], -1.0), 1.0)
+
+
+@kernel
+def _likeliest_places(position: Floats, paths: Floats, weights: Floats) -> Floats:
+    places = np.empty((len(position), 1 + len(_WHOLE_SECONDS), 2))
+    for row in range(len(position)):
+        mode = weights[row].argmax()
+        for axis in range(2):
+            places[row, 0, axis] = position[row, axis]
+            for column in range(len(_WHOLE_SECONDS)):
+                places[row, 1 + column, axis] = paths[row, mode, _WHOLE_SECONDS[column], axis]
+    return places
+
+
+class Vector:
+    """The ego, the route ahead, and the tracks that come nearest, in the ego frame."""
+
+    def __init__(self, rig: Rig) -> None:
+        self.space: spaces.Space[Any] = spaces.Box(-1.0, 1.0, (EGO_VALUES + _TRACKS * _TRACK_VALUES,), np.float32)
+
+    def __call__(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Floats32:
+        values = own_values(context, EGO_VALUES + _TRACKS * _TRACK_VALUES)
+        places = _likeliest_places(*map(np.ascontiguousarray, (tracks.position, forecasts.paths, forecasts.weights)))
+        own = map(np.ascontiguousarray, (tracks.category, tracks.size, tracks.velocity))
+        _fill_tracks(values, context.ego[:], *own, places)
+        return values
+
+
+@tight_kernel
+def _needed_decel(ahead: Corridor, mode: int, speed: float) -> float:
+    """The least steady braking that keeps short of an object whenever it is in the way and not yet passed, m/s²."""
+    needed = 0.0
+    for column in range(1, len(TIMES)):
+        time, room = TIMES[column], max(ahead.near[mode, column] - _STAND_OFF, 0.01)
+        if ahead.clearance[mode, column] < _IN_THE_WAY and (
+            needed > 0.0 or speed * time < ahead.far[mode, column] + speed
+        ):
+            needed = max(
+                needed, speed**2 / (2 * room) if speed * time > 2 * room else 2 * (speed * time - room) / time**2
+            )
+    return needed
+
+
+@kernel
+def _fill_threats(values: Floats32, ahead: Corridor, category: Ints, speed: float) -> None:
+    values[1] = min(max((speed - _SPEED * values[1]) / 5, -1.0), 1.0)
+    count = len(ahead.track)
+    needed, rank = np.empty(count), np.empty(count)
+    for mode in range(count):
+        needed[mode] = _needed_decel(ahead, mode, speed)
+        nearest = max(ahead.near[mode, 0], 0.0) + 10 * max(ahead.clearance[mode].min(), 0.0)
+        rank[mode] = (nearest - 50 * needed[mode]) + 30 * (1 - ahead.weight[mode])
+    for slot, mode in enumerate(np.argsort(rank, kind="mergesort")[: (len(values) - EGO_VALUES) // _THREAT_VALUES]):
+        near, clearance = ahead.near[mode], ahead.clearance[mode]
+        row = (
+            ahead.weight[mode],
+            1.0 * (category[ahead.track[mode]] == _PEDESTRIAN),
+            near[0] / _METRES,
+            ahead.offset[mode] / 10,
+            (near[2] - near[0]) / TIMES[2] / _SPEED,
+            (clearance[2] - clearance[0]) / TIMES[2] / _CLEARANCE,
+            clearance[0] / _CLEARANCE,
+            clearance[_SECOND] / _CLEARANCE,
+            clearance[2 * _SECOND] / _CLEARANCE,
+            clearance[3 * _SECOND] / _CLEARANCE,
+            ahead.spread[mode, _SECOND],
+            needed[mode] / _ACCEL,
+        )
+        for column in range(_THREAT_VALUES):
+            values[EGO_VALUES + slot * _THREAT_VALUES + column] = min(max(row[column], -1.0), 1.0)
+
+
+class Threats:
+    """The ego, the route ahead, and the forecasts that come nearest to that route, as seen from it."""
+
+    def __init__(self, rig: Rig) -> None:
+        self.space: spaces.Space[Any] = spaces.Box(-1.0, 1.0, (EGO_VALUES + _THREATS * _THREAT_VALUES,), np.float32)
+
+    def __call__(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Floats32:
+        values = own_values(context, EGO_VALUES + _THREATS * _THREAT_VALUES)
+        ahead = corridor(tracks, forecasts, context, 2.0)
+        _fill_threats(values, ahead, np.ascontiguousarray(tracks.category), context.ego.speed)
+        return values

@@ -1,0 +1,191 @@
+import json
+import shutil
+from itertools import product
+from math import comb
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import jaywalk
+from jaywalk.evaluation.gate.evidence import LEVELS, Criterion, Evidence, signs
+
+SAME = dict.fromkeys(LEVELS, 0)
+QUICK = {"workers": 1, "report": False}
+CROSSING = {
+    "parameters": {"kph": {"uniform": [30, 45]}},
+    "duration": 16,
+    "road": {"scenery": "open"},
+    "ego": {"kph": "$kph", "distance": 55},
+    "actors": {
+        "walker": {
+            "kind": "adult",
+            "at": {"s": 45, "d": -3},
+            "heading_deg": 90,
+            "script": [{"when": {"meet": {"impact": 50}}, "do": {"kph": 5}}],
+        }
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def baseline(tmp_path_factory):
+    out = tmp_path_factory.mktemp("gate") / "baseline"
+    return jaywalk.study("child-dart-out", seeds=200, stack="surrogate", agent="aeb", out=out, **QUICK).out
+
+
+def gate(before, after):
+    evidence = Evidence(0.1)
+    for pairs, sign in enumerate(after.astype(int) - before, 1):
+        evidence.add(SAME | {"collisions": sign}, identical=False)
+        if (verdict := evidence.verdict(finished=pairs == len(before))) != "inconclusive":
+            break
+    return verdict, pairs
+
+
+def test_p_value_is_mcnemars():
+    assert Criterion("collisions", 0.1, 50, 9, 2).p_value == pytest.approx(sum(comb(11, k) for k in (9, 10, 11)) / 2**11)
+    assert Criterion("collisions", 0.1, 50).p_value == 1
+
+
+@pytest.mark.parametrize("name", LEVELS)
+def test_the_exact_chance_of_a_false_alarm_keeps_its_level_although_every_pair_is_a_look(name):
+    """Under no change each differing pair is a coin toss, so all paths can be summed."""
+    going, alarms = {0: 1.0}, 0.0
+    for pairs in range(1, 121):
+        going = {n: (going.get(n, 0) + going.get(n - 1, 0)) / 2 for n in range(pairs + 1)}
+        states = {n: Criterion(name, 0.1, pairs, n, pairs - n) for n in going}
+        if pairs % 20 == 0:
+            assert alarms + sum(going[n] for n in going if states[n].has_risen(finished=True)) <= LEVELS[name]
+        for n in [n for n in going if states[n].has_risen(finished=False)]:
+            alarms += going.pop(n)
+    assert 0 < alarms <= LEVELS[name] / 2 and sum(LEVELS.values()) <= 0.05
+
+
+def test_a_rise_from_5_to_15_percent_is_caught_and_mostly_early():
+    draws = np.random.default_rng(0)
+    results = [gate(draws.random(300) < 0.05, draws.random(300) < 0.15) for _ in range(40)]
+    assert sum(verdict == "fail" for verdict, _ in results) >= 37 and np.median([n for _, n in results]) < 200
+
+
+@pytest.mark.parametrize(("pairs", "expected"), [(20, ("inconclusive", 20)), (40, ("pass", 40)), (300, ("pass", 81))])
+def test_no_collisions_pass_only_with_enough_pairs(pairs, expected):
+    # The mean of 1.02 and 1.045 to the power of n first reaches 20 at n = 81.
+    assert gate(np.zeros(pairs, bool), np.zeros(pairs, bool)) == expected
+
+
+EPISODES = st.builds(
+    lambda ending, speed, needless, lost: {
+        "ending": ending,
+        "collided": ending == "contact",
+        "impact_speed": speed,
+        "needless_brakes": needless,
+        "time": 10.0,
+        "time_lost": lost,
+    },
+    st.sampled_from(["contact", "goal", "timeout", "off_road"]),
+    st.floats(0, 15),
+    st.integers(0, 2),
+    st.floats(0, 10),
+)
+
+
+@given(EPISODES, EPISODES)
+def test_swapping_a_pair_flips_every_sign(one, other):
+    assert signs(one, other, 1.5) == {name: -sign for name, sign in signs(other, one, 1.5).items()}
+
+
+def test_the_same_stack_passes_early(cli, baseline):
+    code, result, _ = cli("check", "child-dart-out", "--baseline", baseline, "--workers", 1, "--json")
+    assert (code, result["verdict"], result["changed"], result["differences"]) == (0, "pass", [], [])
+    assert result["identical"] == result["pairs"] < result["planned"] == 200
+
+
+def test_a_slower_stack_fails_and_its_new_crashes_can_be_explained(cli, baseline):
+    arguments = ("check", "child-dart-out", "--baseline", baseline, "--fault", "latency.delay=0.4")
+    code, result, _ = cli(*arguments, "--workers", 2, "--out", "out", "--json")
+    assert (code, result["verdict"], result["differences"]) == (1, "fail", ["faults"]) and result["pairs"] < 40
+    first = result["changed"][0]
+    assert (first["before"]["collided"], first["after"]["collided"]) == (False, True)
+    assert jaywalk.explain(f"out/worse/episode-{first['episode']}").cause == "latency"
+    assert f'href="worse/episode-{first["episode"]}/report.html"' in Path("out/report.html").read_text()
+    code, text, _ = cli(*arguments, "--workers", 1, "--no-report")
+    assert code == 1 and f"Fail: worse in collisions, after {result['pairs']} of 200 pairs." in text
+
+
+def test_safety_bought_by_crawling_fails(baseline):
+    found = jaywalk.check("child-dart-out", baseline, agent="crawl", **QUICK)
+    assert (found.verdict, found.reasons) == ("fail", ["time lost"]) and found.criteria[0].worse == 0
+
+
+def test_braking_beats_a_baseline_that_always_crashes_but_crawling_does_not():
+    jaywalk.study(CROSSING, seeds=40, stack="ideal", agent="cruise", out="base", **QUICK)
+    verdicts = [jaywalk.check(CROSSING, "base", agent=agent, **QUICK).verdict for agent in ("aeb", "crawl")]
+    assert verdicts == ["pass", "fail"]
+
+
+def test_too_few_pairs_exit_with_4_unless_nothing_changed(cli, baseline):
+    arguments = ("check", "child-dart-out", "--baseline", baseline, "--seeds", 8, "--workers", 1, "--no-report")
+    assert cli(*arguments)[0] == 0
+    code, text, _ = cli(*arguments, "--fault", "localization.noise=0.02")
+    assert code == 4 and "more seeds" in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["kerb-wait"], "other scenarios"),
+        (["starter"], "other scenarios"),
+        (["child-dart-out", "--set", "ego_kph=20"], "other scenarios"),
+        (["child-dart-out", "--seeds", 201], "holds seeds 0 to 199"),
+        (["child-dart-out", "--sim", "carla://127.0.0.1:1"], "only there"),
+        (["child-dart-out", "--tolerance", 5], "between 0 and 1"),
+    ],
+)
+def test_refusals(cli, baseline, arguments, message):
+    code, _, said = cli("check", *arguments, "--baseline", baseline)
+    assert code == 2 and message in said and not Path("runs").exists()
+
+
+def test_an_edited_scenario_is_refused_unless_only_its_description_changed():
+    jaywalk.study(CROSSING, seeds=3, stack="ideal", agent="aeb", out="base", **QUICK)
+    assert jaywalk.check(CROSSING | {"description": "New words."}, "base", **QUICK).verdict == "pass"
+    for edit in ({"duration": 11}, {"parameters": {"kph": {"uniform": [30, 44]}}}):
+        with pytest.raises(jaywalk.InputError, match="other scenarios"):
+            jaywalk.check(CROSSING | edit, "base", **QUICK)
+
+
+def test_a_study_without_case_hashes_is_compared_by_its_files():
+    jaywalk.study(CROSSING, seeds=3, stack="ideal", agent="aeb", out="base", **QUICK)
+    pl.read_parquet("base/episodes.parquet").drop("case").write_parquet("older.parquet")
+    shutil.move("older.parquet", "base/episodes.parquet")
+    assert jaywalk.check(CROSSING, "base", **QUICK).verdict == "pass"
+    with pytest.raises(jaywalk.InputError, match="other scenarios"):
+        jaywalk.check(CROSSING | {"duration": 11}, "base", **QUICK)
+
+
+def test_an_arm_is_chosen_by_name_and_compared_values_are_kept():
+    options = {"seeds": 2, "stack": "ideal", "set": {"kph": [20, 30]}}
+    jaywalk.study(CROSSING, agent=["aeb", "cruise"], out="base", **options, **QUICK)
+    with pytest.raises(jaywalk.InputError, match="several arms"):
+        jaywalk.check(CROSSING, "base", **QUICK)
+    for agent, settings in product(("aeb", "cruise"), ({}, {"kph": ["30", "20"]})):
+        assert jaywalk.check(CROSSING, "base", agent=agent, set=settings, **QUICK).identical == 4
+
+
+def test_a_baseline_never_loads_code_or_swaps_it_silently(root):
+    mine = {"agent": str(root / "examples/timid_agent.py"), "use": {"tracking": str(root / "examples/nearest_tracker.py")}}
+    jaywalk.study(CROSSING, seeds=2, stack="ideal", out="base", **mine, **QUICK)
+    for name, advice in (("agent", "--stack or --use"), ("use", "--agent")):
+        with pytest.raises(jaywalk.InputError, match=advice):
+            jaywalk.check(CROSSING, "base", **{name: mine[name]}, **QUICK)
+    assert jaywalk.check(CROSSING, "base", **mine, **QUICK).identical == 2
+
+
+def test_a_damaged_baseline_is_named(baseline):
+    Path(shutil.copytree(baseline, "base"), "plan.json").write_text(json.dumps({"arms": 3}))
+    with pytest.raises(jaywalk.InputError, match=r"plan\.json is damaged"):
+        jaywalk.check("child-dart-out", "base")
