@@ -121,7 +121,11 @@ def _save(
         for each in save_scenarios(findings.found, scratch):
             stack = (each.confirmed and stacks[1]) or stacks[0]
             words = driver_words(stack, agent, sim, scratch)
-            words += [word for fault in unplanted(each.simplest, stack) for word in ("--fault", f"{fault.kind}={fault.value!r}")]
+            words += [
+                word
+                for fault in unplanted(each.simplest, stack)
+                for word in ("--fault", f"{fault.kind}={fault.value!r}")
+            ]
             words = [str(out / each.file), *(word.replace(str(scratch), str(out)) for word in words)]
             found.append(replace(each, file=words[0], command=shlex.join(["jaywalk", "run", *words])))
         findings = replace(findings, found=found, out=out)

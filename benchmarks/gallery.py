@@ -1,5 +1,6 @@
-"""Draws docs/images/gallery/: each bundled family's camera image beside a top view, a second before an unbraked hit."""
+"""Makes docs/gallery.md: each bundled family's camera image beside a top view, a second before an unbraked hit."""
 
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import jaywalk
 from jaywalk.core.geometry import corners, to_ego
 from jaywalk.core.records import Ego
 from jaywalk.evaluation.episodes import play
-from jaywalk.scenarios.families import LIBRARY
+from jaywalk.scenarios.families import LIBRARY, Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 OUT = Path(__file__).parents[1] / "docs/images/gallery"
@@ -40,7 +41,26 @@ def top_view(recording, step):
     return picture.resize((SIDE, SIDE), Image.Resampling.LANCZOS)
 
 
+def write_page():
+    lines = [
+        "# Gallery\n",
+        "Each bundled family, a second before a car that never brakes comes nearest: its camera, and a top view",
+        "with the car in blue, the scenario's own actors in orange and the background in white.",
+        "`jaywalk list scenarios` gives the parameters, and [Measurements](measurements.md#scores) each stack's",
+        "scores. `benchmarks/gallery.py` makes this page.",
+    ]
+    for group, names in groupby(
+        sorted(LIBRARY.names(), key=lambda name: name.rpartition("/")), lambda n: n.rpartition("/")[0]
+    ):
+        lines += [f"\n## {group or 'General'}\n", "| Scenario | |", "| --- | --- |"]
+        for name in names:
+            picture = f"![{name}](images/gallery/{name.replace('/', '-')}.jpg)"
+            lines.append(f"| `{name}`<br>{Family.load(name).description} | {picture} |")
+    (OUT.parents[1] / "gallery.md").write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
 def main():
+    write_page()
     OUT.mkdir(parents=True, exist_ok=True)
     for name in LIBRARY.names():
         trial = jaywalk.run(name, seed=SEED, stack="ideal", agent="cruise").episode.trial

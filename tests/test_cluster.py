@@ -64,7 +64,9 @@ def test_a_study_has_the_same_digest_on_ray_although_a_worker_is_killed(cli, add
     alone = cli(*arguments, "--workers", 1, "--json")[1]
     Path("order").touch()
     done = subprocess.run(
-        [sys.executable, "-m", "jaywalk", *map(str, arguments), "--ray", address, "--json"], capture_output=True, check=False
+        [sys.executable, "-m", "jaywalk", *map(str, arguments), "--ray", address, "--json"],
+        capture_output=True,
+        check=False,
     )
     shared = json.loads(done.stdout)
     assert (shared["digest"], shared["failed"]) == (alone["digest"], 0) and Path("killed").exists()
@@ -78,7 +80,10 @@ def test_an_episode_that_kills_every_worker_fails_alone(address):
 
 def test_sweeps_and_searches_with_a_map_file_agree_with_one_worker(address):
     Path("road.xodr").write_text(to_opendrive(jaywalk.RoadSpec()))
-    scenario = {"extends": "ncap/cpna", "road": {"file": "road.xodr", "length": None, "markings": None, "lane_width": None}}
+    scenario = {
+        "extends": "ncap/cpna",
+        "road": {"file": "road.xodr", "length": None, "markings": None, "lane_width": None},
+    }
     options = {"agent": "aeb", **QUICK}
     sweeps, searches = [], []
     for number, place in enumerate(({"workers": 1}, {"ray": address})):

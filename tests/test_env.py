@@ -17,7 +17,16 @@ def drive(env, pedal=0.0, **reset):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("options", [{}, {"stack": "lidar", "steering": True}, {"stack": "ideal", "scenario": {}}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"stack": "lidar", "steering": True, "observation": "sensors"},
+        {"stack": "ideal", "scenario": {}},
+        {"stack": "surrogate", "scenario": "urban", "split": "test", "observation": "threats", "action": "discrete"},
+        {"stack": "surrogate", "observation": "raster", "action": "discrete", "steering": True},
+    ],
+)
 def test_gymnasium_checker(options):
     env = gymnasium.make("jaywalk/Drive-v0", render_mode="rgb_array", **options)
     check_env(env.unwrapped)
@@ -60,7 +69,15 @@ def test_observations_hold_what_the_stack_sees_and_not_the_truth():
 
     walker = {"actors": {"a": {"kind": "adult", "at": {"s": 20, "d": 2}}}}
     assert observe(walker)[[14, 20, 21]] * (1, 50, 50) == pytest.approx((1, 22.179, 2), abs=1e-3)
-    assert np.array_equal(observe(walker, faults={"detection.miss": 1}), observe({}))
+    for kind in ("vector", "threats", "raster"):
+        missed, empty = observe(walker, observation=kind, faults={"detection.miss": 1}), observe({}, observation=kind)
+        assert np.array_equal(missed, empty) and not np.array_equal(observe(walker, observation=kind), empty)
+
+    # 22.18 m ahead of the car's centre and 2 m to its left, at 0.6 m a pixel.
+    assert np.argwhere(observe(walker, observation="raster")[2]).mean(axis=0) == pytest.approx((46.5, 28.2), abs=0.6)
+    standing = {"actors": {"a": {"kind": "adult", "at": {"s": 11.15}, "size": [0.3, 0.3, 1.8]}}, "ego": {"kph": 36}}
+    # Stopping 1 m short of what is 11 m away takes 5 m/s² from 10 m/s.
+    assert observe(standing, observation="threats")[[14, 15, 16, 25]] * (1, 1, 50, 10) == pytest.approx((1, 1, 11, 5))
 
 
 def test_label_images_show_the_actor_at_its_depth():
@@ -78,3 +95,38 @@ def test_a_nan_action_is_refused():
     env.reset(seed=0)
     with pytest.raises(jaywalk.InputError, match="finite"):
         env.step(np.array([np.nan]))
+
+
+def test_a_split_gives_its_own_episodes_from_all_of_a_suite():
+    drawn = {}
+    for split in ("train", "test"):
+        env = gymnasium.make("jaywalk/Drive-v0", scenario="urban", split=split, stack="surrogate")
+        drawn[split] = [env.reset(seed=seed)[1] for seed in range(80)]
+        assert {info["parameters"]["split"] for info in drawn[split]} == {split}
+        assert len({info["scenario"] for info in drawn[split]}) == 15
+    plain = [gymnasium.make("jaywalk/Drive-v0", stack="ideal", split=split) for split in ("train", "test")]
+    assert plain[0].reset(seed=1)[1]["parameters"] != plain[1].reset(seed=1)[1]["parameters"]
+
+
+def test_the_reward_is_replaceable_and_the_cost_stays_apart():
+    def episode(reward):
+        return drive(gymnasium.make("jaywalk/Drive-v0", scenario="ncap/cpna", stack="ideal", reward=reward), seed=0)
+
+    usual, *_, info = episode(None)
+    assert episode({"harm": 0})[0] - usual == pytest.approx(40 * info["cost"]) and info["cost"] > 0
+    assert episode(lambda terms: terms["contact"])[0] == 1
+    with pytest.raises(jaywalk.InputError, match="Did you mean 'harm'"):
+        episode({"hram": 0})
+
+
+@pytest.mark.parametrize("mode", ["sync", "async"])
+def test_vector_envs_give_what_single_ones_do(mode):
+    options = {"scenario": ["ncap/cpna", "child-dart-out"], "stack": "surrogate"}
+    many, ended = gymnasium.make_vec("jaywalk/Drive-v0", 2, mode, **options), {}
+    many.reset(seed=7)
+    for _ in range(80):
+        *_, terminated, _, info = many.step(np.zeros((2, 1), np.float32))
+        ended = {index: info["digest"][index] for index in np.flatnonzero(terminated)} | ended
+    many.close()
+    single = gymnasium.make("jaywalk/Drive-v0", **options)
+    assert ended == {index: drive(single, seed=7 + index)[3]["digest"] for index in range(2)}

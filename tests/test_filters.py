@@ -3,11 +3,12 @@ import pytest
 from filterpy.common import Q_continuous_white_noise, kinematic_kf
 from filterpy.kalman import IMMEstimator, KalmanFilter
 
-from jaywalk import COASTING, FORECAST_TIMES, Detections, Tracks
+from jaywalk import COASTING, FORECAST_TIMES, Category, Detections, Tracks
 from jaywalk.core import kalman
 from jaywalk.perception.pc3t import PC3T, PC3TSettings
 from jaywalk.prediction.constant_velocity import ConstantVelocity
 from jaywalk.prediction.imm import IMM, STEADY, STOPPING, imm_step, models
+from jaywalk.prediction.kinematic import Kinematic
 
 NOISE = np.array([[0.04, 0.01], [0.01, 0.09]])
 
@@ -123,3 +124,46 @@ def test_imm_tells_walking_on_from_stopping(context, slowing, mode):
         forecasts = predictor.predict(walker(y, speed), context)
     assert forecasts.weights[0].argmax() == mode
     assert len(predictor.predict(Tracks.empty(), context)) == 0
+
+
+def vehicle(x, y, velocity, accel=(0.0, 0.0)):
+    columns = ([[x, y]], [velocity], [[4.5, 1.8, 1.5]], [0.0])
+    return Tracks(np.array([1]), np.array([Category.CAR]), *map(np.array, columns), accel=np.array([accel]))
+
+
+def kinematic_path(context, tracks):
+    (predictor := Kinematic()).reset(context.setup)
+    return predictor.predict(tracks, context).paths[0, 0]
+
+
+def test_a_braking_car_is_forecast_to_stop_and_not_to_reverse(context):
+    x, y = context.ego.x + 20, context.ego.y
+    path = kinematic_path(context, vehicle(x, y, (10.0, 0.0), (-5.0, 0.0)))
+    times = np.minimum(FORECAST_TIMES, 2)
+    assert path == pytest.approx(np.column_stack([x + 10 * times - 2.5 * times**2, y + 0 * times]))
+
+
+def test_a_lane_change_ends_in_the_next_lane_and_a_parked_car_does_not_slide(start, context_of):
+    context = context_of(*start(road={"lanes": 2}))
+    x, y = context.ego.x + 20, context.ego.y
+    assert kinematic_path(context, vehicle(x, y + 2.5, (10.0, -1.5)))[-1] == pytest.approx((x + 30, y))
+    assert kinematic_path(context, vehicle(x, y + 3.5, (0.0, -0.8)))[-1] == pytest.approx((x, y + 3.5))
+
+
+def test_a_car_on_a_bend_is_forecast_to_keep_its_lane(start, context_of):
+    context = context_of(*start(road={"kind": "curve", "radius": 100, "length": 150}))
+    line = context.setup.route.line
+    x, y, heading = line.pose(context.ego.station + 15)
+    path = kinematic_path(context, vehicle(x, y, (12 * np.cos(heading), 12 * np.sin(heading))))
+    assert line.project(*path[-1]) == pytest.approx((context.ego.station + 15 + 36, 0), abs=0.05)
+
+
+def test_a_standing_car_whose_box_grows_away_from_the_ego_gains_no_speed(context):
+    rear, y = context.ego.x + 20, context.ego.y + 3
+
+    def seen(length):
+        box = {"size": np.array([[length, 1.8, 1.5]]), "category": np.array([Category.CAR])}
+        return people((rear + length / 2, y)).replace(**box)
+
+    tracks = follow(context, [seen(length) for length in [4.0] * 6 + [4.4, 4.8, 5.2, 5.6, 6.0]])[-1]
+    assert np.abs(tracks.velocity).max() < 0.05

@@ -47,7 +47,9 @@ def gate(before, after):
 
 
 def test_p_value_is_mcnemars():
-    assert Criterion("collisions", 0.1, 50, 9, 2).p_value == pytest.approx(sum(comb(11, k) for k in (9, 10, 11)) / 2**11)
+    assert Criterion("collisions", 0.1, 50, 9, 2).p_value == pytest.approx(
+        sum(comb(11, k) for k in (9, 10, 11)) / 2**11
+    )
     assert Criterion("collisions", 0.1, 50).p_value == 1
 
 
@@ -177,7 +179,10 @@ def test_an_arm_is_chosen_by_name_and_compared_values_are_kept():
 
 
 def test_a_baseline_never_loads_code_or_swaps_it_silently(root):
-    mine = {"agent": str(root / "examples/timid_agent.py"), "use": {"tracking": str(root / "examples/nearest_tracker.py")}}
+    mine = {
+        "agent": str(root / "examples/timid_agent.py"),
+        "use": {"tracking": str(root / "examples/nearest_tracker.py")},
+    }
     jaywalk.study(CROSSING, seeds=2, stack="ideal", out="base", **mine, **QUICK)
     for name, advice in (("agent", "--stack or --use"), ("use", "--agent")):
         with pytest.raises(jaywalk.InputError, match=advice):

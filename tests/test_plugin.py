@@ -31,7 +31,7 @@ def test_late(episode):
 def test_plain(episode):
     assert not episode.outcome.collided
 
-@pytest.mark.jaywalk("kerb-wait", seeds=1, stack="ideal", agent="aeb", faults={"detection.ghosts": 40})
+@pytest.mark.jaywalk("kerb-wait", seeds=1, stack="surrogate", agent="aeb", faults={"detection.ghosts": 10})
 def test_jumpy(episode):
     episode.assert_no_needless_brake()
 

@@ -63,7 +63,9 @@ def test_a_failure_that_the_full_stack_avoids_stays_out_of_the_suite():
     blind = {"extends": "ideal", "faults": [{"kind": "detection.miss", "value": 1}]}
     options = {"set": {"ego_kph": (20, 40)}, "agent": "aeb", "budget": 2, "keep": 1, "workers": 1}
     found = jaywalk.search("ncap/cpna", stack=blind, confirm="ideal", out="out", **options)
-    assert [(each.confirmed, Path(each.file).name) for each in found.found] == [(False, "unconfirmed-ncap-cpna-01.yaml")]
+    assert [(each.confirmed, Path(each.file).name) for each in found.found] == [
+        (False, "unconfirmed-ncap-cpna-01.yaml")
+    ]
     assert not Path("out/suite.yaml").exists()
 
 
@@ -73,7 +75,12 @@ def test_crashes_that_ideal_has_too_are_no_failures():
 
 
 def test_workers_change_nothing_and_optuna_beats_chance():
-    options = {"faults": {"latency.delay": "0:0.5", "detection.miss": "0:0.5"}, "stack": "ideal", "agent": "aeb", "keep": 0}
+    options = {
+        "faults": {"latency.delay": "0:0.5", "detection.miss": "0:0.5"},
+        "stack": "ideal",
+        "agent": "aeb",
+        "keep": 0,
+    }
     options |= {"set": {"ego_kph": "10:50", "impact": "10:90"}, "budget": 96}
     one, two = (jaywalk.search("ncap/cpna", workers=count, **options) for count in (1, 2))
     assert one.trials.equals(two.trials)

@@ -2,6 +2,8 @@
 
 import json
 import math
+import random
+from itertools import product
 from pathlib import Path
 
 import jsonschema
@@ -190,3 +192,15 @@ def test_the_rear_axle_follows_the_egos_bends():
     assert np.hypot(x - 1.349 * np.cos(heading) - centre[0], y - 1.349 * np.sin(heading) - centre[1]) == pytest.approx(
         20, abs=0.08
     )
+
+
+@pytest.mark.parametrize("name", families.LIBRARY.names())
+def test_every_corner_of_a_bundled_family_can_be_staged(name):
+    family = Family.load(name)
+    for split in ("train", "test") if "split" in family.parameters else (None,):
+        drawn = {key: (split == "test" and each.test) or each for key, each in family.parameters.items()}
+        ends = {key: each.uniform or set(each.choice) for key, each in drawn.items() if each.uniform or each.choice}
+        corners = list(product(*(sorted(values) for values in ends.values())))
+        for corner in random.Random(0).sample(corners, min(len(corners), 300)):
+            settings = dict(zip(ends, corner, strict=True)) | ({"split": split} if split else {})
+            assert family.case(0, settings).parameters.items() >= settings.items()

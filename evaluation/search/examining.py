@@ -15,7 +15,6 @@ from ..metrics.safety import Safety, assess_safety
 from ..stack import STAGES, Stack
 from ..studies.orders import Row
 
-_FAR = 5.0
 _OTHER_SEEDS = 3
 
 
@@ -37,8 +36,9 @@ def _drive(trial: Trial, simulator: Simulator) -> tuple[Safety, bool]:
 
 def examine(trial: Trial, simulator: Simulator) -> Row:
     found, failure = _drive(trial, simulator)
-    nearness = min(_FAR if found.min_ttc is None else found.min_ttc, _FAR)
-    margin = -1.0 if failure else _FAR if found.collided else nearness
+    # From 0 at a touch to 1 with nobody near. A crash that no stack avoids is of no use either.
+    nearness = 1.0 if found.min_ttc is None else found.min_ttc / (found.min_ttc + 1.0)
+    margin = -1.0 if failure else 0.5 if found.collided else nearness
     return {"failure": failure, "margin": margin, **_facts(found)}
 
 

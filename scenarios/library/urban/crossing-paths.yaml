@@ -2,7 +2,7 @@ description: Two people pass each other closely at the kerb, and one of them wal
 extends: urban/_crosser
 parameters:
   slant: {uniform: [2, 5], min: 0.5, max: 10, about: "metres along the road in which the walker crosses the ego's lane", test: {uniform: [3, 6]}}
-derived: {due: 7.5, start: $(-edge - 2.4), meeting: $(way - slant * (edge + 0.7) / lane_width)}
+derived: {due: 8.5, start: $(-edge - 2.4), meeting: $(way - slant * (edge + 0.7) / lane_width)}
 actors:
   walker:
     at: {s: $(way + slant * start / lane_width)}
