@@ -30,7 +30,7 @@ def _marked(node: pytest.Item) -> "Marked":
         pytest.fail(f"{node.name}: say what to drive, as {_USAGE}.", pytrace=False)
     sim = node.config.getoption("jaywalk_sim")
     try:
-        return Marked(*marker.args, **marker.kwargs | ({"sim": sim} if sim else {}))
+        return Marked(*marker.args, **{**marker.kwargs, **({"sim": sim} if sim else {})})
     except (JaywalkError, TypeError) as error:
         problem = f"{node.name}: {error}"
     pytest.fail(problem, pytrace=False)

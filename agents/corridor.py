@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats, Ints, contiguous
 from ..core.jit import kernel
 from ..core.polyline import pose_at, project_between
 from ..core.records import FORECAST_TIMES, STEP_SECONDS, Context, Forecasts, Tracks
@@ -37,9 +37,8 @@ def corridor(tracks: Tracks, forecasts: Forecasts, context: Context, margin: flo
     """A mode counts if it comes within `margin` and three times its spread of the ego's side."""
     setup, ego = context.setup, context.ego
     reach = (max(ego.speed, setup.route.speed) + 2) * TIMES[-1] + 15
-    position, size, heading, paths, weights, spread = map(
-        np.ascontiguousarray,
-        (tracks.position, tracks.size, tracks.heading, forecasts.paths, forecasts.weights, forecasts.spread),
+    position, size, heading, paths, weights, spread = contiguous(
+        tracks.position, tracks.size, tracks.heading, forecasts.paths, forecasts.weights, forecasts.spread
     )
     own = (setup.route.line.table, ego.station, reach, setup.vehicle.length, setup.vehicle.width, margin)
     return Corridor(*_corridor(position, size, heading, paths, weights, spread, *own))

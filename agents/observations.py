@@ -1,5 +1,6 @@
 """What a learned policy sees: the stack's tracks and forecasts, or the raw sensors; never the truth."""
 
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
@@ -39,7 +40,12 @@ class Sensors:
         return seen
 
 
-OBSERVATIONS = {"vector": Vector, "threats": Threats, "raster": Raster, "sensors": Sensors}
+OBSERVATIONS: dict[str, Callable[[Rig], Observation]] = {
+    "vector": Vector,
+    "threats": Threats,
+    "raster": Raster,
+    "sensors": Sensors,
+}
 
 
 def observation_named(name: str, rig: Rig) -> Observation:

@@ -45,7 +45,7 @@ class ModelPolicy(Policy):
     def __init__(self, model: Any) -> None:
         self.model, self._actions = model, Actions.for_space(model.action_space)
 
-    def function(self, observation: Any) -> Any:  # type: ignore[override]
+    def function(self, observation: Any) -> Any:
         return self.model.predict(observation, deterministic=True)[0]
 
     def reset(self, setup: Setup) -> None:

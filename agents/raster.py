@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ..core.arrays import Bytes, Floats
+from ..core.arrays import Bytes, Floats, contiguous
 from ..core.ground import lane_strips
 from ..core.jit import kernel, tight_kernel
 from ..core.kinds import Category
@@ -74,9 +74,7 @@ class Raster:
         route, shade = context.setup.route, np.where(tracks.category == Category.PEDESTRIAN, 255.0, 128.0)
         boxes = np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2], shade])
         known = (lane_strips(context.setup.road, *CARRIAGEWAY), route.line.table, route.goal)
-        image = _draw(
-            np.array(context.ego), *known, boxes, *map(np.ascontiguousarray, (forecasts.paths, forecasts.weights))
-        )
+        image = _draw(np.array(context.ego), *known, boxes, *contiguous(forecasts.paths, forecasts.weights))
         image[4, : _ROWS // 2], image[4, _ROWS // 2 :] = (
             min(round(6 * v), 255) for v in (context.ego.speed, route.speed)
         )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ..core.arrays import Floats, Floats32, Ints
+from ..core.arrays import Floats, Floats32, Ints, contiguous
 from ..core.jit import kernel, tight_kernel
 from ..core.kinds import Category
 from ..core.polyline import pose_at
@@ -97,9 +97,9 @@ class Vector:
 
     def __call__(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Floats32:
         values = own_values(context, EGO_VALUES + _TRACKS * _TRACK_VALUES)
-        places = _likeliest_places(*map(np.ascontiguousarray, (tracks.position, forecasts.paths, forecasts.weights)))
-        own = map(np.ascontiguousarray, (tracks.category, tracks.size, tracks.velocity))
-        _fill_tracks(values, context.ego[:], *own, places)
+        places = _likeliest_places(*contiguous(tracks.position, forecasts.paths, forecasts.weights))
+        category, size, velocity = contiguous(tracks.category, tracks.size, tracks.velocity)
+        _fill_tracks(values, context.ego[:], category, size, velocity, places)
         return values
 
 

@@ -98,7 +98,7 @@ def search(
         name=suite.name,
         stack=quick.name,
         detections=detection_source(quick),
-        confirmed_on=full and full.name,
+        confirmed_on=full.name if full else None,
         agent=driver.name,
         simulator=world_of(servers[0]),
         planned=budget,

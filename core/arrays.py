@@ -1,5 +1,6 @@
 """Array type names, and the base of every record of parallel arrays."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -13,6 +14,11 @@ Ints32 = NDArray[np.int32]
 Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Array = NDArray[Any]
+
+
+def contiguous(*arrays: Array) -> Iterator[Array]:
+    """A kernel is compiled anew for each layout of its arrays, and users' stages may give any."""
+    return map(np.ascontiguousarray, arrays)
 
 
 @dataclass(frozen=True, eq=False)

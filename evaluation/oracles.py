@@ -73,7 +73,7 @@ def true_tracks(truth: Truth) -> Tracks:
 def _true_accel(truth: Truth, actors: Ints) -> Floats:
     """(N, 2) along the heading, m/s², world frame."""
     heading = truth.bodies.heading[actors]
-    return truth.bodies.accel[actors, None] * np.column_stack([np.cos(heading), np.sin(heading)])
+    return np.column_stack([truth.bodies.accel[actors] * part(heading) for part in (np.cos, np.sin)])
 
 
 # Columns of the oracle tracker's state, which has a row for every actor.

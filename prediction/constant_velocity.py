@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats, Ints, contiguous
 from ..core.jit import kernel, tight_kernel
 from ..core.kinds import Category
 from ..core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
@@ -21,7 +21,7 @@ _VELOCITY_DOUBT, _MOST_DOUBT = 0.1, 0.12
 def spread_of(tracks: Tracks) -> Floats:
     """(N, T) from the track's own uncertainty, and what its category may do; m."""
     covariance = np.tile(0.01 * np.eye(4), (len(tracks), 1, 1)) if tracks.covariance is None else tracks.covariance
-    return _spread(*map(np.ascontiguousarray, (covariance, tracks.velocity, tracks.category)))
+    return _spread(*contiguous(covariance, tracks.velocity, tracks.category))
 
 
 @tight_kernel

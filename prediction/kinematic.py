@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats, Ints, contiguous
 from ..core.ground import lane_at, lane_strips
 from ..core.jit import kernel, tight_kernel
 from ..core.kinds import Category
@@ -28,8 +28,8 @@ class Kinematic:
 
     def predict(self, tracks: Tracks, context: Context) -> Forecasts:
         accel = np.zeros_like(tracks.velocity) if tracks.accel is None else tracks.accel
-        position, velocity, accel, heading, category = map(
-            np.ascontiguousarray, (tracks.position, tracks.velocity, accel, tracks.heading, tracks.category)
+        position, velocity, accel, heading, category = contiguous(
+            tracks.position, tracks.velocity, accel, tracks.heading, tracks.category
         )
         paths = _paths(position, velocity, accel, heading, category, self._route, self._lanes, context.ego.station)
         return Forecasts(paths, np.ones((len(tracks), 1)), spread_of(tracks)[:, None])

@@ -88,10 +88,10 @@ class Condition(Config):
         checks = list(self.checks)
         for of, value in (("time", self.time), ("waited", self.after), ("travelled", self.travelled)):
             if value is not None:
-                checks.append(Check(of=of, value=value))  # type: ignore[arg-type]
+                checks.append(Check(of=of, value=value))
         for of, value in (("ahead", self.ego_within), ("seconds_ahead", self.ego_seconds)):
             if value is not None:
-                checks.append(Check(of=of, rule="<=", value=value, actors=(EGO,), to=actor))  # type: ignore[arg-type]
+                checks.append(Check(of=of, rule="<=", value=value, actors=(EGO,), to=actor))
         own = [[check] for check in checks] if self.any and checks else [checks]
         return own + [group for other in self.or_else for group in other.groups(actor)]
 
@@ -220,7 +220,7 @@ class Action(Config):
     @property
     def followed(self) -> list[str | None]:
         """The actors whose real motion it depends on."""
-        return [self.pace and self.pace.of, self.follow and self.follow.beside, self.spacing and self.spacing.to]
+        return [getattr(self.pace, "of", None), getattr(self.follow, "beside", None), getattr(self.spacing, "to", None)]
 
 
 class Event(Config):

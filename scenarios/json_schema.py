@@ -34,7 +34,7 @@ def _loosened(schema: Any) -> Any:
         own = _loosened({key: value for key, value in inner.items() if key not in told})
         return told | {"anyOf": [*(own["anyOf"] if list(own) == ["anyOf"] else [own]), {"$ref": "#/$defs/Expression"}]}
 
-    loose = {}
+    loose: dict[str, Any] = {}
     for key, value in schema.items():
         if key == "properties":
             loose[key] = {name: open_value(inner) for name, inner in value.items()}

@@ -47,21 +47,17 @@ def check_references(scenario: Scenario) -> None:
             raise StagingError([*at, "do"], "the agent drives the ego. Name another 'actor' for this event.")
         if event.when.meet and (len(at) != 4 or at[0] != "actors"):
             raise StagingError([*at, "when", "meet"], "'meet' belongs in the first event of an actor's script.")
-        for other in (
-            *event.do.followed,
-            event.do.lane and event.do.lane.of,
-            event.do.arrive and event.do.arrive.other,
-        ):
+        lane, arrival, change = event.do.lane, event.do.arrive, event.do.variable
+        for other in (*event.do.followed, lane.of if lane else None, arrival.other if arrival else None):
             _require(other, "actor", actors, [*at, "do"])
-        _require(event.do.variable and event.do.variable.name, "variable", scenario.variables, [*at, "do", "variable"])
+        _require(change.name if change else None, "variable", scenario.variables, [*at, "do", "variable"])
         conditions += [(event.when, who, [*at, "when"]), (event.until, who, [*at, "until"])]
     delays = 0.0
     for condition, who, at in conditions:
         for check in (check for group in (condition.groups(who) if condition else ()) for check in group):
             for other in (*check.actors, check.to):
                 _require(other, "actor", actors, at)
-            _require(
-                check.name, *(("variable", scenario.variables) if check.of == "variable" else ("event", named)), at
-            )
+            what, known = ("variable", set(scenario.variables)) if check.of == "variable" else ("event", named)
+            _require(check.name, what, known, at)
             if (delays := delays + check.delay) > MAX_DELAY_SECONDS:
                 raise StagingError(at, f"the delays add up to more than the limit of {MAX_DELAY_SECONDS:,} s.")

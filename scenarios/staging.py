@@ -164,13 +164,15 @@ def _path(name: str, actor: Actor, staging: Staging) -> tuple[Polyline, float, f
 def _role(name: str, actor: Actor, staging: Staging, directed: bool) -> Role:
     kind = Kind[actor.kind.upper()]
     size = np.array(actor.size) if actor.size else draw_size(kind, generator(staging.seed, f"size {name}"))
-    conduct = (actor.kph / 3.6, actor.behaviour, actor.temperament, actor.script)
     role = Role(
         name,
         kind,
         size,
         *_path(name, actor, staging),
-        *conduct,
+        actor.kph / 3.6,
+        actor.behaviour,
+        actor.temperament,
+        actor.script,
         look=actor.look,
         centre=actor.centre,
         directed=directed,

@@ -69,7 +69,7 @@ def grid(settings: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 def _members(target: Source, settings: Mapping[str, Any], common: Mapping[str, Any]) -> list[Member]:
     if not is_openscenario(target):
-        family, runs = Family.load(target), [{}]
+        family, runs = Family.load(target), [dict[str, Any]()]
     else:
         from .openscenario.family import read_runs
 

@@ -75,7 +75,7 @@ class _Collector:
         seen = (bodies.kind, bodies.position, sight.share, sight.in_camera, *truth.ego[:2], self.light)
         rows[:, 0], rows[:, 1] = [cell_for(*seen, actor) for actor in range(len(bodies))], sight.share
         for row in np.argsort(-located.score, kind="stable").tolist():
-            actor = percept.owners[located.key[row]]  # type: ignore[index]
+            actor = int(percept.owners[located.key[row]])  # type: ignore[index]
             # A sliver of a car that passes for a person acts as a ghost does, and so does a second box on one actor.
             sliver = actor != NO_ACTOR and {located.category[row], CATEGORY_OF_KIND[bodies.kind[actor]]} in _UNLIKE
             if actor == NO_ACTOR or sliver or not np.isnan(rows[actor, 2]):

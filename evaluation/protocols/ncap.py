@@ -59,7 +59,8 @@ def _warning_cell(kph: float, rows: list[Row]) -> Cell:
 
 def _grid(test: str, light: str, cells: list[Cell]) -> Grid:
     counted = [cell for cell in cells if cell.counts]
-    each = _TESTS[test][light == "night"] / max(len(counted), 1)
+    by_day, at_night, _ = _TESTS[test]
+    each = (at_night if light == "night" else by_day) / max(len(counted), 1)
     figures = {
         "points": each * sum(cell.score or 0.0 for cell in counted),
         "best_points": each * sum(cell.best_score or 0.0 for cell in counted),

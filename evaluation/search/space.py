@@ -56,7 +56,8 @@ def _span(name: str, given: Any) -> tuple[float, float] | None:
 def _axis_of(parameter: Parameter) -> Axis | None:
     if parameter.uniform and parameter.uniform[0] < parameter.uniform[1]:
         return Axis(*parameter.uniform)
-    return Axis(choices=tuple(dict.fromkeys(parameter.choice))) if len(set(parameter.choice or ())) > 1 else None
+    choices = tuple(dict.fromkeys(parameter.choice or ()))
+    return Axis(choices=choices) if len(choices) > 1 else None
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,8 @@ def run_episodes(
     plan: Plan, episodes: Iterable[int], count: int, score: Callable[[Trial, Simulator], Row], capacity: Capacity
 ) -> Generator[Row]:
     """A row for each of about `count` episodes of one world, in no fixed order."""
+    if (first := next(rest := iter(episodes), -1)) < 0:
+        return
     failed: list[Row] = []
 
     def orders() -> Iterator[Order]:
@@ -47,8 +49,6 @@ def run_episodes(
             except JaywalkError as error:
                 failed.append(plan.heading(episode) | {"error": str(error)})
 
-    if (first := next(rest := iter(episodes), None)) is None:
-        return
     job = Job([(arm.stack, arm.agent) for arm in plan.arms], score)
     with capacity.crew(job, count, plan.servers(plan.locate(first)[2].world)) as crew:
         yield from crew.run(orders())

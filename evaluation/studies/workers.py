@@ -129,7 +129,7 @@ class _Processes:
             if not busy:
                 break
             for pipe in wait(list(busy)):
-                yield from self._answer(busy[pipe], ready)  # type: ignore[index]
+                yield from self._answer(busy[pipe], ready)
         yield from (left.failed(self._lost) for left in (*(order for order, _ in ready), *rest))
 
     def _answer(self, worker: _Worker, ready: deque[tuple[Order, bool]]) -> list[Row]:

@@ -6,12 +6,13 @@ import re
 from collections.abc import Mapping
 
 from ...core.errors import InputError, unknown
-from ..expressions import ARITHMETIC, Value, evaluate
+from ..expressions import ARITHMETIC, Grammar, Value, evaluate
 
 _PREFIX = "_"
 """Keeps a parameter called `pi` or `in` apart from the expression's own words."""
 _CONSTANTS: dict[str, Value] = {"pi": math.pi, "true": True, "false": False}
-_GRAMMAR = ARITHMETIC | {
+_GRAMMAR: Grammar = {
+    **ARITHMETIC,
     ast.Mod: math.fmod,
     "round": lambda number: math.copysign(math.floor(abs(number) + 0.5), number),
     "sign": lambda number: (number > 0) - (number < 0),

@@ -235,7 +235,7 @@ class Positions:
     def _clothoids(self, shape: Element, actor: str | None) -> Trajectory:
         single = shape.tag == "Clothoid"
         segments = [shape] if single else shape.children("ClothoidSplineSegment")
-        spot, lines = Spot(0.0, 0.0, 0.0, None, actor), []
+        spot, lines = Spot(0.0, 0.0, 0.0, None, actor), list[Polyline]()
         for segment in segments:
             if start := segment.find("Position" if single else "PositionStart"):
                 spot = self.spot(start)
@@ -250,7 +250,8 @@ class Positions:
             last = segment.number("curvatureEnd", first + change)
             heading = spot.heading + segment.number("hOffset", 0.0)
             lines.append(Polyline.curving((spot.x, spot.y, heading), [(length, first, last)]))
-            spot = Spot(*lines[-1].points[-1], heading + length * (first + last) / 2, None, spot.frame)
+            x, y = lines[-1].points[-1]
+            spot = Spot(x, y, heading + length * (first + last) / 2, None, spot.frame)
         points = np.concatenate([np.empty((0, 2)), *(line.points for line in lines)])
         marks = [(segment, "startTime" if single else "timeStart") for segment in segments]
         marks.append((shape, "stopTime" if single else "timeEnd"))

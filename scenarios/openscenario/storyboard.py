@@ -10,18 +10,18 @@ from ...core.documents import first_problem
 from ...core.errors import suggestion
 from ...core.polyline import Polyline
 from ..events import Event
-from .actions import CONTROLS, COSMETIC, ROUTINGS, Actions, absolute_kph, is_step, timing_of, trajectory_of, unwrapped
+from .actions import CONTROLS, COSMETIC, ROUTINGS, Actions, absolute_kph, is_step, timing_of, unwrapped
 from .elements import Element
 from .entities import Entities
 from .positions import Spot
 from .triggers import Spec, Triggers, Variables
-from .ways import Way, Ways, off_stage
+from .ways import Way, Ways, off_stage, trajectory_of
 
 _PARTS = {"Story": ("Act",), "Act": ("ManeuverGroup",), "ManeuverGroup": ("Maneuver", "CatalogReference")}
 _PARTS |= {"Maneuver": ("Event",), "Event": ("Action",)}
 _PRIORITIES = {"override": "override", "overwrite": "override", "skip": "skip", "parallel": "parallel"}
-_AGENTS_OWN = ("SpeedAction", "SpeedProfileAction", "LongitudinalDistanceAction", "SynchronizeAction", *CONTROLS)
-_AGENTS_OWN += ("LaneChangeAction", "LaneOffsetAction", "LateralDistanceAction")
+_AGENTS_OWN = {"SpeedAction", "SpeedProfileAction", "LongitudinalDistanceAction", "SynchronizeAction", *CONTROLS}
+_AGENTS_OWN |= {"LaneChangeAction", "LaneOffsetAction", "LateralDistanceAction"}
 
 
 class Storyboard:
@@ -74,7 +74,7 @@ class Storyboard:
         return False
 
     def _element(self, element: Element, outer: list[str], actors: list[str], act: Element | None = None) -> Spec:
-        names, spec = [*outer, element.text("name", "")], {}
+        names, spec = [*outer, element.text("name", "")], Spec()
         self._named.append((element.tag.lower(), names, spec))
         if element.tag == "Action":
             action = element.one()

@@ -61,7 +61,7 @@ class MapRoad:
         return int(np.searchsorted(self.bounds[1:-1], s, "right"))
 
     def runs_forwards(self, lane: int) -> bool:
-        return (lane < 0) != (self.element.get("rule") == "LHT")
+        return (lane < 0) != bool(self.element.get("rule") == "LHT")
 
     def edges(self, section: int, lane: int, s: Floats) -> Floats:
         """(2, N) t of a lane's inner and outer edge."""
@@ -135,7 +135,7 @@ class Survey:
 
     def locate(self, x: float, y: float, heading: float) -> RoadPoint | None:
         """The road under a point. Where several overlap, the straightest whose lane points most its way."""
-        found = []
+        found: list[tuple[float, int, RoadPoint]] = []
         for road in (road for road in self.roads.values() if road.might_hold(x, y)):
             s, t = road.project(x, y)
             if -0.01 <= s <= road.length + 0.01 and (lane := road.lane_at(s, t)):
