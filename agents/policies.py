@@ -11,10 +11,12 @@ import numpy as np
 
 from ..core.arrays import Floats32
 from ..core.config import Config
+from ..core.dense import layers_as_bytes, read_layers, run_layers
 from ..core.errors import InputError, writing
 from ..core.records import Context, Control, Forecasts, Setup, Tracks
-from .actions import Actions
+from .actions import PEDALS, Actions
 from .observations import observation_for, observation_named
+from .vectors import THREAT_VECTOR
 
 BUNDLED_POLICY = Path(__file__).parent / "weights" / "ppo.npz"
 _ALGORITHMS = {"common": "PPO", "dqn": "DQN", "sac": "SAC", "td3": "TD3"}
@@ -89,23 +91,14 @@ class BundledPolicy(Policy):
     """The network of examples/train_ppo.py, run by NumPy."""
 
     def __init__(self) -> None:
-        with np.load(BUNDLED_POLICY) as file:
-            self._layers = [(file[f"weight{n}"], file[f"bias{n}"]) for n in range(len(file) // 2)]
+        self._layers = read_layers(BUNDLED_POLICY, THREAT_VECTOR, len(PEDALS))
         super().__init__(self._choose, observation="threats", action="discrete")
 
     def _choose(self, values: Floats32) -> int:
-        for weight, bias in self._layers[:-1]:
-            values = np.tanh(weight @ values + bias)
-        return int((self._layers[-1][0] @ values + self._layers[-1][1]).argmax())
+        return int(run_layers(self._layers, values, np.tanh)[1].argmax())
 
 
 def export_policy(model: Any, path: str | Path) -> None:
     """Write a discrete PPO model's actor, of tanh layers, as `BundledPolicy` reads it."""
-    layers = [*model.policy.mlp_extractor.policy_net[::2], model.policy.action_net]
-    arrays = {
-        f"{name}{n}": getattr(each, name).detach().numpy()
-        for n, each in enumerate(layers)
-        for name in ("weight", "bias")
-    }
     with writing(path):
-        np.savez_compressed(path, **arrays)
+        Path(path).write_bytes(layers_as_bytes([*model.policy.mlp_extractor.policy_net[::2], model.policy.action_net]))

@@ -19,6 +19,7 @@ _METRES, _SPEED, _ACCEL, _CLEARANCE = 50.0, 20.0, 10.0, 3.0
 _ROUTE_AHEAD = (0.0, 5.0, 15.0, 30.0)
 EGO_VALUES = 6 + 2 * len(_ROUTE_AHEAD)
 _TRACKS, _TRACK_VALUES, _THREATS, _THREAT_VALUES = 8, 14, 6, 12
+THREAT_VECTOR = EGO_VALUES + _THREATS * _THREAT_VALUES
 _WHOLE_SECONDS = np.searchsorted(FORECAST_TIMES, [0.99, 1.99, 2.99])
 _SECOND, _PEDESTRIAN = round(1 / STEP_SECONDS), int(Category.PEDESTRIAN)
 _IN_THE_WAY, _STAND_OFF = 0.3, 1.0
@@ -151,10 +152,10 @@ class Threats:
     """The ego, the route ahead, and the forecasts that come nearest to that route, as seen from it."""
 
     def __init__(self, rig: Rig) -> None:
-        self.space: spaces.Space[Any] = spaces.Box(-1.0, 1.0, (EGO_VALUES + _THREATS * _THREAT_VALUES,), np.float32)
+        self.space: spaces.Space[Any] = spaces.Box(-1.0, 1.0, (THREAT_VECTOR,), np.float32)
 
     def __call__(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Floats32:
-        values = own_values(context, EGO_VALUES + _THREATS * _THREAT_VALUES)
+        values = own_values(context, THREAT_VECTOR)
         ahead = corridor(tracks, forecasts, context, 2.0)
         _fill_threats(values, ahead, np.ascontiguousarray(tracks.category), context.ego.speed)
         return values

@@ -34,7 +34,9 @@ if TYPE_CHECKING:
     from .evaluation.search.findings import Findings
     from .evaluation.studies.summary import Study
     from .evaluation.studies.sweeps import Sweep
+    from .exports import export
     from .gate import check
+    from .replays import Replay, replay
     from .scenario_files import load_scenario
     from .scenarios.events import Action, Check, Condition, Event, Meeting
     from .scenarios.roads import RoadSpec
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     from .scenarios.units import Place
     from .searches import search
     from .studies import load_study, study, sweep
+    from .tracking import Tracked, track
 
 _HOMES = {
     ".agents.policies": "Policy",
@@ -59,7 +62,9 @@ _HOMES = {
     ".evaluation.search.findings": "Findings",
     ".evaluation.studies.summary": "Study",
     ".evaluation.studies.sweeps": "Sweep",
+    ".exports": "export",
     ".gate": "check",
+    ".replays": "Replay replay",
     ".scenario_files": "load_scenario",
     ".scenarios.events": "Action Check Condition Event Meeting",
     ".scenarios.roads": "RoadSpec",
@@ -67,15 +72,15 @@ _HOMES = {
     ".scenarios.units": "Place",
     ".searches": "search",
     ".studies": "load_study study sweep",
+    ".tracking": "Tracked track",
 }
 
 __all__ = [
-    "COASTING",
-    "FORECAST_TIMES",
     "Action",
     "Actor",
     "Agent",
     "Background",
+    "COASTING",
     "Category",
     "Check",
     "Checked",
@@ -87,6 +92,7 @@ __all__ = [
     "EgoSpec",
     "Event",
     "Explanation",
+    "FORECAST_TIMES",
     "Fault",
     "Findings",
     "Forecasts",
@@ -97,6 +103,7 @@ __all__ = [
     "Place",
     "Policy",
     "Predictor",
+    "Replay",
     "RoadSpec",
     "Run",
     "Scenario",
@@ -106,20 +113,24 @@ __all__ = [
     "Study",
     "Sweep",
     "Temperament",
+    "Tracked",
     "Tracker",
     "Tracks",
     "Weather",
     "check",
     "explain",
+    "export",
     "load_scenario",
     "load_study",
     "point_sets",
+    "replay",
     "run",
     "search",
     "study",
     "sweep",
     "to_ego",
     "to_world",
+    "track",
 ]
 
 register("jaywalk/Drive-v0", "jaywalk.evaluation.env:DriveEnv")

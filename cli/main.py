@@ -8,7 +8,7 @@ import sys
 from typer import Typer
 
 from ..core.errors import JaywalkError
-from . import doctor, episodes, gate, listing, scenario_files, search, studies, training
+from . import doctor, episodes, gate, listing, logs, scenario_files, search, studies, training
 
 app = Typer(
     help="Find out which perception error caused the crash.",
@@ -26,6 +26,9 @@ for command in (
     studies.sweep,
     gate.check,
     search.search,
+    logs.track,
+    logs.replay,
+    logs.export,
     scenario_files.convert,
     scenario_files.schema,
     doctor.doctor,

@@ -1,7 +1,9 @@
 """`jaywalk train`."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
@@ -12,7 +14,21 @@ from .output import at_work, print_json, say
 
 train = Typer(help="Build a model from simulated data. The same command resumes.", no_args_is_help=True)
 Folder = Annotated[Path, Option("--out", metavar="DIR", help="A folder for the model.")]
+Streets = Annotated[int, Option("--streets", metavar="COUNT", min=1, help="Streets to render.")]
+Steps = Annotated[int, Option("--steps", metavar="COUNT", min=1, help="Batches to train on.")]
 _RESUME = "The same command resumes."
+
+
+def _train(make: Callable[[Any], Path], out: Path, usage: str, as_json: bool) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with writing(out), at_work(_RESUME), Progress(console=Console(stderr=True)) as progress:
+        weights = make(progress)
+    if as_json:
+        print_json({"weights": str(weights)})
+    else:
+        say(f"Weights: {weights}. Use them in a stack file, as '{usage.replace('FILE', str(weights))}'.")
 
 
 @train.command()
@@ -20,23 +36,43 @@ def detector(
     images: Annotated[
         int, Option(metavar="COUNT", min=8, help="Images to render; each takes 0.6 MB of disk.")
     ] = 12_000,
-    steps: Annotated[int, Option(metavar="COUNT", min=1, help="Batches to train on.")] = 24_000,
+    steps: Steps = 24_000,
     sim: options.Sim = "embedded",
     out: Folder = Path("runs/detector"),
     as_json: options.Json = False,
 ) -> None:
     """Rebuild the bundled camera detector."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from ..training.detector import train_detector
 
-    with writing(out), at_work(_RESUME), Progress(console=Console(stderr=True)) as progress:
-        weights = train_detector(out, images, steps, sim, progress)
-    if as_json:
-        print_json({"weights": str(weights)})
-    else:
-        say(f"Weights: {weights}. Use them in a stack file, as 'detection: {{use: fusion, weights: {weights}}}'.")
+    _train(partial(train_detector, out, images, steps, sim), out, "detection: {use: fusion, weights: FILE}", as_json)
+
+
+@train.command()
+def lidar(
+    streets: Streets = 3000,
+    steps: Steps = 60_000,
+    sim: options.Sim = "embedded",
+    out: Folder = Path("runs/lidar"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild the bundled LiDAR detector."""
+    from ..training.pillars import train_pillars
+
+    _train(partial(train_pillars, out, streets, steps, sim), out, "detection: {use: pillars, model: FILE}", as_json)
+
+
+@train.command()
+def appearance(
+    streets: Streets = 1500,
+    steps: Steps = 5000,
+    sim: options.Sim = "embedded",
+    out: Folder = Path("runs/appearance"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild DeepSORT's appearance network."""
+    from ..training.appearance import train_appearance
+
+    _train(partial(train_appearance, out, streets, steps, sim), out, "tracking: {use: deepsort, model: FILE}", as_json)
 
 
 @train.command("error-model")

@@ -157,6 +157,8 @@ class Tracks(Rows):
     """(N,) `Detections.key` of this step's match, or `COASTING`. Without it, the nearest detection is assumed."""
     accel: Floats | None = None
     """(N, 2) m/s²."""
+    image_box: Floats | None = None
+    """(N, 4) from a tracker that works in the image, pixels."""
 
     @classmethod
     def empty(cls) -> Self:

@@ -1,6 +1,6 @@
 """Drives one episode from start to end with an agent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
@@ -94,3 +94,14 @@ def warm_up(trial: Trial) -> None:
         case = Family.load(_WARM_UP).case(0)
         play(Trial(case, replace(stack, faults=()), agent), EmbeddedSimulator())
         _warmed.add(key)
+
+
+def moments_of(trial: Trial, simulator: Simulator) -> Iterator[Loop]:
+    """The loop at each moment of an episode, for what needs more than a recording holds."""
+    loop, agent = Loop(simulator, Pipeline(trial.stack)), Guarded(trial.agent)
+    loop.reset(trial.case.staging)
+    agent.reset(loop.setup)
+    yield loop
+    while loop.outcome is None:
+        loop.step(agent.act(loop.percept.tracks, loop.percept.forecasts, loop.context))
+        yield loop

@@ -6,6 +6,7 @@ A detection belongs to the actor whose pixels or points it holds. A distance gat
 import numpy as np
 
 from ..core.arrays import Floats, Ints, Ints32
+from ..core.errors import StageError
 from ..core.geometry import image_iou
 from ..core.jit import kernel
 from ..core.matching import UNPAIRED, greedy_pairs
@@ -15,6 +16,7 @@ from ..sim.simulator import NO_ACTOR, Truth
 MATCHING_IOU = 0.5
 _HOLDING_IOU = 0.25
 """A box that matches nobody, and has no points to go by, still holds the pixels of an actor at this overlap."""
+_SAME_PLACE = 0.7
 _BLIND_RADIUS = 3.0
 """For a detection with neither pixels nor points, and a track that does not name its detection, m."""
 
@@ -35,6 +37,10 @@ def detection_owners(found: Detections, truth: Truth) -> Ints:
             overlap[rows] = image_iou(found.image_box[rows], truth.sight.image_box[:, camera] * (share > 0)[:, None])
             # Of two actors in line, the box holds the pixels of the one in front.
             cost = np.where(overlap[rows] >= MATCHING_IOU, -overlap[rows] - 0.2 * share, np.inf)
+            if found.position is not None:
+                # In a crowd, or if it was projected from a 3D box, an image box says less than the place does.
+                apart = np.linalg.norm(found.position[rows, None] - truth.bodies.position[:, :2], axis=2)
+                cost = np.where((overlap[rows] >= _HOLDING_IOU) & (apart < _SAME_PLACE), apart - 3, cost)
             paired = greedy_pairs(cost)
             owners[rows] = np.where(paired == UNPAIRED, NO_ACTOR, paired)
     if len(indices):
@@ -64,6 +70,16 @@ def _nearest(places: Floats, candidates: Floats) -> Ints:
     return greedy_pairs(np.where(distance < _BLIND_RADIUS, distance, np.inf))
 
 
+def matched_keys(tracks: Tracks, located: Detections) -> Ints:
+    """(N,) `Tracks.detection`, which is guessed if the tracker does not give it."""
+    if tracks.detection is not None:
+        return tracks.detection
+    assert located.key is not None
+    if located.position is None:
+        raise StageError("the tracker must set 'detection', since these detections have no position to go by.")
+    return np.append(located.key, COASTING)[_nearest(tracks.position, located.position)]
+
+
 class TrackOwners:
     """A track belongs to the actor behind its latest detection."""
 
@@ -72,10 +88,7 @@ class TrackOwners:
 
     def update(self, tracks: Tracks, located: Detections, owner_of_key: Ints) -> Ints:
         """(N,) actor ids."""
-        assert located.position is not None and located.key is not None
-        keys = tracks.detection
-        if keys is None:
-            keys = np.append(located.key, COASTING)[_nearest(tracks.position, located.position)]
+        keys = matched_keys(tracks, located)
         known, owners = self._owners, owner_of_key.tolist()
         ids = tracks.id.tolist()
         known.update((track, owners[key]) for track, key in zip(ids, keys.tolist(), strict=True) if key != COASTING)

@@ -15,7 +15,7 @@ from ..perception import DETECTORS, LOCATORS, TRACKERS
 from ..perception.networks import BUNDLED, COCO
 from ..prediction import PREDICTORS
 
-MODELLED, SAVED_POLICY = "modelled", "sb3"
+MODELLED, RECORDED, SAVED_POLICY = "modelled", "recorded", "sb3"
 _FILE_OPTIONS = ("weights", "model", "policy")
 
 

@@ -1,5 +1,6 @@
 """What happened in an episode, as arrays over its S steps and N actors. Metrics and reports read only this."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -74,6 +75,8 @@ class Recording:
     perception: Perception | None
     frames: dict[int, Frame]
     """By step, for reports."""
+    is_labelled: Callable[[int, Floats], Bools] | None = None
+    """For a log: whether somebody at (N, 2) places would have had a label at a step. Elsewhere nothing is a ghost."""
 
     @property
     def times(self) -> Floats:

@@ -18,7 +18,7 @@ from .episodes import Episode, Timing, Trial
 from .folders import MANIFEST, manifest, new_folder, read_manifest, to_json
 from .metrics.errors import ErrorAnalysis, Errors
 from .metrics.safety import Harm, Safety, assess_safety, fatality_risk
-from .parts import MODELLED, Part, own_files
+from .parts import MODELLED, RECORDED, Part, own_files
 from .stack import PIPELINE, Stack
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _ROAD_COPY = "road.xodr"
 
 def detection_source(stack: Stack) -> str:
     name = stack.parts["detection"].name
-    return name if name in (ORACLE, MODELLED) else "inferred"
+    return name if name in (ORACLE, MODELLED, RECORDED) else "inferred"
 
 
 @dataclass

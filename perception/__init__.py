@@ -9,6 +9,10 @@ DETECTORS = Registry(
         "fusion": Entry("jaywalk.perception.fusion:FusionDetector", "YOLO's boxes, paired with LiDAR clusters"),
         "yolo": Entry("jaywalk.perception.yolo:YoloDetector", "An Ultralytics model on every camera"),
         "lidar": Entry("jaywalk.perception.lidar:LidarDetector", "Ground removal and clustering, with no training"),
+        "pillars": Entry("jaywalk.perception.pillars:PillarDetector", "A LiDAR network, trained on the simulator"),
+        "hugging-face": Entry(
+            "jaywalk.perception.hugging_face:HuggingFaceDetector", "A model such as DETR, on every camera"
+        ),
     },
 )
 LOCATORS = Registry(
@@ -19,5 +23,11 @@ LOCATORS = Registry(
 TRACKERS = Registry(
     "tracking",
     "track",
-    {"pc3t": Entry("jaywalk.perception.pc3t:PC3T", "Constant acceleration, matched by prediction confidence")},
+    {
+        "pc3t": Entry(
+            "jaywalk.perception.pc3t.tracker:PC3T", "Constant acceleration, matched by prediction confidence"
+        ),
+        "deepsort": Entry("jaywalk.perception.deepsort:DeepSort", "In the image, by motion and appearance"),
+        "bytetrack": Entry("jaywalk.perception.bytetrack:ByteTrack", "Ultralytics' ByteTrack, in the image"),
+    },
 )

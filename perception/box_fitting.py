@@ -47,6 +47,18 @@ def _extents(points: Floats32, members: Ints, stride: int, angle: float) -> tupl
 
 
 @kernel
+def tightest_rectangle(points: Floats32, members: Ints) -> tuple[float, float, float]:
+    """The length and width, m, and the direction of the length, of the rectangle of least area round the points."""
+    best = (np.inf, np.inf, 0.0)
+    for angle in np.arange(0.0, math.pi / 2, math.pi / _ANGLES):
+        back, front, right, left = _extents(points, members, len(members) // _MOST_POINTS + 1, angle)
+        along, across = front - back, left - right
+        if along * across < best[0] * best[1]:
+            best = (along, across, angle) if along > across else (across, along, angle + math.pi / 2)
+    return best
+
+
+@kernel
 def _hugging(points: Floats32, members: Ints, stride: int, angle: float) -> float:
     """How closely the points hug the edges of their bounding rectangle at an angle (Zhang et al., 2017)."""
     back, front, right, left = _extents(points, members, stride, angle)

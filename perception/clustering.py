@@ -41,6 +41,11 @@ def find_clusters(points: Floats32) -> Clusters:
     return Clusters(*_connect(cells, heights), heights)
 
 
+def heights_above_ground(points: Floats32) -> Floats32:
+    """(P,) m."""
+    return _heights(points, _cells(points))
+
+
 @fast_kernel
 def _cells(points: Floats32) -> Ints32:
     """(P,) ring * _BEARINGS + bearing bin; the ring is `_RINGS` out of range."""

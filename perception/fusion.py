@@ -14,7 +14,8 @@ from ..core.jit import kernel
 from ..core.kinds import CATEGORY_SIZE, Category
 from ..core.matching import greedy_pairs
 from ..core.records import Context, Detections, point_sets
-from .lidar import SCENERY, find_objects
+from .cluster_shapes import SCENERY
+from .lidar import find_objects
 from .monocular import ground_range
 from .yolo import YoloDetector
 

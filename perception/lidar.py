@@ -12,12 +12,12 @@ from ..core.kinds import Category
 from ..core.records import Context, Detections, Setup, point_sets
 from ..core.road import CARRIAGEWAY
 from .box_fitting import fit_box, strips_near
+from .cluster_shapes import SCENERY, TALLEST_PERSON, Shape, shape_of
 from .clustering import CEILING, find_clusters
+from .unmapped import category_by_shape, has_dark_returns, part_people
 
-SCENERY = -1
 _PEDESTRIAN, _CYCLIST, _MOTORCYCLIST, _CAR, _HEAVY = range(Category.UNKNOWN)
 _FEWEST_POINTS = 3
-_TALLEST_PERSON = 2.15
 
 
 class Objects(NamedTuple):
@@ -58,41 +58,9 @@ class LidarDetector:
         )
 
 
-class _Shape(NamedTuple):
-    """In m. Depth lies along the line of sight, and breadth across it."""
-
-    x: float
-    y: float
-    depth: float
-    breadth: float
-    crown: float
-    """The breadth of its top 20 cm."""
-    bottom: float
-    top: float
-
-
 @kernel
-def _shape(points: Floats32, heights: Floats32, members: Ints) -> _Shape:
-    x = y = top = 0.0
-    bottom = np.inf
-    for member in members:
-        x, y = x + points[member, 0] / len(members), y + points[member, 1] / len(members)
-        bottom, top = min(bottom, heights[member]), max(top, heights[member])
-    distance = math.hypot(x, y) + 1e-6
-    near = right = crown_right = np.inf
-    far = left = crown_left = -np.inf
-    for member in members:
-        along = (points[member, 0] * x + points[member, 1] * y) / distance
-        across = (points[member, 1] * x - points[member, 0] * y) / distance
-        near, far, right, left = min(near, along), max(far, along), min(right, across), max(left, across)
-        if heights[member] > top - 0.2:
-            crown_right, crown_left = min(crown_right, across), max(crown_left, across)
-    return _Shape(x, y, far - near, left - right, crown_left - crown_right, bottom, top)
-
-
-@kernel
-def _could_be_person(shape: _Shape, gap: float, on_pavement: bool, on_road: bool) -> bool:
-    if shape.top > _TALLEST_PERSON or shape.breadth + 1.5 * gap < 0.24:
+def _could_be_person(shape: Shape, gap: float, on_pavement: bool, on_road: bool) -> bool:
+    if shape.top > TALLEST_PERSON or shape.breadth + 1.5 * gap < 0.24:
         return False
     if on_road:
         return True
@@ -104,7 +72,7 @@ def _could_be_person(shape: _Shape, gap: float, on_pavement: bool, on_road: bool
 
 
 @kernel
-def _category(shape: _Shape, gap: float, on_pavement: bool, on_road: bool) -> int:
+def _category(shape: Shape, gap: float, on_pavement: bool, on_road: bool) -> int:
     """`gap` is the distance between neighbouring returns at the cluster's range, m."""
     extent = math.hypot(shape.depth, shape.breadth)
     if shape.top < 0.75 or shape.bottom > 1.6 or extent > 14.0:
@@ -113,7 +81,7 @@ def _category(shape: _Shape, gap: float, on_pavement: bool, on_road: bool) -> in
         return _PEDESTRIAN if _could_be_person(shape, gap, on_pavement, on_road) else SCENERY
     if not on_road:
         # People side by side make one cluster.
-        return _PEDESTRIAN if on_pavement and extent < 2.0 and 1.45 < shape.top < _TALLEST_PERSON else SCENERY
+        return _PEDESTRIAN if on_pavement and extent < 2.0 and 1.45 < shape.top < TALLEST_PERSON else SCENERY
     if shape.top > CEILING - 0.3:
         return _HEAVY if extent > 2.0 else SCENERY
     return _CYCLIST if extent < 2.1 and 1.6 < shape.top < 1.95 else _CAR
@@ -130,13 +98,17 @@ def _classify(
     lanes: Floats,
     pavements: Floats,
 ) -> tuple[Ints, Ints, Ints, Floats]:
-    count = len(starts) - 1
+    if not len(lanes):
+        starts = part_people(points, indices, starts, heights)
+    count, paint_is_dark = len(starts) - 1, not len(lanes) and has_dark_returns(points)
     sizes = starts[1:] - starts[:-1]
     category, centres = np.full(count, SCENERY), np.empty((count, 2))
     for row in range(count):
-        shape = _shape(points, heights, indices[starts[row] : starts[row + 1]])
+        shape = shape_of(points, heights, indices[starts[row] : starts[row + 1]])
         x, y = centres[row] = (shape.x, shape.y)
-        if sizes[row] >= _FEWEST_POINTS:
+        if not len(lanes):
+            category[row] = category_by_shape(points, heights, indices[starts[row] : starts[row + 1]], paint_is_dark)
+        elif sizes[row] >= _FEWEST_POINTS:
             on_road = nearest_strip(lanes, x, y)[0] < 0.1
             category[row] = _category(shape, spacing * math.hypot(x, y), covers(pavements, x, y), on_road)
 

@@ -1,4 +1,4 @@
-"""An Ultralytics detector on every camera."""
+"""A network that finds boxes, on every camera; and Ultralytics' as one."""
 
 import numpy as np
 from pydantic import Field
@@ -10,7 +10,7 @@ from ..core.geometry import image_iou
 from ..core.jit import kernel
 from ..core.kinds import CATEGORY_NAMES, Category
 from ..core.records import Context, Detections, Setup
-from .networks import BUNDLED, Engine, file_hash, load_network, weights_file
+from .networks import BUNDLED, Engine, Network, file_hash, load_network, weights_file
 
 _ALIASES = {
     "person": Category.PEDESTRIAN,
@@ -25,43 +25,38 @@ _IGNORED = -1
 _MOST_CANDIDATES = 2000
 
 
-class YoloSettings(Config):
-    weights: str | None = None
-    """`bundled`, a .pt file, or the name of one of Ultralytics' models. By default, what suits the simulator."""
+class BoxSettings(Config):
     classes: dict[str, str] = Field({})
     """The category of each of the model's classes, where its name does not say so. Other classes are ignored."""
     min_score: float = Field(0.35, gt=0, le=1)
     """Raising it gives fewer ghosts, and later first detections."""
     max_overlap: float = Field(0.55, gt=0, le=1)
     """Of two boxes of a category with a larger IoU, the weaker goes."""
+
+
+class YoloSettings(BoxSettings):
+    weights: str | None = None
+    """`bundled`, a .pt file, or the name of one of Ultralytics' models. By default, what suits the simulator."""
     engine: Engine = "auto"
     threads: int = Field(1, ge=1, le=256)
 
 
-class YoloDetector:
-    Settings = YoloSettings
+class CameraDetector:
     stateless = True
     reads: tuple[str, ...] = ("camera",)
 
-    def __init__(self, settings: YoloSettings | None = None) -> None:
-        self._settings = settings = settings or YoloSettings()
-        weights = weights_file(settings.weights or BUNDLED)
-        digest = file_hash(weights)
-        self._network = load_network(weights, digest, settings.engine, settings.threads)
-        self.provenance = {"weights_sha256": digest, "precision": self._network.precision}
-        names = self._network.names
+    def __init__(self, settings: BoxSettings, network: Network, label: str) -> None:
+        self._settings, self._network, names = settings, network, network.names
         for name, category in settings.classes.items():
             if name not in names.values():
-                raise unknown(f"class of {weights.name}", name, names.values())
+                raise unknown(f"class of {label}", name, names.values())
             if category not in CATEGORY_NAMES:
                 raise unknown("category", category, CATEGORY_NAMES)
         mapped = [settings.classes.get(names[index], names[index]).lower() for index in range(len(names))]
         self._categories = np.array([_ALIASES.get(name, _IGNORED) for name in mapped])
         self._rides_apart = "bicycle" in mapped or "motorcycle" in mapped
         if (self._categories == _IGNORED).all():
-            raise InputError(
-                f"{weights}: none of its classes is a road user. Map them with 'classes' in the stack file."
-            )
+            raise InputError(f"{label}: none of its classes is a road user. Map them with 'classes' in the stack file.")
 
     def reset(self, setup: Setup) -> None:
         pass
@@ -81,6 +76,16 @@ class YoloDetector:
         rows = rows[np.argsort(-rows[:, 4], kind="stable")[:_MOST_CANDIDATES]]
         rows = rows[_strongest(rows, self._settings.max_overlap)]
         return seat_riders(rows) if self._rides_apart else rows
+
+
+class YoloDetector(CameraDetector):
+    Settings = YoloSettings
+
+    def __init__(self, settings: YoloSettings | None = None) -> None:
+        settings = settings or YoloSettings()
+        digest = file_hash(weights := weights_file(settings.weights or BUNDLED))
+        super().__init__(settings, load_network(weights, digest, settings.engine, settings.threads), weights.name)
+        self.provenance = {"weights_sha256": digest, "precision": self._network.precision}
 
 
 @kernel

@@ -37,30 +37,44 @@ def _episode_page(runs: dict[str, Run], **content: Any) -> str:
         "plot": [PLOT_LEFT, PLOT_RIGHT],
         "end": end,
     }
-    return _TEMPLATES.get_template("episode.html").render(
-        name=first.episode.trial.case.name,
-        setting=wording.setting_of(first),
-        description=recording.staging.scenario.description,
-        notes=recording.staging.scenario.notes,
-        parameters={
+    usual = {
+        "name": first.episode.trial.case.name,
+        "setting": wording.setting_of(first),
+        "description": recording.staging.scenario.description,
+        "notes": recording.staging.scenario.notes,
+        "parameters": {
             n: f"{v:.3g}" if isinstance(v, float) else v for n, v in first.episode.trial.case.parameters.items()
         },
-        digest=first.digest,
-        collided=contact is not None,
-        panels=[
+        "digest": first.digest,
+        "collided": contact is not None,
+        "panels": [
             (title, wording.safety_facts(run.outcome), len(run.episode.recording.setup.rig.cameras))
             for title, run in runs.items()
         ],
-        player=player,
-        opening=round(max(critical, 0.0), 1),
-        plots=time_plots(recordings, end),
-        tables=[wording.error_table(first.errors), wording.breakdown_table(first)],
-        **content,
-    )
+        "player": player,
+        "opening": round(max(critical, 0.0), 1),
+        "plots": time_plots(recordings, end),
+        "tables": [wording.error_table(first.errors), wording.breakdown_table(first)],
+    }
+    return _TEMPLATES.get_template("episode.html").render(usual | content)
 
 
 def run_page(run: Run) -> str:
     return _episode_page({"this run": run}, headline=what_happened(run.episode.recording), story=[], waterfall=None)
+
+
+def replay_page(run: Run, skipped: Mapping[str, int]) -> str:
+    from . import logs
+
+    return _episode_page(
+        {"as recorded": run},
+        headline=logs.replay_headline(run),
+        setting=logs.replay_setting(run),
+        story=logs.skip_lines(skipped),
+        waterfall=None,
+        tables=logs.replay_tables(run),
+        panels=[("as recorded", {}, 1)],
+    )
 
 
 def explanation_page(explanation: Explanation, harm: Harm) -> str:

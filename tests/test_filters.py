@@ -5,7 +5,8 @@ from filterpy.kalman import IMMEstimator, KalmanFilter
 
 from jaywalk import COASTING, FORECAST_TIMES, Category, Detections, Tracks
 from jaywalk.core import kalman
-from jaywalk.perception.pc3t import PC3T, PC3TSettings
+from jaywalk.perception.pc3t.state import PC3TSettings
+from jaywalk.perception.pc3t.tracker import PC3T
 from jaywalk.prediction.constant_velocity import ConstantVelocity
 from jaywalk.prediction.imm import IMM, STEADY, STOPPING, imm_step, models
 from jaywalk.prediction.kinematic import Kinematic

@@ -4,8 +4,6 @@ Ultralytics supplies the network and its loss. The loop is our own because it fe
 most of a street image is sky and asphalt, and on a CPU that would be most of the training time.
 """
 
-import math
-import shutil
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -14,19 +12,19 @@ import numpy as np
 import torch
 from rich.progress import Progress
 
-from ..core.errors import InputError
 from ..core.kinds import CATEGORY_NAMES
 from ..core.offline import silence_ultralytics
 from ..core.randomness import generator
-from ..evaluation.folders import safe_name
 from ..perception.networks import export_openvino
 from ..sim.backends import world_of
+from .fitting import best_device, learning_rate
 from .images import ImageSet
+from .workshop import workshop
 
 _NETWORK = Path(__file__).with_suffix(".yaml")
 _CROPS = ((128, 192, 24),) * 4 + ((256, 320, 7),)
 """Height, width and batch size, taken in turn. The large crops hold the vehicles that are close by."""
-_LEARNING_RATE, _WARM_UP = 4e-3, 200
+_LEARNING_RATE = 4e-3
 _CHECKPOINT_EVERY = 250
 _CALIBRATION_IMAGES = 200
 
@@ -62,7 +60,7 @@ def _fit(images: ImageSet, steps: int, checkpoint: Path, progress: Progress) -> 
     from ultralytics.nn.tasks import DetectionModel
     from ultralytics.utils.torch_utils import ModelEMA
 
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = best_device()
     fast_bf16 = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
     torch.manual_seed(0)
     model = DetectionModel(str(_NETWORK), verbose=False).to(device, memory_format=torch.channels_last)
@@ -82,7 +80,7 @@ def _fit(images: ImageSet, steps: int, checkpoint: Path, progress: Progress) -> 
     task = progress.add_task("Training", total=steps, completed=done)
     for step in range(done + 1, steps + 1):
         for group in optimiser.param_groups:
-            group["lr"] = _LEARNING_RATE * min(step / _WARM_UP, 0.01 + 0.99 * math.cos(math.pi / 2 * step / steps) ** 2)
+            group["lr"] = learning_rate(_LEARNING_RATE, step, steps)
         batch = _batch(images, step, device)
         with torch.autocast(device.type, torch.bfloat16, enabled=fast_bf16):
             predictions = model(batch["img"])
@@ -121,20 +119,16 @@ def _quantise(weights: Path, images: ImageSet) -> None:
 
 def train_detector(out: Path, image_count: int, steps: int, sim: str, progress: Progress) -> Path:
     """Returns the weights file. The same call resumes after an interruption."""
-    work = out / f".training-{safe_name(world_of(sim))}"
-    if any(entry != work for entry in out.glob("*")):
-        raise InputError(f"{out} already holds other files, and nothing is overwritten. Choose another --out.")
     silence_ultralytics()
-    work.mkdir(parents=True, exist_ok=True)
-    task = progress.add_task("Rendering", total=image_count)
-    images = ImageSet(work, image_count, sim, lambda: progress.advance(task))
-    progress.update(task, completed=image_count)
-    model = deepcopy(_fit(images, steps, work / f"checkpoint-{image_count}-{steps}.pt", progress)).cpu().half()
-    model.criterion, model.args, model.yaml["yaml_file"] = None, {"task": "detect"}, _NETWORK.name
-    weights = work / "detector.pt"
-    torch.save({"model": model, "train_args": {"task": "detect"}}, weights)
-    _quantise(weights, images)
-    for file in work.glob("detector.*"):
-        file.rename(out / file.name)
-    shutil.rmtree(work)
+    with workshop(out, world_of(sim)) as work:
+        task = progress.add_task("Rendering", total=image_count)
+        images = ImageSet(work, image_count, sim, lambda: progress.advance(task))
+        progress.update(task, completed=image_count)
+        model = deepcopy(_fit(images, steps, work / f"checkpoint-{image_count}-{steps}.pt", progress)).cpu().half()
+        model.criterion, model.args, model.yaml["yaml_file"] = None, {"task": "detect"}, _NETWORK.name
+        weights = work / "detector.pt"
+        torch.save({"model": model, "train_args": {"task": "detect"}}, weights)
+        _quantise(weights, images)
+        for file in work.glob("detector.*"):
+            file.rename(out / file.name)
     return out / weights.name

@@ -9,10 +9,8 @@ from ..core.arrays import Floats
 from ..core.geometry import growth_shift, rotation
 from ..core.kinds import CATEGORY_OF_KIND, Category
 from ..core.records import Detections
-from ..evaluation.contract import Guarded
-from ..evaluation.episodes import Trial
+from ..evaluation.episodes import Trial, moments_of
 from ..evaluation.loop import Loop
-from ..evaluation.pipeline import Pipeline
 from ..evaluation.surrogate import model as at
 from ..evaluation.surrogate.model import AHEAD, BESIDE, GHOST_CELLS, bin_of, error_axes, light_of
 from ..evaluation.surrogate.stages import cell_for
@@ -109,12 +107,10 @@ _UNLIKE = ({Category.PEDESTRIAN, Category.CAR}, {Category.PEDESTRIAN, Category.H
 
 
 def sample_errors(trial: Trial, simulator: Simulator) -> Samples:
-    loop, agent = Loop(simulator, Pipeline(trial.stack)), Guarded(trial.agent)
-    loop.reset(trial.case.staging)
-    agent.reset(loop.setup)
-    collector = _Collector(loop)
+    moments = moments_of(trial, simulator)
+    collector = _Collector(loop := next(moments))
     while loop.outcome is None:
         collector.note()
-        loop.step(agent.act(loop.percept.tracks, loop.percept.forecasts, loop.context))
+        next(moments)
     actors = np.reshape(collector.actors, (len(collector.actors), len(loop.staging.roles), len(ACTOR_COLUMNS)))
     return Samples(actors, np.reshape(collector.ghosts, (-1, len(GHOST_COLUMNS))), collector.light)

@@ -1,6 +1,5 @@
 """Makes a surrogate of a stack: drives it, samples its errors, and fits the model."""
 
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from io import BytesIO
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 import yaml
 
-from ..core.errors import InputError, StageError
+from ..core.errors import StageError
 from ..evaluation.episodes import Trial
 from ..evaluation.folders import replace_file
 from ..evaluation.parts import MODELLED, Part
@@ -24,6 +23,7 @@ from ..scenarios.suites import gather
 from ..sim.simulator import Simulator
 from .error_model import fit_error_model
 from .error_samples import Samples, sample_errors
+from .workshop import workshop
 
 SCENARIOS = ("urban/train", "nuisance", "busy-street")
 LIGHTS = ("day", "dusk", "night")
@@ -59,16 +59,13 @@ def train_error_model(plan: Plan, out: Path, capacity: Capacity, progress: bool)
     """Returns a stack file: the plan's stack, with the model in place of its detection and localization."""
     plan.check()
     capacity.check(plan.addresses)
-    work = out / f".samples-{plan_hash(plan.describe())}"
-    if any(not entry.name.startswith(".samples-") for entry in out.glob("*")):
-        raise InputError(f"{out} already holds other files, and nothing is overwritten. Choose another --out.")
-    replace_file(out / MODEL, fit_error_model(list(collect(plan, work, capacity, progress))).as_bytes())
+    with workshop(out, plan_hash(plan.describe())) as work:
+        replace_file(out / MODEL, fit_error_model(list(collect(plan, work, capacity, progress))).as_bytes())
     stack = plan.arms[0].stack
     content = {"description": f"A model of the errors of {stack.name}.", **stack.describe()}
     content |= {stage: {"use": MODELLED, "model": MODEL} for stage in _REPLACED}
     content["faults"] = stack.repaired(frozenset(_REPLACED)).describe()["faults"]
     replace_file(out / STACK, yaml.safe_dump(content, allow_unicode=True, sort_keys=False).encode())
-    shutil.rmtree(work)
     return out / STACK
 
 

@@ -10,6 +10,7 @@ from ...core.arrays import Floats
 from ...core.kinds import CATEGORY_NAMES
 from ...core.records import STEP_SECONDS
 from ..recording import Recording
+from .forecast_causes import ForecastCause, forecast_causes
 from .mot import IdentityEvent, MotScores, Overlap, score_tracking
 from .reductions import mean, ratio
 from .samples import FORECAST_METRICS, HORIZON, SCORED_RANGE, Ghosts, Samples, Scored, join_truth
@@ -126,7 +127,7 @@ def _errors(samples: Samples, ghosts: tuple[Ghosts, Ghosts] | None, modes: int, 
     identity: dict[str, Any] = {}
     if mot:
         kinds = [event.kind for event in mot.events]
-        identity = {"mota": mot.mota, "idf1": mot.idf1, "hota": mot.hota}
+        identity = {name: value for name, value in mot.tally.scores().items() if name in ("mota", "idf1", "hota")}
         identity |= {"switches": kinds.count("switch"), "breaks": kinds.count("break")}
     windows = int(np.count_nonzero(~np.isnan(samples.straight_ade)))
     return Errors(
@@ -157,9 +158,10 @@ class ErrorAnalysis:
         self._recording, self._perception = recording, recording.perception
         self._scored: Scored = join_truth(recording, recording.perception)
         self._ghosts = (self._scored.ghost_detections, self._scored.ghost_tracks)
+        countable = self._ghosts if recording.notes.get("labelled", True) else None
         self._modes = recording.perception.forecasts.weights.shape[1]
         mot = self._score_tracking()
-        self.overall = _errors(self._scored.samples, self._ghosts, self._modes, mot)
+        self.overall = _errors(self._scored.samples, countable, self._modes, mot if countable else None)
         self.identity_events: list[IdentityEvent] = mot.events
 
     def _score_tracking(self) -> MotScores:
@@ -175,6 +177,9 @@ class ErrorAnalysis:
             steps.append(Overlap(actors, numbers[start:end], similarity))
         mot = score_tracking(steps, scored.shape[1], len(ids))
         return mot._replace(events=[event._replace(track=int(ids[event.track])) for event in mot.events])
+
+    def forecast_causes(self) -> list[ForecastCause]:
+        return forecast_causes(self._recording, self._scored.samples)
 
     def breakdown(self) -> list[tuple[str, str, Errors]]:
         """Errors by class, range and visibility. A ghost has no visibility, and identity scores are only overall."""

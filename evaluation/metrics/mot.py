@@ -1,13 +1,12 @@
 """CLEAR, IDF1 and HOTA, as TrackEval defines them, from the similarity of each true object to each track."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from ...core.arrays import Floats, Ints
-from .reductions import ratio
 
 _THRESHOLD = 0.5
 _ALPHAS = np.arange(0.05, 0.99, 0.05)
@@ -32,30 +31,59 @@ class IdentityEvent(NamedTuple):
     track: int
 
 
+class Tally(NamedTuple):
+    """The counts behind the scores. Those of several sequences add up."""
+
+    seen: int
+    reported: int
+    matches: int
+    switches: int
+    same_identity: float
+    hits: Floats
+    """(alphas,) HOTA's matches."""
+    association: Floats
+    """(alphas,) the sum of their association scores."""
+
+    @classmethod
+    def pooled(cls, tallies: Iterable["Tally"]) -> "Tally":
+        return cls._make(map(sum, zip(*tallies, strict=True)))
+
+    def scores(self) -> dict[str, Any]:
+        """Without any true object, the ratios are undefined."""
+        both = self.seen + self.reported
+        union = np.maximum(both - self.hits, 1)
+        ratios = {
+            "hota": np.sqrt(self.association / union).mean(),
+            "deta": (self.hits / union).mean(),
+            "assa": (self.association / np.maximum(self.hits, 1)).mean(),
+            "mota": 1 - (both - 2 * self.matches + self.switches) / max(self.seen, 1),
+            "idf1": 2 * self.same_identity / max(both, 1),
+        }
+        counts = {"switches": self.switches, "objects": self.seen, "ghosts": self.reported - self.matches}
+        return {name: float(value) if self.seen else None for name, value in ratios.items()} | counts
+
+
 class MotScores(NamedTuple):
-    mota: float | None
-    idf1: float | None
-    hota: float | None
+    tally: Tally
     events: list[IdentityEvent]
 
 
 def score_tracking(steps: Sequence[Overlap], objects: int, tracks: int) -> MotScores:
     seen = np.bincount(np.concatenate([step.objects for step in steps]), minlength=objects)
     reported = np.bincount(np.concatenate([step.tracks for step in steps]), minlength=tracks)
-    if not seen.any():
-        return MotScores(None, None, None, [])
     steps_with_both = [(index, step) for index, step in enumerate(steps) if step.similarity.size]
     matches, events = _clear(steps_with_both, objects)
-    errors = seen.sum() + reported.sum() - 2 * matches + sum(event.kind == "switch" for event in events)
+    switches = sum(event.kind == "switch" for event in events)
 
     together, alignment = np.zeros((objects, tracks)), np.zeros((objects, tracks))
     for _, (rows, columns, similarity) in steps_with_both:
         together[rows[:, None], columns] += similarity >= _THRESHOLD
         union = similarity.sum(axis=0) + similarity.sum(axis=1)[:, None] - similarity
         alignment[rows[:, None], columns] += similarity / np.maximum(union, _EPSILON)
-    idf1 = ratio(2 * together[linear_sum_assignment(together, maximize=True)].sum(), seen.sum() + reported.sum())
+    same_identity = float(together[linear_sum_assignment(together, maximize=True)].sum())
     alignment /= np.maximum(seen[:, None] + reported - alignment, _EPSILON)
-    return MotScores(float(1 - errors / seen.sum()), idf1, _hota(steps_with_both, alignment, seen, reported), events)
+    counts = (int(seen.sum()), int(reported.sum()), matches, switches, same_identity)
+    return MotScores(Tally(*counts, *_hota(steps_with_both, alignment, seen, reported)), events)
 
 
 def _clear(steps: list[tuple[int, Overlap]], objects: int) -> tuple[int, list[IdentityEvent]]:
@@ -80,9 +108,9 @@ def _clear(steps: list[tuple[int, Overlap]], objects: int) -> tuple[int, list[Id
     return matches, events
 
 
-def _hota(steps: list[tuple[int, Overlap]], alignment: Floats, seen: Ints, reported: Ints) -> float:
+def _hota(steps: list[tuple[int, Overlap]], alignment: Floats, seen: Ints, reported: Ints) -> tuple[Floats, Floats]:
     if not steps:
-        return 0.0
+        return np.zeros(len(_ALPHAS)), np.zeros(len(_ALPHAS))
     pair_ids, closeness = [], []
     for _, (rows, columns, similarity) in steps:
         pairs = linear_sum_assignment(alignment[rows[:, None], columns] * similarity, maximize=True)
@@ -92,6 +120,4 @@ def _hota(steps: list[tuple[int, Overlap]], alignment: Floats, seen: Ints, repor
     hits = np.concatenate(closeness) >= _ALPHAS[:, None] - _EPSILON
     counts = np.array([np.bincount(which, at_alpha, len(distinct)) for at_alpha in hits])
     association = counts / np.maximum(seen[distinct // len(reported)] + reported[distinct % len(reported)] - counts, 1)
-    return float(
-        np.sqrt((counts * association).sum(axis=1) / (seen.sum() + reported.sum() - counts.sum(axis=1))).mean()
-    )
+    return counts.sum(axis=1), (counts * association).sum(axis=1)

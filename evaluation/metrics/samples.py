@@ -14,6 +14,7 @@ SCORED_RANGE = 50.0
 HORIZON = 2.0
 """Forecasts are scored this far ahead, s, wherever the episode lasted so long."""
 MISS_DISTANCE = 2.0
+_LEAP = 50.0
 FORECAST_METRICS = ("top1_ade", "top1_fde", "min_ade", "min_fde", "miss_rate", "brier_min_fde")
 _AHEAD = np.rint(FORECAST_TIMES[FORECAST_TIMES < HORIZON + 1e-6] / STEP_SECONDS).astype(np.int64)
 
@@ -31,6 +32,8 @@ class Samples(Rows):
     """Of its best detection."""
     misclassified: Floats
     position_error: Floats
+    track: Ints
+    """Its best row of `Perception.tracks`, or -1."""
     track_error: Floats
     velocity_error: Floats
     has_future: Bools
@@ -86,6 +89,15 @@ def _at(values: Array, rows: Ints) -> Floats:
     return np.concatenate([values, np.full((1, *values.shape[1:]), np.nan)])[rows]
 
 
+def _could_be_ghosts(recording: Recording, steps: Ints, actors: Ints, places: Floats) -> Bools:
+    """Which rows belong to nobody, lie in range, and are where the truth is known. A place may be NaN."""
+    ghosts = (actors == NO_ACTOR) & ~(np.linalg.norm(places - recording.ego[steps, :2], axis=1) > SCORED_RANGE)
+    for step in np.unique(steps[ghosts]).tolist() if recording.is_labelled else ():
+        rows = slice(*np.searchsorted(steps, [step, step + 1]))
+        ghosts[rows] &= recording.is_labelled(step, places[rows])  # type: ignore[misc]
+    return np.asarray(ghosts)
+
+
 def join_truth(recording: Recording, perception: Perception) -> Scored:
     positions, ego = recording.boxes[:, :, :2], recording.ego[:, :2]
     ranges = np.linalg.norm(positions - ego[:, None], axis=2)
@@ -99,18 +111,22 @@ def join_truth(recording: Recording, perception: Perception) -> Scored:
     found = perception.detections
     found_sample = sample_of[found.step, found.actor]
     detection, is_best = _best_rows(found_sample, found.score, len(step))
-    found_range = np.where(found.placed, np.linalg.norm(found.position - ego[found.step], axis=1), np.nan)
-    false = ~is_best & ((found_sample >= 0) | ((found.actor == NO_ACTOR) & ~(found_range > SCORED_RANGE)))
-    placed = _at(np.where(found.placed[:, None], found.position, np.nan), detection)
+    places = np.where(found.placed[:, None], found.position, np.nan)
+    found_range, placed = np.linalg.norm(places - ego[found.step], axis=1), _at(places, detection)
+    false = ~is_best & ((found_sample >= 0) | _could_be_ghosts(recording, found.step, found.actor, places))
 
     tracks = perception.tracks
     track_sample = sample_of[perception.track_step, perception.track_actor]
     track_errors = np.linalg.norm(tracks.position - _at(true_position, track_sample), axis=1)
     track, is_best = _best_rows(track_sample, -np.nan_to_num(track_errors), len(step))
     track_range = np.linalg.norm(tracks.position - ego[perception.track_step], axis=1)
-    counted = (track_sample >= 0) | ((perception.track_actor == NO_ACTOR) & (track_range <= SCORED_RANGE))
+    ghostly = _could_be_ghosts(recording, perception.track_step, perception.track_actor, tracks.position)
+    counted = (track_sample >= 0) | ghostly
 
-    has_future = step + _AHEAD[-1] < len(scored)
+    # An actor that a story removes, or whose labels end, is put far away.
+    leaps = np.cumsum(np.abs(np.diff(positions, axis=0, prepend=positions[:1])).max(axis=2) > _LEAP, axis=0)
+    last = np.minimum(step + _AHEAD[-1], len(scored) - 1)
+    has_future = (step + _AHEAD[-1] < len(scored)) & (leaps[last, actor] == leaps[step, actor])
     windows = np.flatnonzero(has_future & (track >= 0))
     future, followed = positions[step[windows, None] + _AHEAD, actor[windows, None]], track[windows]
     true_rows = np.cumsum(recording.visible).reshape(scored.shape)[step[windows], actor[windows]] - 1
@@ -130,6 +146,7 @@ def join_truth(recording: Recording, perception: Perception) -> Scored:
         score=_at(found.score, detection),
         misclassified=np.minimum(np.abs(_at(found.category, detection) - category), 1),
         position_error=np.linalg.norm(placed - true_position, axis=1),
+        track=track,
         track_error=_at(track_errors, track),
         velocity_error=np.linalg.norm(_at(tracks.velocity, track) - recording.velocity[step, actor], axis=1),
         has_future=has_future,

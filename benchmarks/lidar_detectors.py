@@ -1,0 +1,126 @@
+"""Both LiDAR detectors on held-out simulated streets, and on real sweeps with KITTI's object labels. One thread."""
+
+import os
+
+os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+import argparse
+from collections import Counter
+from pathlib import Path
+from time import process_time
+
+import numpy as np
+
+from jaywalk import Category, Context, Setup
+from jaywalk.core.kinds import CATEGORY_OF_KIND
+from jaywalk.core.matching import UNPAIRED, greedy_pairs
+from jaywalk.core.rig import Rig
+from jaywalk.evaluation.matching import detection_owners
+from jaywalk.evaluation.metrics.errors import average_precision
+from jaywalk.perception.lidar import LidarDetector
+from jaywalk.perception.locator import BoxFitLocator
+from jaywalk.perception.pillars import PillarDetector
+from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+from jaywalk.sim.logs import kitti_files
+from jaywalk.sim.logs.drives import kitti_drive
+from jaywalk.sim.logs.simulator import LogSimulator
+from jaywalk.training.street_scenes import street_frames
+
+WITHIN = {Category.PEDESTRIAN: 0.5, Category.CYCLIST: 0.5, Category.CAR: 1.0}
+RANGE = 60.0
+
+
+def detect(detector, simulator, moment, rig):
+    staging = simulator.staging
+    setup = Setup(rig, staging.scenario.ego.vehicle, staging.road, staging.route)
+    context = Context(0.0, moment.truth.ego, moment.frame, setup)
+    returns = np.bincount(moment.truth.point_owners() + 1, minlength=len(moment.truth.bodies) + 1)[1:]
+    started = process_time()
+    found = BoxFitLocator().locate(detector.detect(context), context)
+    return found, returns, process_time() - started
+
+
+def simulated(detector, split, streets):
+    """A detection of somebody with under 10 returns counts neither way."""
+    simulator, rig, times = EmbeddedSimulator(), Rig(cameras=()), []
+    hits, ghosts, positives = {c: [] for c in WITHIN}, {c: [] for c in WITHIN}, Counter()
+    for street in range(10_000, 10_000 + streets):
+        for moment, _ in street_frames(simulator, rig, split, street, frames=2):
+            found, returns, seconds = detect(detector, simulator, moment, rig)
+            bodies, ego = moment.truth.bodies, moment.truth.ego[:2]
+            times.append(seconds)
+            for category, radius in WITHIN.items():
+                own, real = found.select(found.category == category), CATEGORY_OF_KIND[bodies.kind] == category
+                places = bodies.position[real, :2]
+                counts = (returns[real] >= 10) & (np.hypot(*(places - ego).T) < RANGE)
+                near = np.linalg.norm(own.position[:, None] - places, axis=2)
+                paired = greedy_pairs(np.where(near <= radius, 1e-3 * near - own.score[:, None], np.inf))
+                hits[category] += own.score[np.append(counts, False)[paired]].tolist()
+                ghosts[category] += own.score[(paired == UNPAIRED) & (np.hypot(*(own.position - ego).T) < RANGE)].tolist()
+                positives[category] += int(counts.sum())
+    scores = (
+        f"{c.name.lower()} AP {average_precision(np.array(hits[c]), np.array(ghosts[c]), positives[c]):.3f} of {positives[c]}"
+        for c in WITHIN
+    )
+    return f"{', '.join(scores)}; {1000 * np.median(times):.1f} ms, 99 % under {1000 * np.percentile(times, 99):.1f}"
+
+
+def real_frames(root):
+    for file in sorted((root / "label_2").glob("*.txt")):
+        labels = kitti_files.read_objects([file], Counter())
+        labels = labels.replace(frame=0 * labels.frame, id=np.arange(len(labels)))
+        sensors = {0: root / f"image_2/{file.stem}.png"}, {0: root / f"velodyne/{file.stem}.bin"}
+        calibration = kitti_files.Calibration(root / "calib" / file.name)
+        drive = kitti_drive(file.stem, calibration, np.arange(1), np.zeros((1, 3)), *sensors, labels, None, Counter())
+        simulator = LogSimulator(drive)
+        yield simulator, simulator.reset(simulator.staging, drive.rig), drive.rig
+
+
+def real(detector, frames):
+    """A label is found by a detection of its class that holds its points. Any other in the labelled view is wrong."""
+    tally, times = Counter(), []
+    for simulator, moment, rig in frames:
+        found, returns, seconds = detect(detector, simulator, moment, rig)
+        owners, category = detection_owners(found, moment.truth), CATEGORY_OF_KIND[moment.truth.bodies.kind]
+        labelled = simulator.is_labelled(moment.truth.step, found.position) | (owners >= 0)
+        times.append(seconds)
+        for wanted in (Category.CAR, Category.PEDESTRIAN):
+            claimed, name = (found.category == wanted) & labelled, wanted.name.lower()
+            right = np.isin(np.arange(len(category)), owners[claimed]) & (category == wanted)
+            plain = (category == wanted) & (returns >= 30)
+            tally.update({f"{name}s": plain.sum(), f"{name}s found": (right & plain).sum()})
+            tally.update(right=right.sum(), claimed=claimed.sum())
+    recalls = (f"{tally[f'{name} found']} of {tally[name]} {name}" for name in ("cars", "pedestrians"))
+    return f"{', '.join(recalls)}; {tally['right']} of {tally['claimed']} right; {1000 * np.median(times):.1f} ms"
+
+
+def dense_pillar_seconds():
+    """The backbone alone of a very small PointPillars, untrained: 0.32 m cells out to 51 m, and 32 and 64 channels."""
+    import torch
+
+    widths = ((32, 32, 2), (32, 32, 1), (32, 64, 2), (64, 64, 1), (64, 64, 1))
+    layers = [part for i, o, stride in widths for part in (torch.nn.Conv2d(i, o, 3, stride, 1), torch.nn.ReLU())]
+    network, grid, times = torch.nn.Sequential(*layers), torch.rand(1, 32, 320, 320), []
+    with torch.inference_mode():
+        network, grid = (each.to(memory_format=torch.channels_last) for each in (network, grid))
+        for _ in range(10):
+            started = process_time()
+            network(grid)
+            times.append(process_time() - started)
+    return np.median(times)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("objects", type=Path, help="a folder of KITTI's object benchmark")
+    parser.add_argument("--streets", type=int, default=200)
+    given = parser.parse_args()
+    for name, detector in (("lidar", LidarDetector()), ("pillars", PillarDetector())):
+        simulated(detector, "test", 5)
+        print(f"{name}, simulated: {simulated(detector, 'test', given.streets)}")
+        print(f"{name}, real: {real(detector, real_frames(given.objects))}")
+    print(f"a dense pillar backbone: {1000 * dense_pillar_seconds():.1f} ms")
+
+
+if __name__ == "__main__":
+    main()

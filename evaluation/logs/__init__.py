@@ -1,0 +1,1 @@
+"""Tracking and replaying recorded logs, and scoring them against their labels."""

@@ -1,0 +1,70 @@
+"""Fits a stack to a recorded drive, and runs the one loop over it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...core.errors import InputError
+from ...core.records import STEP_SECONDS, Context, Detections, Setup
+from ...perception.networks import COCO
+from ...scenarios.families import Case
+from ...sim.logs import kitti_files as kitti
+from ...sim.logs.drives import Drive
+from ...sim.logs.kitti_geometry import as_detections
+from ...sim.logs.simulator import LogSimulator
+from ..episodes import Episode, Trial, play
+from ..parts import MODELLED, RECORDED, Part
+from ..pipeline import Memo
+from ..stack import Stack
+from .tracking import bundled_tuning, tuned
+
+
+class RecordedDetections:
+    stateless = True
+
+    def __init__(self, drive: Drive) -> None:
+        assert drive.detections is not None
+        self._frames = drive.detections.frame
+        self._found = as_detections(drive.detections, drive.poses[self._frames])
+
+    def reset(self, setup: Setup) -> None:
+        pass
+
+    def detect(self, context: Context) -> Detections:
+        step = round(context.time / STEP_SECONDS)
+        return self._found.select(np.arange(*np.searchsorted(self._frames, [step, step + 1])))
+
+
+def fitted(stack: Stack, drive: Drive, repairs: frozenset[str]) -> Stack:
+    """With the drive's rig and detections, and without the weights that have seen only the simulator as a default."""
+    if "latency" in repairs or any(fault.stage == "latency" for fault in stack.faults):
+        raise InputError("a replay closes no loop, so latency has no effect on it.")
+    parts, detector = dict(stack.parts), stack.parts["detection"]
+    if drive.detections is not None and "detection" not in repairs:
+        parts["detection"] = Part("detection", RECORDED, {}, RecordedDetections(drive))
+        # One tracker follows all classes here, so it takes the settings of the commoner kind.
+        people = np.isin(drive.detections.type, (kitti.PEDESTRIAN, kitti.CYCLIST)) @ drive.detections.score
+        group = "people" if 2 * people > drive.detections.score.sum() else "cars"
+        parts["tracking"] = tuned(parts["tracking"], bundled_tuning()[group], drive.poses.any())
+    elif detector.is_built_in and detector.options.get("weights", "") is None:
+        parts["detection"] = replace(detector, options=detector.options | {"weights": COCO})
+    for sensor in set(getattr(parts["detection"].source, "reads", ())) - set(drive.sensors):
+        raise InputError(f"{detector.label} needs a {sensor}, and {drive.name} has none. Choose another with --use.")
+    if drive.labels is None and (needy := [p for p in parts.values() if p.is_oracle or p.name == MODELLED]):
+        raise InputError(f"{needy[0].label} needs labels, and {drive.name} has none.")
+    return replace(stack, rig=drive.rig, parts=parts, latency=0.0)
+
+
+def play_log(stack: Stack, drive: Drive, frames: bool) -> Episode:
+    simulator, last = LogSimulator(drive), dict[int, dict[Any, Any]]()
+
+    def memo() -> Memo:
+        """A frame that several steps show is detected once."""
+        if (frame := int(drive.frames[simulator.at])) not in last:
+            last.clear()
+        return last.setdefault(frame, {})
+
+    trial = Trial(Case(drive.name, 0, {}, simulator.staging), stack, Part.choose("agent", "cruise"))
+    played = play(trial, simulator, frames=frames, memo=None if stack.faults else memo)
+    return replace(played, recording=replace(played.recording, is_labelled=simulator.is_labelled))

@@ -1,0 +1,59 @@
+"""A small network that gives each image box a vector, which is alike for two views of one road user."""
+
+import pickle
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import nn
+
+from ..core.arrays import Bytes, Floats
+from ..core.errors import InputError
+
+CROP_HEIGHT, CROP_WIDTH, DIMENSIONS = 40, 16, 64
+
+
+def _block(inputs: int, outputs: int, stride: int) -> list[nn.Module]:
+    return [nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU()]
+
+
+class AppearanceNetwork(nn.Module):
+    """It keeps where along the body a feature lies, but not across, since people turn."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(*_block(3, 16, 1), *_block(16, 32, 2), *_block(32, 32, 1), *_block(32, 64, 2))
+        self.head = nn.Sequential(nn.Linear(64 * CROP_HEIGHT // 4, DIMENSIONS, bias=False), nn.BatchNorm1d(DIMENSIONS))
+
+    def forward(self, crops: torch.Tensor) -> torch.Tensor:
+        """From (N, H, W, 3) RGB, 0 to 255, to (N, `DIMENSIONS`) unit vectors."""
+        stripes = self.body(crops.permute(0, 3, 1, 2) / 64 - 2).mean(dim=3)
+        return nn.functional.normalize(self.head(stripes.flatten(1)))
+
+
+def cut_crops(image: Bytes, boxes: Floats) -> Bytes:
+    """(N, H, W, 3) for (N, 4) boxes in pixels. A box outside the image gets the nearest pixels."""
+    last, crops = np.array(image.shape[1::-1]) - 1, np.empty((len(boxes), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
+    for crop, (left, top, right, bottom) in zip(crops, np.clip(boxes, 0, np.tile(last, 2)).astype(int), strict=True):
+        window = image[top : max(bottom, top) + 1, left : max(right, left) + 1]
+        crop[:] = cv2.resize(window, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA)
+    return crops
+
+
+@lru_cache(maxsize=4)
+def load_appearance(path: Path, digest: str) -> AppearanceNetwork:
+    """`digest` tells a rewritten file from the old one. Loading runs no code from it."""
+    network = AppearanceNetwork()
+    try:
+        network.load_state_dict(torch.load(path, "cpu", weights_only=True))
+    except (RuntimeError, TypeError, EOFError, KeyError, pickle.UnpicklingError):
+        raise InputError(f"{path} is no appearance network. Make one with 'jaywalk train appearance'.") from None
+    return network.eval()
+
+
+def embed(network: AppearanceNetwork, image: Bytes, boxes: Floats) -> Floats:
+    """(N, `DIMENSIONS`)"""
+    with torch.inference_mode():
+        return np.asarray(network(torch.from_numpy(cut_crops(image, boxes)).float()), float)

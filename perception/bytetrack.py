@@ -1,0 +1,45 @@
+"""Ultralytics' ByteTrack (Zhang et al., 2022) as a stage: the example of plugging in someone else's tracker."""
+
+from types import SimpleNamespace
+
+import numpy as np
+from pydantic import Field
+
+from ..core.arrays import Floats
+from ..core.config import Config
+from ..core.offline import silence_ultralytics
+from ..core.records import Context, Detections, Setup
+from .image_tracking import Followed, ImageTracker
+
+
+class ByteTrackSettings(Config):
+    """Ultralytics' own names and defaults, but for the time."""
+
+    track_high_thresh: float = Field(0.25, ge=0, le=1)
+    track_low_thresh: float = Field(0.1, ge=0, le=1)
+    new_track_thresh: float = Field(0.25, ge=0, le=1)
+    match_thresh: float = Field(0.8, ge=0, le=1)
+    fuse_score: bool = True
+    keep_seconds: float = Field(1.0, ge=0)
+
+
+class ByteTrack(ImageTracker):
+    Settings = ByteTrackSettings
+
+    def __init__(self, settings: ByteTrackSettings | None = None) -> None:
+        silence_ultralytics()
+        from ultralytics.engine.results import Boxes
+        from ultralytics.trackers.byte_tracker import BYTETracker
+
+        self._settings, self._boxes, self._make = settings or ByteTrackSettings(), Boxes, BYTETracker
+
+    def reset(self, setup: Setup) -> None:
+        super().reset(setup)
+        frames = round(self._settings.keep_seconds / setup.dt)
+        self._tracker = self._make(SimpleNamespace(**self._settings.model_dump(), track_buffer=frames))
+
+    def follow(self, boxes: Floats, found: Detections, context: Context) -> Followed:
+        given = self._boxes(np.column_stack([boxes, found.score, found.category]), (1, 1))
+        # Its columns are the box, the id, the score, the class and the row that it matched.
+        rows = self._tracker.update(given).reshape(-1, 8).astype(float)
+        return Followed(rows[:, 4].astype(np.int64), rows[:, 7].astype(np.int64), rows[:, :4])

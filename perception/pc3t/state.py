@@ -1,0 +1,106 @@
+"""The tracker's settings, and the records that its kernels share."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from ...core.arrays import Array, Floats, Ints
+from ...core.config import Config
+from ...core.geometry import growth_shift
+from ...core.jit import tight_kernel
+from ...core.kinds import Category
+
+# By category, along and across the heading: the spread of a new track's speed in m/s.
+SPEED_ALONG = np.array([1.8, 4.0, 8.0, 8.0, 7.0, 2.0])
+SPEED_ACROSS = np.array([1.8, 2.0, 1.5, 0.7, 0.5, 2.0])
+PEDESTRIAN, CAR, HEAVY = int(Category.PEDESTRIAN), int(Category.CAR), int(Category.HEAVY)
+
+TRACK = np.dtype(
+    [
+        ("id", "i8"),
+        ("detection", "i8"),
+        ("hits", "i8"),
+        ("jump_x", "f8"),
+        ("jump_y", "f8"),
+        ("category", "i8"),
+        ("confirmed", "?"),
+        ("evidence", "f8"),
+        ("quality", "f8"),
+        ("confidence", "f8"),
+        ("unseen", "f8"),
+        ("heading", "f8"),
+        ("size", "f8", 3),
+        ("seen_at", "f8", 2),
+        ("votes", "f8", len(Category)),
+    ]
+)
+
+
+class PC3TSettings(Config):
+    search_radius: float = Field(0.7, gt=0)
+    """How far a detection may lie from a fully confident prediction, beyond its own spread, m."""
+    size_weight: float = Field(0.15, ge=0)
+    heading_weight: float = Field(0.1, ge=0)
+    speed_weight: float = Field(0.1, ge=0)
+    direction_weight: float = Field(0.05, ge=0)
+    appearance_weight: float = Field(0.5, ge=0)
+    """It counts where the detector gives embeddings."""
+    category_weight: float = Field(0.2, ge=0)
+    score_weight: float = Field(0.0, ge=0)
+    """How much sooner a sure detection is matched than a weak one."""
+    agility: float = Field(1.0, gt=0)
+    """Scales the process noise."""
+    sideways: float = Field(0.0, ge=0, le=1)
+    """At 1, objects move as freely sideways as ahead. They seem to if the ego's own motion is not known."""
+    whole_boxes: bool = False
+    """Whether boxes hold the hidden side too, as a network's do. Otherwise a vehicle is held by the faces seen."""
+    confidence_half_life: float = Field(0.6, gt=0)
+    """Without detections, s. A shorter one finds lost objects further away, and swaps more identities."""
+    confirmation: float = Field(0.9, ge=0)
+    """The sum of scores, over two detections or more, at which a track is reported. More means later and surer."""
+    report_seconds: float = Field(0.8, ge=0)
+    """How long a track is still reported without a detection."""
+    keep_seconds: float = Field(2.0, ge=0)
+    """How long it can still be matched."""
+    birth_score: float = Field(0.0, ge=0, le=1)
+    """A weaker detection can only carry a track on."""
+    sure_score: float = Field(2.0, ge=0)
+    """A detection this strong is reported at once, before its speed is known."""
+    least_quality: float = Field(0.0, ge=0, le=1)
+    """A track is reported only while the running mean of its scores is this high."""
+    wary: bool = True
+    """Whether far tracks and vehicles need more to be confirmed, as they should where a ghost makes the car brake."""
+    paper: bool = False
+    """Leaves out every departure from the paper that docs/tracking.md lists."""
+
+    def as_rules(self) -> Array:
+        """(1,) a record of them all, for kernels."""
+        return np.array([tuple(self.model_dump().values())], [(name, "f8") for name in type(self).model_fields])
+
+
+class Measured(NamedTuple):
+    category: Ints
+    score: Floats
+    position: Floats
+    size: Floats
+    heading: Floats
+    covariance: Floats
+    key: Ints
+    embedding: Floats
+    """(N, E) unit vectors; E is 0 if the detector gives none."""
+    ego_x: float
+    ego_y: float
+
+
+@tight_kernel
+def growth(track: Any, found: Measured, row: int, rules: Any) -> tuple[float, float]:
+    """How far the centre moves if a vehicle's box grows from the track's size to the detection's."""
+    if rules.whole_boxes or rules.paper or found.category[row] == PEDESTRIAN:
+        return 0.0, 0.0
+    if abs(math.sin(found.heading[row] - track.heading)) > 0.5:
+        return 0.0, 0.0
+    dx, dy = found.position[row, 0] - found.ego_x, found.position[row, 1] - found.ego_y
+    length, width = found.size[row, 0], found.size[row, 1]
+    return growth_shift(dx, dy, found.heading[row], length, width, length - track.size[0], width - track.size[1])

@@ -1,0 +1,91 @@
+"""Starts a track, and takes a detection into it."""
+
+import math
+from typing import Any
+
+from ...core import kalman
+from ...core.arrays import Floats
+from ...core.geometry import set_ellipse
+from ...core.jit import tight_kernel
+from .state import CAR, SPEED_ACROSS, SPEED_ALONG, Measured, growth
+
+_FIRST_ACCEL, _QUALITY_GAIN = 1.0, 0.15
+_LONG_GAP, _RESTART_JUMP = 0.25, 0.7
+_GROWING = 1.3
+_OUTLIER = 0.25
+"""A detection that lies further than this beyond its own spread from a settled track's prediction, m, is a jump."""
+
+
+@tight_kernel
+def absorb(track: Any, mean: Floats, look: Floats, found: Measured, row: int, rules: Any) -> None:
+    grown_x, grown_y = growth(track, found, row, rules) if track.hits else (0.0, 0.0)
+    track.hits += 1
+    track.evidence += found.score[row]
+    track.detection, track.unseen = found.key[row], 0.0
+    track.confidence += (1.0 - track.confidence) * found.score[row]
+    gain = max(1.0 / track.hits, 0.3)
+    track.quality += max(1.0 / track.hits, _QUALITY_GAIN) * (found.score[row] - track.quality)
+    length = 1e-12
+    for index in range(len(look)):
+        look[index] += gain * (found.embedding[row, index] - look[index])
+        length += look[index] ** 2
+    for index in range(len(look)):
+        look[index] /= math.sqrt(length)
+    mean[0], mean[1] = mean[0] + gain * grown_x, mean[1] + gain * grown_y
+    track.heading += gain * ((found.heading[row] - track.heading + math.pi / 2) % math.pi - math.pi / 2)
+    for axis in range(3):
+        track.size[axis] += gain * (found.size[row, axis] - track.size[axis])
+    for axis in range(2):
+        track.seen_at[axis] = found.position[row, axis]
+    for category in range(len(track.votes)):
+        track.votes[category] *= 0.9
+    track.votes[found.category[row]] += found.score[row] ** 2 + 1e-9
+    if track.votes[found.category[row]] > track.votes[track.category]:
+        track.category = found.category[row]
+
+
+@tight_kernel
+def correct(track: Any, mean: Floats, covariance: Floats, found: Measured, row: int, rules: Any) -> None:
+    """One jump is mostly the wrong points in a box, and is trusted less.
+
+    A second means that the velocity is wrong; or, for a vehicle whose jump has not grown, only that the position was.
+    """
+    grown_x, grown_y = growth(track, found, row, rules)
+    x, y = found.position[row, 0] - grown_x, found.position[row, 1] - grown_y
+    dx, dy, noise = x - mean[0], y - mean[1], found.covariance[row]
+    if rules.paper:
+        kalman.update(mean, covariance, x, y, noise[0, 0], noise[0, 1], noise[1, 1])
+        return
+    excess = max(math.hypot(dx, dy) - _OUTLIER - math.sqrt(noise[0, 0] + noise[1, 1]), 0.0) * (track.hits > 3)
+    cos, sin = math.cos(track.heading), math.sin(track.heading)
+    along, across = abs(dx * cos + dy * sin), abs(dy * cos - dx * sin)
+    if track.unseen > _LONG_GAP and max(along - 0.3 * track.size[0], across - 0.15 * track.size[1]) > _RESTART_JUMP:
+        # It may well be the same object, but where it was says nothing of how it moves now.
+        track.hits, track.evidence, track.confirmed, track.jump_x, track.jump_y = 0, 0.0, False, 0.0, 0.0
+        start(mean, covariance, found, row, rules)
+        return
+    last, doubt = track.jump_x**2 + track.jump_y**2, excess**2
+    if last and excess > 0.0:
+        grows = dx * track.jump_x + dy * track.jump_y > _GROWING * last
+        rate, doubt = (grows or found.category[row] < CAR) / (2 * track.unseen), 0.0
+        spread = (dx, dy, dx * rate, dy * rate)
+        for i in range(4):
+            for j in range(4):
+                covariance[i, j] += spread[i] * spread[j]
+    track.jump_x, track.jump_y = dx * (excess > 0.0), dy * (excess > 0.0)
+    kalman.update(mean, covariance, x, y, noise[0, 0] + doubt, noise[0, 1], noise[1, 1] + doubt)
+
+
+@tight_kernel
+def start(mean: Floats, covariance: Floats, found: Measured, row: int, rules: Any) -> None:
+    category = found.category[row]
+    mean[:], covariance[:] = 0.0, 0.0
+    for i in range(2):
+        mean[i], covariance[i, 0], covariance[i, 1] = (
+            found.position[row, i],
+            found.covariance[row, i, 0],
+            found.covariance[row, i, 1],
+        )
+    across = SPEED_ACROSS[category] + rules.sideways * (SPEED_ALONG[category] - SPEED_ACROSS[category])
+    set_ellipse(covariance[2:4, 2:4], found.heading[row], SPEED_ALONG[category] ** 2, across**2)
+    covariance[4, 4] = covariance[5, 5] = _FIRST_ACCEL**2

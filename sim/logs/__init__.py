@@ -1,0 +1,1 @@
+"""Recorded logs: KITTI, MOTChallenge, image folders and videos."""

@@ -1,0 +1,198 @@
+"""A recorded drive in jaywalk's terms, whatever it was read from."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from ...core.arrays import Bytes, Floats, Floats32, Ints
+from ...core.errors import InputError, unknown
+from ...core.polyline import Polyline
+from ...core.records import STEP_SECONDS
+from ...core.rig import Camera, Lidar, Rig
+from ...core.road import Road, Route
+from . import kitti_files as kitti
+from .images import SUFFIXES, ImageFolder, Video, read_picture
+from .kitti_files import Calibration, Objects
+from .kitti_geometry import chances
+from .text_tables import Skips
+
+_WIDEST, _MOST_STEPS = 1280, 36_000
+_KITTI_FOLDERS = ("image_02", "velodyne", "label_02", "calib")
+
+
+def unmapped(poses: Floats) -> tuple[Road, Route]:
+    """No lanes, and the way that the ego took, run on straight at the end. `poses` are (F, 3) x, y and heading."""
+    driven = np.r_[0, np.cumsum(np.hypot(*np.diff(poses[:, :2], axis=0).T))]
+    points = poses[np.unique(driven // 2, return_index=True)[1], :2]
+    beyond = poses[-1, :2] + 100 * np.array([math.cos(poses[-1, 2]), math.sin(poses[-1, 2])])
+    speed = driven[-1] / (len(poses) * STEP_SECONDS)
+    return Road(()), Route(Polyline.through(np.vstack([points, beyond])), 0.0, driven[-1] + 1000, float(speed))
+
+
+@dataclass(frozen=True, eq=False)
+class Drive:
+    name: str
+    rig: Rig
+    sensors: tuple[str, ...]
+    """Which of `camera` and `lidar` were recorded."""
+    frames: Ints
+    """(S,) the frame that each step shows."""
+    poses: Floats
+    """(S, 3) the ego's x, y and heading."""
+    read_image: Callable[[int], Bytes]
+    """By frame."""
+    read_points: Callable[[int], Floats32] = lambda _: np.empty((0, 4), np.float32)
+    labels: Objects | None = None
+    detections: Objects | None = None
+    """Their image boxes, as the labels', are in the pixels of `read_image`."""
+    view: Floats | None = None
+    """(4,) the box of those pixels that the real image fills."""
+    notes: tuple[str, ...] = ()
+    skips: Skips = field(default_factory=Counter)
+
+
+def _check_length(name: object, steps: int) -> None:
+    if not 0 < steps <= _MOST_STEPS:
+        raise InputError(f"{name} lasts {steps * STEP_SECONDS:g} s, and a replay takes from one frame to an hour.")
+
+
+def open_pictures(path: Path, camera: Camera, rate: float | None) -> Drive:
+    """A folder of images or a video, from a camera that stands still. Each step shows the latest frame."""
+    source = ImageFolder(path / "img1" if (path / "img1").is_dir() else path) if path.is_dir() else Video(path)
+    if not 0.1 <= (rate := rate or source.rate or 1 / STEP_SECONDS) <= 1000:
+        raise InputError(f"{path}: a frame rate is 0.1 to 1000, not {rate:g}. Give --rate.")
+    _check_length(path, steps := math.ceil((len(source) - 1) / rate / STEP_SECONDS - 1e-6) + 1)
+    shape = source.read(0).shape
+    width, height = (max(round(side * min(_WIDEST / max(shape), 1)), 32) for side in shape[1::-1])
+
+    def read(frame: int) -> Bytes:
+        if (image := source.read(frame)).shape != shape:
+            raise InputError(f"{path}: frame {frame} has another size than the first.")
+        return np.asarray(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+
+    frames = np.minimum((np.arange(steps) * STEP_SECONDS * rate + 1e-6).astype(np.int64), len(source) - 1)
+    rig = Rig(cameras=(camera.model_copy(update={"width": width, "height": height}),), lidar=None)
+    lens = f"{camera.fov_deg:g}° wide, {camera.z:g} m up and pitched {camera.pitch_deg:g}° down"
+    note = f"The camera is taken to stand still, {lens}, at {rate:g} frames a second. There are no labels."
+    return Drive(path.resolve().stem, rig, ("camera",), frames, np.zeros((steps, 3)), read, notes=(note,))
+
+
+def kitti_root(path: Path) -> tuple[Path, str | None] | None:
+    """The data set's folder, if the path is that or one sequence's part of it; and that sequence."""
+    if (path / "calib").is_dir() or (path / "velodyne").is_dir():
+        return path, None
+    is_part = path.resolve().parent.name in _KITTI_FOLDERS
+    return (path.resolve().parents[1], path.stem) if is_part else None
+
+
+def _choose_sequence(root: Path, named: str | None) -> str:
+    recorded = sorted({each.name for name in _KITTI_FOLDERS[:2] for each in (root / name).glob("*") if each.is_dir()})
+    known = sorted({*recorded, *(file.stem for file in (root / "calib").glob("*.txt"))})
+    if named is not None:
+        for name in (named, named.zfill(4)):
+            if name in known:
+                return name
+        raise unknown("sequence", named, known)
+    if len(recorded or known) != 1:
+        raise InputError(
+            f"{root} holds {len(recorded or known)} sequences. Name one with --sequence: {', '.join(known)}."
+        )
+    return (recorded or known)[0]
+
+
+def _numbered_files(folder: Path, suffixes: tuple[str, ...]) -> dict[int, Path]:
+    return {int(f.stem): f for f in folder.glob("*") if f.stem.isdecimal() and f.suffix.lower() in suffixes}
+
+
+def _centred_camera(calibration: Calibration, size: Floats) -> tuple[Camera, Floats]:
+    """jaywalk's cameras look at the middle of their image, so KITTI's is padded. Also returns `Drive.view`."""
+    projection = calibration.projection
+    half = np.ceil(np.maximum(projection[:2, 2], size - projection[:2, 2]))
+    x, y, z, _ = kitti.TO_EGO @ np.append(-np.linalg.solve(projection[:, :3], projection[:, 3]), 1)
+    lens = {
+        "width": 2 * half[0],
+        "height": 2 * half[1],
+        "fov_deg": 2 * math.degrees(math.atan2(half[0], projection[0, 0])),
+    }
+    corner = np.round(half - projection[:2, 2])
+    try:
+        return Camera.model_validate({"x": x, "y": y, "z": z, **lens}), np.r_[corner, corner + size]
+    except ValueError:
+        raise InputError("the calibration's P2 describes no camera that jaywalk can model. Is it in pixels?") from None
+
+
+def open_kitti(root: Path, sequence: str | None, detections: Path | None, poses: Path | None) -> Drive:
+    """With `detections`, the whole drive; without, the frames that have sensor data."""
+    name, skips = _choose_sequence(root, sequence), Counter[str]()
+    calibration = Calibration(kitti.file_of(name, root / "calib", "calibration"))
+    images, sweeps = (
+        _numbered_files(root / "image_02" / name, SUFFIXES),
+        _numbered_files(root / "velodyne" / name, (".bin",)),
+    )
+    labels = kitti.read_objects([file], skips) if (file := root / "label_02" / f"{name}.txt").is_file() else None
+    found = None
+    if detections:
+        files = kitti.find_sequences(detections)
+        if name not in files and not detections.is_file():
+            raise InputError(f"{detections} holds no detections for sequence {name}.")
+        found = kitti.read_objects(files.get(name, [detections]), skips)
+        found = found.replace(score=chances(found.score, found.type)).select(found.type != kitti.DONT_CARE)
+        frames = np.arange(max(int(each.frame.max(initial=0)) for each in (found, labels) if each is not None) + 1)
+    elif recorded := sweeps or images:
+        frames = np.arange(min(recorded), min(max(recorded), min(recorded) + _MOST_STEPS) + 1)
+    else:
+        raise InputError(f"{root} has neither images nor sweeps for sequence {name}. Give --detections.")
+    _check_length(root, len(frames))
+
+    folders = [poses] if poses else sorted(each for each in root.glob("*") if each.name.startswith(("oxts", "pose")))
+    way = np.zeros((frames[-1] + 1, 3))
+    if folders:
+        way = kitti.read_poses(file := kitti.file_of(name, folders[0], "pose file"), calibration)
+        if len(way) <= frames[-1]:
+            raise InputError(f"{file} has {len(way)} poses, and the drive goes on to frame {frames[-1]}.")
+
+    for kind, files in (("an image", images), ("a sweep", sweeps)) if not detections else ():
+        if files and (missing := len(set(frames.tolist()) - files.keys())):
+            skips[f"frames without {kind}"] = missing
+    drive = kitti_drive(name, calibration, frames, way[frames], images, sweeps, labels, found, skips)
+    return drive if folders else replace(drive, notes=("There are no poses, so the ego is taken to stand still.",))
+
+
+def kitti_drive(
+    name: str,
+    calibration: Calibration,
+    frames: Ints,
+    poses: Floats,
+    images: dict[int, Path],
+    sweeps: dict[int, Path],
+    labels: Objects | None,
+    found: Objects | None,
+    skips: Skips,
+) -> Drive:
+    """`images` and `sweeps` are by frame. Without an image, its size is taken from the boxes."""
+    corners = [2 * calibration.projection[:2, 2], *(each.image_box[:, 2:] for each in (labels, found) if each)]
+    size = read_picture(images[min(images)]).shape[1::-1] if images else np.ceil(np.vstack(corners).max(axis=0))
+    camera, view = _centred_camera(calibration, np.array(size, float))
+
+    def read_image(frame: int) -> Bytes:
+        canvas, (left, top) = np.full((camera.height, camera.width, 3), 114, np.uint8), view[:2].astype(int)
+        if frame in images:
+            image = read_picture(images[frame])[: camera.height - top, : camera.width - left]
+            canvas[top : top + len(image), left : left + image.shape[1]] = image
+        return canvas
+
+    def read_points(frame: int) -> Floats32:
+        return kitti.read_sweep(sweeps[frame], calibration, skips) if frame in sweeps else np.empty((0, 4), np.float32)
+
+    x, y, z, _ = (kitti.TO_EGO @ calibration.from_lidar)[:, 3] if sweeps else (0.0, 0.0, 1.73, 1.0)
+    rig = Rig(cameras=(camera,), lidar=Lidar(columns=2048, x=x, y=y, z=min(max(z, 0.2), 50)))
+    labels, found = (
+        o if o is None else o.replace(image_box=o.image_box + np.tile(view[:2], 2)) for o in (labels, found)
+    )
+    sensors = ("camera",) * bool(images) + ("lidar",) * bool(sweeps)
+    return Drive(name, rig, sensors, frames, poses, read_image, read_points, labels, found, view, skips=skips)

@@ -1,0 +1,69 @@
+"""Pictures by their number, from a folder or a video."""
+
+import re
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from ...core.arrays import Bytes
+from ...core.errors import InputError
+
+SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff", ".ppm")
+
+
+def _in_natural_order(path: Path) -> list[str | int]:
+    return [int(part) if part.isdecimal() else part for part in re.split(r"(\d+)", path.name.lower())]
+
+
+def read_picture(path: Path) -> Bytes:
+    """(H, W, 3) RGB."""
+    try:
+        with Image.open(path) as image:
+            return np.array(ImageOps.exif_transpose(image).convert("RGB"))
+    except (OSError, Image.DecompressionBombError) as error:
+        raise InputError(f"{path} cannot be read as an image: {error}.") from None
+
+
+class ImageFolder:
+    rate: float | None = None
+
+    def __init__(self, folder: Path) -> None:
+        found = (path for path in folder.glob("*") if path.suffix.lower() in SUFFIXES and not path.name.startswith("."))
+        self.files = sorted(found, key=_in_natural_order)
+        if not self.files:
+            raise InputError(f"{folder} holds no images.")
+
+    def __len__(self) -> int:
+        return len(self.files)
+
+    def read(self, number: int) -> Bytes:
+        return read_picture(self.files[number])
+
+
+class Video:
+    def __init__(self, path: Path) -> None:
+        self._path, self._count, capture = path, 0, cv2.VideoCapture(str(path.resolve()))
+        self.rate: float | None = capture.get(cv2.CAP_PROP_FPS) or None
+        # The count in a video's header is often wrong.
+        while capture.grab():
+            self._count += 1
+        if not self._count:
+            raise InputError(f"{path} cannot be read as a video.")
+        self._capture, self._next = capture, self._count
+
+    def __len__(self) -> int:
+        return self._count
+
+    def read(self, number: int) -> Bytes:
+        """(H, W, 3) RGB. Seeking is not exact in every codec, so going back starts again."""
+        if number < self._next - 1 or self._next == self._count:
+            self._capture, self._next = cv2.VideoCapture(str(self._path.resolve())), 0
+        while self._next <= number:
+            self._capture.grab()
+            self._next += 1
+        decoded, image = self._capture.retrieve()
+        if not decoded:
+            raise InputError(f"{self._path}: frame {number} cannot be decoded.")
+        return np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2RGB), np.uint8)

@@ -1,0 +1,64 @@
+"""Between KITTI's camera frame and jaywalk's world. `poses` are (N, 3): the ego's x, y and heading for each row."""
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints
+from ...core.kinds import CATEGORY_OF_KIND, Kind
+from ...core.records import Detections
+from .kitti_files import CAR, PEDESTRIAN, Objects
+
+KIND_OF_TYPE = np.array(
+    [Kind.OBSTACLE, Kind.ADULT, Kind.CAR, Kind.CYCLIST, Kind.VAN, Kind.BUS, Kind.ADULT, Kind.BUS, Kind.OBSTACLE]
+)
+_CORNERS = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (0.0, -1.0) for z in (-0.5, 0.5)])
+_NEAREST = 0.1
+# The logit at which half of PointRCNN's detections are right, and the slope there; for cars, and for the rest.
+_EVEN_AT, _SLOPE = np.array([2.5, 3.5]), np.array([1.4, 0.75])
+
+
+def in_world(objects: Objects, poses: Floats) -> tuple[Floats, Floats]:
+    """(N, 2) centres and (N,) headings."""
+    places = (objects.place[:, 2] - 1j * objects.place[:, 0]) * np.exp(1j * poses[:, 2])
+    return poses[:, :2] + np.column_stack([places.real, places.imag]), poses[:, 2] - objects.rotation - np.pi / 2
+
+
+def in_camera(position: Floats, heading: Floats, drop: Floats, poses: Floats) -> tuple[Floats, Floats]:
+    """`Objects.place` and `rotation`. `drop` is how far below the camera each box stands, m."""
+    places = (position - poses[:, :2]) @ (1, 1j) * np.exp(-1j * poses[:, 2])
+    rotation = (poses[:, 2] - heading + np.pi / 2) % (2 * np.pi) - np.pi
+    return np.column_stack([-places.imag, drop, places.real]), rotation
+
+
+def pixels_of(places: Floats, projection: Floats) -> Floats:
+    """(..., 2) from (..., 3). What lies behind the camera lands far outside the image, on its own side."""
+    seen = np.concatenate([places[..., :2], np.maximum(places[..., 2:], _NEAREST)], axis=-1)
+    scaled = seen @ projection[:, :3].T + projection[:, 3]
+    return scaled[..., :2] / scaled[..., 2:]
+
+
+def projected(objects: Objects, projection: Floats) -> Floats:
+    """(N, 4) the image box round each 3D box, not cut to the image."""
+    x, y, z = (_CORNERS * objects.size[:, None, [2, 0, 1]]).transpose(2, 0, 1)
+    cos, sin = np.cos(objects.rotation)[:, None], np.sin(objects.rotation)[:, None]
+    pixels = pixels_of(objects.place[:, None] + np.stack([x * cos + z * sin, y, z * cos - x * sin], -1), projection)
+    return np.concatenate([pixels.min(axis=1), pixels.max(axis=1)], axis=1)
+
+
+def chances(scores: Floats, types: Ints) -> Floats:
+    """Scores as the chance of being right. Logits, and probabilities that saturate, are calibrated as PointRCNN's."""
+    if 0 <= scores.min(initial=0) and scores.max(initial=0) <= 1:
+        if scores.max(initial=0, where=scores < 1) < 0.999:
+            return scores
+        scores = np.log(np.maximum(scores, 1e-9) / np.maximum(1 - scores, 1e-9))
+    is_car = (types == CAR).astype(int)
+    return 0.5 + np.tanh(_SLOPE[is_car] * (scores - _EVEN_AT[is_car]) / 2) / 2
+
+
+def as_detections(objects: Objects, poses: Floats) -> Detections:
+    """Their `score` must be a chance. A weak detection is placed less well, above all along the line of sight."""
+    position, heading = in_world(objects, poses)
+    doubt = np.where(objects.type == PEDESTRIAN, 0.5, 1.0) * (1 + 2 * (1 - objects.score))
+    sight = (position - poses[:, :2]) / np.maximum(np.hypot(*(position - poses[:, :2]).T), 1e-9)[:, None]
+    covariance = doubt[:, None, None] ** 2 * (0.09**2 * np.eye(2) + 0.1**2 * sight[:, :, None] * sight[:, None])
+    category, size = CATEGORY_OF_KIND[KIND_OF_TYPE[objects.type]], objects.size[:, ::-1].copy()
+    return Detections(category, objects.score, objects.image_box, None, None, position, size, heading, covariance)

@@ -1,0 +1,145 @@
+"""A recorded drive as a simulator that ignores its controls. Labels stand in for the truth."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array, Bools, Floats, Ints32
+from ...core.geometry import box_gap, to_ego
+from ...core.kinds import Kind
+from ...core.records import FORECAST_TIMES, STEP_SECONDS, Ego, Frame
+from ...core.rig import Rig
+from ...scenarios.roles import Role
+from ...scenarios.schema import Scenario
+from ...scenarios.staging import Staging
+from ..bodies import Bodies, Props
+from ..contact import ego_box
+from ..simulator import NO_ACTOR, Moment, Truth
+from ..visibility import Sight
+from . import kitti_files as kitti
+from .drives import Drive, unmapped
+from .kitti_files import Objects
+from .kitti_geometry import KIND_OF_TYPE, in_world
+
+LOG = "log"
+HISTORY_STEPS = 5
+"""A label's velocity is its mean over so many past steps, so that a forecast from labels knows no future either."""
+_ABSENT, _MARGIN = 1e6, 0.15
+_SHARES = np.array([1.0, 0.7, 0.35, 0.35])
+"""The visible share that each of KITTI's levels of occlusion is taken for."""
+_AHEAD = np.rint(FORECAST_TIMES / STEP_SECONDS).astype(np.int64)
+
+
+class LogSimulator:
+    name = address = LOG
+    repeatable = True
+    props = Props.empty()
+
+    def __init__(self, drive: Drive) -> None:
+        self._drive, labels = drive, drive.labels or Objects.of(np.empty((0, 18)))
+        labels = labels.select(np.isin(labels.frame, drive.frames))
+        labels = labels.replace(frame=np.searchsorted(drive.frames, labels.frame))
+        self._ignored = labels.select(np.isin(labels.type, (kitti.DONT_CARE, kitti.MISC)))
+        self._lay_out(labels.select(~np.isin(labels.type, (kitti.DONT_CARE, kitti.MISC))))
+        road, route = unmapped(drive.poses)
+        roles = tuple(
+            Role(f"label {number}", Kind(kind), size, route.line)
+            for number, kind, size in zip(self._ids, self._kind, self._size, strict=True)
+        )
+        scenario = Scenario(duration=max(len(drive.frames) * STEP_SECONDS, 0.1), notes=drive.notes)
+        self.staging = Staging(scenario, 0, road, route, 0.0, roles)
+        driven = np.hypot(*np.diff(drive.poses[:, :2], axis=0, prepend=drive.poses[:1, :2]).T)
+        speed = np.r_[driven[1:2], driven[1:]][: len(driven)] / STEP_SECONDS if len(driven) > 1 else driven
+        self._ego = np.column_stack([drive.poses, speed, np.zeros((len(speed), 2)), np.cumsum(driven)])
+
+    def _lay_out(self, labels: Objects) -> None:
+        """As (S, N) tables. An actor is far away at the steps at which it has no label."""
+        self._ids, first, actor = np.unique(labels.id, return_index=True, return_inverse=True)
+        self._kind, self._size = KIND_OF_TYPE[labels.type[first]], labels.size[first, ::-1].copy()
+
+        def table(values: Array, otherwise: Any) -> Array:
+            filled = np.full((len(self._drive.frames), len(first), *values.shape[1:]), otherwise, values.dtype)
+            filled[labels.frame, actor] = values
+            return filled
+
+        centres, heading = in_world(labels, self._drive.poses[labels.frame])
+        self._position = table(np.column_stack([centres, kitti.CAMERA_HEIGHT - labels.place[:, 1]]), _ABSENT)
+        self._heading, self._image_box = table(heading, 0), table(labels.image_box, 0)
+        self._share = table(_SHARES[np.clip(labels.occluded.astype(int), 0, 3)], 0)
+        self._velocity, present = np.zeros((*self._share.shape, 2)), self._share > 0
+        for lag in range(1, HISTORY_STEPS + 1):
+            both = present[lag:] & present[:-lag]
+            moved = (self._position[lag:] - self._position[:-lag])[..., :2]
+            self._velocity[lag:][both] = moved[both] / (lag * STEP_SECONDS)
+
+    def is_labelled(self, step: int, places: Floats) -> Bools:
+        """Whether somebody at each of (N, 2) world places would have had a label. A NaN place counts."""
+        if self._drive.labels is None or self._drive.view is None:
+            return np.zeros(len(places), bool)
+        seen = to_ego(places, Ego(*self._ego[step]))
+        u, v, depth = (
+            self._drive.rig.cameras[0].projection @ np.column_stack([seen, np.full((len(seen), 2), (0.8, 1))]).T
+        )
+        u, v = (each[:, None] / np.maximum(depth, 1e-3)[:, None] for each in (u, v))
+        left, top, right, bottom = self._ignored.image_box[self._ignored.frame == step].T
+        ignored = ((left <= u) & (u <= right) & (top <= v) & (v <= bottom)).any(axis=1)
+        in_view = (depth > 0) & (self._drive.view[0] < u[:, 0]) & (u[:, 0] < self._drive.view[2])
+        return np.asarray((in_view & ~ignored) | np.isnan(depth))
+
+    def notes(self) -> dict[str, Any]:
+        return {"frames": len(np.unique(self._drive.frames)), "labelled": self._drive.labels is not None}
+
+    def reset(self, staging: Staging, rig: Rig) -> Moment:
+        self.at = 0
+        return self._moment()
+
+    def step(self, accel: float, steer: float) -> Moment:
+        self.at += 1
+        return self._moment()
+
+    def close(self) -> None:
+        pass
+
+    def _point_owners(self, frame: Frame, bodies: Bodies, ego: Ego) -> Ints32:
+        points, owners = frame.points, np.full(len(frame.points), NO_ACTOR, np.int32)
+        for actor in np.flatnonzero(bodies.position[:, 0] < _ABSENT):
+            x, y = to_ego(bodies.position[actor, :2], ego)
+            own = (points[:, 0] - x + 1j * (points[:, 1] - y)) * np.exp(1j * (ego.heading - bodies.heading[actor]))
+            length, width, height = bodies.size[actor] + 2 * _MARGIN
+            above = points[:, 2] - bodies.position[actor, 2]
+            inside = (np.abs(own.real) < length / 2) & (np.abs(own.imag) < width / 2)
+            owners[inside & (above > _MARGIN) & (above < height)] = actor
+        return owners
+
+    def _future(self, step: int) -> Floats:
+        """The labels to come. Where they end, straight on."""
+        later = self._position[np.minimum(step + _AHEAD, len(self._position) - 1), :, :2].swapaxes(0, 1)
+        straight = self._position[step, :, None, :2] + self._velocity[step, :, None] * FORECAST_TIMES[:, None]
+        return np.where((later < _ABSENT) & (step + _AHEAD < len(self._position))[:, None], later, straight)
+
+    def _moment(self) -> Moment:
+        step, drive, share = self.at, self._drive, self._share[self.at]
+        number, ego, still = int(drive.frames[step]), Ego(*self._ego[step].tolist()), np.zeros(len(share))
+        frame = Frame(lambda _: drive.read_image(number), partial(drive.read_points, number))
+        moving = (self._position[step], self._heading[step], self._size, self._velocity[step])
+        bodies, present = Bodies(self._kind, *moving, still, still, self._ids), share > 0
+        sight = Sight(present, present, present[:, None], share[:, None], share, lambda: self._image_box[step, :, None])
+        gaps, own, boxes = np.full(len(share), _ABSENT), ego_box(ego, self.staging.scenario.ego.vehicle), bodies.boxes
+        gaps[present] = [box_gap(own, box) for box in boxes[present]]
+        camera = drive.rig.cameras[0]
+        truth = Truth(
+            step=step,
+            time=round(step * STEP_SECONDS, 9),
+            ego=ego,
+            bodies=bodies,
+            sight=sight,
+            gaps=gaps,
+            contact=None,
+            off_road=False,
+            finished=step == len(drive.frames) - 1,
+            point_owners=partial(self._point_owners, frame, bodies, ego),
+            pixel_owners=lambda _: np.full((camera.height, camera.width), NO_ACTOR, np.int32),
+            future=partial(self._future, step),
+        )
+        return Moment(frame, truth)

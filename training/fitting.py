@@ -1,0 +1,72 @@
+"""The loop that trains the small networks."""
+
+import math
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import torch
+from rich.progress import Progress
+
+from ..core.arrays import Array
+from ..core.errors import InputError
+from ..core.randomness import generator
+from ..evaluation.folders import replace_file
+
+_WARM_UP, _CHECKPOINT_EVERY = 200, 500
+
+
+def rendered(
+    file: Path, streets: int, render: Callable[[int], list[tuple[Array, ...]]], progress: Progress
+) -> list[Array]:
+    """The columns of every street's rows, joined. They are rendered once, and kept in the file."""
+    if not file.exists():
+        parts = [part for street in progress.track(range(streets), description="Rendering") for part in render(street)]
+        if not parts:
+            raise InputError("no training street fits this town. Load another, or add ?road=own to the address.")
+        partial = file.with_suffix(".partial.npz")
+        np.savez(partial, *map(np.concatenate, zip(*parts, strict=True)))
+        partial.replace(file)
+    with np.load(file) as stored:
+        return list(stored.values())
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def learning_rate(peak: float, step: int, steps: int) -> float:
+    return peak * min(step / _WARM_UP, 0.01 + 0.99 * math.cos(math.pi / 2 * step / steps) ** 2)
+
+
+def fit(
+    model: torch.nn.Module,
+    loss_of: Callable[[np.random.Generator], torch.Tensor],
+    steps: int,
+    peak_rate: float,
+    checkpoint: Path,
+    progress: Progress,
+) -> None:
+    """`loss_of` draws a batch from a generator that the step alone fixes, so a resumed run ends as a whole one does."""
+    optimiser, done = torch.optim.AdamW(model.parameters(), peak_rate, weight_decay=0.03, fused=True), 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, best_device(), weights_only=True)
+        model.load_state_dict(saved["model"])
+        optimiser.load_state_dict(saved["optimiser"])
+        done = saved["step"]
+    task = progress.add_task("Training", total=steps, completed=done)
+    for step in range(done + 1, steps + 1):
+        optimiser.param_groups[0]["lr"] = learning_rate(peak_rate, step, steps)
+        loss = loss_of(generator(step, "batch"))
+        optimiser.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 5.0)
+        optimiser.step()
+        progress.update(task, advance=1, description=f"Training, loss {loss.item():5.2f}")
+        if step % _CHECKPOINT_EVERY == 0:
+            torch.save(
+                {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, file := BytesIO()
+            )
+            replace_file(checkpoint, file.getvalue())
+    model.eval()
