@@ -45,7 +45,7 @@ def simulated(detector, split, streets):
     simulator, rig, times = EmbeddedSimulator(), Rig(cameras=()), []
     hits, ghosts, positives = {c: [] for c in WITHIN}, {c: [] for c in WITHIN}, Counter()
     for street in range(10_000, 10_000 + streets):
-        for moment, _ in street_frames(simulator, rig, split, street, frames=2):
+        for moment, _ in street_frames(simulator, rig, split, street, frames=2, groups=True):
             found, returns, seconds = detect(detector, simulator, moment, rig)
             bodies, ego = moment.truth.bodies, moment.truth.ego[:2]
             times.append(seconds)
@@ -56,7 +56,9 @@ def simulated(detector, split, streets):
                 near = np.linalg.norm(own.position[:, None] - places, axis=2)
                 paired = greedy_pairs(np.where(near <= radius, 1e-3 * near - own.score[:, None], np.inf))
                 hits[category] += own.score[np.append(counts, False)[paired]].tolist()
-                ghosts[category] += own.score[(paired == UNPAIRED) & (np.hypot(*(own.position - ego).T) < RANGE)].tolist()
+                ghosts[category] += own.score[
+                    (paired == UNPAIRED) & (np.hypot(*(own.position - ego).T) < RANGE)
+                ].tolist()
                 positives[category] += int(counts.sum())
     scores = (
         f"{c.name.lower()} AP {average_precision(np.array(hits[c]), np.array(ghosts[c]), positives[c]):.3f} of {positives[c]}"

@@ -1,6 +1,6 @@
 """Are the pictures real enough for a detector that has seen only photographs?
 
-Runs facebook/detr-resnet-50 on held-out streets by day. Needs `pip install transformers timm`, and downloads the model.
+Runs facebook/detr-resnet-50 on held-out streets by day. Needs the `hf` extra, and downloads the model.
 """
 
 import argparse

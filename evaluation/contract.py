@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..core.arrays import Array, Rows
-from ..core.errors import SimulatorError, StageError
+from ..core.errors import InputError, SimulatorError, StageError
 from ..core.kinds import CATEGORY_SIZE, Category
 from ..core.records import COASTING, FORECAST_TIMES, Context, Control, Detections, Forecasts, Setup, Tracks, point_sets
 from .parts import REGISTRIES, Part
@@ -109,6 +109,8 @@ class Guarded:
         except SimulatorError:
             raise
         except (Exception, SystemExit) as error:
+            if self._trusted and isinstance(error, InputError):
+                raise
             when = "before the first step" if time is None else f"at {time:.1f} s"
             if isinstance(error, _Breach):
                 raise StageError(f"{self.part.label} returned {error} {when}. See docs/extending.md.") from None

@@ -42,5 +42,3 @@ def shape_of(points: Floats32, heights: Floats32, members: Ints) -> Shape:
         if heights[member] > top - 0.2:
             crown_right, crown_left = min(crown_right, across), max(crown_left, across)
     return Shape(x, y, far - near, left - right, crown_left - crown_right, bottom, top)
-
-

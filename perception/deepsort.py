@@ -28,12 +28,14 @@ class DeepSortSettings(Config):
     """Whether to use it where there are images, or where the detector gives embeddings."""
     model: str = BUNDLED
     """Or a file from `jaywalk train appearance`."""
-    max_cosine: float = Field(0.4, gt=0, le=2)
-    min_overlap: float = Field(0.2, gt=0, le=1)
+    max_cosine: float = Field(0.3, gt=0, le=2)
+    min_overlap: float = Field(0.3, gt=0, le=1)
     birth_score: float = Field(0.4, ge=0, le=1)
     """A weaker detection can only carry a track on."""
     hits: int = Field(2, ge=1)
     """Detections in a row that confirm a track."""
+    sure_score: float = Field(0.9, ge=0)
+    """One this strong does so alone."""
     report_seconds: float = Field(0.1, ge=0)
     keep_seconds: float = Field(1.5, ge=0)
 
@@ -48,7 +50,7 @@ class _Track:
         self.id, self.hits, self.misses, self.row, self._dt = number, 1, 0, COASTING, dt
         self.gallery: deque[Floats] = deque(maxlen=_GALLERY)
         self.filter = kinematic_kf(4, 1, dt, dim_z=4, order_by_dim=False)
-        self.filter.x[:4, 0] = measured
+        self.filter.H, self.filter.x[:4, 0] = np.eye(4, 8), measured
         self.filter.P = np.diag(np.r_[2 * _BOX_NOISE, _FIRST_SPEED * _ACCEL / _ACCEL[0]] * measured[3]) ** 2
 
     def predict(self) -> None:
@@ -147,7 +149,10 @@ class DeepSort(ImageTracker):
         for row in np.flatnonzero(free):
             self._born += 1
             self._tracks.append(_Track(self._born, _measured(boxes[row]), self._dt))
-            self._tracks[-1].row = row
+            self._tracks[-1].row, self._tracks[-1].hits = (
+                row,
+                settings.hits if found.score[row] >= settings.sure_score else 1,
+            )
         for track in self._tracks:
             if looks is not None and track.row != COASTING:
                 track.gallery.append(looks[track.row])

@@ -28,6 +28,7 @@ class _Network:
             import transformers
         except ImportError:
             raise InputError("this detector needs Transformers. Install jaywalk with its extra: '.[hf]'.") from None
+        transformers.logging.set_verbosity_error()
         self._torch, self._device = torch, "cuda" if torch.cuda.is_available() else "cpu"
         try:
             self._load(transformers, name, local_files_only=True)

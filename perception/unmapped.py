@@ -12,7 +12,7 @@ from .cluster_shapes import SCENERY, TALLEST_PERSON, shape_of
 
 _PEDESTRIAN, _CYCLIST, _CAR = int(Category.PEDESTRIAN), int(Category.CYCLIST), int(Category.CAR)
 _FEWEST_POINTS, _TALLEST_VAN, _FAR = 15, 2.35, 28.0
-_HEAD, _BETWEEN_HEADS = 0.45, 0.2
+_HEAD, _BETWEEN_HEADS = 0.5, 0.2
 _DARK, _DARK_SHARE = 0.02, 0.1
 
 
@@ -29,7 +29,7 @@ def part_people(points: Floats32, indices: Ints, starts: Ints, heights: Floats32
         if not 0.8 < length < 3.0 or width > 1.0:
             continue
         along = points[members, 0] * math.cos(angle) + points[members, 1] * math.sin(angle)
-        heads = np.sort(along[heights[members] > top - 0.3])
+        heads = np.sort(along[heights[members] > top - 0.22])
         gaps = np.flatnonzero(np.diff(heads) > _BETWEEN_HEADS)
         firsts, lasts = heads[np.append(0, gaps + 1)], heads[np.append(gaps, len(heads) - 1)]
         if (lasts - firsts).max() < _HEAD and length < 0.9 * len(firsts):

@@ -34,6 +34,21 @@ def time_plots(recordings: Mapping[str, Recording], end: float) -> str:
         return embedded(drawn)
 
 
+def count_plot(recording: Recording) -> str:
+    """For a replay, in which nobody brakes."""
+    assert recording.perception is not None
+    steps = {"detections": recording.perception.detections.step, "tracks": recording.perception.track_step}
+    with figure(11.5, 2.2, automatic_layout=False) as drawn:
+        axes = drawn.subplots()
+        drawn.subplots_adjust(left=PLOT_LEFT, right=PLOT_RIGHT, top=0.88, bottom=0.22)
+        for name, at in (steps | {"labels": np.nonzero(recording.visible)[0]}).items():
+            if len(at) or name in steps:
+                axes.plot(recording.times, np.bincount(at, minlength=len(recording.times)), label=name)
+        axes.set(title="Objects", xlabel="Time, s", xlim=(0, max(recording.times[-1], 0.1)), ylim=(0, None))
+        axes.legend(loc="upper right", ncols=3)
+        return embedded(drawn)
+
+
 def draw_waterfall(axes: Axes, terms: Mapping[str, float], measure: str) -> None:
     """From seeing everything, through occlusion and each stage, to the real stack."""
     scale, unit = (100.0, "Harm, %") if measure == "harm" else (1.0, measure.replace("_", " ").capitalize())

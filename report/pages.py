@@ -53,7 +53,8 @@ def _episode_page(runs: dict[str, Run], **content: Any) -> str:
         ],
         "player": player,
         "opening": round(max(critical, 0.0), 1),
-        "plots": time_plots(recordings, end),
+        "plots": content.get("plots") or time_plots(recordings, end),
+        "plotted": "Speed, braking and time to collision",
         "tables": [wording.error_table(first.errors), wording.breakdown_table(first)],
     }
     return _TEMPLATES.get_template("episode.html").render(usual | content)
@@ -65,12 +66,18 @@ def run_page(run: Run) -> str:
 
 def replay_page(run: Run, skipped: Mapping[str, int]) -> str:
     from . import logs
+    from .episode_figures import count_plot
 
+    recording = run.episode.recording
     return _episode_page(
         {"as recorded": run},
         headline=logs.replay_headline(run),
         setting=logs.replay_setting(run),
-        story=logs.skip_lines(skipped),
+        story=[*recording.staging.scenario.notes, *logs.skip_lines(skipped)],
+        notes=(),
+        plots=count_plot(recording),
+        plotted="Counts of objects",
+        opening=round(recording.times[-1] / 2, 1),
         waterfall=None,
         tables=logs.replay_tables(run),
         panels=[("as recorded", {}, 1)],

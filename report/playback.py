@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..core.arrays import Array, Floats32
+from ..core.arrays import Array, Floats, Floats32, Ints
 from ..core.kinds import CATEGORY_NAMES
 from ..core.records import Frame
 from ..evaluation.recording import Recording
@@ -41,6 +41,13 @@ def _packed(points: Floats32, raised: bool) -> str:
     return base64.b64encode((100 * points[chosen, :2]).astype("<i2").tobytes()).decode()
 
 
+def _owners(recording: Recording, step: int, actors: Ints, places: Floats) -> Ints:
+    """-1 is a ghost, and -2 lies where a log has no labels to tell by."""
+    return (
+        np.where((actors < 0) & ~recording.is_labelled(step, places), -2, actors) if recording.is_labelled else actors
+    )
+
+
 def _moment(recording: Recording, step: int, frame: Frame) -> dict[str, Any]:
     perception, rig = recording.perception, recording.setup.rig
     assert perception is not None
@@ -49,6 +56,8 @@ def _moment(recording: Recording, step: int, frame: Frame) -> dict[str, Any]:
     tracks, forecasts = perception.tracks.select(rows), perception.forecasts.select(rows)
     near = np.flatnonzero(np.hypot(*(recording.boxes[step, :, :2] - recording.ego[step, :2]).T) < _REACH)
     boxed = found.select(found.image_box[:, 3] > found.image_box[:, 1])
+    box_owners = _owners(recording, step, boxed.actor, boxed.position)
+    track_owners = _owners(recording, step, perception.track_actor[rows], tracks.position)
     return {
         "time": recording.times[step],
         "ego": np.round(recording.ego_boxes[step], 4).tolist(),
@@ -56,10 +65,8 @@ def _moment(recording: Recording, step: int, frame: Frame) -> dict[str, Any]:
         "images": [_jpeg(frame, camera) for camera in range(len(rig.cameras))],
         "points": [_packed(frame.points, raised) for raised in (False, True)],
         "actors": _rounded(np.column_stack([recording.boxes[step, near], near, recording.visible[step, near]])),
-        "boxes": _rounded(np.column_stack([boxed.image_box, boxed.camera, boxed.category, boxed.score, boxed.actor])),
-        "tracks": _rounded(
-            np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2], perception.track_actor[rows]])
-        ),
+        "boxes": _rounded(np.column_stack([boxed.image_box, boxed.camera, boxed.category, boxed.score, box_owners])),
+        "tracks": _rounded(np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2], track_owners])),
         "paths": _rounded(forecasts.paths[:, :, ::2]),
         "weights": _rounded(forecasts.weights),
         "spread": _rounded(forecasts.spread[:, :, -1]),

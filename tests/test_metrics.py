@@ -38,10 +38,11 @@ def test_tracking_scores_agree_with_trackeval(seed):
     }
     ours, quiet = score_tracking(steps, 5, 8), {"PRINT_CONFIG": False}
     clear, kinds = CLEAR(quiet).eval_sequence(data), [event.kind for event in ours.events]
-    assert ours.mota == pytest.approx(clear["MOTA"])
+    scores = ours.tally.scores()
+    assert scores["mota"] == pytest.approx(clear["MOTA"])
     assert (kinds.count("switch"), kinds.count("break")) == (clear["IDSW"], clear["Frag"])
-    assert ours.idf1 == pytest.approx(Identity(quiet).eval_sequence(data)["IDF1"])
-    assert ours.hota == pytest.approx(HOTA().eval_sequence(data)["HOTA"].mean())
+    assert scores["idf1"] == pytest.approx(Identity(quiet).eval_sequence(data)["IDF1"])
+    assert scores["hota"] == pytest.approx(HOTA().eval_sequence(data)["HOTA"].mean())
 
 
 def test_average_precision_of_a_known_ranking():

@@ -52,7 +52,7 @@ def _examples(moment: Moment, draws: np.random.Generator) -> tuple[Array, ...]:
 
 def _street(simulator: Simulator, street: int) -> list[tuple[Array, ...]]:
     rig, draws = Rig(cameras=(), lidar=_LIDARS[street % len(_LIDARS)]), generator(street, "pillars")
-    return [_examples(moment, draws) for moment, _ in street_frames(simulator, rig, "train", street)]
+    return [_examples(moment, draws) for moment, _ in street_frames(simulator, rig, "train", street, groups=True)]
 
 
 def _loss(outputs: torch.Tensor, category: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:

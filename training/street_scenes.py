@@ -97,19 +97,38 @@ def _actors(rng: np.random.Generator, road: RoadSpec, split: Split) -> dict[str,
     return actors
 
 
+def _with_company(actors: dict[str, dict[str, Any]], rng: np.random.Generator) -> dict[str, dict[str, Any]]:
+    """Four in ten people get somebody close beside them."""
+    joined = dict(actors)
+    for name, actor in actors.items():
+        if actor["kind"] in ("adult", "child") and rng.random() < 0.4:
+            step = rng.uniform(0.5, 0.85) * np.exp(2j * np.pi * rng.random())
+            place = {"s": actor["at"]["s"] + step.real, "d": actor["at"]["d"] + step.imag}
+            kind = rng.choice(["adult", "child"], p=[0.75, 0.25])
+            joined[f"beside {name}"] = actor | {"kind": kind, "at": place, "look": actor["look"] + OUTFITS}
+    return joined
+
+
 def street_frames(
-    simulator: Simulator, rig: Rig, split: Split, index: int, weather: Weather | None = None, frames: int = 3
+    simulator: Simulator,
+    rig: Rig,
+    split: Split,
+    index: int,
+    weather: Weather | None = None,
+    frames: int = 3,
+    groups: bool = False,
 ) -> Iterator[tuple[Moment, Weather]]:
     """A few moments of a drive down the split's street number `index`; none if a town has no such street."""
     seed = stream(index, f"{split} street")
     rng = generator(seed, "street")
     road = _road(rng, split)
+    weather, start, actors = weather or random_weather(rng), rng.uniform(75, 115), _actors(rng, road, split)
     scenario = Scenario.model_validate(
         {
             "road": road,
-            "weather": weather or random_weather(rng),
-            "ego": {"kph": _EGO_KPH, "start": rng.uniform(75, 115), "distance": 30},
-            "actors": _actors(rng, road, split),
+            "weather": weather,
+            "ego": {"kph": _EGO_KPH, "start": start, "distance": 30},
+            "actors": _with_company(actors, generator(seed, "company")) if groups else actors,
             "background": {"parked": rng.uniform(0, 0.9), "traffic": rng.integers(5)},
         }
     )

@@ -86,8 +86,8 @@ function drawTop(canvas, run, moment) {
   if (shown("forecasts")) drawForecasts(pen, moment);
   for (const track of shown("tracks") ? moment.tracks : []) {
     traceBox(pen, track, 0.15);
-    pen.setLineDash(track[5] < 0 ? [0.2, 0.15] : []);
-    pen.strokeStyle = track[5] < 0 ? GHOST : TRACK;
+    pen.setLineDash(track[5] === -1 ? [0.2, 0.15] : []);
+    pen.strokeStyle = track[5] === -1 ? GHOST : TRACK;
     pen.lineWidth = 0.1;
     pen.stroke();
   }
@@ -114,7 +114,7 @@ async function drawCamera(canvas, run, moment, camera) {
   pen.drawImage(image, 0, 0, canvas.width, canvas.height);
   for (const [left, top, right, bottom, seenBy, category, score, actor] of shown("boxes") ? moment.boxes : []) {
     if (seenBy !== camera) continue;
-    const colour = actor < 0 ? GHOST : actor === run.marked?.actor ? MARKED : TRACK;
+    const colour = actor === -1 ? GHOST : actor === run.marked?.actor ? MARKED : TRACK;
     pen.strokeStyle = colour;
     pen.lineWidth = 2.5;
     pen.strokeRect(left * scale, top * scale, (right - left) * scale, (bottom - top) * scale);
