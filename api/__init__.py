@@ -76,11 +76,12 @@ _HOMES = {
 }
 
 __all__ = [
+    "COASTING",
+    "FORECAST_TIMES",
     "Action",
     "Actor",
     "Agent",
     "Background",
-    "COASTING",
     "Category",
     "Check",
     "Checked",
@@ -92,7 +93,6 @@ __all__ = [
     "EgoSpec",
     "Event",
     "Explanation",
-    "FORECAST_TIMES",
     "Fault",
     "Findings",
     "Forecasts",

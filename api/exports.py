@@ -46,7 +46,7 @@ def export(
     plan = Plan.of(several(target), set or {}, seed, seeds, [Stack.load(stack)], [Part.choose("agent", agent)], [sim])
     check_rig(rig := plan.arms[0].stack.rig, format)
     plan.check()
-    sequences = []
+    sequences: list[dict[str, Any]] = []
     with (
         new_folder(Path(out)) as folder,
         closing(open_simulator(sim)) as simulator,

@@ -6,18 +6,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from .core.errors import InputError, unknown
 from .evaluation.folders import new_folder, require_free
+from .evaluation.logs.kitti_tracking import bundled_tuning, track_kitti
 from .evaluation.logs.scoring import KITTI_CLASSES, score_kitti, score_mot
-from .evaluation.logs.tracking import bundled_tuning, track_kitti, track_mot
+from .evaluation.logs.tracking import track_mot
 from .evaluation.metrics.mot import Tally
 from .evaluation.parts import Part
 from .evaluation.stack import check_stages
 from .sim.logs import kitti_files, mot_files
 from .sim.logs.images import ImageFolder
-from .sim.logs.kitti_geometry import chances
+from .sim.logs.kitti_geometry import read_detections
 from .sim.logs.text_tables import MAX_FRAME, Skips
 
 _USUAL_TRACKERS = {"kitti": "pc3t", "mot": "deepsort"}
@@ -64,13 +63,8 @@ def _kitti(
         raise InputError(f"{path} holds {len(sequences)} sequences, so --poses and --labels must be folders.")
     for name, files in sequences.items():
         calibration = kitti_files.Calibration(kitti_files.file_of(name, calib, "calibration"))
-        found = kitti_files.read_objects(files, skips)
-        found, count = found.replace(score=chances(found.score, found.type)), int(found.frame.max(initial=-1)) + 1
-        way = np.zeros((max(count, 1), 3))
-        if poses:
-            way = kitti_files.read_poses(file := kitti_files.file_of(name, poses, "pose file"), calibration)
-            if len(way) < count:
-                raise InputError(f"{file} has {len(way)} poses, and the detections go on to frame {count - 1}.")
+        found = read_detections(files, skips)
+        way = kitti_files.poses_of(name, poses, calibration, int(found.frame.max(initial=-1)) + 1)
         tracks, seconds = track_kitti(
             found, calibration.projection, way, bool(poses), tracker, reshape, bundled_tuning()
         )

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import yaml
 
+from jaywalk.evaluation.logs.kitti_tracking import bundled_tuning, track_kitti
 from jaywalk.evaluation.logs.scoring import KITTI_CLASSES, score_kitti
-from jaywalk.evaluation.logs.tracking import bundled_tuning, track_kitti
 from jaywalk.evaluation.metrics.mot import Tally
 from jaywalk.evaluation.parts import Part
 from jaywalk.sim.logs import kitti_files
-from jaywalk.sim.logs.kitti_geometry import chances
+from jaywalk.sim.logs.kitti_geometry import read_detections
 
 TRACKER = {
     "birth_score": (0.05, 0.4),
@@ -37,11 +37,11 @@ def load(root, kind):
     for name, files in kitti_files.find_sequences(root / "det_pointrcnn" / kind).items():
         calibration, found = (
             kitti_files.Calibration(root / f"calib/{name}.txt"),
-            kitti_files.read_objects(files, Counter()),
+            read_detections(files, Counter()),
         )
         poses = kitti_files.read_poses(root / f"poses_orbslam3/{name}.txt", calibration)
         labels = kitti_files.read_objects([root / f"label_02/{name}.txt"], Counter())
-        yield name, (found.replace(score=chances(found.score, found.type)), calibration.projection, poses), labels
+        yield name, (found, calibration.projection, poses), labels
 
 
 def hota(tallies):

@@ -60,10 +60,8 @@ def simulated(detector, split, streets):
                     (paired == UNPAIRED) & (np.hypot(*(own.position - ego).T) < RANGE)
                 ].tolist()
                 positives[category] += int(counts.sum())
-    scores = (
-        f"{c.name.lower()} AP {average_precision(np.array(hits[c]), np.array(ghosts[c]), positives[c]):.3f} of {positives[c]}"
-        for c in WITHIN
-    )
+    areas = {c: average_precision(np.array(hits[c]), np.array(ghosts[c]), positives[c]) for c in WITHIN}
+    scores = (f"{c.name.lower()} AP {areas[c]:.3f} of {positives[c]}" for c in WITHIN)
     return f"{', '.join(scores)}; {1000 * np.median(times):.1f} ms, 99 % under {1000 * np.percentile(times, 99):.1f}"
 
 

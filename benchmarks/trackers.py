@@ -18,8 +18,8 @@ VARIANTS = {
     "no size or heading cost": {"size_weight": 0, "heading_weight": 0},
     "no motion cost": {"speed_weight": 0, "direction_weight": 0},
     "no confidence model": {"confidence_half_life": 1e9},
-    "no coasting": {"keep_seconds": 1e-9},
-    "no score rules": {"birth_score": 1e-9, "least_quality": 1e-9, "score_weight": 1e-9},
+    "no coasting": {"keep_seconds": 0},
+    "no score rules": {"birth_score": 0, "least_quality": 0, "score_weight": 0},
     "paper": {"paper": True},
 }
 

@@ -60,12 +60,14 @@ class Part:
     options: dict[str, Any] = field(default_factory=dict)
     source: Any = None
     """A class, or the user's own object; None for an oracle."""
+    given: frozenset[str] = frozenset()
+    """The options that the user wrote. The others are defaults."""
 
     @classmethod
     def choose(cls, role: str, choice: Any) -> Self:
         """From a name, `module:Class`, a .py or .yaml file, a mapping with `use`, a class or an object."""
         if isinstance(choice, Part):
-            return cls(role, choice.name, choice.options, choice.source)
+            return cls(role, choice.name, choice.options, choice.source, choice.given)
         if isinstance(choice, str | Path) and str(choice).lower().endswith((".yaml", ".yml")):
             document = read_document(Path(choice))
             return cls.read(role, document.data, document, ())
@@ -100,6 +102,7 @@ class Part:
             found = REGISTRIES[role].find(name)
         except InputError as error:
             raise (document.error(at, str(error)) if document else error) from error.__cause__
+        given = frozenset(options)
         if not isinstance(found, type):
             if options:
                 raise source.error(at, f"{name} is no class, so it takes no options.")
@@ -111,7 +114,7 @@ class Part:
                 inspect.signature(found).bind(**options)
             except TypeError as error:
                 raise source.error(at, f"{name} does not take these options: {error}.") from None
-        return cls(role, name, options, found)._checked()
+        return cls(role, name, options, found, given)._checked()
 
     def _checked(self) -> Self:
         for method in ("reset", REGISTRIES[self.role].method):

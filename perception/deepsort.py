@@ -109,7 +109,7 @@ class DeepSort(ImageTracker):
         cost = np.where(free & np.isfinite(cost), cost, _FORBIDDEN)
         for index, row in zip(*linear_sum_assignment(cost), strict=True):
             if cost[index, row] < _FORBIDDEN:
-                tracks[index].row, free[row] = row, False
+                tracks[index].row, free[row] = int(row), False
 
     def _by_overlap(self, tracks: list[_Track], boxes: Floats, free: Bools, least: float) -> None:
         overlap = image_iou(np.reshape([track.box for track in tracks], (-1, 4)), boxes)
@@ -146,7 +146,7 @@ class DeepSort(ImageTracker):
                 track.hits, track.misses = track.hits + 1, 0
         longest = settings.keep_seconds / self._dt + 1e-9
         self._tracks = [each for each in self._tracks if each.misses <= longest * (each.hits >= settings.hits)]
-        for row in np.flatnonzero(free):
+        for row in np.flatnonzero(free).tolist():
             self._born += 1
             self._tracks.append(_Track(self._born, _measured(boxes[row]), self._dt))
             self._tracks[-1].row, self._tracks[-1].hits = (

@@ -42,7 +42,7 @@ class _Ground:
 
 
 class ImageTracker:
-    """A subclass gives `follow`. Detections without an image box are not tracked, and those without a place stay at 0."""
+    """A subclass gives `follow`. Detections without an image box are left out; without a place, tracks stay at 0."""
 
     def reset(self, setup: Setup) -> None:
         self._dt, self._model = setup.dt, kalman.motion_model(1, setup.dt)

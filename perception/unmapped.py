@@ -18,7 +18,7 @@ _DARK, _DARK_SHARE = 0.02, 0.1
 
 @kernel
 def part_people(points: Floats32, indices: Ints, starts: Ints, heights: Floats32) -> Ints:
-    """People side by side make one cluster. Cuts it between their heads: sorts `indices`, and gives the new `starts`."""
+    """People side by side make one cluster. Cuts it between their heads: sorts `indices`, and gives new `starts`."""
     cuts = list(starts)
     for row in range(len(starts) - 1):
         members = indices[starts[row] : starts[row + 1]]

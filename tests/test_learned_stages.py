@@ -138,7 +138,7 @@ def test_training_makes_weights_that_a_stack_loads(cli, model, stage, name):
     )
     assert code == 0 and own["weights_sha256"] != bundled["weights_sha256"]
     Path(result["weights"]).write_bytes(b"not weights")
-    with pytest.raises(jaywalk.InputError, match="no weights|no appearance network"):
+    with pytest.raises(jaywalk.InputError, match=r"no weights|no appearance network"):
         jaywalk.run({"duration": 0.2, "actors": ACTORS}, use=use)
 
 

@@ -12,6 +12,7 @@ from jaywalk.evaluation.metrics.samples import forecast_errors
 from jaywalk.evaluation.studies.statistics import estimate, rate, rate_difference
 
 WALKER = {
+    "road": {"scenery": "open"},
     "ego": {"kph": 0},
     "duration": 6,
     "actors": {"a": {"kind": "adult", "at": {"s": 10, "d": -3}, "kph": 3.6}},

@@ -17,7 +17,7 @@ from ..episodes import Episode, Trial, play
 from ..parts import MODELLED, RECORDED, Part
 from ..pipeline import Memo
 from ..stack import Stack
-from .tracking import bundled_tuning, tuned
+from .kitti_tracking import bundled_tuning, tuned
 
 
 class RecordedDetections:
@@ -46,7 +46,7 @@ def fitted(stack: Stack, drive: Drive, repairs: frozenset[str]) -> Stack:
         # One tracker follows all classes here, so it takes the settings of the commoner kind.
         people = np.isin(drive.detections.type, (kitti.PEDESTRIAN, kitti.CYCLIST)) @ drive.detections.score
         group = "people" if 2 * people > drive.detections.score.sum() else "cars"
-        parts["tracking"] = tuned(parts["tracking"], bundled_tuning()[group], drive.poses.any())
+        parts["tracking"] = tuned(parts["tracking"], bundled_tuning()[group], bool(drive.poses.any()))
     elif detector.is_built_in and detector.options.get("weights", "") is None:
         parts["detection"] = replace(detector, options=detector.options | {"weights": COCO})
     for sensor in set(getattr(parts["detection"].source, "reads", ())) - set(drive.sensors):

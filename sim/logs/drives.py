@@ -18,7 +18,7 @@ from ...core.road import Road, Route
 from . import kitti_files as kitti
 from .images import SUFFIXES, ImageFolder, Video, read_picture
 from .kitti_files import Calibration, Objects
-from .kitti_geometry import chances
+from .kitti_geometry import read_detections
 from .text_tables import Skips
 
 _WIDEST, _MOST_STEPS = 1280, 36_000
@@ -140,8 +140,7 @@ def open_kitti(root: Path, sequence: str | None, detections: Path | None, poses:
         files = kitti.find_sequences(detections)
         if name not in files and not detections.is_file():
             raise InputError(f"{detections} holds no detections for sequence {name}.")
-        found = kitti.read_objects(files.get(name, [detections]), skips)
-        found = found.replace(score=chances(found.score, found.type)).select(found.type != kitti.DONT_CARE)
+        found = read_detections(files.get(name, [detections]), skips)
         frames = np.arange(max(int(each.frame.max(initial=0)) for each in (found, labels) if each is not None) + 1)
     elif recorded := sweeps or images:
         frames = np.arange(min(recorded), min(max(recorded), min(recorded) + _MOST_STEPS) + 1)
@@ -150,14 +149,9 @@ def open_kitti(root: Path, sequence: str | None, detections: Path | None, poses:
     _check_length(root, len(frames))
 
     folders = [poses] if poses else sorted(each for each in root.glob("*") if each.name.startswith(("oxts", "pose")))
-    way = np.zeros((frames[-1] + 1, 3))
-    if folders:
-        way = kitti.read_poses(file := kitti.file_of(name, folders[0], "pose file"), calibration)
-        if len(way) <= frames[-1]:
-            raise InputError(f"{file} has {len(way)} poses, and the drive goes on to frame {frames[-1]}.")
-
-    for kind, files in (("an image", images), ("a sweep", sweeps)) if not detections else ():
-        if files and (missing := len(set(frames.tolist()) - files.keys())):
+    way = kitti.poses_of(name, next(iter(folders), None), calibration, frames[-1] + 1)
+    for kind, present in (("an image", images), ("a sweep", sweeps)):
+        if present and not detections and (missing := len(set(frames.tolist()) - present.keys())):
             skips[f"frames without {kind}"] = missing
     drive = kitti_drive(name, calibration, frames, way[frames], images, sweeps, labels, found, skips)
     return drive if folders else replace(drive, notes=("There are no poses, so the ego is taken to stand still.",))

@@ -183,6 +183,16 @@ def read_poses(path: Path, calibration: Calibration) -> Floats:
     return np.column_stack([moved[:, :2, 3], np.unwrap(np.arctan2(moved[:, 1, 0], moved[:, 0, 0]))])
 
 
+def poses_of(sequence: str, given: Path | None, calibration: Calibration, frames: int) -> Floats:
+    """At least so many, as `read_poses` gives them. Without a file the ego stands."""
+    if given is None:
+        return np.zeros((max(frames, 1), 3))
+    poses = read_poses(file := file_of(sequence, given, "pose file"), calibration)
+    if len(poses) < frames:
+        raise InputError(f"{file} has {len(poses)} poses, and the sequence goes on to frame {frames - 1}.")
+    return poses
+
+
 def read_sweep(path: Path, calibration: Calibration, skips: Skips) -> Floats32:
     """(P, 4) as in `Frame.points`."""
     try:
@@ -197,4 +207,4 @@ def read_sweep(path: Path, calibration: Calibration, skips: Skips) -> Floats32:
         skips[f"points with NaN in {path.name}"] = int((~sound).sum())
     points, to_ego = points[sound], (TO_EGO @ calibration.from_lidar).astype(np.float32)
     points[:, :3] = points[:, :3] @ to_ego[:3, :3].T + to_ego[:3, 3]
-    return points
+    return np.asarray(points)

@@ -1,11 +1,15 @@
 """Between KITTI's camera frame and jaywalk's world. `poses` are (N, 3): the ego's x, y and heading for each row."""
 
+from pathlib import Path
+
 import numpy as np
+from scipy.special import expit
 
 from ...core.arrays import Floats, Ints
 from ...core.kinds import CATEGORY_OF_KIND, Kind
 from ...core.records import Detections
-from .kitti_files import CAR, PEDESTRIAN, Objects
+from .kitti_files import CAR, DONT_CARE, PEDESTRIAN, Objects, read_objects
+from .text_tables import Skips
 
 KIND_OF_TYPE = np.array(
     [Kind.OBSTACLE, Kind.ADULT, Kind.CAR, Kind.CYCLIST, Kind.VAN, Kind.BUS, Kind.ADULT, Kind.BUS, Kind.OBSTACLE]
@@ -33,7 +37,7 @@ def pixels_of(places: Floats, projection: Floats) -> Floats:
     """(..., 2) from (..., 3). What lies behind the camera lands far outside the image, on its own side."""
     seen = np.concatenate([places[..., :2], np.maximum(places[..., 2:], _NEAREST)], axis=-1)
     scaled = seen @ projection[:, :3].T + projection[:, 3]
-    return scaled[..., :2] / scaled[..., 2:]
+    return np.asarray(scaled[..., :2] / scaled[..., 2:])
 
 
 def projected(objects: Objects, projection: Floats) -> Floats:
@@ -46,12 +50,18 @@ def projected(objects: Objects, projection: Floats) -> Floats:
 
 def chances(scores: Floats, types: Ints) -> Floats:
     """Scores as the chance of being right. Logits, and probabilities that saturate, are calibrated as PointRCNN's."""
-    if 0 <= scores.min(initial=0) and scores.max(initial=0) <= 1:
+    if scores.min(initial=0) >= 0 and scores.max(initial=0) <= 1:
         if scores.max(initial=0, where=scores < 1) < 0.999:
             return scores
         scores = np.log(np.maximum(scores, 1e-9) / np.maximum(1 - scores, 1e-9))
     is_car = (types == CAR).astype(int)
-    return 0.5 + np.tanh(_SLOPE[is_car] * (scores - _EVEN_AT[is_car]) / 2) / 2
+    return np.asarray(expit(_SLOPE[is_car] * (scores - _EVEN_AT[is_car])))
+
+
+def read_detections(paths: list[Path], skips: Skips) -> Objects:
+    """With chances for scores."""
+    found = read_objects(paths, skips)
+    return found.replace(score=chances(found.score, found.type)).select(found.type != DONT_CARE)
 
 
 def as_detections(objects: Objects, poses: Floats) -> Detections:

@@ -56,7 +56,7 @@ def read_table(path: Path, widths: Collection[int], what: str, words: Mapping[st
     return table
 
 
-def kept_rows(table: Floats, skips: Skips, **faults: Bools) -> Floats:
+def kept_rows(table: Floats, skips: Skips, **faults: Bools | np.bool_) -> Floats:
     """In order of their frames, which are column 0. Rows that are not finite or have a named fault are counted."""
     bad = np.zeros(len(table), bool)
     for reason, rows in {"NaN or infinity": ~np.isfinite(table).all(axis=1), **faults}.items():
