@@ -75,10 +75,8 @@ def _corridor(
         for mode in range(weights.shape[1]):
             sigma[0], moved, widest = spread[row, mode, 0], 0.0, 0.0
             for knot in range(1, len(_KNOTS)):
-                dx, dy = (
-                    paths[row, mode, knot - 1, 0] - position[row, 0],
-                    paths[row, mode, knot - 1, 1] - position[row, 1],
-                )
+                dx = paths[row, mode, knot - 1, 0] - position[row, 0]
+                dy = paths[row, mode, knot - 1, 1] - position[row, 1]
                 sigma[knot] = spread[row, mode, knot - 1]
                 moved, widest = max(moved, dx * dx + dy * dy), max(widest, sigma[knot])
             if abs(d[0]) - math.sqrt(moved) - half_breadth >= 3 * widest + margin:

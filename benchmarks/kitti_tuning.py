@@ -35,10 +35,8 @@ OWN = {"Car": ("cars", (0.7, 1.5), (0.97, 1.02)), "Pedestrian": ("people", (0.3,
 
 def load(root, kind):
     for name, files in kitti_files.find_sequences(root / "det_pointrcnn" / kind).items():
-        calibration, found = (
-            kitti_files.Calibration(root / f"calib/{name}.txt"),
-            read_detections(files, Counter()),
-        )
+        calibration = kitti_files.Calibration(root / f"calib/{name}.txt")
+        found = read_detections(files, Counter())
         poses = kitti_files.read_poses(root / f"poses_orbslam3/{name}.txt", calibration)
         labels = kitti_files.read_objects([root / f"label_02/{name}.txt"], Counter())
         yield name, (found, calibration.projection, poses), labels

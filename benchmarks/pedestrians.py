@@ -53,10 +53,8 @@ def gap_offered(person, vehicle):
     steps = np.flatnonzero(np.isfinite(person + vehicle).all(axis=1))[:-5]
     if len(steps) < 10 or np.nanmax(speeds(vehicle), initial=0) < ROLLING:
         return None
-    way, speed = (
-        Polyline.through(vehicle[steps][::5].round(1).tolist() + [vehicle[steps[-1] + 5]]),
-        speeds(vehicle)[steps],
-    )
+    way = Polyline.through(vehicle[steps][::5].round(1).tolist() + [vehicle[steps[-1] + 5]])
+    speed = speeds(vehicle)[steps]
     (s, d), own = np.transpose([way.project(*p) for p in person[steps]]), [way.project(*p)[0] for p in vehicle[steps]]
     ahead, closing = s - own - HALF_CAR, -np.gradient(np.abs(d), DT)
     choosing = (

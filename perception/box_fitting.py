@@ -113,11 +113,9 @@ def fit_box(points: Floats32, members: Ints, category: int, sensor: Floats, lane
     """Write (8,) x, y, heading, length, width, height and the standard deviations along and across; ego frame, m."""
     x = y = top = 0.0
     for member in members:
-        x, y, top = (
-            x + points[member, 0] / len(members),
-            y + points[member, 1] / len(members),
-            max(top, points[member, 2]),
-        )
+        x = x + points[member, 0] / len(members)
+        y = y + points[member, 1] / len(members)
+        top = max(top, points[member, 2])
     length, width, height = CATEGORY_SIZE[category]
     if category in (_PEDESTRIAN, _UNKNOWN):
         # Returns come from the near side of the body.

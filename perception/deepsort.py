@@ -149,10 +149,8 @@ class DeepSort(ImageTracker):
         for row in np.flatnonzero(free).tolist():
             self._born += 1
             self._tracks.append(_Track(self._born, _measured(boxes[row]), self._dt))
-            self._tracks[-1].row, self._tracks[-1].hits = (
-                row,
-                settings.hits if found.score[row] >= settings.sure_score else 1,
-            )
+            self._tracks[-1].row = row
+            self._tracks[-1].hits = settings.hits if found.score[row] >= settings.sure_score else 1
         for track in self._tracks:
             if looks is not None and track.row != COASTING:
                 track.gallery.append(looks[track.row])

@@ -92,13 +92,11 @@ def _outlines(pixels: Floats, starts: Ints, width: float, height: float) -> Floa
         for i in range(starts[cluster], starts[cluster + 1]):
             u, v, distance = pixels[i, 0], pixels[i, 1], pixels[i, 2]
             if distance > 0.0 and 0.0 <= u <= width and 0.0 <= v <= height:
-                left, top, right, bottom, near = (
-                    min(left, u),
-                    min(top, v),
-                    max(right, u),
-                    max(bottom, v),
-                    min(near, distance),
-                )
+                left = min(left, u)
+                top = min(top, v)
+                right = max(right, u)
+                bottom = max(bottom, v)
+                near = min(near, distance)
         if near < np.inf:
             outlines[cluster] = (left - 1.0, top - 1.0, right + 1.0, bottom + 1.0, near)
     return outlines

@@ -149,10 +149,8 @@ def _walk(actor: Any, traits: Any, heading: float, others: Floats, me: int, time
                 if 0.0 < ahead < 0.9 and abs(beside) < 0.5:
                     speed = min(speed, 0.4)
         elif traits.attentive:
-            along, across = (
-                abs(math.cos(others[other, HEADING] - heading)),
-                abs(math.sin(others[other, HEADING] - heading)),
-            )
+            along = abs(math.cos(others[other, HEADING] - heading))
+            across = abs(math.sin(others[other, HEADING] - heading))
             depth = (others[other, LENGTH] * along + others[other, WIDTH] * across) / 2
             if abs(beside) < (others[other, LENGTH] * across + others[other, WIDTH] * along) / 2 + 0.35 and ahead > 0:
                 speed = min(speed, math.sqrt(2 * _EASING_OFF * max(ahead - depth - 0.9, 0.0)))

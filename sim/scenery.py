@@ -50,11 +50,9 @@ def _along_pavement(line: Floats, half_width: float, in_town: bool, key: int, la
     for row in range(4 if in_town else 1):
         s = -21.0 if row == 0 else 0.0
         while True:
-            pick, size, gap = (
-                uniform(key, lane, 3 * count),
-                uniform(key, lane, 3 * count + 1),
-                uniform(key, lane, 3 * count + 2),
-            )
+            pick = uniform(key, lane, 3 * count)
+            size = uniform(key, lane, 3 * count + 1)
+            gap = uniform(key, lane, 3 * count + 2)
             if row == 1:
                 kind, length, width = _BUILDING, BAY * (3, 4, 6)[int(3 * pick)], 4 * BAY
                 height, setback = FLOOR * int(2 + 4 * (3 * pick % 1)), 1.5 + 3.5 * size / 0.4 if size < 0.4 else 0.05
@@ -64,11 +62,9 @@ def _along_pavement(line: Floats, half_width: float, in_town: bool, key: int, la
                 kinds = _KERBSIDE if row == 2 else _BACKSIDE
                 kind = _LAMP if row == 0 else kinds[int(pick * len(kinds))]
                 scale = 1.0 if row == 0 else 0.85 + 0.4 * size if kind == _TREE else 0.9 + 0.2 * size
-                length, width, height = (
-                    PROP_SIZE[kind, 0] * scale,
-                    PROP_SIZE[kind, 1] * scale,
-                    PROP_SIZE[kind, 2] * scale,
-                )
+                length = PROP_SIZE[kind, 0] * scale
+                width = PROP_SIZE[kind, 1] * scale
+                height = PROP_SIZE[kind, 2] * scale
                 s += _LAMP_SPACING if row == 0 else 4 + gap * (18 if row == 2 else 12)
                 d = (half_width - 0.35, 0.0, half_width - 0.4, -half_width - 0.55)[row]
             if s + length / 2 >= line[-1, 2]:

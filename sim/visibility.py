@@ -152,16 +152,12 @@ def _in_the_way(
         radius = max(radius, beside + ux * span_y - uy * span_x)
     depth = solids[2 * actor, _HALF_LENGTH] + solids[2 * actor + 1, _HALF_LENGTH] + solids[2 * actor, _HALF_WIDTH]
     for other in range(len(solids)):
-        ox, oy, length, width = (
-            solids[other, _X] - x,
-            solids[other, _Y] - y,
-            solids[other, _HALF_LENGTH],
-            solids[other, _HALF_WIDTH],
-        )
-        cos, sin = (
-            abs(solids[other, _COS] * ux + solids[other, _SIN] * uy),
-            abs(solids[other, _SIN] * ux - solids[other, _COS] * uy),
-        )
+        ox = solids[other, _X] - x
+        oy = solids[other, _Y] - y
+        length = solids[other, _HALF_LENGTH]
+        width = solids[other, _HALF_WIDTH]
+        cos = abs(solids[other, _COS] * ux + solids[other, _SIN] * uy)
+        sin = abs(solids[other, _SIN] * ux - solids[other, _COS] * uy)
         along, deep = ox * ux + oy * uy, length * cos + width * sin
         between = (
             (abs(oy * ux - ox * uy) < radius + length * sin + width * cos)

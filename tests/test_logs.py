@@ -35,11 +35,9 @@ def drive(tmp_path_factory):
     """With detections made from its labels: noisy, with misses and ghosts, and logits for scores."""
     root = tmp_path_factory.mktemp("logs") / "kitti"
     jaywalk.export(STREET, "kitti", root, seeds=1, agent="cruise")
-    labels, draws, lines = (
-        kitti_files.read_objects([root / "label_02/0000.txt"], Counter()),
-        np.random.default_rng(0),
-        [],
-    )
+    labels = kitti_files.read_objects([root / "label_02/0000.txt"], Counter())
+    draws = np.random.default_rng(0)
+    lines = []
     labels = labels.select(np.isin(labels.type, (kitti_files.CAR, kitti_files.PEDESTRIAN, kitti_files.VAN)))
     for row in np.flatnonzero(draws.random(len(labels)) > 0.1):
         kind, ghostly = 1 if labels.type[row] == kitti_files.PEDESTRIAN else 2, draws.random() < 0.05
@@ -72,10 +70,8 @@ def numbers(text):
 
 
 def test_an_exports_boxes_points_and_poses_agree_with_each_other(drive):
-    calibration, labels = (
-        kitti_files.Calibration(drive / "calib/0000.txt"),
-        kitti_files.read_objects([drive / "label_02/0000.txt"], Counter()),
-    )
+    calibration = kitti_files.Calibration(drive / "calib/0000.txt")
+    labels = kitti_files.read_objects([drive / "label_02/0000.txt"], Counter())
     whole = labels.select((labels.type == kitti_files.CAR) & (labels.truncated == 0))
     assert np.diag(image_iou(projected(whole, calibration.projection), whole.image_box)).min() > 0.7
     ego = jaywalk.run(STREET, stack="ideal", agent="cruise").episode.recording.ego
@@ -96,10 +92,8 @@ def test_kitti_scores_are_trackevals(cli, drive):
 
 
 def assert_scores(ours, dataset, sequence, kind):
-    data, quiet = (
-        dataset.get_preprocessed_seq_data(dataset.get_raw_seq_data("ours", sequence), kind),
-        {"PRINT_CONFIG": False},
-    )
+    data = dataset.get_preprocessed_seq_data(dataset.get_raw_seq_data("ours", sequence), kind)
+    quiet = {"PRINT_CONFIG": False}
     hota, clear = trackeval.metrics.HOTA().eval_sequence(data), trackeval.metrics.CLEAR(quiet).eval_sequence(data)
     expected = {name.lower(): hota[name].mean() for name in ("HOTA", "DetA", "AssA")} | {"mota": clear["MOTA"]}
     expected |= {"idf1": trackeval.metrics.Identity(quiet).eval_sequence(data)["IDF1"], "switches": clear["IDSW"]}
@@ -298,10 +292,8 @@ def test_damaged_sweeps_and_senseless_repairs(cli, drive):
 
 
 def test_images_and_a_video_are_replayed_with_undefined_errors(cli, drive):
-    files, stack = (
-        sorted((drive / "image_02/0000").iterdir())[:12],
-        {"extends": "fusion", "detection": {"use": "yolo", "weights": "bundled"}},
-    )
+    files = sorted((drive / "image_02/0000").iterdir())[:12]
+    stack = {"extends": "fusion", "detection": {"use": "yolo", "weights": "bundled"}}
     Path("stack.yaml").write_text(yaml.safe_dump(stack))
     Path("images").mkdir()
     video = cv2.VideoWriter("clip.avi", cv2.VideoWriter_fourcc(*"FFV1"), 20, (640, 320))

@@ -73,10 +73,8 @@ def test_the_bundled_scenario_and_the_file_agree(name, file, more, kph):
     """A delay makes `aeb` hit, so that there are speeds to compare."""
     options = {"stack": "ideal", "agent": "aeb", "faults": {"latency.delay": 0.5}}
     settings = {"Ego_speed_kph": kph} | more | ({"Target_init_speed_kph": kph} if more else {})
-    own, imported = (
-        jaywalk.run(f"ncap/{name}", set={"ego_kph": kph}, **options),
-        jaywalk.run(NCAP / file, set=settings, **options),
-    )
+    own = jaywalk.run(f"ncap/{name}", set={"ego_kph": kph}, **options)
+    imported = jaywalk.run(NCAP / file, set=settings, **options)
     assert own.outcome.collided and imported.outcome.collided
     assert 3.6 * own.outcome.impact_speed == pytest.approx(3.6 * imported.outcome.impact_speed, abs=1)
 

@@ -29,11 +29,9 @@ def test_cruise_hits_every_ncap_cell_at_its_speed_and_point(contact_of, test):
     cells = [member for member in load_suite("ncap").members if member.family.name == f"ncap/{test}"]
     for cell in cells:
         given = cell.family.values(0, cell.settings)
-        contact, kph, offset = (
-            contact_of(cell.family, cell.settings),
-            given["ego_kph"],
-            WIDTH * (given["impact"] / 100 - 0.5),
-        )
+        contact = contact_of(cell.family, cell.settings)
+        kph = given["ego_kph"]
+        offset = WIDTH * (given["impact"] / 100 - 0.5)
         # The reference point trails a walker's middle, and leads a bicycle's.
         left = {"cpna": offset + 0.06, "cpfa": -offset - 0.06, "cpnco": offset + 0.0405, "cbfa": offset + 0.015}.get(
             test, offset

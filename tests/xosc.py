@@ -34,10 +34,8 @@ def speed(value, shape="step", dimension="time", amount=0):
 
 
 def follow(shape, timing=None, **more):
-    reference, mode = (
-        tag("TimeReference", timing or tag("None")),
-        tag("TrajectoryFollowingMode", followingMode="position"),
-    )
+    reference = tag("TimeReference", timing or tag("None"))
+    mode = tag("TrajectoryFollowingMode", followingMode="position")
     trajectory = tag("TrajectoryRef/Trajectory", tag("Shape", shape), name="t", closed=False)
     return tag("PrivateAction/RoutingAction/FollowTrajectoryAction", trajectory, reference, mode, **more)
 

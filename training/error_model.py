@@ -99,10 +99,8 @@ def _localization(now: dict[str, Floats], before: dict[str, Floats], earlier: di
     # The mean size of a normal value is 0.8 of its deviation, and is swayed less by boxes that lie crosswise.
     table[:, at.HEADING] = mean(np.minimum(np.abs(now["turned"]), 0.3)) / 0.8
     # An outlier makes two jumps: there and back.
-    table[:, at.OUTLIER], table[:, at.OUTLIER_SIZE] = (
-        mean(is_outlier) / 2,
-        mean(np.where(is_outlier == 1, np.minimum(jumps[0], 3.0), np.nan)),
-    )
+    table[:, at.OUTLIER] = mean(is_outlier) / 2
+    table[:, at.OUTLIER_SIZE] = mean(np.where(is_outlier == 1, np.minimum(jumps[0], 3.0), np.nan))
     return np.moveaxis(table.reshape(len(Kind), 2, -1, table.shape[1]), 1, 2).reshape(-1, 2, table.shape[1])
 
 

@@ -48,10 +48,8 @@ def _errors(located: Detections, row: int, truth: Truth, actor: int) -> tuple[fl
     dx, dy = bodies.position[actor, :2] - truth.ego[:2]
     axis, side = error_axes(bodies.kind[actor], dx, dy, bodies.heading[actor])
     turned = (located.heading[row] - axis + math.pi / 2) % math.pi - math.pi / 2
-    grown, error = (
-        np.array([length, width]) - bodies.size[actor, :2],
-        located.position[row] - bodies.position[actor, :2],
-    )
+    grown = np.array([length, width]) - bodies.size[actor, :2]
+    error = located.position[row] - bodies.position[actor, :2]
     if bodies.kind[actor] >= at.FIRST_VEHICLE:
         error -= growth_shift(dx, dy, axis, length, width, *grown)
     frame = rotation(axis)

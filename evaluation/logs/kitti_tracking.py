@@ -71,10 +71,8 @@ def track_kitti(
     corners = np.maximum.accumulate(np.vstack([2 * projection[:2, 2], detections.image_box[:, 2:]]))
     parts, seconds = [detections.select(np.arange(0))], 0.0
     for kind in np.setdiff1d(detections.type, kitti.DONT_CARE):
-        own, found = (
-            tuning["people" if kind in (kitti.PEDESTRIAN, kitti.CYCLIST, kitti.SITTING) else "cars"],
-            detections.select(detections.type == kind),
-        )
+        own = tuning["people" if kind in (kitti.PEDESTRIAN, kitti.CYCLIST, kitti.SITTING) else "cars"]
+        found = detections.select(detections.type == kind)
         given = as_detections(found, poses[found.frame])
         tracks, frames, source, spent = follow(tuned(tracker, own, has_poses), given, found.frame, poses, STEP_SECONDS)
         seen, seconds = found.select(source), seconds + spent

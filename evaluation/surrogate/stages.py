@@ -181,11 +181,9 @@ def _detect(
     for slot in range(len(ghosts)):
         if ghosts[slot, _GHOST_CELL] >= 0:
             cell = int(ghosts[slot, _GHOST_CELL])
-            category[count], score[count], heading[count] = (
-                cell // _PLACES,
-                ghost_table[cell, at.GHOST_SCORE],
-                ghosts[slot, _GHOST_HEADING],
-            )
+            category[count] = cell // _PLACES
+            score[count] = ghost_table[cell, at.GHOST_SCORE]
+            heading[count] = ghosts[slot, _GHOST_HEADING]
             for axis in range(2):
                 places[count, axis] = ghosts[slot, axis] + ghost_table[cell, at.JITTER] * normal(
                     key + 4 + axis, slot, step
@@ -247,10 +245,8 @@ def _locate(
         along, across = _error(own, slow, actor, 0, key, step), _error(own, slow, actor, 1, key, step)
         if uniform(key + 5, actor, step) < own[at.OUTLIER]:
             angle = 2 * math.pi * uniform(key + 6, actor, step)
-            along, across = (
-                along + own[at.OUTLIER_SIZE] * math.cos(angle),
-                across + own[at.OUTLIER_SIZE] * math.sin(angle),
-            )
+            along = along + own[at.OUTLIER_SIZE] * math.cos(angle)
+            across = across + own[at.OUTLIER_SIZE] * math.sin(angle)
         dx, dy = position[actor, 0] - x, position[actor, 1] - y
         axis, side = error_axes(kind[actor], dx, dy, heading[actor])
         length, width = max(size[actor, 0] + own[at.GROWTH], 0.1), max(size[actor, 1] + own[at.GROWTH + 1], 0.1)

@@ -22,11 +22,9 @@ def _cost(track: Any, mean: Floats, look: Floats, found: Measured, row: int, rul
     grown_x, grown_y = growth(track, found, row, rules)
     dx, dy = found.position[row, 0] - grown_x - mean[0], found.position[row, 1] - grown_y - mean[1]
     slack = (rules.search_radius + 0.1 * track.size[0]) ** 2
-    xx, xy, yy = (
-        6 * found.covariance[row, 0, 0] + slack,
-        6 * found.covariance[row, 0, 1],
-        6 * found.covariance[row, 1, 1] + slack,
-    )
+    xx = 6 * found.covariance[row, 0, 0] + slack
+    xy = 6 * found.covariance[row, 0, 1]
+    yy = 6 * found.covariance[row, 1, 1] + slack
     if rules.paper:
         xx, xy, yy = slack, 0.0, slack
     if track.hits == 1:
@@ -53,10 +51,8 @@ def _cost(track: Any, mean: Floats, look: Floats, found: Measured, row: int, rul
             likeness += look[index] * found.embedding[row, index]
         cost += rules.appearance_weight * (1.0 - likeness)
     if track.hits > 1:
-        vx, vy = (
-            (found.position[row, 0] - track.seen_at[0]) / track.unseen,
-            (found.position[row, 1] - track.seen_at[1]) / track.unseen,
-        )
+        vx = (found.position[row, 0] - track.seen_at[0]) / track.unseen
+        vy = (found.position[row, 1] - track.seen_at[1]) / track.unseen
         change, speeds = math.hypot(vx - mean[2], vy - mean[3]), math.hypot(vx, vy) * math.hypot(mean[2], mean[3])
         cost += rules.speed_weight * change / (change + SPEED_ALONG[category])
         cost += rules.direction_weight * (speeds - vx * mean[2] - vy * mean[3]) / (2 * speeds + 1.0)

@@ -81,11 +81,9 @@ def start(mean: Floats, covariance: Floats, found: Measured, row: int, rules: An
     category = found.category[row]
     mean[:], covariance[:] = 0.0, 0.0
     for i in range(2):
-        mean[i], covariance[i, 0], covariance[i, 1] = (
-            found.position[row, i],
-            found.covariance[row, i, 0],
-            found.covariance[row, i, 1],
-        )
+        mean[i] = found.position[row, i]
+        covariance[i, 0] = found.covariance[row, i, 0]
+        covariance[i, 1] = found.covariance[row, i, 1]
     across = SPEED_ACROSS[category] + rules.sideways * (SPEED_ALONG[category] - SPEED_ACROSS[category])
     set_ellipse(covariance[2:4, 2:4], found.heading[row], SPEED_ALONG[category] ** 2, across**2)
     covariance[4, 4] = covariance[5, 5] = _FIRST_ACCEL**2

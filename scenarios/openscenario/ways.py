@@ -39,11 +39,9 @@ def trajectory_of(action: Element) -> Element:
 class Ways:
     def __init__(self, survey: Survey, entities: Entities, minor_version: int, for_carla: bool, reach: float) -> None:
         """`reach` is how much of the lanes to lay out for each entity, m."""
-        self.positions, self._entities, self._reach = (
-            Positions(survey, minor_version, for_carla, self._as_at_start),
-            entities,
-            reach,
-        )
+        self.positions = Positions(survey, minor_version, for_carla, self._as_at_start)
+        self._entities = entities
+        self._reach = reach
         self.teleports: dict[str, Element] = {}
         self.trajectories: dict[str, Element] = {}
         self.routes: dict[str, Element] = {}

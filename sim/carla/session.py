@@ -139,12 +139,10 @@ class Session:
         for tag in SCENERY_TAGS:
             for scenery in self._world.get_environment_objects(carla.CityObjectLabel.values[tag]):
                 box = scenery.bounding_box
-                (x, y, z), length, width, height = (
-                    triple(box.location),
-                    2 * box.extent.x,
-                    2 * box.extent.y,
-                    2 * box.extent.z,
-                )
+                (x, y, z) = triple(box.location)
+                length = 2 * box.extent.x
+                width = 2 * box.extent.y
+                height = 2 * box.extent.z
                 if max(length, width) > _SHORTEST_VEHICLE:
                     ground_box = (x, y, heading_of(box.rotation), length, width)
                     residents.append(Resident(scenery.id, False, kind_of([tag]), ground_box, z - height / 2, height))

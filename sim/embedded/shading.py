@@ -150,11 +150,9 @@ def _resolve_row(table: Floats32, atlas: NDArray[np.uint32], winners: Ints32, y:
 def _lamp_row(rays: Floats32, lamps: Floats32, y: int, pixels: Floats32) -> None:
     """Add up the light of the ego's low beam, `lamps[0]`, and of street lamps. Both are in the ego's axes."""
     depths, ground, light = pixels[_DEPTH], pixels[_ON_GROUND], pixels[_LAMP_LIGHT]
-    ray_x, ray_y, ray_z = (
-        rays[0, 1] * f32(y) + rays[0, 2],
-        rays[1, 1] * f32(y) + rays[1, 2],
-        rays[2, 1] * f32(y) + rays[2, 2],
-    )
+    ray_x = rays[0, 1] * f32(y) + rays[0, 2]
+    ray_y = rays[1, 1] * f32(y) + rays[1, 2]
+    ray_z = rays[2, 1] * f32(y) + rays[2, 2]
     step_x, step_y, step_z = rays[0, 0], rays[1, 0], rays[2, 0]
     light[:] = 0.0
     for lamp in range(len(lamps)):
@@ -231,9 +229,7 @@ def shade(
         _develop_row(pixels, shadows, y, light, noise[noise_starts[y] :], levels)
         line = image[y].ravel()
         for x in range(u64(width)):
-            line[u64(3) * x], line[u64(3) * x + u64(1)], line[u64(3) * x + u64(2)] = (
-                levels[0, x],
-                levels[1, x],
-                levels[2, x],
-            )
+            line[u64(3) * x] = levels[0, x]
+            line[u64(3) * x + u64(1)] = levels[1, x]
+            line[u64(3) * x + u64(2)] = levels[2, x]
     return image

@@ -130,10 +130,8 @@ def open_kitti(root: Path, sequence: str | None, detections: Path | None, poses:
     """With `detections`, the whole drive; without, the frames that have sensor data."""
     name, skips = _choose_sequence(root, sequence), Counter[str]()
     calibration = Calibration(kitti.file_of(name, root / "calib", "calibration"))
-    images, sweeps = (
-        _numbered_files(root / "image_02" / name, SUFFIXES),
-        _numbered_files(root / "velodyne" / name, (".bin",)),
-    )
+    images = _numbered_files(root / "image_02" / name, SUFFIXES)
+    sweeps = _numbered_files(root / "velodyne" / name, (".bin",))
     labels = kitti.read_objects([file], skips) if (file := root / "label_02" / f"{name}.txt").is_file() else None
     found = None
     if detections:
