@@ -175,10 +175,10 @@ def test_no_output_uses_a_later_frame_and_empty_frames_keep_their_time(drive):
 
 
 def test_logits_and_their_sigmoids_are_the_same_chances_and_modest_probabilities_stay():
-    logits, types = np.array([-1, 2.5, 3.5, 12]), np.array([1, 1, 2, 2])
-    assert chances(logits, types)[1:3] == pytest.approx(0.5)
-    assert chances(1 / (1 + np.exp(-logits)), types) == pytest.approx(chances(logits, types))
-    assert chances(np.array([0.1, 0.5, 0.9, 1]), types).tolist() == [0.1, 0.5, 0.9, 1]
+    logits, near_ones = np.array([-1, 2.5, 3.5, 12]), (np.array([1, 1, 2, 2]), np.full(4, 20))
+    assert chances(logits, *near_ones)[1:3] == pytest.approx(0.5)
+    assert chances(1 / (1 + np.exp(-logits)), *near_ones) == pytest.approx(chances(logits, *near_ones))
+    assert chances(np.array([0.1, 0.5, 0.9, 1]), *near_ones).tolist() == [0.1, 0.5, 0.9, 1]
 
 
 def test_bad_rows_are_counted_and_change_nothing(cli, drive):

@@ -109,20 +109,20 @@ class Bridge:
             self._pipe = None
             self._child.join()
 
+    def _try_closing(self) -> SimulatorError | None:
+        try:
+            if self.found is not None or self._pipe is not None:
+                self.call("close")
+        except SimulatorError as error:
+            return error
+        finally:
+            self._forget_child()
+        return None
+
     def close(self) -> None:
         """Never raises, since results must not be lost to a failed clean-up. A crash earns a second try."""
-        told = self._lost
-        for last_try in (told, True):
-            try:
-                if self.found is not None or self._pipe is not None:
-                    self.call("close")
-                break
-            except SimulatorError as error:
-                if last_try:
-                    if not told:
-                        _log.warning("The server could not be put back as it was. %s", error)
-                    break
-            finally:
-                self._forget_child()
+        was_lost = self._lost
+        if self._try_closing() and not was_lost and (error := self._try_closing()):
+            _log.warning("The server could not be put back as it was. %s", error)
         self.found, self._lost = None, False
         self._lock.release(force=True)
