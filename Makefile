@@ -7,8 +7,8 @@ DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
 # A case that the real stack fails and the ideal one does not, with no fault planted.
 demo: install
-	$(BIN)/jaywalk run child-dart-out --seed 46 --agent aeb --stack ideal --no-report --out $(DEMO)/ideal
-	$(BIN)/jaywalk run child-dart-out --seed 46 --agent aeb --out $(DEMO)/fusion
+	$(BIN)/jaywalk run child-dart-out --seed 18 --agent aeb --stack ideal --no-report --out $(DEMO)/ideal
+	$(BIN)/jaywalk run child-dart-out --seed 18 --agent aeb --out $(DEMO)/fusion
 	$(BIN)/jaywalk explain $(DEMO)/fusion
 
 install: .venv/.installed

@@ -1,6 +1,7 @@
 """Run one episode, and explain it."""
 
 import logging
+import math
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
@@ -14,7 +15,7 @@ from .evaluation.explanation import Explanation, explain_trial
 from .evaluation.folders import MANIFEST, manifest, new_folder, require_free, to_json
 from .evaluation.metrics.safety import Harm, fatality_risk, harm_of
 from .evaluation.parts import Part
-from .evaluation.runs import Run, load_trial, save_run
+from .evaluation.runs import Run, load_trial, repeats, save_run
 from .evaluation.stack import DEFAULT_STACK, PIPELINE, Stack, check_stages
 from .evaluation.trials import Faults, Target, build_stack
 from .report.pages import explanation_page, run_page
@@ -112,19 +113,21 @@ def explain(
     digest, outcome = stored.get("digest"), stored.get("outcome", {})
     with closing(open_simulator(address)) as simulator:
         reruns = start_reruns(trial, simulator, measure)
-        if simulator.repeatable and reruns.original.recording.digest != digest:
+        replayed = reruns.original.recording
+        is_same = replayed.digest == digest or (not isinstance(run, Run) and repeats(Path(run), replayed))
+        if simulator.repeatable and not is_same:
             raise SimulatorError(
                 "the episode did not repeat, so reruns cannot explain it. A stage or agent has changed, or draws "
                 "random numbers that `setup.seed` does not fix, or the run is from another version or CPU. "
                 "Run it again first."
             )
-        replayed = reruns.original.recording
         if (replayed.outcome.contact is not None) != outcome.get("collided"):
             raise SimulatorError(
                 f"the run ended in {outcome.get('ending')} and its replay in {replayed.outcome.ending}, so it lies "
                 f"within the simulator's drift of {reruns.drift():.3f} m. Explain a clearer case."
             )
-        if simulator.repeatable and measure == "harm" and harm_of(replayed, harm) != outcome.get("harm"):
+        scored_alike = math.isclose(harm_of(replayed, harm), outcome.get("harm", 0.0), rel_tol=1e-4)
+        if simulator.repeatable and measure == "harm" and not scored_alike:
             logging.getLogger("jaywalk").warning("The run was scored with another harm function. Pass it as harm=.")
         explanation = explain_trial(reruns, measure, harm)
         if out is not None:

@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ..core.documents import Document
 from ..core.errors import InputError
 from ..core.registry import ORACLE, is_user_code
@@ -19,6 +21,7 @@ from .folders import MANIFEST, manifest, new_folder, read_manifest, to_json
 from .metrics.errors import ErrorAnalysis, Errors
 from .metrics.safety import Harm, Safety, assess_safety, fatality_risk
 from .parts import MODELLED, RECORDED, Part, own_files
+from .recording import Recording
 from .stack import PIPELINE, Stack
 
 if TYPE_CHECKING:
@@ -109,6 +112,19 @@ def save_run(run: Run, folder: Path, report: Callable[[Run], str] | None) -> Non
         content = manifest("run", **summary, models=run.episode.provenance, config=config)
         (scratch / MANIFEST).write_text(to_json(content), encoding="utf-8")
     run.out = folder
+
+
+def repeats(folder: Path, recording: Recording) -> bool:
+    """Whether an episode is a stored one but for rounding, which another version or CPU may do differently."""
+    import polars as pl
+
+    try:
+        ego, actors = (pl.read_parquet(folder / f"{name}.parquet", glob=False) for name in ("ego", "actors"))
+        stored = [ego.select("x", "y").to_numpy(), ego["command"].to_numpy()[:-1], actors.select("x", "y").to_numpy()]
+    except (OSError, pl.exceptions.PolarsError):
+        return False
+    played = [recording.ego[:, :2], recording.controls[:, 0], recording.boxes[..., :2].reshape(-1, 2)]
+    return all(a.shape == b.shape and np.allclose(a, b, rtol=0, atol=1e-6) for a, b in zip(stored, played, strict=True))
 
 
 def _needs_consent(described: Mapping[str, Any]) -> bool:

@@ -82,7 +82,7 @@ def verdict(attribution: Attribution, problem: str = "crash") -> str:
     if not causes:
         return f"No repair avoids the {problem}, but {attribution.cause} made it worse than anything else did."
     if len(causes) > 1 and max(map(len, attribution.causes)) > 1:
-        return f"To avoid the {problem}, repair {_listed(causes, 'or')}."
+        return f"To avoid the {problem}, repair {'; or '.join(causes)}."
     if len(causes) > 1:
         return f"The errors cause the {problem} only together: repairing any one of {_listed(causes)} avoids it."
     if len(attribution.causes[0]) > 1:

@@ -53,4 +53,5 @@ def tables(found: Checked, most: int) -> list[Table]:
 def check_page(found: Checked, links: dict[int, str]) -> str:
     """`links` gives the reports of some episodes."""
     named = {links[c.episode]: f"{_case(c)}, seed {c.seed}" for c in found.changed if c.episode in links}
-    return listing_page(found.name, headline(found), setting(found), tables(found, 1000), links=named)
+    mood = "good" if found.verdict == "pass" else "bad"
+    return listing_page(found.name, headline(found), setting(found), tables(found, 1000), links=named, mood=mood)

@@ -147,7 +147,8 @@ def listing_page(
     tables: list[wording.Table],
     figures: Sequence[tuple[str, str]] = (),
     links: Mapping[str, str] | None = None,
+    mood: str = "",
 ) -> str:
     """`figures` are descriptions with images, and `links` gives each report's label."""
     content = {"headline": headline, "setting": setting, "tables": tables, "figures": figures, "links": links}
-    return _TEMPLATES.get_template("listing.html").render(name=name, **content)
+    return _TEMPLATES.get_template("listing.html").render(name=name, mood=mood, **content)

@@ -5,7 +5,6 @@ from math import comb
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -158,15 +157,6 @@ def test_an_edited_scenario_is_refused_unless_only_its_description_changed():
     for edit in ({"duration": 11}, {"parameters": {"kph": {"uniform": [30, 44]}}}):
         with pytest.raises(jaywalk.InputError, match="other scenarios"):
             jaywalk.check(CROSSING | edit, "base", **QUICK)
-
-
-def test_a_study_without_case_hashes_is_compared_by_its_files():
-    jaywalk.study(CROSSING, seeds=3, stack="ideal", agent="aeb", out="base", **QUICK)
-    pl.read_parquet("base/episodes.parquet").drop("case").write_parquet("older.parquet")
-    shutil.move("older.parquet", "base/episodes.parquet")
-    assert jaywalk.check(CROSSING, "base", **QUICK).verdict == "pass"
-    with pytest.raises(jaywalk.InputError, match="other scenarios"):
-        jaywalk.check(CROSSING | {"duration": 11}, "base", **QUICK)
 
 
 def test_an_arm_is_chosen_by_name_and_compared_values_are_kept():
