@@ -24,7 +24,7 @@ def main():
     for name, options in CASES.items():
         common = options | {"budget": given.budget, "keep": 0, "workers": given.workers}
         chance, guided = (
-            [jaywalk.search(name, sampler=sampler, seed=100 + n, **common) for n in range(given.repeats)]
+            [jaywalk.search(name, sampler=sampler, seed=200 + n, **common) for n in range(given.repeats)]
             for sampler in ("random", "tpe")
         )
         share = sum(each.failures for each in chance) / (given.budget * given.repeats)

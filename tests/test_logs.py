@@ -23,6 +23,7 @@ STREET = {
     "ego": {"kph": 18, "start": 35},
     "actors": {
         "walker": {"kind": "adult", "at": {"s": 30, "d": -4}, "heading_deg": 90, "kph": 5},
+        "jogger": {"kind": "adult", "at": {"s": 14, "d": -2.2}, "kph": 12},
         "lead": {"kind": "car", "at": {"s": 14}, "kph": 20},
         "van": {"kind": "van", "at": {"s": 28, "d": 3.5}, "heading_deg": 180},
     },
@@ -77,7 +78,7 @@ def test_an_exports_boxes_points_and_poses_agree_with_each_other(drive):
     ego = jaywalk.run(STREET, stack="ideal", agent="cruise").episode.recording.ego
     poses = kitti_files.read_poses(drive / "poses/0000.txt", calibration)
     assert poses[:, 2] == pytest.approx(ego[:, 2] - ego[0, 2], abs=1e-6) and poses[-1, 2] > 0.2
-    van = jaywalk.replay(drive, stack="ideal").tables["actors"].filter(name="label 2", visible=True)
+    van = jaywalk.replay(drive, stack="ideal").tables["actors"].filter(name="label 3", visible=True)
     assert van["x"].std() < 1e-3 and van["y"].std() < 1e-3
 
 
@@ -329,6 +330,6 @@ def test_a_yolo_export_is_what_ultralytics_reads_and_its_boxes_hold_the_actors()
         YOLODataset(f"data/{described[split]}", data=data, augment=False).labels for split in ("train", "val")
     )
     assert (len(train), len(val)) == (2, 2) and Image.open(train[0]["im_file"]).size == (640, 320)
-    found = jaywalk.run(STREET, stack="ideal").tables["detections"].filter(step=0, actor=1).row(0, named=True)
+    found = jaywalk.run(STREET, stack="ideal").tables["detections"].filter(step=0, actor=2).row(0, named=True)
     middle = ((found["left"] + found["right"]) / 1280, (found["top"] + found["bottom"]) / 640)
     assert train[0]["bboxes"][train[0]["cls"][:, 0] == 3][:, :2].tolist().count(pytest.approx(middle, abs=1e-4)) == 1

@@ -74,7 +74,7 @@ def test_the_example_trains_and_its_export_drives_as_its_model_does(root, monkey
 
 
 def test_ppo_does_far_less_harm_than_a_constant_speed_that_loses_more_time():
-    agents, options = ["ppo", {"use": "cruise", "share": 0.65}], {"workers": 1, "report": False}
+    agents, options = ["ppo", {"use": "cruise", "share": 0.6}], {"workers": 1, "report": False}
     learned, constant = jaywalk.study("urban/test", seeds=3, stack="surrogate", agent=agents, **options).arms
     assert learned.time_lost.value < constant.time_lost.value and learned.harm.value < constant.harm.value / 2
 

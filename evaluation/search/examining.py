@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
 from ...core.weather import Weather
@@ -37,7 +38,7 @@ def _drive(trial: Trial, simulator: Simulator) -> tuple[Safety, bool]:
 def examine(trial: Trial, simulator: Simulator) -> Row:
     found, failure = _drive(trial, simulator)
     # From 0 at a touch to 1 with nobody near. A crash that no stack avoids is of no use either.
-    nearness = 1.0 if found.min_ttc is None else found.min_ttc / (found.min_ttc + 1.0)
+    nearness = fmean(1.0 if room is None else room / (room + 1.0) for room in (found.min_ttc, found.min_gap))
     margin = -1.0 if failure else 0.5 if found.collided else nearness
     return {"failure": failure, "margin": margin, **_facts(found)}
 

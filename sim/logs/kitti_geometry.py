@@ -57,9 +57,8 @@ def chances(scores: Floats, types: Ints, depth: Floats) -> Floats:
             return scores
         scores = np.log(np.maximum(scores, 1e-9) / np.maximum(1 - scores, 1e-9))
     is_car = (types == CAR).astype(int)
-    return np.asarray(
-        expit(_SLOPE[is_car] * (scores - _EVEN_AT[is_car]) + is_car * _FAR_GAIN * np.maximum(depth - _FAR, 0))
-    )
+    log_odds = _SLOPE[is_car] * (scores - _EVEN_AT[is_car]) + is_car * _FAR_GAIN * np.maximum(depth - _FAR, 0)
+    return np.asarray(expit(log_odds))
 
 
 def read_detections(paths: list[Path], skips: Skips) -> Objects:
