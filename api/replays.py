@@ -41,6 +41,7 @@ def replay(
     *,
     sequence: str | None = None,
     detections: str | Path | None = None,
+    scores: str | None = None,
     poses: str | Path | None = None,
     rate: float | None = None,
     stack: Target | None = None,
@@ -56,6 +57,7 @@ def replay(
         log: A KITTI tracking folder, a folder of images, or a video.
         sequence: Which of the KITTI folder's drives.
         detections: KITTI detections, to take the place of the detector.
+        scores: As in `track`.
         poses: KITTI's, if they are not in the folder's oxts/ or poses*/.
         rate: Of images or a video, frames a second; by default 10, or the video's own.
         stack: By default the untrained LiDAR detector for sweeps, and else Ultralytics' yolo11n.pt.
@@ -67,7 +69,7 @@ def replay(
     mended = check_stages(repairs)
     if place := kitti_root(path):
         found, way = (Path(each).expanduser() if each else None for each in (detections, poses))
-        drive = open_kitti(place[0], sequence or place[1], found, way)
+        drive = open_kitti(place[0], sequence or place[1], found, way, scores)
         built = build_stack(
             stack or (_FOR_PICTURES if drive.sensors == ("camera",) else _FOR_SWEEPS), use, faults, mended
         )

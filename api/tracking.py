@@ -16,7 +16,7 @@ from .evaluation.parts import Part
 from .evaluation.stack import check_stages
 from .sim.logs import kitti_files, mot_files
 from .sim.logs.images import ImageFolder
-from .sim.logs.kitti_geometry import read_detections
+from .sim.logs.kitti_scores import READINGS, reading_of, with_chances
 from .sim.logs.text_tables import MAX_FRAME, Skips
 
 _USUAL_TRACKERS = {"kitti": "pc3t", "mot": "deepsort"}
@@ -53,17 +53,28 @@ def _beside(detections: Path, name: str) -> Path | None:
     return next((folder / name for folder in detections.resolve().parents[:3] if (folder / name).is_dir()), None)
 
 
-def _kitti(
-    path: Path, calib: Path | None, poses: Path | None, labels: Path | None, tracker: Part, reshape: bool, skips: Skips
-) -> Iterator[_Done]:
-    sequences = kitti_files.find_sequences(path)
+class _Kitti(NamedTuple):
+    calib: Path | None
+    poses: Path | None
+    labels: Path | None
+    scores: str | None
+    reshape: bool
+
+
+def _kitti(path: Path, given: _Kitti, tracker: Part, skips: Skips, notes: list[str]) -> Iterator[_Done]:
+    sequences, (calib, poses, labels, scores, reshape) = kitti_files.find_sequences(path), given
     if (calib := calib or _beside(path, "calib")) is None:
         raise InputError("KITTI detections need their calibration. Give --calib, a folder with SEQUENCE.txt for each.")
-    if len(sequences) > 1 and any(given and given.is_file() for given in (poses, labels)):
+    if len(sequences) > 1 and any(each and each.is_file() for each in (poses, labels)):
         raise InputError(f"{path} holds {len(sequences)} sequences, so --poses and --labels must be folders.")
-    for name, files in sequences.items():
+    read = {name: kitti_files.read_objects(files, skips) for name, files in sequences.items()}
+    notes.append(READINGS[reading := reading_of(list(read.values()), scores)])
+    detected = [kind for kind, (own, _) in KITTI_CLASSES.items() if any(own in each.type for each in read.values())]
+    if not poses:
+        notes.append("Without --poses the ego's own motion is unknown, and tracks break more often.")
+    for name, scored in read.items():
         calibration = kitti_files.Calibration(kitti_files.file_of(name, calib, "calibration"))
-        found = read_detections(files, skips)
+        found = with_chances(scored, reading)
         way = kitti_files.poses_of(name, poses, calibration, int(found.frame.max(initial=-1)) + 1)
         tracks, seconds = track_kitti(
             found, calibration.projection, way, bool(poses), tracker, reshape, bundled_tuning()
@@ -71,7 +82,7 @@ def _kitti(
         tallies = {}
         if labels:
             truth = kitti_files.read_objects([kitti_files.file_of(name, labels, "label file")], skips)
-            tallies = {kind: score_kitti(truth, tracks, kind) for kind in KITTI_CLASSES}
+            tallies = {kind: score_kitti(truth, tracks, kind) for kind in detected}
         yield _Done(name, tracks.as_text(scores=True), len(way), seconds, tallies)
 
 
@@ -113,6 +124,7 @@ def track(
     poses: str | Path | None = None,
     labels: str | Path | None = None,
     use: Mapping[str, Any] | None = None,
+    scores: str | None = None,
     reshape: bool = True,
     rate: float | None = None,
     images: bool = False,
@@ -124,6 +136,7 @@ def track(
         format: `kitti` or `mot`.
         calib: With `poses` and `labels`, a folder with a file for each sequence, or the one file.
         use: Another tracker, as `{"tracking": ...}`.
+        scores: For KITTI, `chance`, `logit` or `saturated`; by default told from their values.
         reshape: For KITTI, whether to smooth the image boxes and narrow people's.
         rate: For MOT, frames a second; by default as seqinfo.ini says, or 30.
         images: For MOT, whether the tracker gets the images in img1/.
@@ -139,13 +152,11 @@ def track(
         require_free(Path(out))
     path = Path(detections).expanduser()
     calib_path, pose_path, label_path = (Path(each).expanduser() if each else None for each in (calib, poses, labels))
+    notes: list[str] = []
     if format == "kitti":
-        done = list(_kitti(path, calib_path, pose_path, label_path, tracker, reshape, skips))
+        done = list(_kitti(path, _Kitti(calib_path, pose_path, label_path, scores, reshape), tracker, skips, notes))
     else:
         done = list(_mot(path, label_path, tracker, rate, images, skips))
-    notes = ["Without --poses the ego's own motion is unknown, and tracks break more often."] * (
-        format == "kitti" and not poses
-    )
     frames, seconds = sum(each.frames for each in done), sum(each.seconds for each in done)
     result = Tracked(
         format, tracker.name, frames, seconds, {d.name: d.text for d in done}, _scores(done), dict(skips), notes

@@ -15,7 +15,7 @@ from jaywalk.evaluation.logs.scoring import KITTI_CLASSES, score_kitti
 from jaywalk.evaluation.metrics.mot import Tally
 from jaywalk.evaluation.parts import Part
 from jaywalk.sim.logs import kitti_files
-from jaywalk.sim.logs.kitti_geometry import read_detections
+from jaywalk.sim.logs.kitti_scores import with_chances
 
 TRACKER = {
     "birth_score": (0.05, 0.4),
@@ -36,7 +36,7 @@ OWN = {"Car": ("cars", (0.7, 1.5), (0.97, 1.02)), "Pedestrian": ("people", (0.3,
 def load(root, kind):
     for name, files in kitti_files.find_sequences(root / "det_pointrcnn" / kind).items():
         calibration = kitti_files.Calibration(root / f"calib/{name}.txt")
-        found = read_detections(files, Counter())
+        found = with_chances(kitti_files.read_objects(files, Counter()), "logit")
         poses = kitti_files.read_poses(root / f"poses_orbslam3/{name}.txt", calibration)
         labels = kitti_files.read_objects([root / f"label_02/{name}.txt"], Counter())
         yield name, (found, calibration.projection, poses), labels

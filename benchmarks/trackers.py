@@ -1,4 +1,4 @@
-"""The trackers on real detections: scores, PC3T's ablation, and speed on one thread."""
+"""The trackers on real detections: scores, PC3T's ablation, what they cost forecasts, and speed on one thread."""
 
 import os
 
@@ -8,6 +8,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 import jaywalk
 from jaywalk.evaluation.logs.tracking import follow
@@ -47,6 +48,16 @@ def kitti(root):
     print(f"car frames a second: pc3t {rates[0]:.0f}, bytetrack {rates[1]:.0f}; {rates[0] / rates[1]:.1f}x")
 
 
+def forecasts(root):
+    """Pedestrians' forecast error from labels and from tracks, over all the drives."""
+    options, rows = {"detections": root / "det_pointrcnn/Pedestrian", "use": {"prediction": "constant-velocity"}}, []
+    for file in sorted((root / "label_02").glob("*.txt")):
+        rows += jaywalk.replay(root, sequence=file.stem, **options).analysis.forecast_causes()
+    errors = pl.col("^.*_.de$")
+    table = pl.DataFrame(rows).filter(category="pedestrian").group_by("cause", maintain_order=True)
+    print(table.agg(pl.sum("windows"), ((errors * pl.col("windows")).sum() / pl.sum("windows")).round(3)))
+
+
 def mot(root):
     for name in ("deepsort", "bytetrack"):
         scores = jaywalk.track(root, "mot", use={"tracking": name}).scores["Pedestrian"]
@@ -74,6 +85,7 @@ def main():
     parser.add_argument("data", type=Path, help="the folder that holds kitti-tracking and mot")
     data = parser.parse_args().data
     kitti(data / "kitti-tracking")
+    forecasts(data / "kitti-tracking")
     mot(data / "mot")
     scaling()
 

@@ -10,6 +10,7 @@ from .options import pairs
 from .output import at_work, print_json, print_tables, say, say_where
 
 Poses = Annotated[Path | None, Option("--poses", metavar="DIR", help="KITTI's oxts files, or pose matrices.")]
+Scores = Annotated[str | None, Option("--scores", metavar="chance|logit|saturated", help="What KITTI's scores are.")]
 Rate = Annotated[float | None, Option("--rate", metavar="HZ", help="Frames a second, if the files do not say.")]
 
 
@@ -18,6 +19,7 @@ def track(
     format: Annotated[str, Option(metavar="kitti|mot", help="Of the files that are read and written.")],
     calib: Annotated[Path | None, Option(metavar="DIR", help="KITTI's calibration files.")] = None,
     poses: Poses = None,
+    scores: Scores = None,
     labels: Annotated[Path | None, Option(metavar="DIR", help="To score against. MOT's gt/gt.txt is found.")] = None,
     use: Annotated[
         list[str] | None, Option(metavar="tracking=NAME|FILE", help="[default: pc3t for kitti, deepsort for mot]")
@@ -40,6 +42,7 @@ def track(
             format,
             calib=calib,
             poses=poses,
+            scores=scores,
             labels=labels,
             use=pairs("--use", use),
             reshape=not no_reshape,
@@ -62,6 +65,7 @@ def replay(
     sequence: Annotated[str | None, Option(metavar="NAME", help="Which KITTI drive.")] = None,
     detections: Annotated[Path | None, Option(metavar="DIR", help="KITTI detections, in place of a detector.")] = None,
     poses: Poses = None,
+    scores: Scores = None,
     rate: Rate = None,
     stack: Annotated[str | None, Option(metavar="NAME|FILE", help="[default: LiDAR clusters, or else YOLO]")] = None,
     use: options.Uses = None,
@@ -83,6 +87,7 @@ def replay(
             sequence=sequence,
             detections=detections,
             poses=poses,
+            scores=scores,
             rate=rate,
             stack=stack,
             use=pairs("--use", use),

@@ -15,7 +15,8 @@ from scipy.spatial.transform import Rotation
 import jaywalk
 from jaywalk.core.geometry import image_iou
 from jaywalk.sim.logs import kitti_files
-from jaywalk.sim.logs.kitti_geometry import chances, projected
+from jaywalk.sim.logs.kitti_geometry import projected
+from jaywalk.sim.logs.kitti_scores import reading_of, with_chances
 
 STREET = {
     "duration": 4,
@@ -162,7 +163,7 @@ def test_both_spellings_of_the_calibration_and_each_kind_of_pose_agree(drive):
         poses = write(name, [" ".join(map(repr, row)) for row in table.tolist()])
         assert numbers(tracked(drive, calib=calib, poses=poses).sequences["0000"]) == pytest.approx(expected, abs=0.01)
     blind = tracked(drive, poses=None, labels=drive / "label_02")
-    assert blind.scores["Car"]["all"]["hota"] > 0.6 and "Without --poses" in blind.notes[0]
+    assert blind.scores["Car"]["all"]["hota"] > 0.6 and "Without --poses" in blind.notes[1]
 
 
 def test_no_output_uses_a_later_frame_and_empty_frames_keep_their_time(drive):
@@ -170,16 +171,25 @@ def test_no_output_uses_a_later_frame_and_empty_frames_keep_their_time(drive):
     early = tracked(drive, write("early/0000.txt", [line for line in lines if int(line.split(",")[0]) < 20]))
     assert np.array_equal(*(rows[rows[:, 0] < 20] for rows in (whole, numbers(early.sequences["0000"]))))
     gapped = [line for line in lines if not 15 <= int(line.split(",")[0]) < 20]
-    scores = tracked(drive, write("gapped/0000.txt", gapped), labels=drive / "label_02").scores
-    assert scores["Car"]["all"]["switches"] == 0
+    rows = numbers(tracked(drive, write("gapped/0000.txt", gapped)).sequences["0000"])
+    lead = rows[(rows[:, 2] == kitti_files.CAR) & (np.abs(rows[:, 15] - 16) < 1.5) & (np.abs(rows[:, 13]) < 3)]
+    assert {14, 21} <= set(lead[:, 0]) and 19 not in lead[:, 0] and len(set(lead[lead[:, 0] < 22, 1])) == 1
     assert tracked(drive, write("empty/0000.txt", [])).sequences == {"0000": ""}
 
 
 def test_logits_and_their_sigmoids_are_the_same_chances_and_modest_probabilities_stay():
-    logits, near_ones = np.array([-1, 2.5, 3.5, 12]), (np.array([1, 1, 2, 2]), np.full(4, 20))
-    assert chances(logits, *near_ones)[1:3] == pytest.approx(0.5)
-    assert chances(1 / (1 + np.exp(-logits)), *near_ones) == pytest.approx(chances(logits, *near_ones))
-    assert chances(np.array([0.1, 0.5, 0.9, 1]), *near_ones).tolist() == [0.1, 0.5, 0.9, 1]
+    def chances(scores, given=None):
+        table = np.zeros((len(scores), 18))
+        table[:, 2], table[:, 17] = np.resize([1, 1, 2, 2], len(scores)), scores
+        found = kitti_files.Objects.of(table)
+        return with_chances(found, reading_of([found], given)).score.tolist()
+
+    logits, modest = np.array([-1, 2.5, 3.5, 12]), [0.1, 0.5, 0.9, 1] * 20 + [0.9995]
+    assert chances(logits)[1:3] == pytest.approx([0.5, 0.5])
+    assert chances(1 / (1 + np.exp(-logits))) == pytest.approx(chances(logits))
+    assert chances(modest) == modest != chances(modest, "logit")
+    with pytest.raises(jaywalk.InputError, match="can only be logits"):
+        chances(logits, "chance")
 
 
 def test_bad_rows_are_counted_and_change_nothing(cli, drive):

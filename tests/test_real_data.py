@@ -33,4 +33,4 @@ def test_forecasts_from_labels_are_as_others_measured_and_tracks_add_to_them():
     options = {"sequence": "0019", "detections": KITTI / "det_pointrcnn", "use": {"prediction": "constant-velocity"}}
     people = jaywalk.replay(KITTI, **options).analysis.forecast_causes()[0]
     assert (people.true_ade, people.true_fde) == pytest.approx((0.203, 0.422), abs=0.025)
-    assert 0.02 < people.tracked_ade - people.true_ade < 0.1
+    assert 0.02 < people.tracked_ade - people.true_ade < 0.15

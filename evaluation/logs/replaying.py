@@ -46,7 +46,9 @@ def fitted(stack: Stack, drive: Drive, repairs: frozenset[str]) -> Stack:
         # One tracker follows all classes here, so it takes the settings of the commoner kind.
         people = np.isin(drive.detections.type, (kitti.PEDESTRIAN, kitti.CYCLIST)) @ drive.detections.score
         group = "people" if 2 * people > drive.detections.score.sum() else "cars"
-        parts["tracking"] = tuned(parts["tracking"], bundled_tuning()[group], bool(drive.poses.any()))
+        # They were chosen for identities. Forecasts need the calmer velocities of the usual process noise.
+        tuning = bundled_tuning()[group] | {"tracker": bundled_tuning()[group]["tracker"] | {"agility": 1.0}}
+        parts["tracking"] = tuned(parts["tracking"], tuning, bool(drive.poses.any()))
     elif detector.is_built_in and detector.options.get("weights", "") is None:
         parts["detection"] = replace(detector, options=detector.options | {"weights": COCO})
     for sensor in set(getattr(parts["detection"].source, "reads", ())) - set(drive.sensors):

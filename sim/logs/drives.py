@@ -18,7 +18,7 @@ from ...core.road import Road, Route
 from . import kitti_files as kitti
 from .images import SUFFIXES, ImageFolder, Video, read_picture
 from .kitti_files import Calibration, Objects
-from .kitti_geometry import read_detections
+from .kitti_scores import reading_of, with_chances
 from .text_tables import Skips
 
 _WIDEST, _MOST_STEPS = 1280, 36_000
@@ -126,7 +126,9 @@ def _centred_camera(calibration: Calibration, size: Floats) -> tuple[Camera, Flo
         raise InputError("the calibration's P2 describes no camera that jaywalk can model. Is it in pixels?") from None
 
 
-def open_kitti(root: Path, sequence: str | None, detections: Path | None, poses: Path | None) -> Drive:
+def open_kitti(
+    root: Path, sequence: str | None, detections: Path | None, poses: Path | None, scores: str | None = None
+) -> Drive:
     """With `detections`, the whole drive; without, the frames that have sensor data."""
     name, skips = _choose_sequence(root, sequence), Counter[str]()
     calibration = Calibration(kitti.file_of(name, root / "calib", "calibration"))
@@ -138,7 +140,8 @@ def open_kitti(root: Path, sequence: str | None, detections: Path | None, poses:
         files = kitti.find_sequences(detections)
         if name not in files and not detections.is_file():
             raise InputError(f"{detections} holds no detections for sequence {name}.")
-        found = read_detections(files.get(name, [detections]), skips)
+        found = kitti.read_objects(files.get(name, [detections]), skips)
+        found = with_chances(found, reading_of([found], scores))
         frames = np.arange(max(int(each.frame.max(initial=0)) for each in (found, labels) if each is not None) + 1)
     elif recorded := sweeps or images:
         frames = np.arange(min(recorded), min(max(recorded), min(recorded) + _MOST_STEPS) + 1)

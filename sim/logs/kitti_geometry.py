@@ -1,25 +1,17 @@
 """Between KITTI's camera frame and jaywalk's world. `poses` are (N, 3): the ego's x, y and heading for each row."""
 
-from pathlib import Path
-
 import numpy as np
-from scipy.special import expit
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Floats
 from ...core.kinds import CATEGORY_OF_KIND, Kind
 from ...core.records import Detections
-from .kitti_files import CAR, DONT_CARE, PEDESTRIAN, Objects, read_objects
-from .text_tables import Skips
+from .kitti_files import PEDESTRIAN, Objects
 
 KIND_OF_TYPE = np.array(
     [Kind.OBSTACLE, Kind.ADULT, Kind.CAR, Kind.CYCLIST, Kind.VAN, Kind.BUS, Kind.ADULT, Kind.BUS, Kind.OBSTACLE]
 )
 _CORNERS = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (0.0, -1.0) for z in (-0.5, 0.5)])
 _NEAREST = 0.1
-# The logit at which half of PointRCNN's detections are right, and the slope there; for cars, and for the rest.
-_EVEN_AT, _SLOPE = np.array([2.5, 3.5]), np.array([1.4, 0.75])
-_FAR, _FAR_GAIN = 40.0, 0.06
-"""Beyond this, m, a car has few points and scores lower than it deserves: by so much a metre, in log odds."""
 
 
 def in_world(objects: Objects, poses: Floats) -> tuple[Floats, Floats]:
@@ -48,23 +40,6 @@ def projected(objects: Objects, projection: Floats) -> Floats:
     cos, sin = np.cos(objects.rotation)[:, None], np.sin(objects.rotation)[:, None]
     pixels = pixels_of(objects.place[:, None] + np.stack([x * cos + z * sin, y, z * cos - x * sin], -1), projection)
     return np.concatenate([pixels.min(axis=1), pixels.max(axis=1)], axis=1)
-
-
-def chances(scores: Floats, types: Ints, depth: Floats) -> Floats:
-    """Scores as the chance of being right. Logits, and probabilities that saturate, are calibrated as PointRCNN's."""
-    if scores.min(initial=0) >= 0 and scores.max(initial=0) <= 1:
-        if scores.max(initial=0, where=scores < 1) < 0.999:
-            return scores
-        scores = np.log(np.maximum(scores, 1e-9) / np.maximum(1 - scores, 1e-9))
-    is_car = (types == CAR).astype(int)
-    log_odds = _SLOPE[is_car] * (scores - _EVEN_AT[is_car]) + is_car * _FAR_GAIN * np.maximum(depth - _FAR, 0)
-    return np.asarray(expit(log_odds))
-
-
-def read_detections(paths: list[Path], skips: Skips) -> Objects:
-    """With chances for scores."""
-    found = read_objects(paths, skips)
-    return found.replace(score=chances(found.score, found.type, found.place[:, 2])).select(found.type != DONT_CARE)
 
 
 def as_detections(objects: Objects, poses: Floats) -> Detections:
