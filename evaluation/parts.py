@@ -53,6 +53,17 @@ def _as_stage(role: str, choice: Any) -> Any:
     return Policy(choice) if callable(choice) else choice
 
 
+def _with_full_paths(name: str, options: dict[str, Any], source: Document, at: Location) -> tuple[str, dict[str, Any]]:
+    """Files that a document names are relative to it."""
+    file, colon, class_name = name.rpartition(":") if ".py:" in name else (name, "", "")
+    if file.endswith(".py"):
+        name = f"{source.folder(at or ['use']) / file}{colon}{class_name}"
+    elif not is_user_code(name):
+        name = name.lower()
+    paths = {key: source.folder([*at, key]) / os.path.expanduser(named) for key, named in own_files(options).items()}
+    return name, options | {key: str(path.resolve()) for key, path in paths.items() if os.path.isfile(path)}
+
+
 @dataclass(frozen=True, eq=False)
 class Part:
     role: str
@@ -86,14 +97,7 @@ class Part:
         name = options.pop("use", None)
         if not isinstance(name, str):
             raise source.error(at, "give a name, or a mapping with 'use: NAME' and its options.")
-        file, colon, class_name = name.rpartition(":") if ".py:" in name else (name, "", "")
-        if file.endswith(".py"):
-            name = f"{source.folder(at or ['use']) / file}{colon}{class_name}"
-        elif not is_user_code(name):
-            name = name.lower()
-        for key, named in own_files(options).items():
-            if os.path.isfile(path := source.folder([*at, key]) / os.path.expanduser(named)):
-                options[key] = str(path.resolve())
+        name, options = _with_full_paths(name, options, source, at)
         if name == ORACLE and role != "agent":
             if options:
                 raise source.error(at, "an oracle takes no options.")

@@ -52,6 +52,12 @@ def check_references(scenario: Scenario) -> None:
             _require(other, "actor", actors, [*at, "do"])
         _require(change.name if change else None, "variable", scenario.variables, [*at, "do", "variable"])
         conditions += [(event.when, who, [*at, "when"]), (event.until, who, [*at, "until"])]
+    _check_conditions(conditions, scenario, actors, named)
+
+
+def _check_conditions(
+    conditions: list[tuple[Condition | None, str, Location]], scenario: Scenario, actors: set[str], named: set[str]
+) -> None:
     delays = 0.0
     for condition, who, at in conditions:
         for check in (check for group in (condition.groups(who) if condition else ()) for check in group):

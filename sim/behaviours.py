@@ -120,7 +120,7 @@ def _decide(actor: Any, traits: Any, paths: Floats, others: Floats, time: float)
         if not traits.attentive or actor.s > traits.kerb or _next_vehicle(x, y, span / 2 + 1, others) > traits.gap:
             actor.phase = CLEARED
     elif actor.phase == CLEARED and actor.s > traits.kerb + 0.1:
-        actor.phase, actor.wait_until = CROSSING, time + traits.pause
+        actor.phase, actor.wait_until = CROSSING, time + traits.pause + (traits.pause > 0.0) * actor.speed / actor.rate
     elif actor.phase == CROSSING and actor.s < traits.far_kerb and _next_vehicle(actor.x, actor.y, 3.0, others) < 2.0:
         actor.phase, actor.wait_until = COMMITTED, 0.0
         if traits.reaction == TURN_BACK and actor.s < traits.kerb + span / 2:

@@ -40,7 +40,7 @@ def test_run_keeps_the_json_contract_and_writes_a_whole_folder(cli):
     manifest = json.loads((out / "manifest.json").read_text())
     assert (manifest["format"], manifest["digest"]) == (1, result["digest"])
     assert len(manifest["models"]["detection"]["weights_sha256"]) == 64
-    assert len(pl.read_parquet(out / "ego.parquet")) == 61 and (out / "report.html").exists()
+    assert len(pl.read_parquet(out / "ego.parquet")) == 58 and (out / "report.html").exists()
 
     code, explained, _ = cli("explain", out, "--json", "--no-report")
     assert (code, explained["cause"], explained["causes"]) == (0, "agent", [])

@@ -47,5 +47,5 @@ def test_links(page):
         linked = page.parent / (target or page.name)
         assert linked.exists()
         assert not anchor or anchor in [
-            h.lower().replace(" ", "-") for h in re.findall(r"^#+ (.*)", linked.read_text(), re.M)
+            h.lower().replace(" ", "-").replace("`", "") for h in re.findall(r"^#+ (.*)", linked.read_text(), re.M)
         ]

@@ -45,7 +45,8 @@ def test_cruise_hits_every_variation_at_its_speed_and_point(contact_of, path):
         assert contact and contact.at_fault, case.parameters
         assert 3.6 * contact.ego_speed == pytest.approx(case.parameters["Ego_speed_kph"], abs=0.01)
         if "CPTA" in path.name:
-            assert contact.left == pytest.approx(synchronised_offset(case.staging.scenario), abs=0.12)
+            # The boxes touch up to 0.05 s before that moment, in which walker and turn move the point by 0.15 m.
+            assert contact.left == pytest.approx(synchronised_offset(case.staging.scenario), abs=0.15)
         else:
             assert contact.left == pytest.approx(stated_offset(case.parameters), abs=0.01), case.parameters
 

@@ -45,11 +45,11 @@ def picture(page, selector):
 def test_the_slider_moves_through_the_episode(visit):
     run = jaywalk.run("ncap/cpna", agent="cruise", out="run")
     page = visit("run/report.html")
-    expect(page.locator("h1")).to_have_text("The car hit adult #0 at 5.98 s, at 40 km/h.")
-    expect(page.locator(".camera")).to_have_attribute("data-time", "5.1")
+    expect(page.locator("h1")).to_have_text("The car hit adult #0 at 5.66 s, at 40 km/h.")
+    expect(page.locator(".camera")).to_have_attribute("data-time", "4.8")
     before = picture(page, ".camera"), picture(page, ".top")
     page.locator("#time").press("ArrowRight")
-    expect(page.locator(".camera")).to_have_attribute("data-time", "5.2")
+    expect(page.locator(".camera")).to_have_attribute("data-time", "4.9")
     assert picture(page, ".camera") != before[0] and picture(page, ".top") != before[1]
     for layer in ("truth", "points", "tracks", "forecasts"):
         shown = picture(page, ".top")

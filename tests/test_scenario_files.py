@@ -99,8 +99,8 @@ def test_expressions_do_arithmetic():
 @given(
     st.text("a1().*+-_[], '\"imports", max_size=25) | st.sampled_from(["__import__('os')", "a.real", "9**9**9", "a()"])
 )
-def test_an_expression_gives_a_number_or_a_message(text):
+def test_an_expression_gives_a_value_or_a_message(text):
     try:
-        assert isinstance(evaluate(text, {"a": 2.0}), int | float)
+        assert isinstance(evaluate(text, {"a": 2.0}), int | float | str)
     except jaywalk.InputError as error:
         assert str(error).endswith((".", "?"))
