@@ -34,4 +34,9 @@ class Rows:
 
     def replace(self, **columns: Any) -> Self:
         """A copy with some columns exchanged."""
-        return type(self)(**(vars(self) | columns))
+        if not columns.keys() <= vars(self).keys():
+            raise TypeError(f"{type(self).__name__} has no column {min(columns.keys() - vars(self).keys())!r}")
+        # A frozen class's own constructor takes five times as long, and this runs several times a step.
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), **columns)
+        return copy

@@ -95,10 +95,10 @@ class Guarded:
         return self._guard(self._locate, context.time, found, context)
 
     def track(self, located: Detections, context: Context) -> Tracks:
-        return self._guard(self._track, context.time, located, context)
+        return self._guard(self._method if self._trusted else self._track, context.time, located, context)
 
     def predict(self, tracks: Tracks, context: Context) -> Forecasts:
-        return self._guard(self._predict, context.time, tracks, context)
+        return self._guard(self._method if self._trusted else self._predict, context.time, tracks, context)
 
     def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
         return self._guard(self._act, context.time, tracks, forecasts, context)
@@ -172,20 +172,18 @@ class Guarded:
 
     def _track(self, located: Detections, context: Context) -> Tracks:
         tracks = self._call(Tracks, located, context)
-        if not self._trusted:
-            _require(len(np.unique(tracks.id)) == len(tracks), "two tracks with one id")
-            _require(_among(tracks.detection, located.key, COASTING), "a 'detection' that is no key")
+        _require(len(np.unique(tracks.id)) == len(tracks), "two tracks with one id")
+        _require(_among(tracks.detection, located.key, COASTING), "a 'detection' that is no key")
         return tracks
 
     def _predict(self, tracks: Tracks, context: Context) -> Forecasts:
         forecasts = self._call(Forecasts, tracks, context)
-        if not self._trusted:
-            _require(len(forecasts) == len(tracks), f"{len(forecasts)} forecasts for {len(tracks)} tracks")
-            modes = {forecasts.paths.shape[1], forecasts.weights.shape[1], forecasts.spread.shape[1]}
-            _require(len(modes) == 1, "paths, weights and spread with different numbers of modes")
-            _in_range(forecasts, "weights", 0, 1)
-            _in_range(forecasts, "spread", 0, math.inf)
-            _require(np.allclose(forecasts.weights.sum(axis=1), 1, atol=1e-3), "weights that do not sum to 1")
+        _require(len(forecasts) == len(tracks), f"{len(forecasts)} forecasts for {len(tracks)} tracks")
+        modes = {forecasts.paths.shape[1], forecasts.weights.shape[1], forecasts.spread.shape[1]}
+        _require(len(modes) == 1, "paths, weights and spread with different numbers of modes")
+        _in_range(forecasts, "weights", 0, 1)
+        _in_range(forecasts, "spread", 0, math.inf)
+        _require(np.allclose(forecasts.weights.sum(axis=1), 1, atol=1e-3), "weights that do not sum to 1")
         return forecasts
 
     def _act(self, *arguments: Any) -> Control:

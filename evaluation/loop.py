@@ -67,11 +67,11 @@ class Loop:
         if pipeline.patch.covers("latency", truth.step):
             return self._commands[-1]
         whole, part = divmod(round((pipeline.stack.latency + pipeline.faults.delay(truth.time)) / STEP_SECONDS, 9), 1)
-        newer, older = (
-            self._commands[i] if i >= 0 else _COASTING for i in (truth.step - int(whole) - back for back in (0, 1))
-        )
+        then = truth.step - int(whole)
+        newer = self._commands[then] if then >= 0 else _COASTING
         if not part:
             return newer
+        older = self._commands[then - 1] if then >= 1 else _COASTING
         steer = (
             newer.steer
             if newer.steer is None or older.steer is None

@@ -89,7 +89,9 @@ class TrackOwners:
     def update(self, tracks: Tracks, located: Detections, owner_of_key: Ints) -> Ints:
         """(N,) actor ids."""
         keys = matched_keys(tracks, located)
-        known, owners = self._owners, owner_of_key.tolist()
-        ids = tracks.id.tolist()
-        known.update((track, owners[key]) for track, key in zip(ids, keys.tolist(), strict=True) if key != COASTING)
-        return np.array([known.get(track, NO_ACTOR) for track in ids], np.int64)
+        known, owners, found = self._owners, owner_of_key.tolist(), []
+        for track, key in zip(tracks.id.tolist(), keys.tolist(), strict=True):
+            if key != COASTING:
+                known[track] = owners[key]
+            found.append(known.get(track, NO_ACTOR))
+        return np.array(found, np.int64)

@@ -63,7 +63,8 @@ def _download(name: str) -> Path:
         except OSError:
             raise InputError(
                 f"Ultralytics' {name} could not be downloaded. Fetch it elsewhere and put it in {path.parent}, or name "
-                "other weights in a stack file, as 'detection: {use: fusion, weights: FILE}'."
+                "other weights in a stack file, as 'detection: {use: fusion, weights: FILE}', or try "
+                "--use detection=hugging-face."
             ) from None
     return path
 

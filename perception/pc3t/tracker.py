@@ -1,6 +1,7 @@
 """The stage: each step it predicts, associates, updates, and reports."""
 
 import math
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ _URGENT, _DOUBLING, _VEHICLE_EVIDENCE = 18.0, 25.0, 2.5
 _TENTATIVE = 0.25
 """How long a track with two detections or fewer is kept, s."""
 
+_MEASURED_COLUMNS = attrgetter(*Measured._fields[:-3])
 _State = tuple[Array, Floats, Floats, Floats]
 """Tracks, their Kalman means and covariances, and their mean embeddings."""
 
@@ -55,7 +57,7 @@ class PC3T:
 
     def track(self, detections: Detections, context: Context) -> Tracks:
         (x, y, *_), (transition, noise) = context.ego, self._model
-        columns = contiguous(*(getattr(detections, name) for name in Measured._fields[:-3]))
+        columns = contiguous(*_MEASURED_COLUMNS(detections))
         found = Measured._make((*columns, self._embedding(detections), x, y))
         state = (self._tracks, self._means, self._covariances, self._looks)
         state, self._born = _step(*state, found, transition, noise, self._rules, self._dt, self._born)

@@ -92,6 +92,10 @@ def kitti_root(path: Path) -> tuple[Path, str | None] | None:
 
 def _choose_sequence(root: Path, named: str | None) -> str:
     recorded = sorted({each.name for name in _KITTI_FOLDERS[:2] for each in (root / name).glob("*") if each.is_dir()})
+    if not recorded and any((root / "velodyne").glob("*.bin")):
+        raise InputError(
+            f"{root} holds single frames. A drive has its sweeps in velodyne/SEQUENCE/, as KITTI tracking does."
+        )
     known = sorted({*recorded, *(file.stem for file in (root / "calib").glob("*.txt"))})
     if named is not None:
         for name in (named, named.zfill(4)):
