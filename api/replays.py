@@ -8,12 +8,12 @@ from typing import Any
 
 from .core.errors import InputError
 from .core.rig import Camera
+from .core.weights import BUNDLED
 from .evaluation.folders import MANIFEST, manifest, new_folder, require_free, to_json
 from .evaluation.logs.replaying import fitted, play_log
 from .evaluation.runs import Run
 from .evaluation.stack import check_stages
 from .evaluation.trials import Faults, Target, build_stack
-from .perception.networks import BUNDLED
 from .report.pages import replay_page
 from .sim.logs.drives import kitti_root, open_kitti, open_pictures
 

@@ -16,7 +16,7 @@ from jaywalk.core.kinds import CATEGORY_OF_KIND
 from jaywalk.core.matching import UNPAIRED, greedy_pairs
 from jaywalk.core.rig import Rig
 from jaywalk.evaluation.matching import detection_owners
-from jaywalk.evaluation.metrics.errors import average_precision
+from jaywalk.evaluation.metrics.reductions import average_precision
 from jaywalk.perception.lidar import LidarDetector
 from jaywalk.perception.locator import BoxFitLocator
 from jaywalk.perception.pillars import PillarDetector

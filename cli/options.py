@@ -52,3 +52,11 @@ def pairs(option: str, given: list[str] | None) -> dict[str, str]:
 
 def lists(option: str, given: list[str] | None) -> dict[str, list[str]]:
     return {name: [each.strip() for each in values.split(",")] for name, values in pairs(option, given).items()}
+
+
+def counts(option: str, given: list[str] | None) -> dict[str, int]:
+    found = pairs(option, given)
+    for name, count in found.items():
+        if not count.isdecimal() or not int(count):
+            raise InputError(f"{option} {name}={count}: give a whole number of at least 1.")
+    return {name: int(count) for name, count in found.items()}

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from ..core.errors import writing
+from ..core.errors import InputError, writing
 from . import options
 from .options import pairs
 from .output import at_work, print_json, say
@@ -17,6 +17,11 @@ Folder = Annotated[Path, Option("--out", metavar="DIR", help="A folder for the m
 Streets = Annotated[int, Option("--streets", metavar="COUNT", min=1, help="Streets to render.")]
 Steps = Annotated[int, Option("--steps", metavar="COUNT", min=1, help="Batches to train on.")]
 _RESUME = "The same command resumes."
+_FORECAST_SCORES = (
+    "{part}, {windows:,} windows. ADE / FDE, m: best of {modes} {min_ade:.3f} / {min_fde:.3f}; likeliest "
+    "{top1_ade:.3f} / {top1_fde:.3f}; constant velocity {constant_velocity_ade:.3f} / {constant_velocity_fde:.3f}. "
+    "mAP {map:.3f}."
+)
 
 
 def _train(make: Callable[[Any], Path], out: Path, usage: str, as_json: bool) -> None:
@@ -107,3 +112,56 @@ def error_model(
         print_json({"model": str(out / MODEL), "stack": str(surrogate), "episodes": len(plan)})
     else:
         say(f"Fitted to {len(plan)} episodes. Use it as: --stack {surrogate}")
+
+
+@train.command()
+def predictor(
+    targets: Annotated[
+        list[str] | None,
+        Argument(metavar="[TARGET...]", help="What to drive. [default: urban/train, nuisance and two more]"),
+    ] = None,
+    drives: Annotated[
+        list[str] | None,
+        Option("--drive", metavar="STACK=SEEDS", help="Repeats. [default: surrogate=64 lidar=16 fusion=8]"),
+    ] = None,
+    true_histories: Annotated[bool, Option("--true-histories", help="Learn from truth, not from the tracker.")] = False,
+    data: Annotated[Path | None, Option(metavar="DIR", help="Learn from ETH/UCY or Argoverse 2 files instead.")] = None,
+    leave_out: Annotated[str | None, Option(metavar="SCENE", help="Test on this ETH/UCY scene or file.")] = None,
+    recipe: Annotated[str | None, Option(metavar="NAME|FILE", help="traffic, crowds, paper or your own.")] = None,
+    steps: Annotated[int | None, Option(metavar="COUNT", min=1, help="In place of the recipe's.")] = None,
+    agent: options.AgentName = "planner",
+    seed: options.Seed = 0,
+    sim: options.Sim = "embedded",
+    workers: options.Workers = None,
+    ray: options.Ray = None,
+    out: Folder = Path("runs/predictor"),
+    as_json: options.Json = False,
+) -> None:
+    """Train ModeSeq, by default on what real trackers make of simulated traffic."""
+    from ..evaluation.parts import Part
+    from ..evaluation.stack import Stack
+    from ..evaluation.studies.plan import Plan
+    from ..evaluation.studies.workers import Capacity
+    from ..training.forecasting import sources
+    from ..training.forecasting.recipe import Recipe
+    from ..training.forecasting.simulated import DRIVES, SCENARIOS
+
+    if (targets or drives or true_histories) if data else leave_out:
+        raise InputError("--leave-out goes with --data, and targets, --drive and --true-histories without it.")
+    with writing(out), at_work(_RESUME):
+        chosen = Recipe.load(recipe or sources.usual_recipe(data), steps=steps)
+        if data:
+            report = sources.train_on_recordings(data, leave_out, chosen, out)
+        else:
+            driver, plans = [Part.choose("agent", agent)], []
+            for name, seeds in (options.counts("--drive", drives) or DRIVES).items():
+                stack = Stack.load(name, {"prediction": "kinematic"})
+                plans.append(Plan.of(targets or SCENARIOS, {}, seed, seeds, [stack], driver, [sim]))
+                seed += seeds
+            report = sources.train_on_drives(plans, not true_histories, chosen, out, Capacity(workers, ray))
+    if as_json:
+        return print_json(report)
+    for part in ("validation", "test"):
+        if scores := report.get(part):
+            say(_FORECAST_SCORES.format(part=part.capitalize(), modes=chosen.design.modes, **scores))
+    return say(f"Use it in a stack file, as 'prediction: {{use: modeseq, model: {report['weights']}}}'.")

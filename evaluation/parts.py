@@ -11,8 +11,9 @@ from ..agents import AGENTS
 from ..core.documents import Document, Location, read_document
 from ..core.errors import InputError, JaywalkError, StageError
 from ..core.registry import ORACLE, Entry, Registry, is_user_code
+from ..core.weights import BUNDLED
 from ..perception import DETECTORS, LOCATORS, TRACKERS
-from ..perception.networks import BUNDLED, COCO
+from ..perception.networks import COCO
 from ..prediction import PREDICTORS
 
 MODELLED, RECORDED, SAVED_POLICY = "modelled", "recorded", "sb3"

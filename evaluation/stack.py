@@ -12,7 +12,8 @@ from ..core.errors import InputError, unknown
 from ..core.library import Library
 from ..core.registry import ORACLE
 from ..core.rig import Rig
-from ..perception.networks import BUNDLED, COCO
+from ..core.weights import BUNDLED
+from ..perception.networks import COCO
 from ..scenarios.schema import Scenario
 from ..sim.backends import carla_address
 from .fault_kinds import Fault

@@ -11,6 +11,7 @@ from torch import nn
 
 from ..core.arrays import Bytes, Floats
 from ..core.errors import InputError
+from ..core.torch_threads import inferring
 
 CROP_HEIGHT, CROP_WIDTH, DIMENSIONS = 40, 16, 64
 
@@ -55,5 +56,5 @@ def load_appearance(path: Path, digest: str) -> AppearanceNetwork:
 
 def embed(network: AppearanceNetwork, image: Bytes, boxes: Floats) -> Floats:
     """(N, `DIMENSIONS`)"""
-    with torch.inference_mode():
+    with inferring():
         return np.asarray(network(torch.from_numpy(cut_crops(image, boxes)).float()), float)

@@ -10,11 +10,10 @@ from scipy.optimize import linear_sum_assignment
 
 from ..core.arrays import Bools, Floats
 from ..core.config import Config
-from ..core.errors import InputError
 from ..core.geometry import image_iou
 from ..core.records import COASTING, Context, Detections, Setup
+from ..core.weights import BUNDLED, file_hash, model_file
 from .image_tracking import Followed, ImageTracker
-from .networks import BUNDLED, file_hash
 
 _GATE = 13.28
 """The 99 % point of chi-squared with four degrees of freedom."""
@@ -74,10 +73,7 @@ class DeepSort(ImageTracker):
 
     def __init__(self, settings: DeepSortSettings | None = None) -> None:
         self._settings = settings = settings or DeepSortSettings()
-        bundled = Path(__file__).parent / "weights" / "appearance.pt"
-        self._model_file = bundled if settings.model == BUNDLED else Path(settings.model).expanduser()
-        if not self._model_file.is_file():
-            raise InputError(f"{self._model_file}: there is no such appearance network.")
+        self._model_file = model_file(settings.model, Path(__file__).parent / "weights" / "appearance.pt")
         self.provenance = {"weights_sha256": file_hash(self._model_file)}
 
     def reset(self, setup: Setup) -> None:

@@ -1,6 +1,5 @@
 """Loads an Ultralytics model and runs it: through OpenVINO on a CPU, through torch on CUDA."""
 
-import hashlib
 import logging
 import math
 import shutil
@@ -15,8 +14,8 @@ import numpy as np
 from ..core.arrays import Bytes, Floats, Floats32
 from ..core.errors import InputError
 from ..core.offline import cache_folder, silence_openvino, silence_ultralytics
+from ..core.weights import BUNDLED, file_hash
 
-BUNDLED = "bundled"
 COCO = "yolo11n.pt"
 """The default wherever images do not come from the embedded simulator, which is all that the bundled model has seen."""
 Engine = Literal["auto", "openvino", "torch"]
@@ -67,11 +66,6 @@ def _download(name: str) -> Path:
                 "--use detection=hugging-face."
             ) from None
     return path
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _load_ultralytics(weights: Path) -> Any:

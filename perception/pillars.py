@@ -13,7 +13,7 @@ from ..core.geometry import set_ellipse, to_world
 from ..core.jit import kernel
 from ..core.kinds import CATEGORY_SIZE, Category
 from ..core.records import Context, Detections, Setup, point_sets
-from .networks import BUNDLED, file_hash
+from ..core.weights import BUNDLED, file_hash, model_file
 from .pillar_features import FEATURE_SCALE, FEATURES, find_pillars
 
 BUNDLED_PILLARS = Path(__file__).parent / "weights" / "pillars.npz"
@@ -40,7 +40,7 @@ class PillarDetector:
 
     def __init__(self, settings: PillarSettings | None = None) -> None:
         self._settings = settings = settings or PillarSettings()
-        path = BUNDLED_PILLARS if settings.model == BUNDLED else Path(settings.model).expanduser()
+        path = model_file(settings.model, BUNDLED_PILLARS)
         self._layers = read_layers(path, FEATURES, OUTPUTS)
         self._layers[0] = (self._layers[0][0] * FEATURE_SCALE, self._layers[0][1])
         self.provenance = {"weights_sha256": file_hash(path), "precision": "numpy f32"}

@@ -10,7 +10,8 @@ from ..core.geometry import image_iou
 from ..core.jit import kernel
 from ..core.kinds import CATEGORY_NAMES, Category
 from ..core.records import Context, Detections, Setup
-from .networks import BUNDLED, Engine, Network, file_hash, load_network, weights_file
+from ..core.weights import BUNDLED, file_hash
+from .networks import Engine, Network, load_network, weights_file
 
 _ALIASES = {
     "person": Category.PEDESTRIAN,

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from trackeval.metrics import CLEAR, HOTA, Identity
 
 import jaywalk
-from jaywalk.evaluation.metrics.errors import average_precision
 from jaywalk.evaluation.metrics.mot import Overlap, score_tracking
+from jaywalk.evaluation.metrics.reductions import average_precision
 from jaywalk.evaluation.metrics.safety import fatality_risk
 from jaywalk.evaluation.metrics.samples import forecast_errors
 from jaywalk.evaluation.studies.statistics import estimate, rate, rate_difference

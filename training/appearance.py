@@ -18,7 +18,7 @@ from ..evaluation.folders import replace_file
 from ..perception.appearance import AppearanceNetwork, cut_crops
 from ..sim.backends import open_simulator, world_of
 from ..sim.simulator import Simulator
-from .fitting import best_device, fit, rendered
+from .fitting import Schedule, best_device, fit, rendered
 from .street_scenes import street_frames
 from .workshop import workshop
 
@@ -60,7 +60,7 @@ def train_appearance(out: Path, streets: int, steps: int, sim: str, progress: Pr
             likeness, own = first @ second.T / _TEMPERATURE, torch.arange(len(chosen), device=device)
             return torch.nn.functional.cross_entropy(torch.cat([likeness, likeness.T]), own.repeat(2))
 
-        fit(model, loss_of, steps, 4e-3, work / f"checkpoint-{steps}.pt", progress)
+        fit(model, loss_of, Schedule(steps, 4e-3), work / f"checkpoint-{steps}.pt", progress)
         torch.save(model.cpu().half().state_dict(), file := BytesIO())
         replace_file(out / "appearance.pt", file.getvalue())
     return out / "appearance.pt"

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable
+from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -11,10 +13,11 @@ from rich.progress import Progress
 
 from ..core.arrays import Array
 from ..core.errors import InputError
-from ..core.randomness import generator
+from ..core.randomness import generator, stream
 from ..evaluation.folders import replace_file
 
 _WARM_UP, _CHECKPOINT_EVERY = 200, 500
+_VALIDATED_TENTHS = (5, 7, 9, 10)
 
 
 def rendered(
@@ -40,33 +43,51 @@ def learning_rate(peak: float, step: int, steps: int) -> float:
     return peak * min(step / _WARM_UP, 0.01 + 0.99 * math.cos(math.pi / 2 * step / steps) ** 2)
 
 
+class Schedule(NamedTuple):
+    steps: int
+    peak_rate: float
+    decay: float = 0.03
+    seed: int = 0
+
+
 def fit(
     model: torch.nn.Module,
     loss_of: Callable[[np.random.Generator], torch.Tensor],
-    steps: int,
-    peak_rate: float,
+    schedule: Schedule,
     checkpoint: Path,
     progress: Progress,
+    error: Callable[[], float] | None = None,
 ) -> None:
-    """`loss_of` draws a batch from a generator that the step alone fixes, so a resumed run ends as a whole one does."""
-    optimiser, done = torch.optim.AdamW(model.parameters(), peak_rate, weight_decay=0.03, fused=True), 0
+    """`loss_of` draws a batch from a generator that the step alone fixes, so a resumed run ends as a whole one does.
+
+    With a validation `error`, the model ends with the weights for which that was least.
+    """
+    optimiser = torch.optim.AdamW(model.parameters(), schedule.peak_rate, weight_decay=schedule.decay, fused=True)
+    saved: dict[str, Any] = {"step": 0, "least_error": math.inf, "best": None}
     if checkpoint.exists():
         saved = torch.load(checkpoint, best_device(), weights_only=True)
         model.load_state_dict(saved["model"])
         optimiser.load_state_dict(saved["optimiser"])
-        done = saved["step"]
-    task = progress.add_task("Training", total=steps, completed=done)
-    for step in range(done + 1, steps + 1):
-        optimiser.param_groups[0]["lr"] = learning_rate(peak_rate, step, steps)
-        loss = loss_of(generator(step, "batch"))
+    steps, validated = schedule.steps, {schedule.steps * tenths // 10 for tenths in _VALIDATED_TENTHS}
+    task = progress.add_task("Training", total=steps, completed=saved["step"])
+    for step in range(saved["step"] + 1, steps + 1):
+        optimiser.param_groups[0]["lr"] = learning_rate(schedule.peak_rate, step, steps)
+        torch.manual_seed(stream(step, f"dropout {schedule.seed}"))
+        loss = loss_of(generator(step + schedule.seed * steps, "batch"))
         optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(model.parameters(), 5.0)
         optimiser.step()
         progress.update(task, advance=1, description=f"Training, loss {loss.item():5.2f}")
-        if step % _CHECKPOINT_EVERY == 0:
-            torch.save(
-                {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, file := BytesIO()
-            )
+        if error and step in validated:
+            model.eval()
+            if (now := error()) < saved["least_error"]:
+                saved |= {"least_error": now, "best": deepcopy(model.state_dict())}
+            model.train()
+        if step % _CHECKPOINT_EVERY == 0 or step == steps:
+            saved |= {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step}
+            torch.save(saved, file := BytesIO())
             replace_file(checkpoint, file.getvalue())
+    if saved["best"]:
+        model.load_state_dict(saved["best"])
     model.eval()

@@ -21,7 +21,7 @@ from ..perception.pillar_features import FEATURE_SCALE, FEATURES, find_pillars, 
 from ..perception.pillars import BACKGROUND, OFFSET, OUTPUTS, SIZE, SPREAD, TURN
 from ..sim.backends import open_simulator, world_of
 from ..sim.simulator import NO_ACTOR, Moment, Simulator
-from .fitting import best_device, fit, rendered
+from .fitting import Schedule, best_device, fit, rendered
 from .street_scenes import street_frames
 from .workshop import workshop
 
@@ -85,6 +85,6 @@ def train_pillars(out: Path, streets: int, steps: int, sim: str, progress: Progr
             inputs, category, boxes = (torch.as_tensor(a, device=device) for a in (seen, categories[rows], wanted))
             return _loss(model(inputs * float(FEATURE_SCALE)), category, boxes)
 
-        fit(model, loss_of, steps, 3e-3, work / f"checkpoint-{steps}.pt", progress)
+        fit(model, loss_of, Schedule(steps, 3e-3), work / f"checkpoint-{steps}.pt", progress)
         replace_file(out / "pillars.npz", layers_as_bytes(linears, np.float16))
     return out / "pillars.npz"

@@ -1,26 +1,22 @@
 """Makes a surrogate of a stack: drives it, samples its errors, and fits the model."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import yaml
 
-from ..core.errors import StageError
 from ..evaluation.episodes import Trial
 from ..evaluation.folders import replace_file
 from ..evaluation.parts import MODELLED, Part
 from ..evaluation.stack import Stack
-from ..evaluation.studies.orders import Row
 from ..evaluation.studies.plan import Plan, plan_hash
-from ..evaluation.studies.runner import progress_bar, run_episodes
 from ..evaluation.studies.workers import Capacity
 from ..scenarios.families import Source
 from ..scenarios.suites import gather
 from ..sim.simulator import Simulator
+from .driving import Arrays, driven
 from .error_model import fit_error_model
 from .error_samples import Samples, sample_errors
 from .workshop import workshop
@@ -31,28 +27,13 @@ MODEL, STACK = "error-model.npz", "stack.yaml"
 _REPLACED = ("detection", "localization")
 
 
-def _sampled(trial: Trial, simulator: Simulator) -> Row:
-    np.savez_compressed(file := BytesIO(), **sample_errors(trial, simulator)._asdict())
-    return {"samples": file.getvalue()}
+def _sampled(trial: Trial, simulator: Simulator) -> Arrays:
+    return {name: np.asarray(part) for name, part in sample_errors(trial, simulator)._asdict().items()}
 
 
 def collect(plan: Plan, folder: Path, capacity: Capacity, progress: bool) -> Iterator[Samples]:
-    """Each episode's samples are kept in the folder, so that none is driven twice."""
-    folder.mkdir(parents=True, exist_ok=True)
-    files = [folder / f"{episode}.npz" for episode in range(len(plan))]
-    missing = [episode for episode, file in enumerate(files) if not file.exists()]
-    with (
-        progress_bar(progress, len(plan), len(plan) - len(missing)) as advance,
-        closing(run_episodes(plan, missing, len(missing), _sampled, capacity)) as rows,
-    ):
-        for row in rows:
-            if row["error"]:
-                raise StageError(f"{row['scenario']}, seed {row['seed']}: {row['error']}")
-            replace_file(files[row["episode"]], row["samples"])
-            advance()
-    for file in files:
-        with np.load(file) as stored:
-            yield Samples(stored["actors"], stored["ghosts"], int(stored["light"]))
+    for stored in driven(plan, _sampled, folder, capacity, progress):
+        yield Samples(stored["actors"], stored["ghosts"], int(stored["light"]))
 
 
 def train_error_model(plan: Plan, out: Path, capacity: Capacity, progress: bool) -> Path:

@@ -12,7 +12,7 @@ from ...core.records import STEP_SECONDS
 from ..recording import Recording
 from .forecast_causes import ForecastCause, forecast_causes
 from .mot import IdentityEvent, MotScores, Overlap, score_tracking
-from .reductions import mean, ratio
+from .reductions import average_precision, mean, ratio
 from .samples import FORECAST_METRICS, HORIZON, SCORED_RANGE, Ghosts, Samples, Scored, join_truth
 
 _UNRELATED_AT = 4.0
@@ -92,16 +92,6 @@ def flatten(nested: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     for name, value in nested.items():
         flat |= flatten(value, f"{prefix}{name}_") if isinstance(value, dict) else {prefix + name: value}
     return flat
-
-
-def average_precision(hit_scores: Floats, ghost_scores: Floats, positives: int) -> float | None:
-    """The area under the precision envelope. Detections with equal scores count together."""
-    if not positives:
-        return None
-    levels = np.unique(hit_scores)[::-1]
-    hits, ghosts = (len(s) - np.searchsorted(np.sort(s), levels) for s in (hit_scores, ghost_scores))
-    envelope = np.maximum.accumulate((hits / (hits + ghosts))[::-1])[::-1]
-    return float(envelope @ np.diff(hits, prepend=0) / positives)
 
 
 def _detection(samples: Samples, ghosts: Ghosts | None) -> DetectionErrors:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.arrays import Array
+from ...core.arrays import Array, Floats
 
 
 def mean(values: Array) -> float | None:
@@ -19,3 +19,13 @@ def least(values: Array) -> float | None:
     """Of the finite values."""
     known = values[np.isfinite(values)]
     return float(known.min()) if len(known) else None
+
+
+def average_precision(hit_scores: Floats, ghost_scores: Floats, positives: int) -> float | None:
+    """The area under the precision envelope. Detections with equal scores count together."""
+    if not positives:
+        return None
+    levels = np.unique(hit_scores)[::-1]
+    hits, ghosts = (len(s) - np.searchsorted(np.sort(s), levels) for s in (hit_scores, ghost_scores))
+    envelope = np.maximum.accumulate((hits / (hits + ghosts))[::-1])[::-1]
+    return float(envelope @ np.diff(hits, prepend=0) / positives)

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 import yaml
 
-from ...perception.networks import file_hash
+from ...core.weights import file_hash
 from ..folders import safe_name
 from ..studies.orders import Row
 from .searching import Found

@@ -17,7 +17,8 @@ from uuid import uuid4
 import cloudpickle
 
 from ...core.errors import InputError, suggestion
-from ...perception.networks import file_hash, weights_file
+from ...core.weights import file_hash
+from ...perception.networks import weights_file
 from ...scenarios.families import Source
 from ...scenarios.schema import Scenario
 from ...scenarios.suites import Member, gather, grid

@@ -16,7 +16,7 @@ import cloudpickle
 
 from ...core.errors import InputError
 from ...core.offline import cache_folder
-from ...perception.networks import file_hash
+from ...core.weights import file_hash
 from ..folders import replace_file
 from ..parts import Part, own_files
 from .orders import Job

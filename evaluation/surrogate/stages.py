@@ -15,7 +15,7 @@ from ...core.kinds import CATEGORY_SIZE
 from ...core.polyline import pose_at
 from ...core.randomness import normal, stream, uniform
 from ...core.records import Detections, Setup
-from ...perception.networks import BUNDLED
+from ...core.weights import BUNDLED
 from ...scenarios.staging import Staging
 from ...sim.simulator import NO_ACTOR, Truth
 from . import model as at

@@ -1,0 +1,21 @@
+"""Finds and identifies the file that holds a model."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from .errors import InputError
+
+BUNDLED = "bundled"
+
+
+def model_file(name: str, bundled: Path) -> Path:
+    path = bundled if name == BUNDLED else Path(os.path.expanduser(name))
+    if not os.path.isfile(path):
+        raise InputError(f"{path}: there is no such model file. Name one that `jaywalk train` made, or {BUNDLED}.")
+    return path
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,86 @@
+"""The whole network, and its file."""
+
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ...core.arrays import Complexes, Floats, Ints
+from ...core.errors import InputError
+from ...core.torch_threads import inferring
+from .batches import Batch, batch_of, groups_round
+from .decoder import Decoder, Modes
+from .design import Design, Span
+from .encoder import Encoder
+from .scenes import Views
+
+
+class Futures(NamedTuple):
+    """K modes for each of B groups of G agents, likeliest first."""
+
+    paths: Complexes
+    """(B, G, K, H) m, in each agent's own frame."""
+    spread: Floats
+    """(B, G, K, H, 2) standard deviations along that frame's axes, m."""
+    weights: Floats
+    """(B, K) calibrated probabilities, which sum to 1."""
+    confidence: Floats
+    """(B, K) as the network states it."""
+
+
+class Network(nn.Module):
+    calibration: Tensor
+
+    def __init__(self, design: Design, span: Span) -> None:
+        super().__init__()
+        self.design, self.span = design, span
+        self.encoder, self.decoder = Encoder(design, span), Decoder(design, span)
+        self.register_buffer("calibration", torch.tensor([1.0, 0.0]))
+
+    def forward(self, batch: Batch, modes: int | None = None) -> list[Modes]:
+        batch = Batch(*(tensor.to(self.calibration.device) for tensor in batch))
+        decoded: list[Modes] = self.decoder(self.encoder(batch), batch, modes or self.design.modes)
+        return decoded
+
+    @torch.inference_mode()
+    def futures(self, views: Views, groups: Ints, modes: int | None = None) -> Futures:
+        paths, scales, logits = self(batch_of(views, groups, self.design), modes)[-1]
+        weights = calibrated(logits, self.calibration).softmax(dim=1)
+        path, scale, weight, confidence = (
+            each.cpu().double().numpy() for each in (paths, scales, weights, logits.sigmoid())
+        )
+        rows = np.arange(len(groups))[:, None], np.argsort(-weight, axis=1, kind="stable")
+        path, scale = (each.swapaxes(1, 2)[rows].swapaxes(1, 2) for each in (path, scale))
+        return Futures(path @ (1, 1j), scale * 2**0.5, weight[rows] / weight.sum(axis=1)[:, None], confidence[rows])
+
+    def each_one(self, views: Views, rows: Ints, modes: int) -> Futures:
+        """For groups whose first agents are the rows. A joint network forecasts each one with its neighbours."""
+        with inferring():
+            return self.futures(views, groups_round(views, rows, self.design.joint), modes)
+
+    def as_bytes(self) -> bytes:
+        weights = {name: tensor.cpu().half() for name, tensor in self.state_dict().items()}
+        torch.save(
+            {"design": self.design.model_dump(), "span": self.span.model_dump(), "weights": weights}, file := BytesIO()
+        )
+        return file.getvalue()
+
+
+def calibrated(logits: Tensor, calibration: Tensor) -> Tensor:
+    """Log weights up to a constant, by beta calibration: a log p - b log(1 - p)."""
+    return calibration[0] * nn.functional.logsigmoid(logits) + calibration[1] * nn.functional.softplus(logits)
+
+
+def read_network(path: Path) -> Network:
+    """The file is read as numbers and plain settings, so it runs no code."""
+    try:
+        saved = torch.load(path, "cpu", weights_only=True)
+        with torch.random.fork_rng(devices=()):
+            network = Network(Design(**saved["design"]), Span(**saved["span"]))
+        network.load_state_dict(saved["weights"])
+    except Exception:
+        raise InputError(f"{path} holds no ModeSeq network. `jaywalk train predictor` makes one.") from None
+    return network.eval()

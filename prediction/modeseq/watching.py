@@ -1,0 +1,69 @@
+"""Turns a tracker's output, step by step, into the agents that the network reads."""
+
+import numpy as np
+
+from ...core.arrays import Array, Complexes, Floats, Ints
+from ...core.kinds import Category
+from ...core.records import COASTING, FORECAST_TIMES, Context, Setup, Tracks
+from ..histories import Histories
+from ..kinematic import Kinematic
+from .design import Span
+from .scenes import EGO, Agents
+
+_EGO_ID = np.iinfo(np.int64).min
+_USUAL_DOUBT = (0.05, 0.1)
+
+
+def as_points(xy: Floats) -> Complexes:
+    """x + iy from (..., 2)."""
+    return np.ascontiguousarray(xy, float).view(complex)[..., 0]
+
+
+def resampling(times: Array, wanted: Array) -> Floats:
+    """(T, W) takes values that are 0 at time 0 from some times to others, and goes straight on past the last."""
+    knots = np.r_[0.0, times]
+    after = np.clip(np.searchsorted(knots, wanted), 1, len(times))
+    share, matrix = (wanted - knots[after - 1]) / np.diff(knots)[after - 1], np.zeros((len(knots), len(wanted)))
+    matrix[after - 1, np.arange(len(wanted))], matrix[after, np.arange(len(wanted))] = 1 - share, share
+    return matrix[1:]
+
+
+class Watcher:
+    def __init__(self, span: Span, setup: Setup) -> None:
+        self._span, self._histories, self._kinematic = span, Histories(span.ago, setup.dt, 3), Kinematic()
+        self._to_ahead = resampling(FORECAST_TIMES, np.array(span.ahead))
+        self._kinematic.reset(setup)
+
+    def see(self, tracks: Tracks, context: Context) -> Agents:
+        """The tracks' rows, and then the ego's."""
+        ego, vehicle, count = context.ego, context.setup.vehicle, len(tracks)
+        facing, states = np.exp(1j * ego.heading), np.ones((count + 1, 3), complex)
+        states[:count, 0], states[:count, 1] = as_points(tracks.position), as_points(tracks.velocity)
+        states[count, :2] = complex(ego.x, ego.y), ego.speed * facing
+        if tracks.detection is not None:
+            states[:count, 2] = tracks.detection != COASTING
+        guess = states[:, :1] + states[:, 1:2] * self._span.ahead
+        if self._span.kinematic:
+            paths = as_points(self._kinematic.predict(tracks, context).paths[:, 0])
+            guess[:count] = states[:count, :1] + (paths - states[:count, :1]) @ self._to_ahead
+        doubt = np.tile(_USUAL_DOUBT, (count + 1, 1))
+        if tracks.covariance is not None:
+            doubt[:count] = np.sqrt(np.abs(tracks.covariance.diagonal(0, 1, 2)).reshape(-1, 2, 2).sum(axis=2) / 2)
+        past = self._histories.add(np.append(tracks.id, _EGO_ID), states)
+        return Agents(
+            scene=np.full(count + 1, round(context.time / context.setup.dt)),
+            category=np.append(_known(tracks.category), EGO),
+            position=past[:, :, 0],
+            velocity=past[:, :, 1],
+            measured=past[:, :, 2] == 1,
+            heading=np.append(tracks.heading, ego.heading),
+            size=np.concatenate([np.abs(tracks.size[:, :2]), [(vehicle.length, vehicle.width)]]),
+            accel=np.append(np.zeros(count) if tracks.accel is None else as_points(tracks.accel), ego.accel * facing),
+            doubt=doubt,
+            guess=guess,
+        )
+
+
+def _known(category: Ints) -> Ints:
+    """What could not be named is forecast as a person, which is the cautious choice."""
+    return np.where(category == Category.UNKNOWN, Category.PEDESTRIAN, category)
