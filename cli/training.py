@@ -80,6 +80,59 @@ def appearance(
     _train(partial(train_appearance, out, streets, steps, sim), out, "tracking: {use: deepsort, model: FILE}", as_json)
 
 
+@train.command()
+def distance(
+    streets: Streets = 1600,
+    steps: Steps = 16_000,
+    stack: options.StackName = "camera",
+    sim: options.Sim = "embedded",
+    out: Folder = Path("runs/distance"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild CDR: on true boxes, and then on those of the stack's detector."""
+    from ..evaluation.stack import Stack
+    from ..training.distance.cdr import train_cdr
+
+    found_by = Stack.load(stack).for_simulator(sim).parts["detection"]
+    make = partial(train_cdr, out, streets, steps, found_by, sim)
+    _train(make, out, "localization: {use: cdr, model: FILE}", as_json)
+
+
+@train.command()
+def depth(
+    streets: Streets = 1000,
+    steps: Steps = 6000,
+    sim: options.Sim = "embedded",
+    out: Folder = Path("runs/depth"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild the depth network, from stereo pairs and sequences alone."""
+    from ..training.distance.depth import train_depth
+
+    _train(partial(train_depth, out, streets, steps, sim), out, "localization: {use: depth, model: FILE}", as_json)
+
+
+@train.command()
+def multiverse(
+    streets: Streets = 500,
+    seeds: options.Seeds = 12,
+    steps: Steps = 2500,
+    simaug: Annotated[bool, Option(help="Mix in the hardest of three more cameras' views.")] = True,
+    stack: options.StackName = "camera",
+    workers: options.Workers = None,
+    out: Folder = Path("runs/multiverse"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild Multiverse and its scene classes: on true ways, and then on the stack's tracks."""
+    from ..evaluation.stack import Stack
+    from ..evaluation.studies.workers import Capacity
+    from ..training.multiverse.trainer import Effort, train_multiverse
+
+    tracker, effort = Stack.load(stack, {"prediction": "kinematic"}), Effort(streets, seeds, steps, simaug)
+    make = partial(train_multiverse, out, tracker, effort, Capacity(workers, None))
+    _train(make, out, "prediction: {use: multiverse, model: FILE}", as_json)
+
+
 @train.command("error-model")
 def error_model(
     targets: Annotated[

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Complexes, Floats
 from .jit import inline, kernel, tight_kernel
 from .records import Ego
 
@@ -36,6 +36,11 @@ def growth_shift(
     along = math.copysign(abs(ahead) > length / 2, ahead) * longer / 2
     across = math.copysign(abs(beside) > width / 2, beside) * wider / 2
     return along * cos - across * sin, along * sin + across * cos
+
+
+def as_points(xy: Floats) -> Complexes:
+    """x + iy from (..., 2)."""
+    return np.ascontiguousarray(xy, float).view(complex)[..., 0]
 
 
 def to_world(points: Floats, ego: Ego) -> Floats:

@@ -179,3 +179,7 @@ class Forecasts(Rows):
     """(N, K) probabilities; each row sums to 1."""
     spread: Floats
     """(N, K, T) standard deviation of the position along each axis, m."""
+    heat: Floats | None = None
+    """(N, R, C) for the report: chances on a grid in the first camera's image, from a predictor that works there."""
+    heat_box: Floats | None = None
+    """(N, 4) left, top, right and bottom of that grid, pixels. A row of zeros has none."""

@@ -4,9 +4,15 @@ import hashlib
 import os
 from pathlib import Path
 
+from .config import Config
 from .errors import InputError
 
 BUNDLED = "bundled"
+
+
+class ModelSettings(Config):
+    model: str = BUNDLED
+    """Or a file from `jaywalk train`."""
 
 
 def model_file(name: str, bundled: Path) -> Path:

@@ -30,6 +30,8 @@ _SHAPES: dict[str, tuple[int, ...]] = {
     "paths": (_ANY, _TIMES, 2),
     "weights": (_ANY,),
     "spread": (_ANY, _TIMES),
+    "heat": (_ANY, _ANY),
+    "heat_box": (4,),
 }
 _WHOLE_NUMBERS = {"category", "camera", "key", "id", "detection"}
 _USUAL_COVARIANCE = 0.2**2 * np.eye(2)
@@ -181,6 +183,7 @@ class Guarded:
         _require(len(forecasts) == len(tracks), f"{len(forecasts)} forecasts for {len(tracks)} tracks")
         modes = {forecasts.paths.shape[1], forecasts.weights.shape[1], forecasts.spread.shape[1]}
         _require(len(modes) == 1, "paths, weights and spread with different numbers of modes")
+        _require((forecasts.heat is None) == (forecasts.heat_box is None), "only one of 'heat' and 'heat_box'")
         _in_range(forecasts, "weights", 0, 1)
         _in_range(forecasts, "spread", 0, math.inf)
         _require(np.allclose(forecasts.weights.sum(axis=1), 1, atol=1e-3), "weights that do not sum to 1")

@@ -39,6 +39,7 @@ def stack_forecasts(forecasts: Sequence[Forecasts]) -> Forecasts:
         if each.weights.shape[1] == len(modes):
             return each
         source = np.minimum(modes, each.weights.shape[1] - 1)
-        return Forecasts(each.paths[:, source], each.weights[:, source] * (modes == source), each.spread[:, source])
+        weights = each.weights[:, source] * (modes == source)
+        return each.replace(paths=each.paths[:, source], weights=weights, spread=each.spread[:, source])
 
     return stack_rows([padded(each) for each in forecasts])

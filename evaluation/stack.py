@@ -23,6 +23,12 @@ PIPELINE = ("detection", "localization", "tracking", "prediction")
 STAGES = (*PIPELINE, "latency")
 LIBRARY = Library("stack", Path(__file__).parent / "stacks")
 DEFAULT_STACK = "fusion"
+_STAND_INS: dict[str, Any] = {
+    "cdr": "ground-plane",
+    "deepsort": {"use": "deepsort", "appearance": False},
+    "modeseq": "kinematic",
+}
+"""For the bundled stacks' stages whose weights have seen only the embedded simulator: what runs elsewhere."""
 
 
 class _StackFile(Config):
@@ -51,6 +57,8 @@ class Stack:
     latency: float
     """Simulated time from a frame to its control taking effect, s."""
     faults: tuple[Fault, ...]
+    inherited: frozenset[str] = frozenset()
+    """The stages that a bundled stack chose, and not the user."""
 
     @classmethod
     def load(cls, target: str | Path | Mapping[str, Any], use: Mapping[str, Any] | None = None) -> Self:
@@ -66,21 +74,28 @@ class Stack:
             for stage in PIPELINE
         }
         for sensor, present in (("camera", file.rig.cameras), ("lidar", file.rig.lidar)):
-            if not present and sensor in getattr(parts["detection"].source, "reads", ()):
-                raise InputError(
-                    f"{parts['detection'].label} needs a {sensor}, and the rig of {document.name} has none."
-                )
+            for part in parts.values():
+                if not present and sensor in getattr(part.source, "reads", ()):
+                    raise InputError(f"{part.label} needs a {sensor}, and the rig of {document.name} has none.")
         if parts["detection"].name == MODELLED and parts["localization"].name not in (MODELLED, ORACLE):
             raise InputError(f"modelled detections have no pixels or points for {parts['localization'].label}.")
-        return cls(name, file.rig, parts, file.latency, file.faults)
+        inherited = frozenset(stage for stage in parts.keys() - swaps if document.folder([stage]) == LIBRARY.folder)
+        return cls(name, file.rig, parts, file.latency, file.faults, inherited)
 
     def for_simulator(self, address: str) -> Self:
-        """With the default weights for a simulator, unless others are named."""
-        detector = self.parts["detection"]
-        if not detector.is_built_in or detector.options.get("weights", "") is not None:
-            return self
-        options = detector.options | {"weights": COCO if carla_address(address) else BUNDLED}
-        return replace(self, parts=self.parts | {"detection": replace(detector, options=options)})
+        return self.for_world(embedded=not carla_address(address))
+
+    def for_world(self, *, embedded: bool) -> Self:
+        """With the default weights and stages for the embedded simulator, or for anything else."""
+        parts, detector = dict(self.parts), self.parts["detection"]
+        if detector.is_built_in and detector.options.get("weights", "") is None:
+            parts["detection"] = replace(
+                detector, options=detector.options | {"weights": BUNDLED if embedded else COCO}
+            )
+        for stage in () if embedded else self.inherited:
+            if parts[stage].name in _STAND_INS:
+                parts[stage] = Part.choose(stage, _STAND_INS[parts[stage].name])
+        return replace(self, parts=parts)
 
     def with_faults(self, faults: Iterable[Fault]) -> Self:
         return replace(self, faults=(*self.faults, *faults))

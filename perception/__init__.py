@@ -18,7 +18,17 @@ DETECTORS = Registry(
 LOCATORS = Registry(
     "localization",
     "locate",
-    {"box-fit": Entry("jaywalk.perception.locator:BoxFitLocator", "A box round the LiDAR points, or the ground plane")},
+    {
+        "box-fit": Entry(
+            "jaywalk.perception.locator:BoxFitLocator", "A box round the LiDAR points, or the ground plane"
+        ),
+        "ground-plane": Entry("jaywalk.perception.locator:GroundPlaneLocator", "An image box's foot and height"),
+        "cdr": Entry("jaywalk.perception.distance.cdr:CdrLocator", "A network that looks at each image box"),
+        "depth": Entry("jaywalk.perception.distance.depth:DepthLocator", "A self-supervised depth network"),
+        "lidar-rule": Entry(
+            "jaywalk.perception.distance.lidar_rule:LidarRuleLocator", "The nearest LiDAR points in each image box"
+        ),
+    },
 )
 TRACKERS = Registry(
     "tracking",

@@ -1,23 +1,14 @@
 """A small network that gives each image box a vector, which is alike for two views of one road user."""
 
-import pickle
-from functools import lru_cache
-from pathlib import Path
-
 import cv2
 import numpy as np
 import torch
 from torch import nn
 
 from ..core.arrays import Bytes, Floats
-from ..core.errors import InputError
-from ..core.torch_threads import inferring
+from ..core.torch_models import block, inferring
 
 CROP_HEIGHT, CROP_WIDTH, DIMENSIONS = 40, 16, 64
-
-
-def _block(inputs: int, outputs: int, stride: int) -> list[nn.Module]:
-    return [nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU()]
 
 
 class AppearanceNetwork(nn.Module):
@@ -25,7 +16,7 @@ class AppearanceNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = nn.Sequential(*_block(3, 16, 1), *_block(16, 32, 2), *_block(32, 32, 1), *_block(32, 64, 2))
+        self.body = nn.Sequential(*block(3, 16, 1), *block(16, 32, 2), *block(32, 32, 1), *block(32, 64, 2))
         self.head = nn.Sequential(nn.Linear(64 * CROP_HEIGHT // 4, DIMENSIONS, bias=False), nn.BatchNorm1d(DIMENSIONS))
 
     def forward(self, crops: torch.Tensor) -> torch.Tensor:
@@ -41,17 +32,6 @@ def cut_crops(image: Bytes, boxes: Floats) -> Bytes:
         window = image[top : max(bottom, top) + 1, left : max(right, left) + 1]
         crop[:] = cv2.resize(window, (CROP_WIDTH, CROP_HEIGHT), interpolation=cv2.INTER_AREA)
     return crops
-
-
-@lru_cache(maxsize=4)
-def load_appearance(path: Path, digest: str) -> AppearanceNetwork:
-    """`digest` tells a rewritten file from the old one. Loading runs no code from it."""
-    network = AppearanceNetwork()
-    try:
-        network.load_state_dict(torch.load(path, "cpu", weights_only=True))
-    except (RuntimeError, TypeError, EOFError, KeyError, pickle.UnpicklingError):
-        raise InputError(f"{path} is no appearance network. Make one with 'jaywalk train appearance'.") from None
-    return network.eval()
 
 
 def embed(network: AppearanceNetwork, image: Bytes, boxes: Floats) -> Floats:

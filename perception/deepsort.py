@@ -2,6 +2,7 @@
 
 from collections import deque
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from filterpy.common import kinematic_kf
@@ -75,6 +76,7 @@ class DeepSort(ImageTracker):
         self._settings = settings = settings or DeepSortSettings()
         self._model_file = model_file(settings.model, Path(__file__).parent / "weights" / "appearance.pt")
         self.provenance = {"weights_sha256": file_hash(self._model_file)}
+        self._network: Any = None
 
     def reset(self, setup: Setup) -> None:
         super().reset(setup)
@@ -89,10 +91,11 @@ class DeepSort(ImageTracker):
             return found.embedding / np.maximum(np.linalg.norm(found.embedding, axis=1, keepdims=True), 1e-9)  # type: ignore[no-any-return]
         if not context.setup.rig.cameras:
             return None
-        from .appearance import DIMENSIONS, embed, load_appearance
+        from ..core.torch_models import load_model
+        from .appearance import DIMENSIONS, AppearanceNetwork, embed
 
         assert found.camera is not None and found.image_box is not None
-        network = load_appearance(self._model_file, self.provenance["weights_sha256"])
+        self._network = network = self._network or load_model(AppearanceNetwork, self._model_file, "appearance")[0]
         looks = np.empty((len(found), DIMENSIONS))
         for camera in np.unique(found.camera).tolist():
             rows = found.camera == camera

@@ -35,7 +35,7 @@ class FusionDetector(YoloDetector):
         for index, camera in enumerate(context.setup.rig.cameras):
             rows = np.flatnonzero(seen.camera == index)
             boxes, category = seen.image_box[rows], seen.category[rows]
-            _, near, spread = ground_range(boxes, category, camera)
+            _, near, spread, _ = ground_range(boxes, category, camera)
             pixels = _pixels(points, objects.indices, camera.projection, camera.position)
             outlines = _outlines(pixels, objects.starts, float(camera.width), float(camera.height))
             hollow[rows] = _claim(rows, boxes, category, near, spread, pixels, outlines, objects.starts, claims)

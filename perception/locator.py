@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..core.arrays import Floats, Floats32, Ints
+from ..core.arrays import Floats, Floats32, Ints, contiguous
 from ..core.geometry import set_ellipse, to_world
 from ..core.ground import lane_strips, nearest_strip
 from ..core.jit import kernel
@@ -12,16 +12,21 @@ from ..core.kinds import CATEGORY_SIZE
 from ..core.records import Context, Detections, Setup
 from ..core.road import CARRIAGEWAY
 from .box_fitting import fit_box, strips_near
-from .monocular import ground_range
+from .monocular import Sighting, ground_range
 
 
 class BoxFitLocator:
     """Detections that come with a position keep it. Those with no evidence at all are dropped."""
 
     stateless = True
+    _fits_points = True
 
     def reset(self, setup: Setup) -> None:
         pass
+
+    def sight(self, boxes: Floats, category: Ints, camera: int, context: Context) -> Sighting:
+        """For (N, 4) boxes in one of the rig's cameras."""
+        return ground_range(boxes, category, context.setup.rig.cameras[camera])
 
     def locate(self, detections: Detections, context: Context) -> Detections:
         if detections.position is not None:
@@ -31,23 +36,33 @@ class BoxFitLocator:
         # Rows are those of `fit_box`, and then the angle of the first standard deviation.
         boxes = np.zeros((len(detections), 9))
         indices, starts = detections.flat_points()
-        placed = starts[1:] > starts[:-1]
+        placed = (starts[1:] > starts[:-1]) & self._fits_points
         if rig.lidar and placed.any():
             _fit_all(context.frame.points, indices, starts, detections.category, rig.lidar.position, lanes, boxes)
         if (image_box := detections.image_box) is not None:
             waiting = ~placed & (image_box[:, 3] > image_box[:, 1])
             for index, camera in enumerate(rig.cameras):
                 rows = np.flatnonzero(waiting & ((0 if detections.camera is None else detections.camera) == index))
-                category = detections.category[rows]
-                sighting = ground_range(image_box[rows], category, camera)
-                _stand_on_ground(rows, category, *sighting, camera.position, lanes, boxes)
-            placed |= waiting
+                if len(rows):
+                    category = detections.category[rows]
+                    rays, ranges, spread, sideways = self.sight(image_box[rows], category, index, context)
+                    sideways = np.zeros(len(rows)) if sideways is None else sideways
+                    sighted = contiguous(rays, ranges, spread, sideways)
+                    _stand_on_ground(rows, category, *sighted, camera.position, lanes, boxes)  # type: ignore[call-arg]
+                    placed[rows] = np.isfinite(ranges)
         return detections.replace(
             position=to_world(boxes[:, :2], ego),
             size=boxes[:, 3:6],
             heading=boxes[:, 2] + ego.heading,
             covariance=_covariances(boxes, ego.heading),
         ).select(placed)
+
+
+class GroundPlaneLocator(BoxFitLocator):
+    """By the image box alone. Other distance stages replace `sight`."""
+
+    reads: tuple[str, ...] = ("camera",)
+    _fits_points = False
 
 
 @kernel
@@ -62,18 +77,27 @@ def _fit_all(
 
 @kernel
 def _stand_on_ground(
-    rows: Ints, category: Ints, rays: Floats, near: Floats, spread: Floats, camera: Floats, lanes: Floats, boxes: Floats
+    rows: Ints,
+    category: Ints,
+    rays: Floats,
+    near: Floats,
+    spread: Floats,
+    aside: Floats,
+    camera: Floats,
+    lanes: Floats,
+    boxes: Floats,
 ) -> None:
-    """An image box says nothing of the heading, so take the lane's."""
+    """An image box says nothing of the heading, so take the lane's. With a spread `aside`, a range is the centre's."""
     for i, row in enumerate(rows):
         length, width, height = CATEGORY_SIZE[category[i]]
         sight = math.atan2(rays[i, 1], rays[i, 0])
         heading = nearest_strip(lanes, camera[0] + near[i] * rays[i, 0], camera[1] + near[i] * rays[i, 1])[1]
         heading = 0.0 if math.isnan(heading) else heading
-        distance = near[i] + (length * abs(math.cos(heading - sight)) + width * abs(math.sin(heading - sight))) / 2
+        depth = length * abs(math.cos(heading - sight)) + width * abs(math.sin(heading - sight))
+        distance = near[i] if aside[i] else near[i] + depth / 2
         x, y = camera[0] + distance * rays[i, 0], camera[1] + distance * rays[i, 1]
-        sideways = 0.05 + 0.003 * distance + 0.06 * length
-        boxes[row] = (x, y, heading, length, width, height, spread[i] + 0.1 * length, sideways, sight)
+        along, across = spread[i] + 0.1 * length * (aside[i] == 0), aside[i] or 0.05 + 0.003 * distance + 0.06 * length
+        boxes[row] = (x, y, heading, length, width, height, along, across, sight)
 
 
 @kernel

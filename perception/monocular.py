@@ -1,5 +1,7 @@
 """Places an image box on the ground from one camera's geometry."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..core.arrays import Floats, Ints
@@ -13,11 +15,18 @@ _HEIGHT_SPREAD = np.array([0.25, 0.08, 0.08, 0.2, 0.1, 0.5])
 """(categories,) how much true heights vary, as a share of the usual one."""
 
 
-def ground_range(boxes: Floats, category: Ints, camera: Camera) -> tuple[Floats, Floats, Floats]:
-    """For (N, 4) boxes: (N, 2) unit directions in the ego frame, and the (N,) range of the near side and its spread, m.
+class Sighting(NamedTuple):
+    rays: Floats
+    """(N, 2) level unit directions from the camera, ego frame."""
+    range: Floats
+    """(N,) to the near side, m; NaN where there is none."""
+    spread: Floats
+    sideways: Floats | None = None
+    """(N,) the spread across the ray, from a stage whose rays and ranges lead to the centre itself."""
 
-    The range blends where the box's foot meets the ground with how tall the box is, each by its precision.
-    """
+
+def ground_range(boxes: Floats, category: Ints, camera: Camera) -> Sighting:
+    """For (N, 4) boxes. It blends where a box's foot meets the ground with how tall it is, each by its precision."""
     foot = np.column_stack([(boxes[:, 0] + boxes[:, 2]) / 2 - camera.width / 2, boxes[:, 3] - camera.height / 2])
     rays = np.column_stack([foot / camera.focal, np.ones(len(boxes))]) @ camera.axes
     level = np.hypot(rays[:, 0], rays[:, 1])
@@ -33,4 +42,4 @@ def ground_range(boxes: Floats, category: Ints, camera: Camera) -> tuple[Floats,
     by_ground, ground_error = np.where(cut, 0.75 * by_ground, by_ground), np.where(cut, 0.2, ground_error)
     weights = 1 / np.array([ground_error, height_error]) ** 2
     distance = np.exp((weights * np.log([by_ground, by_height])).sum(axis=0) / weights.sum(axis=0))
-    return rays[:, :2] / level[:, None], distance, distance / np.sqrt(weights.sum(axis=0))
+    return Sighting(rays[:, :2] / level[:, None], distance, distance / np.sqrt(weights.sum(axis=0)))

@@ -11,6 +11,9 @@ PREDICTORS = Registry(
             "jaywalk.prediction.kinematic:Kinematic", "One path, on which vehicles brake and take bends"
         ),
         "imm": Entry("jaywalk.prediction.imm:IMM", "Three weighted modes: carry on, stop, or change speed and turn"),
+        "multiverse": Entry(
+            "jaywalk.prediction.multiverse.stage:Multiverse", "Heat maps of people in the camera's image"
+        ),
         "modeseq": Entry(
             "jaywalk.prediction.modeseq.stage:ModeSeq", "A network's six weighted modes, from tracks and map"
         ),

@@ -1,8 +1,8 @@
-"""Remembers the recent states of tracks."""
+"""Remembers the recent states of tracks, and carries forecasts from one set of times to another."""
 
 import numpy as np
 
-from ..core.arrays import Complexes, Ints
+from ..core.arrays import Array, Complexes, Floats, Ints
 
 
 class Histories:
@@ -21,3 +21,12 @@ class Histories:
         table[rows, 0] = states
         self._ids, self._table = everyone, table
         return table[rows[:, None], self._steps]
+
+
+def resampling(times: Array, wanted: Array) -> Floats:
+    """(T, W) takes values that are 0 at time 0 from some times to others, and goes straight on past the last."""
+    knots = np.r_[0.0, times]
+    after = np.clip(np.searchsorted(knots, wanted), 1, len(times))
+    share, matrix = (wanted - knots[after - 1]) / np.diff(knots)[after - 1], np.zeros((len(knots), len(wanted)))
+    matrix[after - 1, np.arange(len(wanted))], matrix[after, np.arange(len(wanted))] = 1 - share, share
+    return matrix[1:]

@@ -9,7 +9,7 @@ from PIL import Image
 
 from ..core.arrays import Array, Floats, Floats32, Ints
 from ..core.kinds import CATEGORY_NAMES
-from ..core.records import Frame
+from ..core.records import Forecasts, Frame
 from ..evaluation.recording import Recording
 from ..sim.bodies import Prop
 from .figures import data_url
@@ -41,6 +41,13 @@ def _packed(points: Floats32, raised: bool) -> str:
     return base64.b64encode((100 * points[chosen, :2]).astype("<i2").tobytes()).decode()
 
 
+def _heat(forecasts: Forecasts) -> list[dict[str, Any]]:
+    if forecasts.heat is None or forecasts.heat_box is None:
+        return []
+    grids = zip(forecasts.heat_box, np.rint(100 * forecasts.heat).astype(int), strict=True)
+    return [{"box": _rounded(box), "percent": grid.tolist()} for box, grid in grids if box.any()]
+
+
 def _owners(recording: Recording, step: int, actors: Ints, places: Floats) -> Ints:
     """-1 is a ghost, and -2 lies where a log has no labels to tell by."""
     return (
@@ -70,6 +77,7 @@ def _moment(recording: Recording, step: int, frame: Frame) -> dict[str, Any]:
         "paths": _rounded(forecasts.paths[:, :, ::2]),
         "weights": _rounded(forecasts.weights),
         "spread": _rounded(forecasts.spread[:, :, -1]),
+        "heat": _heat(forecasts),
     }
 
 

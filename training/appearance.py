@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +13,7 @@ from ..core.errors import InputError
 from ..core.kinds import Kind
 from ..core.randomness import generator
 from ..core.rig import Rig
+from ..core.torch_models import state_bytes
 from ..evaluation.folders import replace_file
 from ..perception.appearance import AppearanceNetwork, cut_crops
 from ..sim.backends import open_simulator, world_of
@@ -61,6 +61,5 @@ def train_appearance(out: Path, streets: int, steps: int, sim: str, progress: Pr
             return torch.nn.functional.cross_entropy(torch.cat([likeness, likeness.T]), own.repeat(2))
 
         fit(model, loss_of, Schedule(steps, 4e-3), work / f"checkpoint-{steps}.pt", progress)
-        torch.save(model.cpu().half().state_dict(), file := BytesIO())
-        replace_file(out / "appearance.pt", file.getvalue())
+        replace_file(out / "appearance.pt", state_bytes(model))
     return out / "appearance.pt"

@@ -69,6 +69,7 @@ def fit(
         model.load_state_dict(saved["model"])
         optimiser.load_state_dict(saved["optimiser"])
     steps, validated = schedule.steps, {schedule.steps * tenths // 10 for tenths in _VALIDATED_TENTHS}
+    model.train()
     task = progress.add_task("Training", total=steps, completed=saved["step"])
     for step in range(saved["step"] + 1, steps + 1):
         optimiser.param_groups[0]["lr"] = learning_rate(schedule.peak_rate, step, steps)

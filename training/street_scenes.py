@@ -4,6 +4,7 @@ The two splits share no seed, no lane width, no curve radius and no cut of cloth
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from ..core.errors import NoFit
 from ..core.kinds import KIND_SIZE, Kind
 from ..core.randomness import generator, stream
+from ..core.records import Context, Setup
 from ..core.rig import Rig
 from ..core.weather import Weather
 from ..scenarios.roads import PARKING_WIDTH, RoadSpec
@@ -109,16 +111,10 @@ def _with_company(actors: dict[str, dict[str, Any]], rng: np.random.Generator) -
     return joined
 
 
-def street_frames(
-    simulator: Simulator,
-    rig: Rig,
-    split: Split,
-    index: int,
-    weather: Weather | None = None,
-    frames: int = 3,
-    groups: bool = False,
-) -> Iterator[tuple[Moment, Weather]]:
-    """A few moments of a drive down the split's street number `index`; none if a town has no such street."""
+def street_drive(
+    simulator: Simulator, rig: Rig, split: Split, index: int, weather: Weather | None = None, groups: bool = False
+) -> Iterator[Moment]:
+    """Every moment of a straight drive down the split's street number `index`; none if a town has no such street."""
     seed = stream(index, f"{split} street")
     rng = generator(seed, "street")
     road = _road(rng, split)
@@ -136,8 +132,28 @@ def street_frames(
         moment = simulator.reset(stage(scenario, seed), rig)
     except NoFit:
         return
-    for _ in range(frames):
+    while True:
+        yield moment
+        moment = simulator.step(0.0, 0.0)
+
+
+def street_frames(
+    simulator: Simulator,
+    rig: Rig,
+    split: Split,
+    index: int,
+    weather: Weather | None = None,
+    frames: int = 3,
+    groups: bool = False,
+) -> Iterator[tuple[Moment, Weather]]:
+    """A few of a drive's moments, in which the ego touches nobody."""
+    drive = street_drive(simulator, rig, split, index, weather, groups)
+    for moment in islice(drive, 0, (frames - 1) * _STEPS_BETWEEN_FRAMES + 1, _STEPS_BETWEEN_FRAMES):
         if moment.truth.gaps.min(initial=np.inf) > 0:
-            yield moment, scenario.weather
-        for _ in range(_STEPS_BETWEEN_FRAMES):
-            moment = simulator.step(0.0, 0.0)
+            yield moment, simulator.staging.scenario.weather
+
+
+def context_of(simulator: Simulator, rig: Rig, moment: Moment) -> Context:
+    staging, truth = simulator.staging, moment.truth
+    setup = Setup(rig, staging.scenario.ego.vehicle, staging.road, staging.route)
+    return Context(truth.time, truth.ego, moment.frame, setup)

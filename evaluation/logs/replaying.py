@@ -7,7 +7,6 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.records import STEP_SECONDS, Context, Detections, Setup
-from ...perception.networks import COCO
 from ...scenarios.families import Case
 from ...sim.logs import kitti_files as kitti
 from ...sim.logs.drives import Drive
@@ -40,7 +39,7 @@ def fitted(stack: Stack, drive: Drive, repairs: frozenset[str]) -> Stack:
     """With the drive's rig and detections, and without the weights that have seen only the simulator as a default."""
     if "latency" in repairs or any(fault.stage == "latency" for fault in stack.faults):
         raise InputError("a replay closes no loop, so latency has no effect on it.")
-    parts, detector = dict(stack.parts), stack.parts["detection"]
+    parts = dict(stack.for_world(embedded=False).parts)
     if drive.detections is not None and "detection" not in repairs:
         parts["detection"] = Part("detection", RECORDED, {}, RecordedDetections(drive))
         # One tracker follows all classes here, so it takes the settings of the commoner kind.
@@ -49,10 +48,9 @@ def fitted(stack: Stack, drive: Drive, repairs: frozenset[str]) -> Stack:
         # They were chosen for identities. Forecasts need the calmer velocities of the usual process noise.
         tuning = bundled_tuning()[group] | {"tracker": bundled_tuning()[group]["tracker"] | {"agility": 1.0}}
         parts["tracking"] = tuned(parts["tracking"], tuning, bool(drive.poses.any()))
-    elif detector.is_built_in and detector.options.get("weights", "") is None:
-        parts["detection"] = replace(detector, options=detector.options | {"weights": COCO})
-    for sensor in set(getattr(parts["detection"].source, "reads", ())) - set(drive.sensors):
-        raise InputError(f"{detector.label} needs a {sensor}, and {drive.name} has none. Choose another with --use.")
+    for part in parts.values():
+        for sensor in set(getattr(part.source, "reads", ())) - set(drive.sensors):
+            raise InputError(f"{part.label} needs a {sensor}, and {drive.name} has none. Choose another with --use.")
     if drive.labels is None and (needy := [p for p in parts.values() if p.is_oracle or p.name == MODELLED]):
         raise InputError(f"{needy[0].label} needs labels, and {drive.name} has none.")
     return replace(stack, rig=drive.rig, parts=parts, latency=0.0)

@@ -11,6 +11,7 @@ from ...core.kinds import CATEGORY_NAMES
 from ...core.records import STEP_SECONDS
 from ..recording import Recording
 from .forecast_causes import ForecastCause, forecast_causes
+from .forecasts import mean_precisions
 from .mot import IdentityEvent, MotScores, Overlap, score_tracking
 from .reductions import average_precision, mean, ratio
 from .samples import FORECAST_METRICS, HORIZON, SCORED_RANGE, Ghosts, Samples, Scored, join_truth
@@ -72,6 +73,8 @@ class PredictionErrors(ForecastErrors):
     windows: int
     coverage: float | None
     constant_velocity_ade: float | None
+    map: float | None
+    soft_map: float | None
     from_truth: ForecastErrors
 
 
@@ -119,7 +122,9 @@ def _errors(samples: Samples, ghosts: tuple[Ghosts, Ghosts] | None, modes: int, 
         kinds = [event.kind for event in mot.events]
         identity = {name: value for name, value in mot.tally.scores().items() if name in ("mota", "idf1", "hota")}
         identity |= {"switches": kinds.count("switch"), "breaks": kinds.count("break")}
-    windows = int(np.count_nonzero(~np.isnan(samples.straight_ade)))
+    windows = int(np.count_nonzero(scored := samples.manoeuvre >= 0))
+    ranked = samples.hits[scored], samples.weights[scored], samples.manoeuvre[scored]
+    strict, soft = mean_precisions(*ranked) if windows else (None, None)
     return Errors(
         _detection(samples, ghosts[0] if ghosts else None),
         LocalizationErrors(mean(placed), std, p95, ratio(len(placed), len(samples))),
@@ -137,6 +142,8 @@ def _errors(samples: Samples, ghosts: tuple[Ghosts, Ghosts] | None, modes: int, 
             windows=windows,
             coverage=ratio(windows, samples.has_future.sum()),
             constant_velocity_ade=mean(samples.straight_ade),
+            map=strict,
+            soft_map=soft,
             from_truth=ForecastErrors(*map(mean, samples.from_truth.T)),
         ),
     )

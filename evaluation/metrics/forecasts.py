@@ -57,9 +57,8 @@ def manoeuvres(outcomes: Outcomes) -> Ints:
     return np.select([stays, ~turned & (np.abs(moved.imag) < 2.5)], [0, 1], sideways)
 
 
-def mean_precisions(outcomes: Outcomes) -> tuple[float, float]:
+def mean_precisions(hit: Bools, confidence: Floats, kinds: Ints) -> tuple[float, float]:
     """mAP over manoeuvres, in which a future's further hits are false, and soft mAP, in which they do not count."""
-    hit, confidence, kinds = hits(outcomes), outcomes.confidence, manoeuvres(outcomes)
     first = hit & (np.arange(hit.shape[1]) == np.where(hit, confidence, -1).argmax(axis=1)[:, None])
     groups = [(kinds == kind)[:, None] for kind in np.unique(kinds)]
     strict, soft = (
@@ -73,13 +72,13 @@ def forecast_scores(outcomes: Outcomes) -> dict[str, float]:
     """A mode's distances are means over its group. The least ADE and the least FDE may be those of different modes."""
     gaps = np.nanmean(np.abs(outcomes.paths - outcomes.future[:, :, None]), axis=1)
     ade, fde, top = gaps.mean(axis=2), gaps[..., -1], (np.arange(len(gaps)), outcomes.confidence.argmax(axis=1))
-    strict, soft = mean_precisions(outcomes)
+    strict, soft = mean_precisions(hit := hits(outcomes), outcomes.confidence, manoeuvres(outcomes))
     return {
         "min_ade": float(ade.min(axis=1).mean()),
         "min_fde": float(fde.min(axis=1).mean()),
         "top1_ade": float(ade[top].mean()),
         "top1_fde": float(fde[top].mean()),
-        "miss_rate": float(1 - hits(outcomes).any(axis=1).mean()),
+        "miss_rate": float(1 - hit.any(axis=1).mean()),
         "map": strict,
         "soft_map": soft,
     }

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.arrays import Array, Bools, Floats, Ints, Rows
+from ...core.geometry import as_points
 from ...core.kinds import CATEGORY_OF_KIND
 from ...core.records import FORECAST_TIMES, STEP_SECONDS, Forecasts
 from ...sim.simulator import NO_ACTOR
 from ..recording import Perception, Recording
+from .forecasts import Outcomes, hits, manoeuvres
 
 SCORED_RANGE = 50.0
 HORIZON = 2.0
@@ -43,6 +45,11 @@ class Samples(Rows):
     """(N, 6) the same from true histories, on the same windows."""
     straight_ade: Floats
     """Of a constant-velocity forecast from the same track."""
+    hits: Bools
+    """(N, K) which modes end near enough to count for mAP."""
+    weights: Floats
+    manoeuvre: Ints
+    """-1 where no forecast is scored."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,11 +138,18 @@ def join_truth(recording: Recording, perception: Perception) -> Scored:
     future, followed = positions[step[windows, None] + _AHEAD, actor[windows, None]], track[windows]
     true_rows = np.cumsum(recording.visible).reshape(scored.shape)[step[windows], actor[windows]] - 1
     from_tracks, from_truth = np.full((2, len(step), len(FORECAST_METRICS)), np.nan)
-    from_tracks[windows] = forecast_errors(perception.forecasts.select(followed), future)
+    forecasts = perception.forecasts.select(followed)
+    from_tracks[windows] = forecast_errors(forecasts, future)
     from_truth[windows] = forecast_errors(perception.true_forecasts.select(true_rows), future)
     straight = tracks.position[followed, None] + tracks.velocity[followed, None] * (_AHEAD * STEP_SECONDS)[:, None]
     straight_ade = np.full(len(step), np.nan)
     straight_ade[windows] = np.linalg.norm(straight - future, axis=2).mean(axis=1)
+    shape = (len(step), forecasts.weights.shape[1])
+    hit, weights, manoeuvre = np.zeros(shape, bool), np.zeros(shape), np.full(len(step), -1)
+    now = true_position[windows], recording.velocity[step[windows], actor[windows]]
+    paths, *true = (as_points(each)[:, None] for each in (forecasts.paths[:, :, : len(_AHEAD)], future, *now))
+    outcomes = Outcomes(paths, forecasts.weights, true[0], true[1], true[2], HORIZON)
+    hit[windows], weights[windows], manoeuvre[windows] = hits(outcomes), forecasts.weights, manoeuvres(outcomes)
 
     samples = Samples(
         step=step,
@@ -153,6 +167,9 @@ def join_truth(recording: Recording, perception: Perception) -> Scored:
         from_tracks=from_tracks,
         from_truth=from_truth,
         straight_ade=straight_ade,
+        hits=hit,
+        weights=weights,
+        manoeuvre=manoeuvre,
     )
     return Scored(
         samples,

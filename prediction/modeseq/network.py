@@ -1,16 +1,13 @@
-"""The whole network, and its file."""
+"""The whole network."""
 
-from io import BytesIO
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from ...core.arrays import Complexes, Floats, Ints
-from ...core.errors import InputError
-from ...core.torch_threads import inferring
+from ...core.torch_models import inferring
 from .batches import Batch, batch_of, groups_round
 from .decoder import Decoder, Modes
 from .design import Design, Span
@@ -34,10 +31,10 @@ class Futures(NamedTuple):
 class Network(nn.Module):
     calibration: Tensor
 
-    def __init__(self, design: Design, span: Span) -> None:
+    def __init__(self, design: Design | dict[str, Any], span: Span | dict[str, Any]) -> None:
         super().__init__()
-        self.design, self.span = design, span
-        self.encoder, self.decoder = Encoder(design, span), Decoder(design, span)
+        self.design, self.span = Design.model_validate(design), Span.model_validate(span)
+        self.encoder, self.decoder = Encoder(self.design, self.span), Decoder(self.design, self.span)
         self.register_buffer("calibration", torch.tensor([1.0, 0.0]))
 
     def forward(self, batch: Batch, modes: int | None = None) -> list[Modes]:
@@ -61,26 +58,13 @@ class Network(nn.Module):
         with inferring():
             return self.futures(views, groups_round(views, rows, self.design.joint), modes)
 
-    def as_bytes(self) -> bytes:
-        weights = {name: tensor.cpu().half() for name, tensor in self.state_dict().items()}
-        torch.save(
-            {"design": self.design.model_dump(), "span": self.span.model_dump(), "weights": weights}, file := BytesIO()
-        )
-        return file.getvalue()
+    def get_extra_state(self) -> dict[str, Any]:
+        return {"design": self.design.model_dump(), "span": self.span.model_dump()}
+
+    def set_extra_state(self, state: dict[str, Any]) -> None:
+        """The constructor has had it."""
 
 
 def calibrated(logits: Tensor, calibration: Tensor) -> Tensor:
     """Log weights up to a constant, by beta calibration: a log p - b log(1 - p)."""
     return calibration[0] * nn.functional.logsigmoid(logits) + calibration[1] * nn.functional.softplus(logits)
-
-
-def read_network(path: Path) -> Network:
-    """The file is read as numbers and plain settings, so it runs no code."""
-    try:
-        saved = torch.load(path, "cpu", weights_only=True)
-        with torch.random.fork_rng(devices=()):
-            network = Network(Design(**saved["design"]), Span(**saved["span"]))
-        network.load_state_dict(saved["weights"])
-    except Exception:
-        raise InputError(f"{path} holds no ModeSeq network. `jaywalk train predictor` makes one.") from None
-    return network.eval()

@@ -1,40 +1,28 @@
 """ModeSeq as the prediction stage."""
 
 import math
-from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
 
 from ...core.arrays import Complexes, Floats
-from ...core.config import Config
 from ...core.jit import kernel
 from ...core.polyline import pose_at, project_between
 from ...core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
-from ...core.weights import BUNDLED, file_hash, model_file
+from ...core.torch_models import load_model
+from ...core.weights import ModelSettings, model_file
+from ..histories import resampling
 from .design import MOST_MODES
 from .lanes import map_of
+from .network import Network
 from .scenes import views_of
-from .watching import Watcher, resampling
-
-if TYPE_CHECKING:
-    from .network import Network
+from .watching import Watcher
 
 
-class ModeSeqSettings(Config):
-    model: str = BUNDLED
-    """Or a file from `jaywalk train predictor`."""
+class ModeSeqSettings(ModelSettings):
     modes: int | None = Field(None, ge=1, le=MOST_MODES)
     """By default as many as it was trained with."""
-
-
-@lru_cache(maxsize=4)
-def _network(path: Path, digest: str) -> "Network":
-    from .network import read_network
-
-    return read_network(path)
 
 
 class ModeSeq:
@@ -43,16 +31,15 @@ class ModeSeq:
     def __init__(self, settings: ModeSeqSettings | None = None) -> None:
         settings = settings or ModeSeqSettings()
         path = model_file(settings.model, Path(__file__).parents[1] / "weights" / "modeseq.pt")
-        self.provenance = {"weights_sha256": file_hash(path)}
-        self._network = _network(path, self.provenance["weights_sha256"])
-        self._modes = settings.modes or self._network.design.modes
-        self._to_forecast_times = resampling(np.array(self._network.span.ahead), FORECAST_TIMES)
+        self.network, self.provenance = load_model(Network, path, "predictor")
+        self._modes = settings.modes or self.network.design.modes
+        self._to_forecast_times = resampling(np.array(self.network.span.ahead), FORECAST_TIMES)
 
     def reset(self, setup: Setup) -> None:
-        self._watcher, self._lanes = Watcher(self._network.span, setup), map_of(setup.road)
+        self._watcher, self._lanes = Watcher(self.network.span, setup), map_of(setup.road)
 
     def predict(self, tracks: Tracks, context: Context) -> Forecasts:
-        network, count, agents = self._network, len(tracks), self._watcher.see(tracks, context)
+        network, count, agents = self.network, len(tracks), self._watcher.see(tracks, context)
         if not count:
             spread = np.empty((0, self._modes, len(FORECAST_TIMES)))
             return Forecasts(np.empty((*spread.shape, 2)), np.empty((0, self._modes)), spread)

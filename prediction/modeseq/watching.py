@@ -2,30 +2,17 @@
 
 import numpy as np
 
-from ...core.arrays import Array, Complexes, Floats, Ints
+from ...core.arrays import Ints
+from ...core.geometry import as_points
 from ...core.kinds import Category
 from ...core.records import COASTING, FORECAST_TIMES, Context, Setup, Tracks
-from ..histories import Histories
+from ..histories import Histories, resampling
 from ..kinematic import Kinematic
 from .design import Span
 from .scenes import EGO, Agents
 
 _EGO_ID = np.iinfo(np.int64).min
 _USUAL_DOUBT = (0.05, 0.1)
-
-
-def as_points(xy: Floats) -> Complexes:
-    """x + iy from (..., 2)."""
-    return np.ascontiguousarray(xy, float).view(complex)[..., 0]
-
-
-def resampling(times: Array, wanted: Array) -> Floats:
-    """(T, W) takes values that are 0 at time 0 from some times to others, and goes straight on past the last."""
-    knots = np.r_[0.0, times]
-    after = np.clip(np.searchsorted(knots, wanted), 1, len(times))
-    share, matrix = (wanted - knots[after - 1]) / np.diff(knots)[after - 1], np.zeros((len(knots), len(wanted)))
-    matrix[after - 1, np.arange(len(wanted))], matrix[after, np.arange(len(wanted))] = 1 - share, share
-    return matrix[1:]
 
 
 class Watcher:

@@ -103,6 +103,13 @@ function drawTop(canvas, run, moment) {
   writeLabel(pen, "10 m", 16, canvas.height - 26, "#fff");
 }
 
+function drawHeat(pen, { box: [left, top, right, bottom], percent }, scale) {
+  const grid = new OffscreenCanvas(percent[0].length, percent.length);
+  const colours = percent.flat().flatMap((chance) => [255, 150 + chance, 0, 19 * Math.sqrt(chance)]);
+  grid.getContext("2d").putImageData(new ImageData(Uint8ClampedArray.from(colours), grid.width), 0, 0);
+  pen.drawImage(grid, left * scale, top * scale, (right - left) * scale, (bottom - top) * scale);
+}
+
 async function drawCamera(canvas, run, moment, camera) {
   const image = new Image(), [width, height] = run.cameras[camera], scale = 1280 / width;
   canvas.wanted = moment;
@@ -112,6 +119,7 @@ async function drawCamera(canvas, run, moment, camera) {
   [canvas.width, canvas.height] = [1280, height * scale];
   const pen = canvas.getContext("2d");
   pen.drawImage(image, 0, 0, canvas.width, canvas.height);
+  if (camera === 0 && shown("forecasts")) moment.heat.forEach((grid) => drawHeat(pen, grid, scale));
   for (const [left, top, right, bottom, seenBy, category, score, actor] of shown("boxes") ? moment.boxes : []) {
     if (seenBy !== camera) continue;
     const colour = actor === -1 ? GHOST : actor === run.marked?.actor ? MARKED : TRACK;

@@ -95,6 +95,11 @@ class CameraRenderer:
         actors = np.where(instances < self._scene.actors, instances + 1, 0).astype(np.int32)
         return Labels(depth, self._scene.classes[instances].astype(np.uint8), actors)
 
+    def materials(self, bodies: Bodies, ego: Ego) -> Ints32:
+        """(H, W) the `Material` of the same samples."""
+        triangles, _, drawn, _ = self._draw(bodies, ego)
+        return triangles.faces[drawn, 3][self._winners[::2, ::2]]
+
     def _in_sun(self, position: Floats, size: Floats) -> Ints:
         middle = position + size * (0, 0, 0.7)
         return sunlit(middle, self._light.sun_direction.astype(float), self._buildings).astype(np.int64)

@@ -99,7 +99,7 @@ def read_scenario(path: Path, design: Design) -> Examples:
 
 
 def argoverse_data(folder: Path, design: Design, progress: Progress) -> Data:
-    """Scenarios under a folder called `val` are for validation, or else every tenth. Those under `test` have no future."""
+    """Those in a folder called `val` are for validation, or else every tenth. Those in `test` have no future."""
     files = [path for path in scenario_files(folder) if "test" not in path.relative_to(folder).parts]
     held = {path for path in files if "val" in path.relative_to(folder).parts} or set(files[1::_VALIDATION_EVERY])
     parts: tuple[list[Examples], list[Examples]] = [], []

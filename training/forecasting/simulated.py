@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ...core.arrays import Array, Bools, Complexes, Ints
+from ...core.geometry import as_points
 from ...core.randomness import generator
 from ...core.records import STEP_SECONDS
 from ...evaluation.episodes import Trial, moments_of
@@ -17,7 +18,7 @@ from ...evaluation.studies.workers import Capacity
 from ...prediction.modeseq.design import Design, Span
 from ...prediction.modeseq.lanes import map_of
 from ...prediction.modeseq.scenes import EGO, Agents, views_of
-from ...prediction.modeseq.watching import Watcher, as_points
+from ...prediction.modeseq.watching import Watcher
 from ...sim.simulator import NO_ACTOR, Simulator
 from ..driving import Arrays, driven
 from .examples import Data, Examples

@@ -10,6 +10,7 @@ from rich.progress import Progress
 from ...core.arrays import Ints
 from ...core.errors import InputError
 from ...core.randomness import generator
+from ...core.torch_models import state_bytes
 from ...evaluation.folders import replace_file, to_json
 from ...evaluation.studies.plan import plan_hash
 from ...prediction.modeseq.batches import batch_of
@@ -65,6 +66,6 @@ def train_network(data: Data, recipe: Recipe, out: Path, work: Path, progress: P
     report = {"weights": str(out / MODEL), "recipe": described, "validation": scores(network, *checked)}
     if data.test is not None and len(rows := data.test.scored):
         report["test"] = scores(network, data.test, rows) | calibration_errors(network, data.test, rows, recipe)
-    replace_file(out / MODEL, network.as_bytes())
+    replace_file(out / MODEL, state_bytes(network))
     replace_file(out / "scores.json", to_json(report).encode())
     return report

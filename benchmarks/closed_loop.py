@@ -1,0 +1,38 @@
+"""What the benchmarks share to compare stages by harm: paired episodes, without the error metrics."""
+
+import numpy as np
+import polars as pl
+
+from jaywalk.evaluation.metrics.safety import fatality_risk
+from jaywalk.evaluation.parts import Part
+from jaywalk.evaluation.stack import Stack
+from jaywalk.evaluation.studies.plan import Plan
+from jaywalk.evaluation.studies.rows import Scoring
+from jaywalk.evaluation.studies.runner import run_episodes
+from jaywalk.evaluation.studies.statistics import estimate
+from jaywalk.evaluation.studies.workers import Capacity
+
+FIRST_SEEDS = {"train": 1000, "test": 7000}
+
+
+def plan_of(targets, split, seeds, stack, agent):
+    driver = [Stack.load(stack)], [Part.choose("agent", agent)]
+    return Plan.of(targets, {"split": split}, FIRST_SEEDS[split], seeds, *driver, ["embedded"])
+
+
+def episodes(targets, split, seeds, stack, agent, workers=None):
+    plan = plan_of(targets, split, seeds, stack, agent)
+    rows = list(
+        run_episodes(plan, range(len(plan)), len(plan), Scoring(fatality_risk, errors=False), Capacity(workers, None))
+    )
+    assert not any(row["error"] for row in rows), next(row["error"] for row in rows if row["error"])
+    return pl.DataFrame(rows, infer_schema_length=None).sort("episode")
+
+
+def summary(table, against=None):
+    harm = 100 * table["harm"].to_numpy()
+    line = f"{table['collided'].sum()}/{len(table)} collisions, harm {estimate(harm):.3f} %"
+    line += (
+        f", {table['time_lost'].mean():.2f} s lost, {np.count_nonzero(table['needless_brakes'])} with a needless brake"
+    )
+    return line if against is None else f"{line}; paired harm {estimate(harm - 100 * against['harm'].to_numpy()):+.3f}"

@@ -1,0 +1,52 @@
+"""The harm that `planner` does with each predictor, in `urban` and `nuisance`.
+
+An arm is PREDICTOR@RISK_WEIGHT. The weights that lose equal time were found with `--split train`.
+"""
+
+import argparse
+
+import numpy as np
+from closed_loop import episodes, summary
+from scipy import stats
+
+from jaywalk.evaluation.studies.statistics import estimate
+
+
+def harm_saved(table, against):
+    """The share, with a paired bootstrap interval."""
+
+    def saved(ours, theirs, axis=-1):
+        return 1 - ours.mean(axis=axis) / theirs.mean(axis=axis)
+
+    harms = table["harm"].to_numpy(), against["harm"].to_numpy()
+    low, high = stats.bootstrap(
+        harms, saved, paired=True, method="percentile", rng=np.random.default_rng(0)
+    ).confidence_interval
+    return f"{saved(*harms):.0%} less harm ({low:.0%} to {high:.0%})"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("arms", nargs="*", default=["constant-velocity@200", "kinematic@200", "modeseq@200"])
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--stack", default="fusion")
+    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--workers", type=int)
+    given, earlier = parser.parse_args(), {}
+    for arm in given.arms:
+        name, weight = arm.split("@")
+        stack = {
+            "extends": given.stack,
+            "prediction": {"use": "modeseq", "model": name} if name.endswith(".pt") else name,
+        }
+        agent = {"use": "planner", "risk_weight": float(weight)}
+        table = episodes([f"urban/{given.split}", "nuisance"], given.split, given.seeds, stack, agent, given.workers)
+        print(f"{arm}: {summary(table)}", flush=True)
+        for other, theirs in earlier.items():
+            later = estimate((table["time_lost"] - theirs["time_lost"]).to_numpy())
+            print(f"    against {other}: {harm_saved(table, theirs)}, time lost {later:+.2f} s", flush=True)
+        earlier[arm] = table
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Locators that give each image box a distance."""

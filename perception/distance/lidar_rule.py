@@ -1,0 +1,51 @@
+"""The rule by which the error-propagation paper labelled its data: the nearest of the LiDAR points in a box."""
+
+import numpy as np
+from pydantic import Field
+
+from ...core.arrays import Floats, Floats32, Ints
+from ...core.config import Config
+from ...core.records import Context
+from ...core.rig import Camera
+from ..locator import GroundPlaneLocator
+from ..monocular import Sighting
+
+_LEAST_SPREAD = 0.15
+
+
+class LidarRuleSettings(Config):
+    more_than: int = Field(50, ge=0)
+    """A box with no more points than this gets no distance, and is dropped."""
+    share: float = Field(0.15, gt=0, le=1)
+
+
+def nearest_points(points: Floats32, boxes: Floats, camera: Camera, settings: LidarRuleSettings) -> Floats:
+    """(N, 2) the mean and the deviation of their level ranges from the camera, m; NaN with too few points."""
+    projected = points[:, :3] @ camera.projection[:, :3].T + camera.projection[:, 3]
+    ahead = projected[:, 2] > 0.3
+    (u, v), ranges = (
+        projected[ahead, :2].T / projected[ahead, 2],
+        np.hypot(*(points[ahead, :2] - camera.position[:2]).T),
+    )
+    found = np.full((len(boxes), 2), np.nan)
+    for row, (left, top, right, bottom) in enumerate(boxes):
+        inside = np.sort(ranges[(left <= u) & (u <= right) & (top <= v) & (v <= bottom)])
+        if len(inside) > settings.more_than:
+            nearest = inside[: max(round(settings.share * len(inside)), 1)]
+            found[row] = nearest.mean(), nearest.std()
+    return found
+
+
+class LidarRuleLocator(GroundPlaneLocator):
+    Settings = LidarRuleSettings
+    reads: tuple[str, ...] = ("camera", "lidar")
+
+    def __init__(self, settings: LidarRuleSettings | None = None) -> None:
+        self._settings = settings or LidarRuleSettings()
+
+    def sight(self, boxes: Floats, category: Ints, camera: int, context: Context) -> Sighting:
+        by_ground = super().sight(boxes, category, camera, context)
+        near, scatter = nearest_points(context.frame.points, boxes, context.setup.rig.cameras[camera], self._settings).T
+        # Points much nearer than the box's foot suggests are likely an occluder's.
+        unexplained = np.maximum(np.abs(near - by_ground.range) - 2 * by_ground.spread, 0)
+        return Sighting(by_ground.rays, near, np.sqrt(_LEAST_SPREAD**2 + scatter**2 + unexplained**2))

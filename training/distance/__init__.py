@@ -1,0 +1,1 @@
+"""Trains the networks that give image boxes their distance."""

@@ -1,0 +1,1 @@
+"""Trains Multiverse, and the network that gives it scene classes."""
