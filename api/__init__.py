@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from .scenarios.schema import Actor, Background, EgoSpec, Scenario, Temperament
     from .scenarios.units import Place
     from .searches import search
+    from .stage_checks import check_stage
     from .studies import load_study, study, sweep
     from .tracking import Tracked, track
 
@@ -71,6 +72,7 @@ _HOMES = {
     ".scenarios.schema": "Actor Background EgoSpec Scenario Temperament",
     ".scenarios.units": "Place",
     ".searches": "search",
+    ".stage_checks": "check_stage",
     ".studies": "load_study study sweep",
     ".tracking": "Tracked track",
 }
@@ -118,6 +120,7 @@ __all__ = [
     "Tracks",
     "Weather",
     "check",
+    "check_stage",
     "explain",
     "export",
     "load_scenario",

@@ -9,6 +9,7 @@ from typing import Any
 
 from .agents import DEFAULT_AGENT
 from .core.errors import InputError, SimulatorError
+from .evaluation import PIPELINE
 from .evaluation.attribution import choose_measure, start_reruns
 from .evaluation.episodes import Trial, play, warm_up
 from .evaluation.explanation import Explanation, explain_trial
@@ -16,7 +17,7 @@ from .evaluation.folders import MANIFEST, manifest, new_folder, require_free, to
 from .evaluation.metrics.safety import Harm, fatality_risk, harm_of
 from .evaluation.parts import Part
 from .evaluation.runs import Run, load_trial, repeats, save_run
-from .evaluation.stack import DEFAULT_STACK, PIPELINE, Stack, check_stages
+from .evaluation.stack import DEFAULT_STACK, Stack, check_stages
 from .evaluation.trials import Faults, Target, build_stack
 from .report.pages import explanation_page, run_page
 from .scenarios.families import DEFAULT_SCENARIO, Family, Source

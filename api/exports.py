@@ -8,7 +8,7 @@ from typing import Any
 from .agents import DEFAULT_AGENT
 from .core.errors import unknown
 from .evaluation.episodes import moments_of
-from .evaluation.folders import MANIFEST, manifest, new_folder, to_json
+from .evaluation.folders import MANIFEST, manifest, new_folder, require_free, to_json
 from .evaluation.logs.exporting import check_rig, write_kitti, write_yolo
 from .evaluation.parts import Part
 from .evaluation.stack import Stack
@@ -43,6 +43,7 @@ def export(
     """
     if (format := format.lower()) not in FORMATS:
         raise unknown("format", format, FORMATS)
+    require_free(Path(out))
     plan = Plan.of(several(target), set or {}, seed, seeds, [Stack.load(stack)], [Part.choose("agent", agent)], [sim])
     check_rig(rig := plan.arms[0].stack.rig, format)
     plan.check()

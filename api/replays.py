@@ -9,7 +9,7 @@ from typing import Any
 from .core.errors import InputError
 from .core.rig import Camera
 from .core.weights import BUNDLED
-from .evaluation.folders import MANIFEST, manifest, new_folder, require_free, to_json
+from .evaluation.folders import MANIFEST, manifest, new_folder, require_free, to_json, write_table
 from .evaluation.logs.replaying import fitted, play_log
 from .evaluation.runs import Run
 from .evaluation.stack import check_stages
@@ -86,7 +86,7 @@ def replay(
     if out is not None:
         with new_folder(Path(out)) as scratch:
             for name, table in result.tables.items():
-                table.write_parquet(scratch / f"{name}.parquet")
+                write_table(scratch / f"{name}.parquet", table)
             if report:
                 (scratch / "report.html").write_text(replay_page(result, result.skipped), encoding="utf-8")
             summary = {name: value for name, value in result.as_json().items() if name != "out"}

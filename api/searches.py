@@ -8,7 +8,7 @@ from typing import Any
 
 from .agents import DEFAULT_AGENT
 from .core.errors import InputError, StageError
-from .evaluation.folders import MANIFEST, manifest, new_folder, replace_file, require_free, to_json
+from .evaluation.folders import MANIFEST, manifest, new_folder, replace_file, require_free, to_json, write_table
 from .evaluation.parts import MODELLED, Part
 from .evaluation.repeating import driver_words
 from .evaluation.runs import detection_source
@@ -129,7 +129,7 @@ def _save(
             words = [str(out / each.file), *(word.replace(str(scratch), str(out)) for word in words)]
             found.append(replace(each, file=words[0], command=shlex.join(["jaywalk", "run", *words])))
         findings = replace(findings, found=found, out=out)
-        findings.trials.write_parquet(scratch / "trials.parquet")
+        write_table(scratch / "trials.parquet", findings.trials)
         if report:
             replace_file(scratch / "report.html", search_page(findings).encode())
         replace_file(scratch / MANIFEST, to_json(manifest("search", **findings.as_json())).encode())

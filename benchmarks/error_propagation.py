@@ -148,7 +148,8 @@ def distances(split, streets):
         for who, own in (("people", category == 0), ("vehicles", category >= 3)):
             known = errors[rows & own & np.isfinite(errors[:, -1]), -1]
             print(
-                f"  {who:9} {name:18} {len(known):4} of {(rows & own).sum():4} {cell(known):18} {known.mean():+.2f} {np.mean(abs(known) > 2):.0%}",
+                f"  {who:9} {name:18} {len(known):4} of {(rows & own).sum():4}",
+                f"{cell(known):18} {known.mean():+.2f} {np.mean(abs(known) > 2):.0%}",
                 flush=True,
             )
 

@@ -1,6 +1,6 @@
 """The harm that `planner` does with each predictor, in `urban` and `nuisance`.
 
-An arm is PREDICTOR@RISK_WEIGHT. The weights that lose equal time were found with `--split train`.
+An arm is PREDICTOR@HEADWAY. The headways that lose equal time were found with `--split train`.
 """
 
 import argparse
@@ -34,12 +34,12 @@ def main():
     parser.add_argument("--workers", type=int)
     given, earlier = parser.parse_args(), {}
     for arm in given.arms:
-        name, weight = arm.split("@")
+        name, headway = arm.split("@")
         stack = {
             "extends": given.stack,
             "prediction": {"use": "modeseq", "model": name} if name.endswith(".pt") else name,
         }
-        agent = {"use": "planner", "risk_weight": float(weight)}
+        agent = {"use": "planner", "headway": float(headway)}
         table = episodes([f"urban/{given.split}", "nuisance"], given.split, given.seeds, stack, agent, given.workers)
         print(f"{arm}: {summary(table)}", flush=True)
         for other, theirs in earlier.items():

@@ -10,7 +10,8 @@ import jaywalk
 from jaywalk.core.geometry import corners, to_ego
 from jaywalk.core.records import Ego
 from jaywalk.evaluation.episodes import play
-from jaywalk.scenarios.families import LIBRARY, Family
+from jaywalk.scenarios import SCENARIOS
+from jaywalk.scenarios.families import Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 OUT = Path(__file__).parents[1] / "docs/images/gallery"
@@ -50,7 +51,7 @@ def write_page():
         "scores. `benchmarks/gallery.py` makes this page.",
     ]
     for group, names in groupby(
-        sorted(LIBRARY.names(), key=lambda name: name.rpartition("/")), lambda n: n.rpartition("/")[0]
+        sorted(SCENARIOS.names(), key=lambda name: name.rpartition("/")), lambda n: n.rpartition("/")[0]
     ):
         lines += [f"\n## {group or 'General'}\n", "| Scenario | |", "| --- | --- |"]
         for name in names:
@@ -62,7 +63,7 @@ def write_page():
 def main():
     write_page()
     OUT.mkdir(parents=True, exist_ok=True)
-    for name in LIBRARY.names():
+    for name in SCENARIOS.names():
         trial = jaywalk.run(name, seed=SEED, stack="ideal", agent="cruise").episode.trial
         recording = play(trial, EmbeddedSimulator(), frames=True).recording
         nearest = recording.gaps[:, : len(trial.case.staging.scenario.actors) or None].min(axis=1).argmin()

@@ -1,4 +1,4 @@
-"""Recurrent against parallel decoding of 6 modes, with the bundled weights, for the tracks of a moment of busy-street."""
+"""Recurrent against parallel decoding of 6 modes, with the bundled weights, for one moment of busy-street."""
 
 from itertools import islice
 from timeit import repeat

@@ -65,14 +65,12 @@ def show(title, found):
     for group, wanted in (("everyone", list(Category)), ("pedestrians", [Category.PEDESTRIAN])):
         tables = {name: np.concatenate(parts) for name, parts in found.items()}
         means = {name: table[np.isin(table[:, 8], wanted), :8].mean(axis=0) for name, table in tables.items()}
-        print(
-            f"{title}, {group}, {np.isin(tables['aware'][:, 8], wanted).sum():,} windows: top-1 ADE, FDE; least ADE, FDE"
-        )
+        print(f"{title}, {group}, {np.isin(tables['aware'][:, 8], wanted).sum():,} windows: ADE, FDE, and least")
         for name, mean in means.items():
             print(f"  {name:18} from truth {mean[:4].round(3)}, from tracks {mean[4:].round(3)}")
         added = means["true"][4:] - means["true"][:4]
         print(
-            f"  share of the added error that is removed: {((means['true'][4:] - means['aware'][4:]) / added).round(2)}",
+            f"  share of the added error removed: {((means['true'][4:] - means['aware'][4:]) / added).round(2)}",
             flush=True,
         )
 

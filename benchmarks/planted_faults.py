@@ -13,10 +13,10 @@ import polars as pl
 from loky import get_reusable_executor
 
 import jaywalk
+from jaywalk.evaluation import STAGES
 from jaywalk.evaluation.attribution import attribute
 from jaywalk.evaluation.episodes import play
 from jaywalk.evaluation.reruns import Reruns
-from jaywalk.evaluation.stack import STAGES
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 DOSES = {

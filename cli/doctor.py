@@ -2,21 +2,26 @@
 
 import sys
 from contextlib import closing
+from typing import TYPE_CHECKING, Annotated
 
-from ..core.errors import SimulatorError
+from typer import Option
+
+from ..core.errors import InputError, SimulatorError, StageError
 from . import options
 from .output import at_work, print_json, print_table
 
+if TYPE_CHECKING:
+    from ..evaluation.conformance import Check
 
-def doctor(sim: options.Sim = "embedded", as_json: options.Json = False) -> None:
-    """Check the installation, or a CARLA server."""
+
+def _installation(sim: str) -> "tuple[str, list[Check]]":
     from importlib.metadata import version
 
     from .. import episodes
     from ..evaluation.conformance import Check, check_simulator
     from ..sim.backends import open_simulator
 
-    with at_work(), closing(open_simulator(sim)) as simulator:
+    with closing(open_simulator(sim)) as simulator:
         checks = check_simulator(simulator)
         versions = f"jaywalk {version('jaywalk')}, Python {sys.version.split()[0]}"
         if notes := simulator.notes():
@@ -27,12 +32,34 @@ def doctor(sim: options.Sim = "embedded", as_json: options.Json = False) -> None
             recall = run.errors.detection.recall or 0
             passed = run.outcome.ending == "goal" and recall > 0.9
             checks.append(Check("default stack", passed, f"{precision}; ncap/cpna ended in {run.outcome.ending}"))
-    checks.insert(0, Check("versions", True, versions))
+    return simulator.address, [Check("versions", True, versions), *checks]
+
+
+def _stages(chosen: dict[str, str], stack: str) -> "tuple[str, list[Check]]":
+    from ..stage_checks import stage_checks
+
+    checks = [(role, check) for role, stage in chosen.items() for check in stage_checks(role, stage, stack)]
+    return ", ".join(chosen.values()), [check._replace(name=f"{role}: {check.name}") for role, check in checks]
+
+
+def doctor(
+    sim: options.Sim = "embedded",
+    use: Annotated[list[str] | None, Option(metavar="STAGE=module:Class", help="Check this stage. Repeats.")] = None,
+    agent: Annotated[str | None, Option(metavar="module:Class|FILE", help="Check this agent.")] = None,
+    stack: options.StackName = "fusion",
+    as_json: options.Json = False,
+) -> None:
+    """Check the installation, a CARLA server, or whether your stage keeps the contract."""
+    chosen = options.pairs("--use", use) | ({"agent": agent} if agent else {})
+    if chosen and sim != "embedded":
+        raise InputError("stages are checked on the embedded simulator, so leave --sim out.")
+    with at_work():
+        title, checks = _stages(chosen, stack) if chosen else _installation(sim)
     failed = [check.name for check in checks if not check.passed]
     if as_json:
         print_json({"passed": not failed, "checks": [check._asdict() for check in checks]})
     else:
         rows = [[check.name, "ok" if check.passed else "FAILED", check.found] for check in checks]
-        print_table(simulator.address, ["Check", "Result", "Found"], rows)
+        print_table(title, ["Check", "Result", "Found"], rows)
     if failed:
-        raise SimulatorError(f"failed: {', '.join(failed)}.")
+        raise (StageError if chosen else SimulatorError)(f"failed: {'; '.join(failed)}.")

@@ -10,6 +10,7 @@ from ..core.errors import InputError
 from . import options
 from .options import pairs
 from .output import at_work, print_json, print_table, say, say_where
+from .places import reserved
 
 
 def run(
@@ -28,15 +29,14 @@ def run(
 ) -> None:
     """Drive one episode, and measure each stage's error."""
     from .. import episodes
-    from ..evaluation.folders import free_name
     from ..evaluation.story import what_happened
     from ..report import wording
-    from ..scenarios import suites
+    from ..scenarios import SUITES
 
-    if scenario.lower() in suites.LIBRARY.names():
+    if scenario.lower() in SUITES.names():
         raise InputError(f"{scenario} is a suite. Run it with 'jaywalk study', or name one of its scenarios.")
     name = Path(scenario).stem if Path(scenario).suffix else scenario
-    out = out or free_name(Path("runs"), f"{name}-seed{seed}")
+    out = out or reserved(Path("runs"), f"{name}-seed{seed}")
     with at_work():
         result = episodes.run(
             scenario,
@@ -83,11 +83,10 @@ def explain(
 ) -> None:
     """Name the error that caused a crash, by reruns with repairs."""
     from .. import episodes
-    from ..evaluation.folders import free_name
     from ..report.wording import share_table
 
     if out is None and not no_report:
-        out = free_name(run_dir, "explanation")
+        out = reserved(run_dir, "explanation")
     with at_work():
         found = episodes.explain(
             run_dir,

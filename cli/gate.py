@@ -8,6 +8,7 @@ from typer import Exit, Option
 from . import options
 from .options import pairs
 from .output import at_work, print_json, print_tables, say, say_where
+from .places import reserved
 
 _LISTED = 20
 
@@ -34,7 +35,6 @@ def check(
 ) -> None:
     """Gate a change against a stored study. Exits with 1 if it is worse, and 4 if that is unclear."""
     from .. import gate
-    from ..evaluation.folders import free_name
     from ..evaluation.gate.checking import EXIT_CODES
     from ..report.gate import headline, setting, tables
 
@@ -55,7 +55,7 @@ def check(
             sim=sim or ["embedded"],
             workers=workers,
             ray=ray,
-            out=out or free_name(Path("runs"), f"check-{Path(targets[0]).stem}"),
+            out=out or reserved(Path("runs"), f"check-{Path(targets[0]).stem}"),
             report=not no_report,
             progress=True,
         )

@@ -14,25 +14,30 @@ Things = list[dict[str, Any]]
 
 
 def _scenarios() -> Things:
-    from ..scenarios.families import LIBRARY, Family
+    from ..scenarios import SCENARIOS
+    from ..scenarios.parameters import take_parameters
 
-    families = [Family.load(name) for name in LIBRARY.names()]
+    files = {name: SCENARIOS.load(name)[1] for name in SCENARIOS.names()}
     return [
-        {"name": f.name, "description": f.description, "parameters": {n: str(p) for n, p in f.parameters.items()}}
-        for f in families
+        {
+            "name": name,
+            "description": file.data["description"],
+            "parameters": {key: str(parameter) for key, parameter in take_parameters(file).items()},
+        }
+        for name, file in files.items()
     ]
 
 
 def _suites() -> Things:
-    from ..scenarios.suites import LIBRARY
+    from ..scenarios import SUITES
 
-    return [{"name": name, "description": LIBRARY.load(name)[1].data["description"]} for name in LIBRARY.names()]
+    return [{"name": name, "description": SUITES.load(name)[1].data["description"]} for name in SUITES.names()]
 
 
 def _stacks() -> Things:
-    from ..evaluation.stack import LIBRARY, STAGES
+    from ..evaluation import STACKS, STAGES
 
-    files = {name: LIBRARY.load(name)[1].data for name in LIBRARY.names()}
+    files = {name: STACKS.load(name)[1].data for name in STACKS.names()}
     return [
         {"name": name, "description": file["description"], "parameters": {stage: file[stage] for stage in STAGES}}
         for name, file in files.items()
@@ -40,8 +45,8 @@ def _stacks() -> Things:
 
 
 def _stages() -> Things:
+    from ..evaluation import PIPELINE
     from ..evaluation.parts import REGISTRIES
-    from ..evaluation.stack import PIPELINE
 
     found = [(stage, name, entry.summary) for stage in PIPELINE for name, entry in REGISTRIES[stage].entries().items()]
     found.append(("STAGE", ORACLE, "The stage with no error of its own"))

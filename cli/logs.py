@@ -8,6 +8,7 @@ from typer import Argument, Option
 from . import options
 from .options import pairs
 from .output import at_work, print_json, print_tables, say, say_where
+from .places import reserved
 
 Poses = Annotated[Path | None, Option("--poses", metavar="DIR", help="KITTI's oxts files, or pose matrices.")]
 Scores = Annotated[str | None, Option("--scores", metavar="chance|logit|saturated", help="What KITTI's scores are.")]
@@ -32,10 +33,9 @@ def track(
 ) -> None:
     """Track recorded detections online, and score them if there are labels."""
     from .. import tracking
-    from ..evaluation.folders import free_name
     from ..report.logs import skip_lines, tracking_tables
 
-    out = out or free_name(Path("runs"), f"track-{detections.stem}")
+    out = out or reserved(Path("runs"), f"track-{detections.stem}")
     with at_work():
         found = tracking.track(
             detections,
@@ -77,10 +77,9 @@ def replay(
 ) -> None:
     """Run a stack over a recording, and measure each stage's error where there are labels."""
     from .. import replays
-    from ..evaluation.folders import free_name
     from ..report.logs import replay_headline, replay_setting, replay_tables, skip_lines
 
-    out = out or free_name(Path("runs"), f"replay-{sequence or log.stem}")
+    out = out or reserved(Path("runs"), f"replay-{sequence or log.stem}")
     with at_work():
         found = replays.replay(
             log,
@@ -119,9 +118,8 @@ def export(
 ) -> None:
     """Write simulated episodes as a labelled data set."""
     from .. import exports
-    from ..evaluation.folders import free_name
 
-    out, chosen = out or free_name(Path("runs"), f"{format}-{Path(targets[0]).stem}"), options.lists("--set", settings)
+    out, chosen = out or reserved(Path("runs"), f"{format}-{Path(targets[0]).stem}"), options.lists("--set", settings)
     with at_work():
         sequences = exports.export(
             list(targets),

@@ -9,6 +9,7 @@ from typer import Typer
 
 from ..core.errors import JaywalkError
 from . import doctor, episodes, gate, listing, logs, scenario_files, search, studies, training
+from .places import RESERVATIONS
 
 app = Typer(
     help="Find out which perception error caused the crash.",
@@ -45,7 +46,8 @@ def main(arguments: list[str] | None = None) -> None:
     logger = logging.getLogger("jaywalk")
     logger.handlers, logger.propagate = [logging.StreamHandler()], False
     try:
-        app(arguments, prog_name="jaywalk")
+        with RESERVATIONS:
+            app(arguments, prog_name="jaywalk")
     except JaywalkError as error:
         if os.environ.get("JAYWALK_TRACEBACK"):
             raise

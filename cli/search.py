@@ -9,6 +9,7 @@ from ..core.errors import StageError
 from . import options
 from .options import pairs
 from .output import at_work, print_json, print_tables, say, say_where
+from .places import reserved
 
 
 def search(
@@ -39,10 +40,9 @@ def search(
 ) -> None:
     """Find failures that perfect perception avoids, and save them as scenario files."""
     from .. import searches
-    from ..evaluation.folders import free_name
     from ..report.search import headline, setting, tables
 
-    out = out or free_name(Path("runs"), f"search-{Path(targets[0]).stem}")
+    out = out or reserved(Path("runs"), f"search-{Path(targets[0]).stem}")
     with at_work():
         found = searches.search(
             list(targets),

@@ -101,7 +101,7 @@ def distance(
 @train.command()
 def depth(
     streets: Streets = 1000,
-    steps: Steps = 6000,
+    steps: Steps = 7000,
     sim: options.Sim = "embedded",
     out: Folder = Path("runs/depth"),
     as_json: options.Json = False,

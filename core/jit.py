@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 from importlib.util import resolve_name
@@ -10,7 +11,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from platformdirs import user_cache_path
+from numba.core.caching import FunctionCache
+
+from .caches import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,14 +33,33 @@ def _fingerprint(name: str) -> str:
     return blake2b("".join([source, *map(_fingerprint, imported)]).encode(), digest_size=6).hexdigest()
 
 
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A damaged entry is compiled again, and a full disk only means that nothing is kept."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
+
+
 def _compile(function: Function, **options: Any) -> Function:
-    chosen = numba.config.CACHE_DIR
-    root = Path(chosen) if chosen else user_cache_path("jaywalk") / "kernels"
+    chosen, compiled = numba.config.CACHE_DIR, numba.njit(error_model="numpy", **options)(function)
+    root = Path(chosen) if chosen else cache_folder() / "kernels"
     numba.config.CACHE_DIR = str(root / _fingerprint(function.__module__))
     try:
-        return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+        # numba raises this if it finds no folder to write in.
+        with suppress(RuntimeError):
+            compiled._cache = _ForgivingCache(function)
     finally:
         numba.config.CACHE_DIR = chosen
+    return cast(Function, compiled)
 
 
 def kernel(function: Function) -> Function:

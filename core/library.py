@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import reduce
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import cache, reduce
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from .errors import InputError, unknown
 
 _SUFFIXES = (".yaml", ".yml", ".xosc")
 _MOST_FILES = 200
+_read_bundled = cache(read_document)
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,12 @@ class Library:
     def _read(self, path: Path, chain: tuple[Path, ...], read: Iterator[int]) -> Document:
         if next(read) > _MOST_FILES:
             raise InputError(f"{chain[0]}: it extends more than the limit of {_MOST_FILES} files.")
-        name = path.relative_to(self.folder).as_posix() if path.is_relative_to(self.folder) else None
-        return self._extend(read_document(path, name), (*chain, path.resolve()), read)
+        if path.is_relative_to(self.folder):
+            shared = _read_bundled(path, path.relative_to(self.folder).as_posix())
+            document = replace(shared, data=deepcopy(shared.data))
+        else:
+            document = read_document(path)
+        return self._extend(document, (*chain, path.resolve()), read)
 
     def _extend(self, document: Document, chain: tuple[Path, ...], read: Iterator[int]) -> Document:
         """Of several parents, a later one is laid over those before it."""

@@ -1,13 +1,8 @@
 """Keeps third-party libraries from phoning home, in this process only. Call it before importing them."""
 
 import os
-from pathlib import Path
 
-from platformdirs import user_cache_path
-
-
-def cache_folder() -> Path:
-    return user_cache_path("jaywalk", ensure_exists=True)
+from .caches import cache_folder
 
 
 def silence_openvino() -> None:

@@ -7,13 +7,12 @@ import numpy as np
 
 from ..core.errors import unknown
 from ..sim.simulator import Simulator
-from . import shapley
+from . import STAGES, shapley
 from .episodes import Trial
 from .metrics.safety import Harm, count_hard_brakes, fatality_risk, harm_of
 from .recording import Recording
 from .reference import is_avoidable
 from .reruns import Reruns
-from .stack import STAGES
 
 Measure = Callable[[Recording], float]
 _EVERYTHING = frozenset(STAGES)

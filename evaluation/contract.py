@@ -14,6 +14,7 @@ from ..core.errors import InputError, SimulatorError, StageError
 from ..core.kinds import CATEGORY_SIZE, Category
 from ..core.records import COASTING, FORECAST_TIMES, Context, Control, Detections, Forecasts, Setup, Tracks, point_sets
 from .parts import REGISTRIES, Part
+from .patience import VARIABLE, Overdue, allowed_seconds, patience
 
 Record = TypeVar("Record", bound=Rows)
 Result = TypeVar("Result")
@@ -80,11 +81,11 @@ class Guarded:
 
     def __init__(self, part: Part, *, twin: bool = False) -> None:
         """A `twin` runs beside another instance of the same part."""
-        self.part, self.stage = part, part.build()
+        self.part, self.stage, self._trusted = part, part.build(), part.is_built_in
+        self._seconds = 0.0 if self._trusted else allowed_seconds()
         if twin and self.stage is part.source:
             self.stage = self._guard(deepcopy, None, self.stage)
         self.stateless = bool(getattr(self.stage, "stateless", False))
-        self._trusted = part.is_built_in
         self._method = getattr(self.stage, REGISTRIES[part.role].method)
 
     def reset(self, setup: Setup) -> None:
@@ -107,13 +108,20 @@ class Guarded:
 
     def _guard(self, call: Callable[..., Result], time: float | None, *arguments: Any) -> Result:
         try:
-            return call(*arguments)
+            if not self._seconds:
+                return call(*arguments)
+            with patience(self._seconds):
+                return call(*arguments)
         except SimulatorError:
             raise
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, Overdue) as error:
             if self._trusted and isinstance(error, InputError):
                 raise
             when = "before the first step" if time is None else f"at {time:.1f} s"
+            if isinstance(error, Overdue):
+                place = traceback.extract_tb(error.__traceback__)[-2]
+                problem = f"gave no answer for {self._seconds:g} s {when} ({place.filename}, line {place.lineno})"
+                raise StageError(f"{self.part.label} {problem}. {VARIABLE} sets that limit.") from None
             if isinstance(error, _Breach):
                 raise StageError(f"{self.part.label} returned {error} {when}. See docs/extending.md.") from None
             place = traceback.extract_tb(error.__traceback__)[-1]

@@ -10,7 +10,8 @@ from ..agents.observations import observation_named
 from ..core.arrays import Bytes
 from ..core.errors import InputError, suggestion, unknown
 from ..core.records import STEP_SECONDS
-from ..scenarios.families import DEFAULT_SCENARIO, SPLITS, Case, Source
+from ..scenarios.families import DEFAULT_SCENARIO, Case, Source
+from ..scenarios.parameters import SPLITS
 from ..scenarios.staging import seed_in_split
 from ..scenarios.suites import Member, gather
 from ..sim.backends import DEFAULT_SIMULATOR, open_simulator

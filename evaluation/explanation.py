@@ -6,14 +6,13 @@ from functools import partial
 from typing import Any
 
 from ..core.records import STEP_SECONDS
-from . import story
+from . import STAGES, story
 from .attribution import Attribution, attribute, choose_measure
 from .episodes import Episode
 from .metrics.safety import Harm
 from .narrowing import Window, narrow
 from .reference import last_step_to_brake
 from .reruns import Reruns
-from .stack import STAGES
 from .timeline import Timeline, timeline_of
 
 

@@ -8,11 +8,15 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
+from io import BytesIO
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core.errors import InputError, writing
+
+if TYPE_CHECKING:
+    import polars as pl
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -41,8 +45,7 @@ def safe_name(name: str) -> str:
 
 @contextmanager
 def new_folder(folder: Path) -> Iterator[Path]:
-    """Yields a scratch folder, which becomes `folder` if the block ends well."""
-    require_free(folder)
+    """Yields a scratch folder, which becomes `folder` if the block ends well. Call `require_free` before the work."""
     target = folder.resolve()
     with writing(folder):
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -50,20 +53,43 @@ def new_folder(folder: Path) -> Iterator[Path]:
             staged = Path(scratch) / "results"
             staged.mkdir()
             yield staged
-            if target == Path.cwd():
-                # Replacing the folder would pull it from under the user's shell.
-                require_free(folder)
-                for entry in sorted(staged.iterdir(), key=lambda path: path.name == MANIFEST):
-                    shutil.move(entry, target)
-            else:
-                staged.rename(target)
+            if not _moved(staged, target):
+                spare = free_name(target.parent, target.name, lambda other: other.exists() or not _moved(staged, other))
+                raise InputError(f"something else wrote to {folder} meanwhile, so these results are in {spare}.")
+
+
+def _moved(staged: Path, target: Path) -> bool:
+    """False if the target holds something."""
+    if not is_free(target):
+        return False
+    if target == Path.cwd():
+        # Replacing the folder would pull it from under the user's shell.
+        for entry in sorted(staged.iterdir(), key=lambda path: path.name == MANIFEST):
+            shutil.move(entry, target)
+        return True
+    try:
+        staged.rename(target)
+    except OSError:
+        if is_free(target):
+            raise
+        return False
+    return True
 
 
 def replace_file(path: Path, content: bytes) -> None:
     """Readers see the old content or the new, even after a kill."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_table(path: Path, table: "pl.DataFrame") -> None:
+    """As Parquet. Left to write the file itself, polars hides a full disk in an error of its own."""
+    table.write_parquet(content := BytesIO())
+    replace_file(path, content.getvalue())
 
 
 def to_json(content: Any) -> str:

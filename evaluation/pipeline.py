@@ -12,12 +12,12 @@ from ..core.records import Context, Detections, Forecasts, Setup, Tracks, point_
 from ..perception.locator import BoxFitLocator
 from ..scenarios.staging import Staging
 from ..sim.simulator import NO_ACTOR, Moment, Truth
-from . import oracles
+from . import PIPELINE, oracles
 from .contract import Guarded
 from .faults import Faults
 from .matching import TrackOwners, detection_owners
 from .splicing import stack_forecasts, stack_rows
-from .stack import PIPELINE, Stack
+from .stack import Stack
 from .surrogate.stages import ModelledDetector, ModelledLocator
 
 Result = TypeVar("Result")

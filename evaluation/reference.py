@@ -11,12 +11,12 @@ from ..core.records import Control
 from ..sim.contact import Contact, ego_box
 from ..sim.embedded.simulator import EmbeddedSimulator
 from ..sim.simulator import Simulator, Truth
+from . import STAGES
 from .episodes import Trial
 from .loop import Loop
 from .pipeline import Memo, Pipeline
 from .recording import Recording
 from .reruns import Reruns
-from .stack import STAGES
 
 _LOOK_AHEAD = np.arange(0, 10, 0.05)
 

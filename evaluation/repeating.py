@@ -8,13 +8,14 @@ from typing import Any
 
 import yaml
 
-from ..scenarios import families
+from ..scenarios import SCENARIOS
 from ..scenarios.suites import Member
 from ..sim.backends import DEFAULT_SIMULATOR
+from . import STACKS
 from .episodes import Trial
 from .fault_kinds import Fault
 from .parts import SAVED_POLICY, Part
-from .stack import LIBRARY, Stack
+from .stack import Stack
 
 
 def _spec(part: Part) -> dict[str, Any]:
@@ -34,7 +35,7 @@ def _written(path: Path, content: dict[str, Any]) -> str:
 
 def _stack_words(stack: Stack, sim: str, folder: Path) -> list[str]:
     plain = {fault.kind: fault.value for fault in stack.faults}
-    if stack.name in LIBRARY.names():
+    if stack.name in STACKS.names():
         bundled = Stack.load(stack.name).for_simulator(sim).with_faults(Fault.of(*dose) for dose in plain.items())
         if bundled.describe() == stack.describe():
             return [stack.name, *(word for kind, dose in plain.items() for word in ("--fault", f"{kind}={dose!r}"))]
@@ -52,7 +53,7 @@ def _agent_word(agent: Part, folder: Path) -> str:
 
 def _scenario_words(member: Member, trial: Trial, folder: Path) -> list[str]:
     family = member.family
-    is_bundled = family.name in families.LIBRARY.names() and family.document.name == f"{family.name}.yaml"
+    is_bundled = family.name in SCENARIOS.names() and family.document.name == f"{family.name}.yaml"
     if not is_bundled and not os.path.isfile(family.document.name):
         trial.case.staging.scenario.save(folder / "scenario.yaml")
         return [str(folder / "scenario.yaml")]

@@ -16,13 +16,14 @@ from ..scenarios.families import Case
 from ..scenarios.references import StagingError
 from ..scenarios.schema import Scenario
 from ..scenarios.staging import stage
+from . import PIPELINE
 from .episodes import Episode, Timing, Trial
-from .folders import MANIFEST, manifest, new_folder, read_manifest, to_json
+from .folders import MANIFEST, manifest, new_folder, read_manifest, to_json, write_table
 from .metrics.errors import ErrorAnalysis, Errors
 from .metrics.safety import Harm, Safety, assess_safety, fatality_risk
 from .parts import MODELLED, RECORDED, Part, own_files
 from .recording import Recording
-from .stack import PIPELINE, Stack
+from .stack import Stack
 
 if TYPE_CHECKING:
     import polars as pl
@@ -104,7 +105,7 @@ def save_run(run: Run, folder: Path, report: Callable[[Run], str] | None) -> Non
     summary = {name: value for name, value in run.as_json().items() if name != "out"}
     with new_folder(folder) as scratch:
         for name, table in run.tables.items():
-            table.write_parquet(scratch / f"{name}.parquet")
+            write_table(scratch / f"{name}.parquet", table)
         if road_file := trial.case.staging.scenario.road.file:
             shutil.copyfile(road_file, scratch / _ROAD_COPY)
         if report:

@@ -9,19 +9,16 @@ from pydantic import Field
 
 from ..core.config import Config
 from ..core.errors import InputError, unknown
-from ..core.library import Library
 from ..core.registry import ORACLE
 from ..core.rig import Rig
 from ..core.weights import BUNDLED
 from ..perception.networks import COCO
 from ..scenarios.schema import Scenario
 from ..sim.backends import carla_address
+from . import PIPELINE, STACKS, STAGES
 from .fault_kinds import Fault
 from .parts import MODELLED, Part
 
-PIPELINE = ("detection", "localization", "tracking", "prediction")
-STAGES = (*PIPELINE, "latency")
-LIBRARY = Library("stack", Path(__file__).parent / "stacks")
 DEFAULT_STACK = "fusion"
 _STAND_INS: dict[str, Any] = {
     "cdr": "ground-plane",
@@ -63,7 +60,7 @@ class Stack:
     @classmethod
     def load(cls, target: str | Path | Mapping[str, Any], use: Mapping[str, Any] | None = None) -> Self:
         """From a bundled name, a file or a mapping. `use` swaps stages, as `Part.choose` takes them."""
-        name, document = LIBRARY.load(target)
+        name, document = STACKS.load(target)
         file = document.validate(_StackFile, document.data)
         swaps = {stage.lower(): choice for stage, choice in (use or {}).items()}
         check_stages(swaps, PIPELINE)
@@ -79,7 +76,7 @@ class Stack:
                     raise InputError(f"{part.label} needs a {sensor}, and the rig of {document.name} has none.")
         if parts["detection"].name == MODELLED and parts["localization"].name not in (MODELLED, ORACLE):
             raise InputError(f"modelled detections have no pixels or points for {parts['localization'].label}.")
-        inherited = frozenset(stage for stage in parts.keys() - swaps if document.folder([stage]) == LIBRARY.folder)
+        inherited = frozenset(stage for stage in parts.keys() - swaps if document.folder([stage]) == STACKS.folder)
         return cls(name, file.rig, parts, file.latency, file.faults, inherited)
 
     def for_simulator(self, address: str) -> Self:

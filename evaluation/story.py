@@ -1,9 +1,9 @@
 """Puts an attribution into plain words. Every number comes from the recordings."""
 
+from . import STAGES
 from .attribution import Attribution
 from .narrowing import Window
 from .recording import Recording
-from .stack import STAGES
 from .timeline import Timeline
 
 _ENDINGS = {

@@ -1,15 +1,16 @@
 """DeepSORT (Wojke et al., 2017). docs/tracking.md says where it departs from the paper."""
 
-from collections import deque
+from collections import defaultdict, deque
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filterpy.common import kinematic_kf
+from filterpy.common.kinematic import kinematic_state_transition
 from pydantic import Field
 from scipy.optimize import linear_sum_assignment
 
-from ..core.arrays import Bools, Floats
+from ..core.arrays import Bools, Floats, Ints
 from ..core.config import Config
 from ..core.geometry import image_iou
 from ..core.records import COASTING, Context, Detections, Setup
@@ -18,9 +19,10 @@ from .image_tracking import Followed, ImageTracker
 
 _GATE = 13.28
 """The 99 % point of chi-squared with four degrees of freedom."""
-_BOX_NOISE, _JITTER, _ACCEL = np.array([0.05, 0.05, 0.07, 0.07]), 0.2, np.array([1.5, 0.5, 0.4, 0.6])
-"""In box heights: of a detection, and the growth over a second of the spreads of the state and of its rate."""
-_FIRST_SPEED, _GALLERY, _FORBIDDEN = 1.5, 30, 1e5
+_BOX_NOISE, _ACCEL = np.array([0.05, 0.05, 0.07, 0.07]), np.array([1.5, 0.5, 0.4, 0.6])
+_WANDER, _FIRST_SPREAD = np.column_stack([[0.2] * 4, _ACCEL]), np.column_stack([2 * _BOX_NOISE, _ACCEL])
+"""In box heights, for values and rates: how their spreads grow over a second, and those of a new track."""
+_GALLERY, _FORBIDDEN = 30, 1e5
 
 
 class DeepSortSettings(Config):
@@ -46,27 +48,44 @@ def _measured(boxes: Floats) -> Floats:
 
 
 class _Track:
-    def __init__(self, number: int, measured: Floats, dt: float) -> None:
-        self.id, self.hits, self.misses, self.row, self._dt = number, 1, 0, COASTING, dt
+    def __init__(self, number: int) -> None:
+        self.id, self.hits, self.misses, self.row = number, 1, 0, COASTING
         self.gallery: deque[Floats] = deque(maxlen=_GALLERY)
-        self.filter = kinematic_kf(4, 1, dt, dim_z=4, order_by_dim=False)
-        self.filter.H, self.filter.x[:4, 0] = np.eye(4, 8), measured
-        self.filter.P = np.diag(np.r_[2 * _BOX_NOISE, _FIRST_SPEED * _ACCEL / _ACCEL[0]] * measured[3]) ** 2
+
+
+class _BoxFilters:
+    """Centre, width and height each have a Kalman filter of their own, for the value and its rate."""
+
+    def __init__(self, dt: float) -> None:
+        self._dt, self._transition = dt, kinematic_state_transition(1, dt)
+        self._means, self._covariances, self._noise = np.empty((0, 4, 2)), np.empty((0, 4, 2, 2)), np.empty((0, 4))
 
     def predict(self) -> None:
-        height = max(self.filter.x[3, 0], 1.0)
-        self.filter.predict(Q=np.diag(np.r_[[_JITTER] * 4, _ACCEL] * height) ** 2 * self._dt)
-        self.filter.R, self.misses, self.row = np.diag(_BOX_NOISE * height) ** 2, self.misses + 1, COASTING
+        height = np.maximum(self._means[:, 3:, :1], 1.0)
+        self._means, self._noise = self._means @ self._transition.T, (_BOX_NOISE * height[..., 0]) ** 2
+        self._covariances = self._transition @ self._covariances @ self._transition.T
+        self._covariances[..., (0, 1), (0, 1)] += (_WANDER * height) ** 2 * self._dt
 
     def surprise(self, measured: Floats) -> Floats:
-        """(N,) squared Mahalanobis distances."""
-        offsets = measured - self.filter.x[:4, 0]
-        return np.asarray((offsets * np.linalg.solve(self.filter.P[:4, :4] + self.filter.R, offsets.T).T).sum(axis=1))
+        """(tracks, N) squared Mahalanobis distances."""
+        variance = self._covariances[..., 0, 0] + self._noise
+        return np.asarray(((measured - self._means[:, None, :, 0]) ** 2 / variance[:, None]).sum(axis=2))
+
+    def update(self, tracks: Ints, measured: Floats) -> None:
+        shared = self._covariances[tracks, :, 0]
+        gain = shared / (shared[..., 0] + self._noise[tracks])[..., None]
+        self._means[tracks] += gain * (measured - self._means[tracks, :, 0])[..., None]
+        self._covariances[tracks] -= gain[..., None] * shared[..., None, :]
+
+    def renew(self, kept: Bools, born: Floats) -> None:
+        spread = _FIRST_SPREAD * born[:, 3:, None]
+        self._means = np.concatenate([self._means[kept], born[..., None] * (1, 0)])
+        self._covariances = np.concatenate([self._covariances[kept], spread[..., None] ** 2 * np.eye(2)])
 
     @property
-    def box(self) -> Floats:
-        centre, size = self.filter.x[:2, 0], np.maximum(self.filter.x[2:4, 0], 1.0)
-        return np.concatenate([centre - size / 2, centre + size / 2])
+    def boxes(self) -> Floats:
+        centre, size = self._means[:, :2, 0], np.maximum(self._means[:, 2:, 0], 1.0)
+        return np.concatenate([centre - size / 2, centre + size / 2], axis=1)
 
 
 class DeepSort(ImageTracker):
@@ -81,7 +100,7 @@ class DeepSort(ImageTracker):
     def reset(self, setup: Setup) -> None:
         super().reset(setup)
         self._tracks: list[_Track] = []
-        self._born = 0
+        self._born, self._filters = 0, _BoxFilters(setup.dt)
 
     def _looks(self, found: Detections, context: Context) -> Floats | None:
         """(N, E) unit vectors."""
@@ -102,61 +121,62 @@ class DeepSort(ImageTracker):
             looks[rows] = embed(network, context.frame.image(camera), found.image_box[rows])
         return looks
 
-    @staticmethod
-    def _assign(tracks: list[_Track], cost: Floats, free: Bools) -> None:
-        """`cost` has a row for each track, and is infinite where a pair is forbidden. Marks the boxes that it takes."""
-        cost = np.where(free & np.isfinite(cost), cost, _FORBIDDEN)
+    def _assign(self, chosen: list[int], cost: Floats, free: Bools) -> None:
+        """`cost` has a row for every track, infinite where a pair is forbidden. Marks the boxes that it takes."""
+        cost = np.where(free & np.isfinite(cost[chosen]), cost[chosen], _FORBIDDEN)
         for index, row in zip(*linear_sum_assignment(cost), strict=True):
             if cost[index, row] < _FORBIDDEN:
-                tracks[index].row, free[row] = int(row), False
+                self._tracks[chosen[index]].row, free[row] = int(row), False
 
-    def _by_overlap(self, tracks: list[_Track], boxes: Floats, free: Bools, least: float) -> None:
-        overlap = image_iou(np.reshape([track.box for track in tracks], (-1, 4)), boxes)
-        self._assign(tracks, np.where(overlap >= least, 1 - overlap, np.inf), free)
+    def _waiting(self, most_misses: float) -> list[int]:
+        return [n for n, track in enumerate(self._tracks) if track.row == COASTING and track.misses <= most_misses]
 
-    def _cascade(self, boxes: Floats, looks: Floats, free: Bools) -> None:
+    def _cascade(self, measured: Floats, looks: Floats, free: Bools) -> None:
         """The tracks that were seen most lately choose first, since a long-lost one's wide gate flatters it."""
-        settled = [track for track in self._tracks if track.hits >= self._settings.hits and track.gallery]
-        for misses in sorted({track.misses for track in settled}):
-            level = [track for track in settled if track.misses == misses]
-            unlike = np.array([1 - (np.array(track.gallery) @ looks.T).max(axis=0) for track in level])
-            surprise = np.array([track.surprise(_measured(boxes)) for track in level])
-            allowed = (unlike <= self._settings.max_cosine) & (surprise <= _GATE)
-            self._assign(level, np.where(allowed, unlike + 0.2 * surprise / _GATE, np.inf), free)
+        surprise, levels = self._filters.surprise(measured), defaultdict(list)
+        unlike = np.full(surprise.shape, np.inf)
+        for index in np.flatnonzero((surprise <= _GATE).any(axis=1)).tolist():
+            if (track := self._tracks[index]).hits >= self._settings.hits and track.gallery:
+                unlike[index] = 1 - (np.array(track.gallery) @ looks.T).max(axis=0)
+                levels[track.misses].append(index)
+        allowed = (unlike <= self._settings.max_cosine) & (surprise <= _GATE)
+        for misses in sorted(levels):
+            self._assign(levels[misses], np.where(allowed, unlike + 0.2 * surprise / _GATE, np.inf), free)
 
-    def follow(self, boxes: Floats, found: Detections, context: Context) -> Followed:
-        settings, looks, strong = self._settings, self._looks(found, context), found.score >= self._settings.birth_score
-        for track in self._tracks:
-            track.predict()
-        free = strong.copy()
+    def _match(self, boxes: Floats, looks: Floats | None, strong: Bools) -> Bools:
+        """Sets each track's row. Returns which strong boxes are left."""
+        settings, free, overlap = self._settings, strong.copy(), image_iou(self._filters.boxes, boxes)
         if looks is not None:
-            self._cascade(boxes, looks, free)
+            self._cascade(_measured(boxes), looks, free)
         # With looks, overlap alone may not bring back a track that was lost.
         longest = np.inf if looks is None else 1 + settings.report_seconds / self._dt + 1e-9
-        waiting = [track for track in self._tracks if track.row == COASTING and track.misses <= longest]
-        self._by_overlap(waiting, boxes, free, settings.min_overlap)
-        self._by_overlap(
-            [track for track in waiting if track.row == COASTING and track.misses == 1], boxes, ~strong, 0.5
-        )
+        self._assign(self._waiting(longest), np.where(overlap >= settings.min_overlap, 1 - overlap, np.inf), free)
+        self._assign(self._waiting(1), np.where(overlap >= 0.5, 1 - overlap, np.inf), ~strong)
+        return free
 
+    def follow(self, boxes: Floats, found: Detections, context: Context) -> Followed:
+        settings, looks = self._settings, self._looks(found, context)
+        self._filters.predict()
         for track in self._tracks:
-            if track.row != COASTING:
-                track.filter.update(_measured(boxes[track.row]))
-                track.hits, track.misses = track.hits + 1, 0
+            track.misses, track.row = track.misses + 1, COASTING
+        fresh = np.flatnonzero(self._match(boxes, looks, found.score >= settings.birth_score))
+
+        rows = np.array([track.row for track in self._tracks], np.int64)
+        self._filters.update(matched := np.flatnonzero(rows != COASTING), _measured(boxes[rows[matched]]))
+        for track in map(self._tracks.__getitem__, matched):
+            track.hits, track.misses = track.hits + 1, 0
         longest = settings.keep_seconds / self._dt + 1e-9
-        self._tracks = [each for each in self._tracks if each.misses <= longest * (each.hits >= settings.hits)]
-        for row in np.flatnonzero(free).tolist():
+        kept = np.array([each.misses <= longest * (each.hits >= settings.hits) for each in self._tracks], bool)
+        self._tracks = list(compress(self._tracks, kept))
+        self._filters.renew(kept, _measured(boxes[fresh]))
+        for row in fresh.tolist():
             self._born += 1
-            self._tracks.append(_Track(self._born, _measured(boxes[row]), self._dt))
-            self._tracks[-1].row = row
-            self._tracks[-1].hits = settings.hits if found.score[row] >= settings.sure_score else 1
+            self._tracks.append(track := _Track(self._born))
+            track.row, track.hits = row, settings.hits if found.score[row] >= settings.sure_score else 1
         for track in self._tracks:
             if looks is not None and track.row != COASTING:
                 track.gallery.append(looks[track.row])
-        shown = [
-            track
-            for track in self._tracks
-            if track.hits >= settings.hits and track.misses * self._dt <= settings.report_seconds + 1e-9
-        ]
-        ids, rows = (np.array([getattr(track, name) for track in shown], np.int64) for name in ("id", "row"))
-        return Followed(ids, rows, np.reshape([track.box for track in shown], (-1, 4)))
+        longest = settings.report_seconds / self._dt + 1e-9
+        shown = np.array([each.hits >= settings.hits and each.misses <= longest for each in self._tracks], bool)
+        ids, rows = (np.array([getattr(track, name) for track in self._tracks], np.int64) for name in ("id", "row"))
+        return Followed(ids[shown], rows[shown], self._filters.boxes[shown])

@@ -5,6 +5,7 @@ import math
 import shutil
 import tempfile
 from ast import literal_eval
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, Protocol
@@ -12,8 +13,9 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from ..core.arrays import Bytes, Floats, Floats32
-from ..core.errors import InputError
-from ..core.offline import cache_folder, silence_openvino, silence_ultralytics
+from ..core.caches import cache_folder
+from ..core.errors import InputError, writing
+from ..core.offline import silence_openvino, silence_ultralytics
 from ..core.weights import BUNDLED, file_hash
 
 COCO = "yolo11n.pt"
@@ -21,7 +23,7 @@ COCO = "yolo11n.pt"
 Engine = Literal["auto", "openvino", "torch"]
 
 _BUNDLED_WEIGHTS = Path(__file__).parent / "weights" / "detector.pt"
-_STRIDE = 32
+_STRIDE, _SUMS = 32, "sha256.txt"
 _log = logging.getLogger("jaywalk")
 
 
@@ -81,12 +83,25 @@ def _load_ultralytics(weights: Path) -> Any:
     return model
 
 
+def _sums(folder: Path) -> str:
+    return " ".join(file_hash(folder / name) for name in ("model.xml", "model.bin"))
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        return (folder / _SUMS).read_bytes() == _sums(folder).encode()
+    except OSError:
+        return False
+
+
 def export_openvino(weights: Path) -> Path:
     """The weights as an OpenVINO model for any image size, converted once and kept in the cache folder."""
     folder = cache_folder() / f"openvino-{file_hash(weights)[:16]}"
+    if folder.is_dir() and not _is_whole(folder):
+        shutil.rmtree(folder, ignore_errors=True)
     if not folder.is_dir():
         _load_ultralytics(weights)
-        with tempfile.TemporaryDirectory(dir=cache_folder()) as scratch:
+        with writing(folder), tempfile.TemporaryDirectory(dir=cache_folder()) as scratch:
             model = _load_ultralytics(Path(shutil.copy(weights, Path(scratch) / "model.pt")))
             exported = Path(model.export(format="openvino", dynamic=True, imgsz=320, device="cpu"))
             import openvino
@@ -94,7 +109,9 @@ def export_openvino(weights: Path) -> Path:
             converted = openvino.Core().read_model(exported / "model.xml")
             converted.set_rt_info(repr(model.names), "jaywalk_names")
             openvino.save_model(converted, Path(scratch) / "ready" / "model.xml", compress_to_fp16=False)
-            if not folder.is_dir():
+            (Path(scratch) / "ready" / _SUMS).write_text(_sums(Path(scratch) / "ready"))
+            # Another process may have got there first.
+            with suppress(OSError):
                 (Path(scratch) / "ready").rename(folder)
     return folder / "model.xml"
 

@@ -1,26 +1,21 @@
 """A scenario file is a family: parameters, which a seed samples or the user sets, and a body that uses them."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from pydantic import Field, model_validator
-
-from ..core.config import Config
 from ..core.documents import Document, Location
 from ..core.errors import InputError, suggestion
-from ..core.library import Library
 from ..core.randomness import generator
+from . import SCENARIOS
 from .expressions import Value, evaluate
+from .parameters import Parameter, take_parameters
 from .references import StagingError
 from .schema import FORMAT, Scenario
 from .staging import Staging, seed_in_split, stage
 
-LIBRARY = Library("scenario", Path(__file__).parent / "library")
 DEFAULT_SCENARIO = "child-dart-out"
-SPLITS = ("train", "test")
 _PLAIN_TEXT = ("description", "notes")
 
 Source = str | Path | Mapping[str, Any] | Scenario
@@ -31,67 +26,8 @@ def is_openscenario(target: Source) -> bool:
     return isinstance(target, str | Path) and Path(target).suffix.lower() == ".xosc"
 
 
-class Parameter(Config):
-    """Exactly one of `value`, `uniform` and `choice`. A bare value in a file is short for `{value: ...}`."""
-
-    value: bool | float | str | None = None
-    uniform: tuple[float, float] | None = None
-    choice: tuple[bool | float | str, ...] | None = Field(None, min_length=1)
-    min: float | None = None
-    """With `max`, what a value set by the user must keep to."""
-    max: float | None = None
-    one_of: tuple[str, ...] = ()
-    """The words that a user may set."""
-    about: str = ""
-    test: "Parameter | None" = None
-    """What is drawn instead in the test split."""
-
-    @model_validator(mode="after")
-    def _check_one(self) -> Self:
-        if sum(given is not None for given in (self.value, self.uniform, self.choice)) != 1:
-            raise ValueError("give exactly one of value, uniform and choice")
-        if self.uniform and self.uniform[0] > self.uniform[1]:
-            raise ValueError("uniform takes the lower bound first")
-        return self
-
-    def draw(self, seed: int, name: str) -> Value:
-        if self.value is not None:
-            return self.value
-        share = generator(seed, f"parameter {name}").random()
-        if self.choice:
-            return self.choice[int(share * len(self.choice))]
-        low, high = self.uniform or (0.0, 0.0)
-        return low + share * (high - low)
-
-    def accept(self, given: Any) -> Value:
-        """Check a value from the user, which may still be the text of a command line."""
-        example = self.choice[0] if self.choice else self.value
-        if isinstance(example, str):
-            word = str(given).lower() if example.islower() else str(given)
-            if self.one_of and word not in self.one_of:
-                raise ValueError(f"should be {' or '.join(self.one_of)}")
-            return word
-        if isinstance(example, bool):
-            if str(given).lower() not in ("true", "false"):
-                raise ValueError("should be true or false")
-            return str(given).lower() == "true"
-        try:
-            number = float(given)
-        except (TypeError, ValueError):
-            raise ValueError("should be a number, such as 2.5") from None
-        if self.min is not None and not number >= self.min:
-            raise ValueError(f"should be at least {self.min:g}")
-        if self.max is not None and not number <= self.max:
-            raise ValueError(f"should be at most {self.max:g}")
-        if not math.isfinite(number):
-            raise ValueError("should be a finite number")
-        return number
-
-    def __str__(self) -> str:
-        in_test = f" (test: {self.test})" if self.test else ""
-        if self.uniform:
-            return f"{self.uniform[0]:g} to {self.uniform[1]:g}{in_test}"
-        return " | ".join(f"{v:g}" if isinstance(v, float) else str(v) for v in self.choice or [self.value]) + in_test
+def _drawn(parameter: Parameter, seed: int, name: str) -> Value:
+    return parameter.at(0.0 if parameter.value is not None else generator(seed, f"parameter {name}").random())
 
 
 @dataclass(frozen=True)
@@ -120,25 +56,14 @@ class Family:
             if len(runs) > 1:
                 raise InputError(f"{target} is a suite of {len(runs)} runs. Run it with 'jaywalk study'.")
             return family
-        name, document = LIBRARY.load(target.as_file() if isinstance(target, Scenario) else target)
+        name, document = SCENARIOS.load(target.as_file() if isinstance(target, Scenario) else target)
         if "suite" in document.data:
             raise document.error(
                 ["suite"], "this is a suite. Run it with 'jaywalk study', or name one of its scenarios."
             )
         if (version := document.data.pop("format", FORMAT)) != FORMAT:
             raise document.error(["format"], f"this jaywalk reads format {FORMAT}, not {version}. Upgrade jaywalk.")
-        declared = document.data.pop("parameters", None) or {}
-        if not isinstance(declared, dict):
-            raise document.error(["parameters"], "should be a mapping of names to values.")
-        parameters = {
-            str(key): document.validate(
-                Parameter, spec if isinstance(spec, dict) else {"value": spec}, ["parameters", key]
-            )
-            for key, spec in declared.items()
-        }
-        if any(parameter.test for parameter in parameters.values()):
-            parameters = {"split": Parameter(value="train", one_of=SPLITS)} | parameters
-            document.data["split"] = "$split"
+        parameters = take_parameters(document)
         if not isinstance(document.data.get("derived") or {}, dict):
             raise document.error(["derived"], "should be a mapping of names to expressions.")
         for key in document.data.keys() - {*Scenario.model_fields, "derived"}:
@@ -174,7 +99,7 @@ class Family:
         return {
             name: given[name]
             if name in given
-            else ((split == "test" and each.test) or each).draw(seed_in_split(seed, split), name)
+            else _drawn((split == "test" and each.test) or each, seed_in_split(seed, split), name)
             for name, each in self.parameters.items()
         }
 

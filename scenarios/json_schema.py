@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from .families import Parameter
+from .parameters import Parameter
 from .schema import Scenario
 from .suites import SuiteFile
 

@@ -194,4 +194,9 @@ class Scenario(Config):
             content["road"]["file"] = road.relative_to(folder).as_posix() if road.is_relative_to(folder) else str(road)
         with writing(path):
             text = yaml.safe_dump(content, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
-            Path(path).write_text(text, encoding="utf-8")
+            try:
+                Path(path).write_text(text, encoding="utf-8")
+            except OSError:
+                # The first part of a scenario would be a valid, and different, scenario.
+                Path(path).unlink(missing_ok=True)
+                raise

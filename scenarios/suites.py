@@ -13,12 +13,11 @@ from pydantic import Field, model_validator
 from ..core.config import Config
 from ..core.errors import InputError, suggestion, unknown
 from ..core.library import Library
-from . import families
+from . import SCENARIOS, SUITES
 from .families import Family, Source, is_openscenario
 from .schema import Scenario
 
-LIBRARY = Library("suite", Path(__file__).parent / "suites")
-_TARGETS = Library("scenario or suite", families.LIBRARY.folder, (LIBRARY.folder,))
+_TARGETS = Library("scenario or suite", SCENARIOS.folder, (SUITES.folder,))
 MAX_GRID = 10_000
 
 
@@ -83,17 +82,17 @@ def load_suite(target: Source) -> Suite:
     if isinstance(target, Scenario) or is_openscenario(target):
         members = _members(target, {}, {})
         return Suite(members[0].family.name, members, None)
-    library = LIBRARY if isinstance(target, str) and target.lower() in LIBRARY.names() else _TARGETS
+    library = SUITES if isinstance(target, str) and target.lower() in SUITES.names() else _TARGETS
     is_name = isinstance(target, str) and not Path(target).suffix and not os.path.isfile(target)
     if is_name and str(target).lower() not in library.names():
-        raise unknown("scenario or suite", str(target), families.LIBRARY.names() + LIBRARY.names())
+        raise unknown("scenario or suite", str(target), SCENARIOS.names() + SUITES.names())
     name, document = library.load(target)
     if "suite" not in document.data:
         return Suite(name, _members(target, {}, {}), 1 if "seed" in document.data else None)
     file, members = document.validate(SuiteFile, document.data), []
     for index, entry in enumerate(file.suite):
         try:
-            members += _members(families.LIBRARY.find(entry.scenario, document.folder(["suite"])), entry.set, file.set)
+            members += _members(SCENARIOS.find(entry.scenario, document.folder(["suite"])), entry.set, file.set)
         except InputError as error:
             raise document.error(["suite", index], str(error)) from None
     known = {name for member in members for name in member.family.parameters}

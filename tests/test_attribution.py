@@ -9,12 +9,11 @@ import jaywalk
 from jaywalk import Fault
 from jaywalk.core.geometry import box_gap
 from jaywalk.core.rig import Rig
-from jaywalk.evaluation import shapley
+from jaywalk.evaluation import STAGES, shapley
 from jaywalk.evaluation.episodes import play
 from jaywalk.evaluation.pipeline import Patch
 from jaywalk.evaluation.reruns import Reruns
 from jaywalk.evaluation.settling import Settling
-from jaywalk.evaluation.stack import STAGES
 from jaywalk.scenarios.families import Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 

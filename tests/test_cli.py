@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import jaywalk
-from jaywalk.core.offline import cache_folder
+from jaywalk.core.caches import cache_folder
 from jaywalk.evaluation.parts import Part
 from jaywalk.perception.networks import weights_file
 

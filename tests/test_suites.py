@@ -15,7 +15,7 @@ import yaml
 import jaywalk
 from jaywalk.evaluation.protocols import leaderboard, ncap
 from jaywalk.evaluation.reference import best_impact_speed
-from jaywalk.scenarios import families, suites
+from jaywalk.scenarios import SCENARIOS, SUITES
 from jaywalk.scenarios.families import Family
 from jaywalk.scenarios.suites import load_suite
 
@@ -151,7 +151,7 @@ def test_the_published_schema_is_current_and_accepts_the_library(cli, root):
     schema = json.loads((root / "docs/scenario.schema.json").read_text())
     assert json.loads(cli("schema")[1]) == schema
     validator = jsonschema.Draft202012Validator(schema)
-    for path in (*families.LIBRARY.folder.rglob("*.yaml"), *suites.LIBRARY.folder.rglob("*.yaml")):
+    for path in (*SCENARIOS.folder.rglob("*.yaml"), *SUITES.folder.rglob("*.yaml")):
         validator.validate(yaml.safe_load(path.read_text()))
     for wrong in ({"egoo": {}}, {"ego": {"kph": 900}}, {"actors": {"a": {"kind": "dog"}}}, {"suite": [{"sett": {}}]}):
         assert not validator.is_valid(wrong)
@@ -192,7 +192,7 @@ def test_the_rear_axle_follows_the_egos_bends():
     )
 
 
-@pytest.mark.parametrize("name", families.LIBRARY.names())
+@pytest.mark.parametrize("name", SCENARIOS.names())
 def test_every_corner_of_a_bundled_family_can_be_staged(name):
     family = Family.load(name)
     for split in ("train", "test") if "split" in family.parameters else (None,):

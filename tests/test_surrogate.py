@@ -5,7 +5,7 @@ import pytest
 
 import jaywalk
 from jaywalk.core.kinds import Kind
-from jaywalk.evaluation.stack import STAGES
+from jaywalk.evaluation import STAGES
 from jaywalk.evaluation.surrogate import model as at
 from jaywalk.evaluation.surrogate.model import BUNDLED_MODEL, ErrorModel, cell_of, parse_model
 

@@ -15,9 +15,10 @@ from rich.progress import Progress
 from ..core.kinds import CATEGORY_NAMES
 from ..core.offline import silence_ultralytics
 from ..core.randomness import generator
+from ..evaluation.folders import replace_file
 from ..perception.networks import export_openvino
 from ..sim.backends import world_of
-from .fitting import best_device, learning_rate
+from .fitting import best_device, learning_rate, saved_bytes
 from .images import ImageSet
 from .workshop import workshop
 
@@ -93,9 +94,9 @@ def _fit(images: ImageSet, steps: int, checkpoint: Path, progress: Progress) -> 
             average.update(model)
         progress.update(task, advance=1, description=f"Training, loss {loss.item():5.2f}")
         if step % _CHECKPOINT_EVERY == 0 or step == steps:
-            partial = checkpoint.with_suffix(".partial")
-            torch.save({name: part.state_dict() for name, part in parts.items()} | {"step": step}, partial)
-            partial.replace(checkpoint)
+            replace_file(
+                checkpoint, saved_bytes({name: part.state_dict() for name, part in parts.items()} | {"step": step})
+            )
     return average.ema
 
 
@@ -127,7 +128,7 @@ def train_detector(out: Path, image_count: int, steps: int, sim: str, progress: 
         model = deepcopy(_fit(images, steps, work / f"checkpoint-{image_count}-{steps}.pt", progress)).cpu().half()
         model.criterion, model.args, model.yaml["yaml_file"] = None, {"task": "detect"}, _NETWORK.name
         weights = work / "detector.pt"
-        torch.save({"model": model, "train_args": {"task": "detect"}}, weights)
+        replace_file(weights, saved_bytes({"model": model, "train_args": {"task": "detect"}}))
         _quantise(weights, images)
         for file in work.glob("detector.*"):
             file.rename(out / file.name)

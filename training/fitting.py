@@ -35,6 +35,12 @@ def rendered(
         return list(stored.values())
 
 
+def saved_bytes(content: Any) -> bytes:
+    """Left to write a file itself, torch hides a full disk in an error of its own."""
+    torch.save(content, file := BytesIO())
+    return file.getvalue()
+
+
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
@@ -87,8 +93,7 @@ def fit(
             model.train()
         if step % _CHECKPOINT_EVERY == 0 or step == steps:
             saved |= {"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step}
-            torch.save(saved, file := BytesIO())
-            replace_file(checkpoint, file.getvalue())
+            replace_file(checkpoint, saved_bytes(saved))
     if saved["best"]:
         model.load_state_dict(saved["best"])
     model.eval()

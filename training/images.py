@@ -1,7 +1,9 @@
 """Labelled training images: rendered once into a folder, then served as augmented crops."""
 
+import shutil
 from collections.abc import Callable
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 
 import cv2
@@ -12,6 +14,7 @@ from ..core.errors import InputError
 from ..core.geometry import to_ego
 from ..core.kinds import CATEGORY_OF_KIND
 from ..core.rig import Camera, Rig
+from ..evaluation.folders import replace_file
 from ..sim.backends import open_simulator
 from ..sim.simulator import Simulator
 from .street_scenes import street_frames
@@ -27,7 +30,8 @@ class ImageSet:
         image_file, label_file = folder / f"images-{count}.npy", folder / f"labels-{count}.npy"
         if not label_file.exists():
             with closing(open_simulator(sim)) as simulator:
-                np.save(label_file, _render(image_file, count, simulator, advance))
+                np.save(content := BytesIO(), _render(image_file, count, simulator, advance))
+            replace_file(label_file, content.getvalue())
         self.images: Bytes = np.load(image_file, mmap_mode="r")
         labels = np.load(label_file)
         self._labels = np.split(labels[:, 1:], np.searchsorted(labels[:, 0], np.arange(1, count)))
@@ -62,6 +66,12 @@ class ImageSet:
 
 def _render(file: Path, count: int, simulator: Simulator, advance: Callable[[], None]) -> Floats:
     camera = Camera()
+    # A mapped file that outgrows its disk kills the process.
+    file.unlink(missing_ok=True)
+    if (needed := 3 * count * camera.height * camera.width) > shutil.disk_usage(file.parent).free:
+        raise InputError(
+            f"{count:,} images need {needed / 1e9:.1f} GB, and {file.parent} has less free. Lower --images."
+        )
     images = np.lib.format.open_memmap(file, "w+", np.uint8, (count, camera.height, camera.width, 3))
     labels: list[Floats] = []
     street = 0

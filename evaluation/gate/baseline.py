@@ -11,8 +11,8 @@ import polars as pl
 from ...agents import AGENTS
 from ...core.errors import InputError
 from ...core.registry import is_user_code
+from .. import PIPELINE, STACKS
 from ..parts import own_files
-from ..stack import LIBRARY, PIPELINE
 from ..studies.journal import PLAN
 from ..studies.orders import Row
 from ..studies.plan import Plan
@@ -64,7 +64,7 @@ class Baseline:
     def bundled_stack(self, swapped: Iterable[str]) -> str:
         """Its stack's name, if that can stand for it. A baseline never loads code or files by itself."""
         name, parts = self.episodes["stack"][0], [self.driver[stage] for stage in PIPELINE if stage not in swapped]
-        if name not in LIBRARY.names() or any(is_user_code(part["use"]) or own_files(part) for part in parts):
+        if name not in STACKS.names() or any(is_user_code(part["use"]) or own_files(part) for part in parts):
             raise InputError(
                 f"{self.folder} was made with a stack of your own. Say what to check, with --stack or --use."
             )

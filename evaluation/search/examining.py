@@ -10,10 +10,11 @@ from ...scenarios.references import StagingError
 from ...scenarios.schema import Background, Scenario
 from ...scenarios.staging import stage
 from ...sim.simulator import Simulator
+from .. import STAGES
 from ..episodes import Trial, play
 from ..fault_kinds import Fault
 from ..metrics.safety import Safety, assess_safety
-from ..stack import STAGES, Stack
+from ..stack import Stack
 from ..studies.orders import Row
 
 _OTHER_SEEDS = 3

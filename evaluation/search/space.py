@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.errors import InputError, suggestion
 from ...scenarios.expressions import Value
-from ...scenarios.families import Parameter
+from ...scenarios.parameters import Parameter
 from ...scenarios.schema import Scenario
 from ...scenarios.suites import Member
 from ..fault_kinds import Fault

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
-from io import BytesIO
 from itertools import chain
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from ...core.errors import InputError, JaywalkError
 from ...sim.simulator import Simulator
 from ..episodes import Trial
-from ..folders import MANIFEST, free_name, manifest, read_manifest, replace_file, safe_name, to_json
+from ..folders import MANIFEST, free_name, manifest, read_manifest, replace_file, safe_name, to_json, write_table
 from .journal import EPISODES, JOURNAL, Journal, claim
 from .orders import Job, Order, Row
 from .plan import Plan, plan_hash
@@ -78,8 +77,7 @@ def run_study(
             journal = Journal(file, len(plan))
             _fill(journal, plan, capacity, progress)
             study = Study.of(plan.name, plan.measure, journal.table(), out)
-        study.episodes.write_parquet(table := BytesIO())
-        replace_file(out / EPISODES, table.getvalue())
+        write_table(out / EPISODES, study.episodes)
         finish(study)
         summary = {name: value for name, value in study.as_json().items() if name != "out"}
         replace_file(out / MANIFEST, to_json(manifest("study", **summary)).encode())

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
+from ...core.caches import cache_folder
 from ...core.errors import InputError
-from ...core.offline import cache_folder
 from ...core.weights import file_hash
 from ..folders import replace_file
 from ..parts import Part, own_files
@@ -44,7 +44,7 @@ class Parcel(NamedTuple):
         folder = cache_folder() / "shipped" / self.digest
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in self.contents.items():
-            if not (folder / name).is_file():
+            if not (folder / name).is_file() or (folder / name).read_bytes() != content:
                 replace_file(folder / name, content)
         return str(folder / self.name)
 
@@ -57,7 +57,7 @@ def installation() -> str:
     return hashlib.blake2b("".join(sorted(map(file_hash, files))).encode(), digest_size=8).hexdigest()
 
 
-def pack(job: Job, pickler: Callable[[BytesIO], Any] = cloudpickle.Pickler) -> bytes:
+def pack(job: object, pickler: Callable[[BytesIO], Any] = cloudpickle.Pickler) -> bytes:
     try:
         pickler(file := BytesIO()).dump(job)
     except Exception as error:

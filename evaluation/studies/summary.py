@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 
 from ...core.arrays import Floats
+from .. import STAGES
 from ..protocols import scorecards
 from ..protocols.cards import Scorecard
-from ..stack import STAGES
 from .statistics import Estimate, Rate, estimate, rank_correlation, rate, rate_difference
 
 TERMS = (*STAGES, "occlusion", "residual")

@@ -19,8 +19,8 @@ from ..monocular import Sighting
 
 NEAREST, FURTHEST = 1.5, 150.0
 _WIDTHS = (4, 12, 24, 40, 64)
-_CORE = np.array([0.25, 0.3, 0.75, 0.8])
-"""The part of a box that is mostly its object, as shares of its size."""
+_CORE = np.array([0.25, 0.5, 0.75, 0.9])
+"""The part of a box that is mostly its object, as shares of its size. Heads blur into the background."""
 _NEAR_SHARE, _RELATIVE_ERROR = 0.3, 0.12
 
 

@@ -8,7 +8,8 @@ from typing import Any
 from ...core.documents import Document
 from ...core.errors import InputError
 from ..expressions import Value
-from ..families import Family, Parameter
+from ..families import Family
+from ..parameters import Parameter
 from ..schema import Scenario
 from .distributions import runs_of
 from .elements import File, Reading, beside, read_file

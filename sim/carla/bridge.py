@@ -11,8 +11,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 from loky.backend import get_context
 
+from ...core.caches import cache_folder
 from ...core.errors import InputError, ServerLost, SimulatorError
-from ...core.offline import cache_folder
 from .address import Address
 from .messages import Found
 

@@ -27,7 +27,7 @@ from ..workshop import workshop
 _BASELINE = 0.54
 _RIG = Rig(cameras=(Camera(), Camera(name="right", y=-_BASELINE)), lidar=None)
 _BATCH, _SAMPLES, _APART = 6, 3, 9
-_STRUCTURE, _SMOOTHNESS = 0.85, 1e-3
+_STRUCTURE, _SMOOTHNESS = 0.85, 2e-4
 
 
 def _street(simulator: Simulator, street: int) -> list[tuple[Array, ...]]:
