@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo install test lint
+.PHONY: demo install test lint benchmarks
 
 # A case that the real stack fails and the ideal one does not, with no fault planted.
 demo: install
@@ -15,6 +15,9 @@ install: .venv/.installed
 
 test: .venv/.installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+benchmarks: .venv/.installed-dev
+	$(BIN)/python benchmarks/run_all.py $(if $(DATA),--data $(DATA))
 
 # mypy and import-linter need the folders under their installed names.
 lint: .venv/.installed-dev

@@ -95,15 +95,24 @@ def _below(margin: float) -> float:
 
 
 @kernel
+def _dread(ahead: Corridor) -> Floats:
+    """(M, S) what it counts for that a mode may be in the ego's way. A track's modes are weighed together."""
+    chances = np.empty_like(ahead.clearance)
+    totals = np.zeros((ahead.track.max() + 1 if len(chances) else 0, len(TIMES)))
+    for mode, column in np.ndindex(chances.shape):
+        chances[mode, column] = _below((0.1 - ahead.clearance[mode, column]) / (ahead.spread[mode, column] + 0.02))
+        totals[ahead.track[mode], column] += ahead.weight[mode] * chances[mode, column]
+    for mode, column in np.ndindex(chances.shape):
+        # A likely contact must outweigh any comfort, while a remote chance only takes off some speed.
+        total = totals[ahead.track[mode], column]
+        chances[mode, column] *= max(total - _NEGLIGIBLE, 0.0) * (1 + _DREAD * total**2) / max(total, _NEGLIGIBLE)
+    return chances
+
+
+@kernel
 def _choose(ahead: Corridor, speed: float, top_speed: float, free: float, last: float, costs: _Costs) -> float:
     """`free` is the acceleration on an empty road, and the most that may be chosen."""
-    across = np.empty_like(ahead.clearance)
-    for mode in range(len(across)):
-        for column in range(len(TIMES)):
-            chance = _below((0.1 - ahead.clearance[mode, column]) / (ahead.spread[mode, column] + 0.02))
-            # A likely contact must outweigh any comfort, while a remote chance only takes off some speed.
-            dread = max(chance - _NEGLIGIBLE, 0.0) * (1 + _DREAD * chance**2)
-            across[mode, column] = dread * 0.5 ** (TIMES[column] / costs.risk_half_life)
+    across = _dread(ahead) * 0.5 ** (TIMES / costs.risk_half_life)
     best, least = free, np.inf
     for first in np.append(free, _BRAKING[free > _BRAKING]):
         for then in (PULL_AWAY, 0.0, -2.0, -4.0, min(first, 0.0)):

@@ -27,10 +27,10 @@ def harm_saved(table, against):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("arms", nargs="*", default=["constant-velocity@200", "kinematic@200", "modeseq@200"])
+    parser.add_argument("arms", nargs="*", default=["constant-velocity@0.35", "kinematic@0.25", "modeseq@0.25"])
     parser.add_argument("--split", default="test")
     parser.add_argument("--stack", default="fusion")
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, default=12)
     parser.add_argument("--workers", type=int)
     given, earlier = parser.parse_args(), {}
     for arm in given.arms:

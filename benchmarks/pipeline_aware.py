@@ -1,6 +1,6 @@
 """What tracked input adds to forecast error, and how much of that pipeline-aware training takes away.
 
-Every predictor is given the same tracks, and scored 2 s ahead on the same windows. `--true-model` is the file from
+Every predictor is given the same tracks, and scored 2 s ahead on the same windows. `--true-model` is from
 `jaywalk train predictor --true-histories`.
 """
 
@@ -122,7 +122,7 @@ def vci(predictors, data):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--true-model", required=True)
+    parser.add_argument("--true-model", default=str(Path(__file__).parent / "weights" / "modeseq-true-histories.pt"))
     parser.add_argument("--data", type=Path, help="A folder with kitti-tracking, vci-citr and vci-dut.")
     parser.add_argument("--seeds", type=int, default=2)
     given = parser.parse_args()

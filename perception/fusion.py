@@ -56,15 +56,15 @@ class FusionDetector(YoloDetector):
         category[rows[doubtful]] = shape[doubtful]
         score[rows] += (1 - score[rows]) * backing
         return Detections(
-            category=np.r_[category, objects.category[alone]],
-            score=np.r_[score, objects.score[alone]],
+            category=np.append(category, objects.category[alone]),
+            score=np.append(score, objects.score[alone]),
             image_box=np.concatenate([seen.image_box, np.zeros((len(alone), 4))]),
-            camera=np.r_[seen.camera, np.zeros(len(alone), np.int64)],
+            camera=np.append(seen.camera, np.zeros(len(alone), np.int64)),
             points=point_sets(
                 [claimed[ends[i] : ends[i + 1]] for i in range(len(seen))]
                 + [objects.members(i) for i in alone.tolist()]
             ),
-        ).select(np.r_[~hollow, np.ones(len(alone), bool)])
+        ).select(np.append(~hollow, np.ones(len(alone), bool)))
 
 
 @kernel

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import jaywalk
+from jaywalk.agents.planner import Planner
 
 
 @pytest.mark.parametrize("kph", [20, 35, 50])
@@ -101,3 +102,20 @@ def test_the_example_scenario_is_a_hazard_that_can_be_avoided(root):
     )
     assert (hit.outcome.actor, avoided.outcome.ending) == ("adult #0", "goal")
     assert avoided.as_json()["actors_react_to_ego"]
+
+
+def test_the_planner_weighs_a_tracks_modes_together(start, context_of):
+    """Splitting a mode in two changes nothing, and a mode that is all but ruled out causes no braking."""
+    simulator, moment = start(ego={"kph": 40})
+    context, planner = context_of(simulator, moment), Planner()
+    place = jaywalk.to_world(np.array([[22.0, -2.5]]), context.ego)
+    tracks = jaywalk.Tracks(np.array([0]), np.array([0]), place, np.zeros((1, 2)), np.full((1, 3), 0.5), np.zeros(1))
+
+    def accel(speeds, weights):
+        paths = place + np.multiply.outer(np.outer(speeds, jaywalk.FORECAST_TIMES), (0, 1))
+        planner.reset(context.setup)
+        forecasts = jaywalk.Forecasts(paths[None], np.array([weights]), np.full((1, len(speeds), 15), 0.1))
+        return planner.act(tracks, forecasts, context).accel
+
+    assert accel([1.4], [1.0]) == accel([1.4, 1.4], [0.5, 0.5]) < accel([0, 1.4], [0.9, 0.1]) <= 0
+    assert accel([0, 1.4], [0.98, 0.02]) == accel([0], [1.0]) == pytest.approx(0)

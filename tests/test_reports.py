@@ -1,14 +1,21 @@
 """The pages, in a real browser."""
 
+import re
 import shutil
 from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
+from matplotlib.colors import to_rgb
 from playwright.sync_api import expect, sync_playwright
+from scipy.spatial.distance import pdist
 
 import jaywalk
+from jaywalk.report.figures import COLOURS
 
 HOSTILE = "</script><img src=x onerror=alert(1)> $x^$ [bold]"
+WITHIN_REACH_OF_TAB = "[...document.querySelectorAll('.scroll, a, button, input')].every((each) => each.tabIndex >= 0)"
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +29,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a page offline, and fails the test on any script error, dialog or outside request."""
+    """Opens a page offline, and fails the test on any script error, dialog or outside request, or if it is too wide."""
     page, problems = browser.new_context(offline=True).new_page(), []
     page.on("pageerror", problems.append)
     page.on("dialog", problems.append)
@@ -32,6 +39,10 @@ def visit(browser):
     def call(path):
         page.goto(Path(path).resolve().as_uri())
         assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
+        page.set_viewport_size({"width": 360, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert page.evaluate(WITHIN_REACH_OF_TAB)
+        page.set_viewport_size({"width": 1280, "height": 720})
         return page
 
     yield call
@@ -53,13 +64,11 @@ def test_the_slider_moves_through_the_episode(visit):
     assert picture(page, ".camera") != before[0] and picture(page, ".top") != before[1]
     for layer in ("truth", "points", "tracks", "forecasts"):
         shown = picture(page, ".top")
-        page.uncheck(f"input[name={layer}]")
+        page.locator(f"input[name={layer}]").press("Space")
         assert picture(page, ".top") != shown
-    page.click("#play")
+    page.locator("#play").press("Enter")
     expect(page.locator("#clock")).to_have_text(f"{run.timing.sim_seconds:.1f} s")
     expect(page.locator("#play")).to_have_text("Play")
-    page.set_viewport_size({"width": 380, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
 def test_an_explanation_shows_both_runs(visit):
@@ -91,3 +100,21 @@ def test_users_text_stays_text(visit):
     expect(visit("run/report.html").locator("main")).to_contain_text(HOSTILE)
     jaywalk.study(scenario, seeds=1, stack="ideal", set={"note": [HOSTILE, "b"]}, workers=1, out="study")
     expect(visit("study/report.html").locator("td").first).to_contain_text(HOSTILE)
+
+
+@pytest.mark.parametrize(
+    "seen",
+    [
+        [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+        [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    ],
+    ids=["protanopia", "deuteranopia"],
+)
+def test_colour_blind_readers_can_tell_the_colours_apart(root, seen):
+    """By Machado, Oliveira and Fernandes' (2009) matrices on linear RGB, and distances in CIELAB."""
+    style = (root / "report/templates/style.css").read_text()
+    bands = re.findall(r"^\.(?:green|yellow|orange|brown|red) { background: (#\w+)", style, re.M)
+    for palette in (COLOURS, bands):
+        linear = np.clip(np.array([to_rgb(colour) for colour in palette]) ** 2.2 @ np.transpose(seen), 0, 1)
+        lab = cv2.cvtColor(linear[None].astype(np.float32), cv2.COLOR_LRGB2Lab)[0]
+        assert len(lab) >= 5 and pdist(lab).min() > 12

@@ -107,7 +107,7 @@ class CameraRenderer:
     def _draw(self, bodies: Bodies, ego: Ego) -> tuple[Triangles, Floats, Ints32, Floats]:
         scene, camera = self._scene, self._camera
         scene.move_actors(bodies)
-        position = np.r_[to_world(camera.position[:2], ego), camera.z]
+        position = np.array([*to_world(camera.position[:2], ego), camera.z])
         matrix = np.zeros((3, 4))
         matrix[:, :3] = self._to_samples
         matrix[:, :2] = matrix[:, :2] @ rotation(-ego.heading)
@@ -131,20 +131,17 @@ class CameraRenderer:
             ahead, beside = ((offsets + half_shadow) @ turn).T
             outside = np.abs(beside) * math.cos(half_view) - ahead * math.sin(half_view)
             wanted &= outside < scene.radii + np.hypot(*half_shadow.T)
-        instances = np.r_[np.flatnonzero(wanted), scene.sky]
-        return instances, np.r_[pixels_per_metre[wanted] > _FINE_PIXELS_PER_METRE, False].astype(np.int64)
+        instances = np.append(np.flatnonzero(wanted), scene.sky)
+        return instances, np.append(pixels_per_metre[wanted] > _FINE_PIXELS_PER_METRE, 0)
 
     def _cast_shadows(self, triangles: Triangles, matrix: Floats, bodies: Bodies) -> None:
         scene = self._scene
-        # Solids come first in both arrays, and the ground after them casts no shadow.
-        vertices = triangles.vertices[: np.searchsorted(triangles.vertices[:, 8], scene.solids)]
-        faces = triangles.faces[: len(triangles.faces) - np.count_nonzero(triangles.faces[:, 3] <= Material.GRASS)]
-        ground = np.r_[bodies.position[:, 2], np.full(len(scene.props), 0.06)] - self._camera.z
+        vertices, faces, floors = raster.casters(triangles.vertices, triangles.faces, scene.solids)
+        ground = np.append(bodies.position[:, 2], np.full(len(scene.props), 0.06)) - self._camera.z
         self._shadows[:] = 0
         if self._light.sun.any():
             flat = raster.flatten(vertices, ground, self._light.sun_direction)
             raster.stamp(raster.project(flat, matrix), faces, raster.SUN_SHADOW, self._shadows)
-        floors = raster.undersides(faces)
         flat = raster.flatten(vertices[floors[:, :3].ravel()], ground, np.array([0, 0, 1], np.float32))
         floors[:, :3] = np.arange(len(flat)).reshape(-1, 3)
         raster.stamp(raster.project(flat, matrix), floors, raster.UNDER_VEHICLE, self._shadows)

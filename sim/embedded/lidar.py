@@ -46,7 +46,7 @@ class LidarRenderer:
     def sweep(self, bodies: Bodies, ego: Ego, step: int) -> Sweep:
         scene, lidar = self._scene, self._lidar
         scene.move_actors(bodies)
-        position = np.r_[to_world(lidar.position[:2], ego), lidar.z]
+        position = np.array([*to_world(lidar.position[:2], ego), lidar.z])
         distance = np.hypot(*(scene.centres - position[:2]).T) - scene.radii
         instances = np.flatnonzero(distance < lidar.range)
         vertices, faces = scene.triangles(instances, np.zeros(len(instances), np.int64), position)

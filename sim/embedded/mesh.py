@@ -1,5 +1,6 @@
 """Triangle meshes, and the few shapes that everything is modelled from."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Floats, Floats32, Ints32
+from ...core.jit import kernel
+
+_PLAIN_UV = np.array([(1, 0.3), (1, 0), (0, 1)])
 
 
 class Mesh(NamedTuple):
@@ -31,26 +35,41 @@ def surface(
     `material` is one for all cells, one per row as (R - 1, 1), or one per cell. `closed` joins the last column to the
     first, which adds a column of cells.
     """
-    points = np.asarray(grid, dtype=float)
-    rows, columns = points.shape[:2]
-    index = np.arange(rows * columns).reshape(rows, columns)
-    if closed:
-        index = np.column_stack([index, index[:, 0]])
-    corners = [index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]]
-    cells = np.column_stack([corner.ravel() for corner in (*corners, np.broadcast_to(material, corners[0].shape))])
-    faces = np.concatenate([cells[:, [0, 1, 2, 4]], cells[:, [0, 2, 3, 4]]])
+    points = np.array(grid, float, order="C")
+    materials = np.empty((len(points) - 1, points.shape[1] - (not closed)), np.int32)
+    materials[:], flat = material, points.reshape(-1, 3)
+    vertices = np.full((len(flat), 9), bone, np.float32)
+    vertices[:, :3], vertices[:, 6:8] = flat, flat @ _PLAIN_UV if uv is None else np.reshape(uv, (-1, 2))
+    return Mesh(vertices, _triangulate(flat, points.shape[1], materials, vertices))
 
-    points = points.reshape(-1, 3)
-    face_normals = np.cross(points[faces[:, 1]] - points[faces[:, 0]], points[faces[:, 2]] - points[faces[:, 0]])
-    areas = np.linalg.norm(face_normals, axis=1, keepdims=True)
-    solid = areas[:, 0] > 1e-9
-    normals = np.zeros_like(points)
-    np.add.at(normals, faces[solid, :3], (face_normals[solid] / np.sqrt(areas[solid]))[:, None])
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-12
-    if uv is None:
-        uv = np.column_stack([points[:, 0] + points[:, 1], points[:, 2] + 0.3 * points[:, 0]])
-    vertices = np.column_stack([points, normals, np.reshape(uv, (-1, 2)), np.full(len(points), bone)])
-    return Mesh(vertices.astype(np.float32), faces[solid].astype(np.int32))
+
+@kernel
+def _edge(points: Floats, start: int, end: int) -> tuple[float, float, float]:
+    return points[end, 0] - points[start, 0], points[end, 1] - points[start, 1], points[end, 2] - points[start, 2]
+
+
+@kernel
+def _triangulate(points: Floats, columns: int, materials: Ints32, vertices: Floats32) -> Ints32:
+    """Two faces for each cell, but for those without area. It also writes the vertices' normals."""
+    faces, normals, count = np.empty((2 * materials.size, 4), np.int32), np.zeros_like(points), 0
+    for half, row, column in np.ndindex(2, materials.shape[0], materials.shape[1]):
+        first, right = row * columns + column, row * columns + (column + 1) % columns
+        second, third = (right + columns, first + columns) if half else (right, right + columns)
+        (ux, uy, uz), (vx, vy, vz) = _edge(points, first, second), _edge(points, first, third)
+        normal = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
+        area = math.sqrt(normal[0] ** 2 + normal[1] ** 2 + normal[2] ** 2)
+        if area > 1e-9:
+            for place, corner in enumerate((first, second, third)):
+                faces[count, place] = corner
+                for axis in range(3):
+                    normals[corner, axis] += normal[axis] / math.sqrt(area)
+            faces[count, 3] = materials[row, column]
+            count += 1
+    for corner in range(len(points)):
+        length = math.sqrt(normals[corner, 0] ** 2 + normals[corner, 1] ** 2 + normals[corner, 2] ** 2)
+        for axis in range(3):
+            vertices[corner, 3 + axis] = normals[corner, axis] / (length + 1e-12)
+    return faces[:count]
 
 
 def rings(profile: ArrayLike, sides: int, y: float = 0.0) -> Floats:

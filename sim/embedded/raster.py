@@ -12,6 +12,7 @@ from .materials import Material
 Vector = tuple[float, float, float]
 Edges = tuple[Vector, Vector, Vector]
 SUN_SHADOW, UNDER_VEHICLE = 1, 2
+_UNDERSIDE = int(Material.UNDERSIDE)
 
 
 @inline
@@ -152,6 +153,15 @@ def stamp(projected: Floats, faces: Ints32, value: int, shadows: Bytes) -> None:
                 shadows[np.uint64(y), x] = value
 
 
-def undersides(faces: Ints32) -> Ints32:
-    """The floors of vehicles, turned to face up."""
-    return np.ascontiguousarray(faces[faces[:, 3] == Material.UNDERSIDE][:, [0, 2, 1, 3]])
+@fast_kernel
+def casters(vertices: Floats32, faces: Ints32, solids: int) -> tuple[Floats32, Ints32, Ints32]:
+    """The solids' vertices and faces, which come before the ground's; and vehicles' floors, turned to face up."""
+    vertex_count, face_count = len(vertices), len(faces)
+    while vertex_count and vertices[vertex_count - 1, 8] >= solids:
+        vertex_count -= 1
+    while face_count and faces[face_count - 1, 0] >= vertex_count:
+        face_count -= 1
+    floors = faces[np.flatnonzero(faces[:face_count, 3] == _UNDERSIDE)]
+    for floor in floors:
+        floor[1], floor[2] = floor[2], floor[1]
+    return vertices[:vertex_count], faces[:face_count], floors

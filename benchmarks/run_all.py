@@ -1,0 +1,80 @@
+"""Runs every benchmark and study behind docs/measurements.md, one after another. It takes some hours.
+
+Each one's output is kept in --out, and one that is there is not run again.
+"""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+STACKS = "--stack ideal --stack fusion --stack lidar --stack surrogate --stack camera"
+AGENTS = "--agent ppo --agent planner --agent aeb"
+COMMANDS = {
+    "step-speed": "step_speed.py",
+    "env-speed": "env_speed.py",
+    "scaling": "scaling.py",
+    "explain-speed": "explain_speed.py",
+    "study-scaling": "study_scaling.py",
+    "carla-adapter": "carla_adapter.py",
+    "finding": "study child-dart-out --seeds 80 --stack fusion --stack lidar "
+    "--agent aeb --set light=day,night --attribute",
+    "attribution": "planted_faults.py --seeds 0 3",
+    "ncap": f"study ncap --agent aeb {STACKS}",
+    "fmvss127": f"study fmvss127 --agent aeb {STACKS}",
+    "leaderboard": f"study leaderboard --seed 5000 {STACKS}",
+    "urban": f"study urban/test --seed 5000 --agent aeb {STACKS}",
+    "nuisance": f"study nuisance --set split=test --seed 5000 --seeds 80 --agent aeb {STACKS}",
+    "agents": f"study urban/test --seed 5000 --stack ideal --stack fusion {AGENTS} --agent cruise --agent crawl",
+    "surrogate": f"study child-dart-out {{here}}/hidden_child.yaml --seed 5000 --seeds 300 "
+    f"--stack fusion --stack surrogate {AGENTS}",
+    "gate": "gate.py",
+    "search": "search.py",
+    "detector": "detector.py",
+    "realism": "realism.py --streets 150",
+    "appearance": "appearance.py",
+    "modeseq-speed": "modeseq_speed.py",
+    "in-loop": "forecasts_in_loop.py",
+    "in-loop-surrogate": "forecasts_in_loop.py --stack surrogate --seeds 40",
+    "error-propagation": "error_propagation.py",
+    "trackers": "trackers.py {data}",
+    "kitti-tuning": "kitti_tuning.py {data}/kitti-tracking",
+    "lidar-detectors": "lidar_detectors.py {data}/kitti-object",
+    "pedestrians": "pedestrians.py {data}",
+    "eth-ucy": "eth_ucy.py {data}/eth-ucy",
+    "ablations": "eth_ucy.py {data}/eth-ucy --ablations",
+    "pipeline-aware": "pipeline_aware.py --data {data}",
+    "camera-real-data": "camera_real_data.py {data}",
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"Only these, of: {', '.join(COMMANDS)}.")
+    parser.add_argument("--data", type=Path, help="The folder of public data sets. Without it, those are skipped.")
+    parser.add_argument("--out", type=Path, default=Path("runs/benchmarks"))
+    given, here, failed = parser.parse_args(), Path(__file__).resolve().parent, []
+    if unknown := set(given.names) - COMMANDS.keys():
+        parser.error(f"there is no benchmark called {min(unknown)}")
+    given.out.mkdir(parents=True, exist_ok=True)
+    for name in given.names or COMMANDS:
+        if "{data}" in COMMANDS[name] and not given.data:
+            print(f"\n## {name}: skipped, as it needs --data")
+            continue
+        first, *rest = (
+            word.format(here=here, data=given.data and given.data.resolve()) for word in COMMANDS[name].split()
+        )
+        program, kept = [here / first] if first.endswith(".py") else ["-m", "jaywalk", first], given.out / f"{name}.txt"
+        print(f"\n## {name}", flush=True)
+        if not kept.exists():
+            done = subprocess.run([sys.executable, *program, *rest], cwd=given.out, stdout=subprocess.PIPE, check=False)
+            if done.returncode:
+                failed.append(name)
+                continue
+            kept.write_bytes(done.stdout)
+        print(kept.read_text(encoding="utf-8"), flush=True)
+    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
+
+
+if __name__ == "__main__":
+    main()
