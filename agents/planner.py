@@ -99,10 +99,10 @@ def _dread(ahead: Corridor) -> Floats:
     """(M, S) what it counts for that a mode may be in the ego's way. A track's modes are weighed together."""
     chances = np.empty_like(ahead.clearance)
     totals = np.zeros((ahead.track.max() + 1 if len(chances) else 0, len(TIMES)))
-    for mode, column in np.ndindex(chances.shape):
+    for mode, column in np.ndindex(len(chances), len(TIMES)):
         chances[mode, column] = _below((0.1 - ahead.clearance[mode, column]) / (ahead.spread[mode, column] + 0.02))
         totals[ahead.track[mode], column] += ahead.weight[mode] * chances[mode, column]
-    for mode, column in np.ndindex(chances.shape):
+    for mode, column in np.ndindex(len(chances), len(TIMES)):
         # A likely contact must outweigh any comfort, while a remote chance only takes off some speed.
         total = totals[ahead.track[mode], column]
         chances[mode, column] *= max(total - _NEGLIGIBLE, 0.0) * (1 + _DREAD * total**2) / max(total, _NEGLIGIBLE)

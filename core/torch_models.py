@@ -46,7 +46,7 @@ def _load(kind: type[nn.Module], path: Path, digest: str, command: str) -> nn.Mo
 def load_model(kind: type[Model], path: Path, command: str) -> tuple[Model, dict[str, str]]:
     """The model, which stages share, and what a manifest should say of it. Loading runs no code from the file."""
     digest = file_hash(path)
-    return cast(Model, _load(kind, path, digest, command)), {"weights_sha256": digest}
+    return cast(Model, _load(kind, path, digest, command)), {"weights_sha256": digest}  # type: ignore[arg-type]
 
 
 @contextmanager

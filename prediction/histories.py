@@ -1,8 +1,15 @@
-"""Remembers the recent states of tracks, and carries forecasts from one set of times to another."""
+"""Remembers the recent states of tracks."""
 
 import numpy as np
 
-from ..core.arrays import Array, Complexes, Floats, Ints
+from ..core.arrays import Complexes, Ints
+from ..core.geometry import as_points
+from ..core.records import Tracks
+
+
+def motion_of(tracks: Tracks) -> Complexes:
+    """(N, 2) position and velocity, as x + iy in the world frame."""
+    return np.column_stack([as_points(tracks.position), as_points(tracks.velocity)])
 
 
 class Histories:
@@ -20,13 +27,4 @@ class Histories:
         table[np.searchsorted(everyone, self._ids[remembered]), 1:] = self._table[remembered, :-1]
         table[rows, 0] = states
         self._ids, self._table = everyone, table
-        return table[rows[:, None], self._steps]
-
-
-def resampling(times: Array, wanted: Array) -> Floats:
-    """(T, W) takes values that are 0 at time 0 from some times to others, and goes straight on past the last."""
-    knots = np.r_[0.0, times]
-    after = np.clip(np.searchsorted(knots, wanted), 1, len(times))
-    share, matrix = (wanted - knots[after - 1]) / np.diff(knots)[after - 1], np.zeros((len(knots), len(wanted)))
-    matrix[after - 1, np.arange(len(wanted))], matrix[after, np.arange(len(wanted))] = 1 - share, share
-    return matrix[1:]
+        return np.asarray(table[rows[:, None], self._steps])

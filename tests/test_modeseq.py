@@ -14,13 +14,14 @@ from jaywalk.core.errors import InputError
 from jaywalk.core.polyline import Polyline
 from jaywalk.evaluation.metrics.forecasts import Outcomes, forecast_scores, hits, manoeuvres, mean_precisions
 from jaywalk.evaluation.splicing import stack_rows
-from jaywalk.prediction.histories import Histories, resampling
+from jaywalk.prediction.histories import Histories
 from jaywalk.prediction.modeseq.batches import NOBODY, batch_of
 from jaywalk.prediction.modeseq.decoder import Modes
 from jaywalk.prediction.modeseq.design import Design, Span
 from jaywalk.prediction.modeseq.lanes import lane_map, nearest_lanes
 from jaywalk.prediction.modeseq.network import Network
 from jaywalk.prediction.modeseq.scenes import Agents, views_of
+from jaywalk.prediction.resampling import resampling
 from jaywalk.training import fitting
 from jaywalk.training.forecasting import argoverse, eth_ucy, losses
 from jaywalk.training.forecasting.recipe import LIBRARY, Recipe

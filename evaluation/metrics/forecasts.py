@@ -33,7 +33,7 @@ class Outcomes(NamedTuple):
 
 def _last_velocity(outcomes: Outcomes) -> Complexes:
     step = outcomes.seconds / outcomes.future.shape[2]
-    return (outcomes.future[:, :, -1] - outcomes.future[:, :, -2]) / step
+    return np.asarray((outcomes.future[:, :, -1] - outcomes.future[:, :, -2]) / step)
 
 
 def hits(outcomes: Outcomes) -> Bools:
@@ -62,10 +62,10 @@ def mean_precisions(hit: Bools, confidence: Floats, kinds: Ints) -> tuple[float,
     first = hit & (np.arange(hit.shape[1]) == np.where(hit, confidence, -1).argmax(axis=1)[:, None])
     groups = [(kinds == kind)[:, None] for kind in np.unique(kinds)]
     strict, soft = (
-        np.mean([average_precision(confidence[first & own], confidence[false & own], int(own.sum())) for own in groups])  # type: ignore[arg-type]
+        [average_precision(confidence[first & own], confidence[false & own], int(own.sum())) or 0.0 for own in groups]
         for false in (~first, ~hit)
     )
-    return float(strict), float(soft)
+    return sum(strict) / len(groups), sum(soft) / len(groups)
 
 
 def forecast_scores(outcomes: Outcomes) -> dict[str, float]:

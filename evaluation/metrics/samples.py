@@ -105,6 +105,35 @@ def _could_be_ghosts(recording: Recording, steps: Ints, actors: Ints, places: Fl
     return np.asarray(ghosts)
 
 
+def _forecast_columns(
+    recording: Recording, perception: Perception, step: Ints, actor: Ints, track: Ints
+) -> dict[str, Array]:
+    """Those of `Samples`, for each sample's step, actor and best track."""
+    positions, tracks = recording.boxes[:, :, :2], perception.tracks
+    # An actor that a story removes, or whose labels end, is put far away.
+    leaps = np.cumsum(np.abs(np.diff(positions, axis=0, prepend=positions[:1])).max(axis=2) > _LEAP, axis=0)
+    last = np.minimum(step + _AHEAD[-1], len(positions) - 1)
+    has_future = (step + _AHEAD[-1] < len(positions)) & (leaps[last, actor] == leaps[step, actor])
+    windows = np.flatnonzero(has_future & (track >= 0))
+    future, followed = positions[step[windows, None] + _AHEAD, actor[windows, None]], track[windows]
+    true_rows = np.cumsum(recording.visible).reshape(recording.visible.shape)[step[windows], actor[windows]] - 1
+    from_tracks, from_truth = np.full((2, len(step), len(FORECAST_METRICS)), np.nan)
+    forecasts = perception.forecasts.select(followed)
+    from_tracks[windows] = forecast_errors(forecasts, future)
+    from_truth[windows] = forecast_errors(perception.true_forecasts.select(true_rows), future)
+    straight = tracks.position[followed, None] + tracks.velocity[followed, None] * (_AHEAD * STEP_SECONDS)[:, None]
+    straight_ade = np.full(len(step), np.nan)
+    straight_ade[windows] = np.linalg.norm(straight - future, axis=2).mean(axis=1)
+    shape = (len(step), forecasts.weights.shape[1])
+    hit, weights, manoeuvre = np.zeros(shape, bool), np.zeros(shape), np.full(len(step), -1)
+    now = positions[step[windows], actor[windows]], recording.velocity[step[windows], actor[windows]]
+    paths, *true = (as_points(each)[:, None] for each in (forecasts.paths[:, :, : len(_AHEAD)], future, *now))
+    outcomes = Outcomes(paths, forecasts.weights, true[0], true[1], true[2], HORIZON)
+    hit[windows], weights[windows], manoeuvre[windows] = hits(outcomes), forecasts.weights, manoeuvres(outcomes)
+    errors = {"from_tracks": from_tracks, "from_truth": from_truth, "straight_ade": straight_ade}
+    return errors | {"has_future": has_future, "hits": hit, "weights": weights, "manoeuvre": manoeuvre}
+
+
 def join_truth(recording: Recording, perception: Perception) -> Scored:
     positions, ego = recording.boxes[:, :, :2], recording.ego[:, :2]
     ranges = np.linalg.norm(positions - ego[:, None], axis=2)
@@ -130,27 +159,6 @@ def join_truth(recording: Recording, perception: Perception) -> Scored:
     ghostly = _could_be_ghosts(recording, perception.track_step, perception.track_actor, tracks.position)
     counted = (track_sample >= 0) | ghostly
 
-    # An actor that a story removes, or whose labels end, is put far away.
-    leaps = np.cumsum(np.abs(np.diff(positions, axis=0, prepend=positions[:1])).max(axis=2) > _LEAP, axis=0)
-    last = np.minimum(step + _AHEAD[-1], len(scored) - 1)
-    has_future = (step + _AHEAD[-1] < len(scored)) & (leaps[last, actor] == leaps[step, actor])
-    windows = np.flatnonzero(has_future & (track >= 0))
-    future, followed = positions[step[windows, None] + _AHEAD, actor[windows, None]], track[windows]
-    true_rows = np.cumsum(recording.visible).reshape(scored.shape)[step[windows], actor[windows]] - 1
-    from_tracks, from_truth = np.full((2, len(step), len(FORECAST_METRICS)), np.nan)
-    forecasts = perception.forecasts.select(followed)
-    from_tracks[windows] = forecast_errors(forecasts, future)
-    from_truth[windows] = forecast_errors(perception.true_forecasts.select(true_rows), future)
-    straight = tracks.position[followed, None] + tracks.velocity[followed, None] * (_AHEAD * STEP_SECONDS)[:, None]
-    straight_ade = np.full(len(step), np.nan)
-    straight_ade[windows] = np.linalg.norm(straight - future, axis=2).mean(axis=1)
-    shape = (len(step), forecasts.weights.shape[1])
-    hit, weights, manoeuvre = np.zeros(shape, bool), np.zeros(shape), np.full(len(step), -1)
-    now = true_position[windows], recording.velocity[step[windows], actor[windows]]
-    paths, *true = (as_points(each)[:, None] for each in (forecasts.paths[:, :, : len(_AHEAD)], future, *now))
-    outcomes = Outcomes(paths, forecasts.weights, true[0], true[1], true[2], HORIZON)
-    hit[windows], weights[windows], manoeuvre[windows] = hits(outcomes), forecasts.weights, manoeuvres(outcomes)
-
     samples = Samples(
         step=step,
         actor=actor,
@@ -163,13 +171,7 @@ def join_truth(recording: Recording, perception: Perception) -> Scored:
         track=track,
         track_error=_at(track_errors, track),
         velocity_error=np.linalg.norm(_at(tracks.velocity, track) - recording.velocity[step, actor], axis=1),
-        has_future=has_future,
-        from_tracks=from_tracks,
-        from_truth=from_truth,
-        straight_ade=straight_ade,
-        hits=hit,
-        weights=weights,
-        manoeuvre=manoeuvre,
+        **_forecast_columns(recording, perception, step, actor, track),
     )
     return Scored(
         samples,

@@ -12,7 +12,7 @@ from ...core.polyline import pose_at, project_between
 from ...core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
 from ...core.torch_models import load_model
 from ...core.weights import ModelSettings, model_file
-from ..histories import resampling
+from ..resampling import resampling
 from .design import MOST_MODES
 from .lanes import map_of
 from .network import Network

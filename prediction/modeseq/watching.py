@@ -6,8 +6,9 @@ from ...core.arrays import Ints
 from ...core.geometry import as_points
 from ...core.kinds import Category
 from ...core.records import COASTING, FORECAST_TIMES, Context, Setup, Tracks
-from ..histories import Histories, resampling
+from ..histories import Histories, motion_of
 from ..kinematic import Kinematic
+from ..resampling import resampling
 from .design import Span
 from .scenes import EGO, Agents
 
@@ -25,11 +26,11 @@ class Watcher:
         """The tracks' rows, and then the ego's."""
         ego, vehicle, count = context.ego, context.setup.vehicle, len(tracks)
         facing, states = np.exp(1j * ego.heading), np.ones((count + 1, 3), complex)
-        states[:count, 0], states[:count, 1] = as_points(tracks.position), as_points(tracks.velocity)
+        states[:count, :2] = motion_of(tracks)
         states[count, :2] = complex(ego.x, ego.y), ego.speed * facing
         if tracks.detection is not None:
             states[:count, 2] = tracks.detection != COASTING
-        guess = states[:, :1] + states[:, 1:2] * self._span.ahead
+        guess = np.asarray(states[:, :1] + states[:, 1:2] * self._span.ahead, complex)
         if self._span.kinematic:
             paths = as_points(self._kinematic.predict(tracks, context).paths[:, 0])
             guess[:count] = states[:count, :1] + (paths - states[:count, :1]) @ self._to_ahead

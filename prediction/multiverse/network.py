@@ -98,8 +98,8 @@ class Forecaster(nn.Module):
         )
         for step in range(AHEAD):
             beams = cell.shape[1]
-            given = (each.repeat_interleave(beams, dim=0) for each in (read, line))
-            state, log_chances, within = self._advance(state, *given, cell.flatten(), step)  # type: ignore[call-arg]
+            scenes, lines = read.repeat_interleave(beams, dim=0), line.repeat_interleave(beams, dim=0)
+            state, log_chances, within = self._advance(state, scenes, lines, cell.flatten(), step)
             onward = score[..., None] + log_chances.view(count, beams, -1)
             heat = torch.maximum(heat, onward.flatten(1).softmax(dim=1).view_as(onward).sum(dim=1))
             best, cells = onward.topk(width, dim=2)

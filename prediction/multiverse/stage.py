@@ -13,8 +13,9 @@ from ...core.kinds import Category
 from ...core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
 from ...core.torch_models import inferring, load_model
 from ...core.weights import ModelSettings, model_file
-from ..histories import Histories, resampling
+from ..histories import Histories, motion_of
 from ..kinematic import Kinematic
+from ..resampling import resampling
 from .grid import AGO, CELLS, TIMES, Grids, Viewpoint, completed
 from .network import MultiverseNetwork, scene_shares
 from .segmentation import scene_classes
@@ -59,9 +60,7 @@ class Multiverse:
 
     def predict(self, tracks: Tracks, context: Context) -> Forecasts:
         view, plain = Viewpoint(context.setup.rig.cameras[0], context.ego), self._kinematic.predict(tracks, context)
-        states = self._histories.add(
-            tracks.id, np.column_stack([as_points(tracks.position), as_points(tracks.velocity)])
-        )
+        states = self._histories.add(tracks.id, motion_of(tracks))
         paths, spread = (each.repeat(self._modes, axis=1) for each in (plain.paths, plain.spread))
         weights = np.tile(np.eye(self._modes)[0], (len(tracks), 1))
         heat, heat_box = np.zeros((len(tracks), *CELLS.shape)), np.zeros((len(tracks), 4))

@@ -98,7 +98,7 @@ class CameraRenderer:
     def materials(self, bodies: Bodies, ego: Ego) -> Ints32:
         """(H, W) the `Material` of the same samples."""
         triangles, _, drawn, _ = self._draw(bodies, ego)
-        return triangles.faces[drawn, 3][self._winners[::2, ::2]]
+        return np.asarray(triangles.faces[drawn, 3][self._winners[::2, ::2]])
 
     def _in_sun(self, position: Floats, size: Floats) -> Ints:
         middle = position + size * (0, 0, 0.7)

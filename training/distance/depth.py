@@ -85,9 +85,7 @@ def photometric_loss(depths: list[Tensor], views: Tensor, places: Tensor) -> Ten
     losses = []
     for depth in depths:
         factor = 1 if depth is depths[-1] else views.shape[4] // depth.shape[3]
-        images = (
-            functional.avg_pool2d(views.flatten(0, 1), factor).unflatten(0, views.shape[:2]) if factor > 1 else views
-        )  # type: ignore[no-untyped-call]
+        images = functional.avg_pool3d(views, (1, factor, factor)) if factor > 1 else views
         target, sources = images[:, :1], images[:, 1:]
         full = functional.interpolate(depth, images.shape[3:], mode="bilinear")
         moved = unlikeness(warped(sources, full, places, SMALL_FOCAL / factor), target)

@@ -9,12 +9,12 @@ import numpy as np
 from ...core.arrays import Bytes, Complexes, Ints
 from ...core.geometry import as_points
 from ...core.kinds import CATEGORY_OF_KIND, Category
-from ...core.records import STEP_SECONDS, Tracks
+from ...core.records import STEP_SECONDS
 from ...core.torch_models import load_model
 from ...evaluation.episodes import Trial, moments_of
 from ...evaluation.loop import Loop
 from ...evaluation.oracles import true_tracks
-from ...prediction.histories import Histories
+from ...prediction.histories import Histories, motion_of
 from ...prediction.multiverse.grid import AGO, AHEAD, COLUMNS, ROWS, SEEN, TIMES, Viewpoint, completed
 from ...prediction.multiverse.network import MultiverseNetwork
 from ...prediction.multiverse.segmentation import Segmenter, scene_classes
@@ -37,10 +37,6 @@ class Sighted(NamedTuple):
     """(N, 8) from the moments at which the actor was visible; NaN if it is not visible now."""
 
 
-def _states(tracks: Tracks) -> Complexes:
-    return np.column_stack([as_points(tracks.position), as_points(tracks.velocity)])
-
-
 def _sighted(loop: Loop, segmenter: Segmenter, tracked: Complexes, true: Complexes, visible: Ints) -> Sighted:
     (frame, truth), owners = loop.moment, loop.percept.track_owners
     views = [Viewpoint(camera, truth.ego) for camera in loop.setup.rig.cameras]
@@ -58,7 +54,7 @@ def walks_of(trial: Trial, simulator: Simulator, segmenter: Segmenter) -> Iterat
     from_tracks, from_truth = (Histories(AGO, STEP_SECONDS, 2) for _ in range(2))
     for loop in moments_of(trial, simulator):
         truth, tracks, exact = loop.moment.truth, loop.percept.tracks, true_tracks(loop.moment.truth)
-        histories = from_tracks.add(tracks.id, _states(tracks)), from_truth.add(exact.id, _states(exact))
+        histories = from_tracks.add(tracks.id, motion_of(tracks)), from_truth.add(exact.id, motion_of(exact))
         places.append(as_points(truth.bodies.position[:, :2]))
         if truth.step % _EVERY == _EVERY - 1:
             moments.append(_sighted(loop, segmenter, *histories, exact.id))
