@@ -28,7 +28,10 @@ def kitti(folder):
     """Labels that the image's edge does not cut. The camera is taken to be level and 1.65 m up."""
     parts = []
     for path in sorted((folder / "label_02").glob("*.txt")):
-        drive, labels = open_kitti(folder, path.stem, None, None, None), kitti_files.read_objects([path], Counter())
+        drive, labels = (
+            open_kitti(folder, path.stem, folder / "det_pointrcnn", None, None),
+            kitti_files.read_objects([path], Counter()),
+        )
         labels = labels.select(labels.truncated == 0)
         category = CATEGORY_OF_KIND[KIND_OF_TYPE[labels.type]]
         found = Detections(category, np.ones(len(labels)), labels.image_box + np.tile(drive.view[:2], 2))

@@ -171,7 +171,7 @@ def collisions(split, seeds):
 
 
 if __name__ == "__main__":
-    parts = {"forecasts": (forecasts, 3), "distances": (distances, 300), "collisions": (collisions, 4)}
+    parts = {"forecasts": (forecasts, 3), "distances": (distances, 300), "collisions": (collisions, 3)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), metavar="|".join(parts))
     parser.add_argument("--split", default="test")

@@ -76,7 +76,8 @@ class Stack:
                     raise InputError(f"{part.label} needs a {sensor}, and the rig of {document.name} has none.")
         if parts["detection"].name == MODELLED and parts["localization"].name not in (MODELLED, ORACLE):
             raise InputError(f"modelled detections have no pixels or points for {parts['localization'].label}.")
-        inherited = frozenset(stage for stage in parts.keys() - swaps if document.folder([stage]) == STACKS.folder)
+        unnamed = parts.keys() - swaps - set(target if isinstance(target, Mapping) else ())
+        inherited = frozenset(stage for stage in unnamed if document.folder([stage]) == STACKS.folder)
         return cls(name, file.rig, parts, file.latency, file.faults, inherited)
 
     def for_simulator(self, address: str) -> Self:

@@ -14,6 +14,9 @@ from ..core.road import CARRIAGEWAY
 from .box_fitting import fit_box, strips_near
 from .monocular import Sighting, ground_range
 
+_REAL_TILT = math.radians(1)
+"""A drive without a map is a recorded one, in which roads have grades and the car pitches."""
+
 
 class BoxFitLocator:
     """Detections that come with a position keep it. Those with no evidence at all are dropped."""
@@ -26,7 +29,8 @@ class BoxFitLocator:
 
     def sight(self, boxes: Floats, category: Ints, camera: int, context: Context) -> Sighting:
         """For (N, 4) boxes in one of the rig's cameras."""
-        return ground_range(boxes, category, context.setup.rig.cameras[camera])
+        tilt = 0.0 if context.setup.road.lanes else _REAL_TILT
+        return ground_range(boxes, category, context.setup.rig.cameras[camera], tilt)
 
     def locate(self, detections: Detections, context: Context) -> Detections:
         if detections.position is not None:

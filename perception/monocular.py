@@ -28,9 +28,12 @@ class Sighting(NamedTuple):
     """(N,) the spread across the ray, from a stage whose rays and ranges lead to the centre itself."""
 
 
-def ground_range(boxes: Floats, category: Ints, camera: Camera) -> Sighting:
-    """For (N, 4) boxes. It blends where a box's foot meets the ground with how tall it is, each by its precision."""
-    lens = camera.focal, 1.0 * camera.width, 1.0 * camera.height, 1.0 * camera.z
+def ground_range(boxes: Floats, category: Ints, camera: Camera, tilt: float = 0.0) -> Sighting:
+    """For (N, 4) boxes. It blends where a box's foot meets the ground with how tall it is, each by its precision.
+
+    `tilt` is how far the ground may slope against the camera, rad.
+    """
+    lens = camera.focal, 1.0 * camera.width, 1.0 * camera.height, 1.0 * camera.z, tilt
     return Sighting(
         *_ground_range(np.ascontiguousarray(boxes, float), np.ascontiguousarray(category), camera.axes, lens)
     )
@@ -40,13 +43,16 @@ def ground_range(boxes: Floats, category: Ints, camera: Camera) -> Sighting:
 def _ground_range(
     boxes: Floats, category: Ints, axes: Floats, lens: tuple[float, ...]
 ) -> tuple[Floats, Floats, Floats]:
-    (focal, width, height, z), count = lens, len(boxes)
+    (focal, width, height, z, tilt), count = lens, len(boxes)
     rays, ranges, spreads = np.empty((count, 2)), np.empty(count), np.empty(count)
     for row, (left, top, right, bottom) in enumerate(boxes):
         ray = (left + right - width) / 2 / focal * axes[0] + (bottom - height / 2) / focal * axes[1] + axes[2]
         level, kerb = math.hypot(ray[0], ray[1]), (category[row] == _PEDESTRIAN) * KERB_HEIGHT / 2
         dip, pixels = max(-ray[2] / level, 1e-3), max(bottom - top, 1.0)
-        by_ground, ground_error = (z - kerb) / dip, math.hypot(_BOX_NOISE / focal / dip, (0.02 + kerb) / z)
+        by_ground, ground_error = (
+            (z - kerb) / dip,
+            math.hypot(math.hypot(_BOX_NOISE / focal, tilt) / dip, (0.02 + kerb) / z),
+        )
         if bottom > height - 2:
             # A box that the image cuts off only says that the object is nearer than its edge suggests.
             by_ground, ground_error = 0.75 * by_ground, 0.2

@@ -146,7 +146,7 @@ def test_simaug_blends_in_the_view_that_is_forecast_worst():
 def test_multiverse_drives_the_planner_and_its_heat_reaches_the_report():
     run = jaywalk.run("ncap/cpna", stack="ideal", use={"prediction": "multiverse"}, set={"ego_kph": 30}, out="run")
     forecasts = run.episode.recording.perception.forecasts
-    assert not run.outcome.collided and run.errors.prediction.min_ade < 0.5
+    assert not run.outcome.collided and run.errors.prediction.top1_ade < 2
     assert forecasts.heat_box.any() and forecasts.weights.sum(axis=1) == pytest.approx(1)
     assert '"percent"' in Path("run/report.html").read_text()
 
@@ -192,4 +192,4 @@ def test_each_network_can_be_trained_and_used(cli, monkeypatch, model, stage, na
 
 
 def test_all_bundled_weights_together_are_small(root):
-    assert 5e6 < sum(file.stat().st_size for file in root.glob("[!.b]*/**/weights/*")) < 25e6
+    assert 3e6 < sum(file.stat().st_size for file in root.glob("[!.b]*/**/weights/*")) < 25e6

@@ -21,6 +21,8 @@ from .network import MultiverseNetwork, scene_shares
 from .segmentation import scene_classes
 
 _TO_FORECAST_TIMES = resampling(TIMES, FORECAST_TIMES)
+_SPURT = 1.5
+"""How much faster than now a person may plausibly go, m/s."""
 _CORNERS = np.array([CELLS[0, 0] - (0.5 + 0.5j), CELLS[-1, -1] + (0.5 + 0.5j)])
 
 
@@ -34,6 +36,14 @@ class ImageForecasts(NamedTuple):
     """(N, K, 12) of the feet, pixels."""
     weights: Floats
     heat: Floats
+
+
+def _walkable(weights: Floats, ground: Complexes, now: Complexes) -> Floats:
+    """Near the horizon one cell is tens of metres. A path that nobody could walk keeps next to no weight."""
+    speeds = np.abs(ground - now[:, :1, None]) / FORECAST_TIMES
+    too_fast = np.maximum(speeds[..., len(FORECAST_TIMES) // 2 :].max(axis=2) - np.abs(now[:, 1:]) - _SPURT, 0.0)
+    kept = weights / (1 + (2 * too_fast) ** 4)
+    return np.asarray(kept / kept.sum(axis=1, keepdims=True))
 
 
 class Multiverse:
@@ -72,6 +82,10 @@ class Multiverse:
             )
             ahead = self.in_image(view.to_image(completed(states[rows])), grids, grids.scenes(classes, view.camera))
             ground = now[rows, None, None] + (view.to_ground(ahead.paths) - now[rows, None, None]) @ _TO_FORECAST_TIMES
-            paths[rows], weights[rows], heat[rows] = ground[..., None].view(float), ahead.weights, ahead.heat
+            paths[rows], weights[rows], heat[rows] = (
+                ground[..., None].view(float),
+                _walkable(ahead.weights, ground, states[rows, -1]),
+                ahead.heat,
+            )
             heat_box[rows] = np.ascontiguousarray(grids.to_pixels(np.tile(_CORNERS, (len(rows), 1)))).view(float)
         return Forecasts(paths, weights, spread, heat, heat_box)
