@@ -47,13 +47,12 @@ class BoxFitLocator:
             waiting = ~placed & (image_box[:, 3] > image_box[:, 1])
             for index, camera in enumerate(rig.cameras):
                 rows = np.flatnonzero(waiting & ((0 if detections.camera is None else detections.camera) == index))
-                if len(rows):
-                    category = detections.category[rows]
-                    rays, ranges, spread, sideways = self.sight(image_box[rows], category, index, context)
-                    sideways = np.zeros(len(rows)) if sideways is None else sideways
-                    sighted = contiguous(rays, ranges, spread, sideways)
-                    _stand_on_ground(rows, category, *sighted, camera.position, lanes, boxes)  # type: ignore[call-arg]
-                    placed[rows] = np.isfinite(ranges)
+                # A network has nothing to do without boxes, while the kernels should be compiled by the first frame.
+                sight, category = type(self).sight if len(rows) else BoxFitLocator.sight, detections.category[rows]
+                rays, ranges, spread, sideways = sight(self, image_box[rows], category, index, context)
+                sighted = contiguous(rays, ranges, spread, np.zeros(len(rows)) if sideways is None else sideways)
+                _stand_on_ground(rows, category, *sighted, camera.position, lanes, boxes)  # type: ignore[call-arg]
+                placed[rows] = np.isfinite(ranges)
         return detections.replace(
             position=to_world(boxes[:, :2], ego),
             size=boxes[:, 3:6],
