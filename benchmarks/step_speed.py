@@ -18,6 +18,8 @@ from jaywalk.scenarios.families import Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 SEEDS = range(5)
+STACKS = {name: name for name in ("fusion", "camera", "lidar", "ideal")}
+STACKS["fusion with modeseq"] = {"extends": "fusion", "prediction": "modeseq"}
 
 
 def step_seconds(seed, stack):
@@ -48,11 +50,11 @@ def main():
     model = YOLO("yolo11n.yaml")
     stock_seconds(model, 99)
     torch.set_num_threads(1)
-    for stack in ("fusion", "lidar", "ideal"):
+    for name, stack in STACKS.items():
         step_seconds(99, stack)
         pairs = [(step_seconds(seed, stack), stock_seconds(model, seed)) for seed in SEEDS]
         ratios, (step, stock) = sorted(ours / theirs for ours, theirs in pairs), map(median, zip(*pairs, strict=True))
-        print(f"{stack}: {1000 * step:.1f} ms a step, stock YOLO {1000 * stock:.1f} ms;", end=" ")
+        print(f"{name}: {1000 * step:.1f} ms a step, stock YOLO {1000 * stock:.1f} ms;", end=" ")
         print(f"ratio {median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})")
     print(f"peak memory with fusion, before the stock model was loaded: {megabytes:.0f} MB")
 

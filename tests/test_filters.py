@@ -70,6 +70,26 @@ def test_imm_step_matches_filterpy():
     assert means[0] == pytest.approx(np.array([each.x.ravel() for each in filters]))
 
 
+@pytest.mark.parametrize("speed", [12.0, 20.0, 31.0, 45.0])
+@pytest.mark.parametrize("category", [Category.PEDESTRIAN, Category.CYCLIST, Category.MOTORCYCLIST, Category.CAR])
+def test_fast_traffic_ahead_gets_one_track_whatever_it_is_taken_for(context, category, speed):
+    x, y = context.ego[:2]
+    frames = [people((x + 15 + 0.1 * speed * step, y)).replace(category=np.array([category])) for step in range(12)]
+    outputs = follow(context, frames, wary=False)[2:]
+    assert len({int(identity) for tracks in outputs for identity in tracks.id}) == 1
+    assert [len(tracks) for tracks in outputs] == [1] * 10
+    assert outputs[-1].velocity[0] == pytest.approx((speed, 0), abs=0.2)
+    assert outputs[-1].category[0] == (Category.MOTORCYCLIST if category == Category.PEDESTRIAN else category)
+
+
+def test_a_walker_behind_a_ghost_is_neither_delayed_nor_taken_for_traffic(context):
+    x, y = context.ego[:2]
+    outputs = follow(context, [people((x + 10, y)), *(people((x + 11.5, y + 0.1 * step)) for step in range(6))])
+    assert [len(tracks) for tracks in outputs] == [0, 0, 1, 1, 1, 1, 1]
+    assert outputs[-1].category[0] == Category.PEDESTRIAN
+    assert outputs[-1].velocity[0] == pytest.approx((0, 1), abs=0.1)
+
+
 def test_tracker_learns_the_velocity_and_coasts_through_a_gap(context):
     frames = [people() if 20 <= step < 26 else people((10, 0.14 * step)) for step in range(30)]
     outputs = follow(context, frames)

@@ -11,7 +11,9 @@ from jaywalk import Category, Detections
 from jaywalk.core.geometry import rotation
 from jaywalk.core.rig import Rig
 from jaywalk.core.road import Road
+from jaywalk.core.torch_models import load_model
 from jaywalk.evaluation.parts import Part
+from jaywalk.perception.appearance import AppearanceNetwork, embed
 from jaywalk.perception.lidar import LidarDetector
 from jaywalk.perception.pillar_features import find_pillars, mirrored_order
 from jaywalk.perception.pillars import PillarDetector
@@ -91,9 +93,8 @@ def test_appearance_keeps_identities_where_motion_misleads(start, context_of, tr
 
 
 def test_the_appearance_network_knows_a_person_from_another_side(start):
-    from jaywalk.perception.appearance import embed, load_appearance
-
-    network, looks = load_appearance(Path(jaywalk.perception.__file__).parent / "weights/appearance.pt", ""), []
+    weights, looks = Path(jaywalk.perception.__file__).parent / "weights/appearance.pt", []
+    network, _ = load_model(AppearanceNetwork, weights, "appearance")
     for ahead, heading in ((9, 0), (13, 70)):
         row = {
             f"{n}": {"kind": "adult", "at": {"s": ahead, "d": 1.5 * n - 4}, "heading_deg": heading, "look": 977 * n}
@@ -138,7 +139,7 @@ def test_training_makes_weights_that_a_stack_loads(cli, model, stage, name):
     )
     assert code == 0 and own["weights_sha256"] != bundled["weights_sha256"]
     Path(result["weights"]).write_bytes(b"not weights")
-    with pytest.raises(jaywalk.InputError, match=r"no weights|no appearance network"):
+    with pytest.raises(jaywalk.InputError, match=r"no weights|is not the network"):
         jaywalk.run({"duration": 0.2, "actors": ACTORS}, use=use)
 
 
@@ -155,7 +156,7 @@ def test_an_interrupted_fit_ends_as_a_whole_one_does(monkeypatch):
             given = torch.tensor(draws.normal(size=(16, 1)), dtype=torch.float32)
             return ((model(given) - 2 * given) ** 2).mean()
 
-        fitting.fit(model, loss_of, 400, 0.05, Path(name), Progress(disable=True))
+        fitting.fit(model, loss_of, fitting.Schedule(400, 0.05), Path(name), Progress(disable=True))
         return model.weight.item(), len(calls)
 
     with pytest.raises(KeyboardInterrupt):

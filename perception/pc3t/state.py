@@ -15,7 +15,8 @@ from ...core.kinds import Category
 # By category, along and across the heading: the spread of a new track's speed in m/s.
 SPEED_ALONG = np.array([1.8, 4.0, 8.0, 8.0, 7.0, 2.0])
 SPEED_ACROSS = np.array([1.8, 2.0, 1.5, 0.7, 0.5, 2.0])
-PEDESTRIAN, CAR, HEAVY = int(Category.PEDESTRIAN), int(Category.CAR), int(Category.HEAVY)
+PEDESTRIAN, MOTORCYCLIST = int(Category.PEDESTRIAN), int(Category.MOTORCYCLIST)
+CAR, HEAVY = int(Category.CAR), int(Category.HEAVY)
 
 TRACK = np.dtype(
     [
@@ -26,6 +27,7 @@ TRACK = np.dtype(
         ("jump_y", "f8"),
         ("category", "i8"),
         ("confirmed", "?"),
+        ("born_fast", "?"),
         ("evidence", "f8"),
         ("quality", "f8"),
         ("confidence", "f8"),
@@ -92,6 +94,7 @@ class Measured(NamedTuple):
     """(N, E) unit vectors; E is 0 if the detector gives none."""
     ego_x: float
     ego_y: float
+    ego_heading: float
 
 
 @tight_kernel

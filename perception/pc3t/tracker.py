@@ -13,6 +13,7 @@ from ...core.jit import kernel
 from ...core.matching import UNPAIRED
 from ...core.records import COASTING, Context, Detections, Setup, Tracks
 from .association import associate
+from .fast_traffic import fast_starts
 from .state import CAR, HEAVY, SPEED_ALONG, TRACK, Measured, PC3TSettings
 from .updates import absorb, correct, start
 
@@ -28,7 +29,7 @@ _URGENT, _DOUBLING, _VEHICLE_EVIDENCE = 18.0, 25.0, 2.5
 _TENTATIVE = 0.25
 """How long a track with two detections or fewer is kept, s."""
 
-_MEASURED_COLUMNS = attrgetter(*Measured._fields[:-3])
+_MEASURED_COLUMNS = attrgetter(*Measured._fields[:-4])
 _State = tuple[Array, Floats, Floats, Floats]
 """Tracks, their Kalman means and covariances, and their mean embeddings."""
 
@@ -56,9 +57,9 @@ class PC3T:
         return np.ascontiguousarray(given / np.maximum(np.linalg.norm(given, axis=1, keepdims=True), 1e-9))
 
     def track(self, detections: Detections, context: Context) -> Tracks:
-        (x, y, *_), (transition, noise) = context.ego, self._model
+        (x, y, heading, *_), (transition, noise) = context.ego, self._model
         columns = contiguous(*_MEASURED_COLUMNS(detections))
-        found = Measured._make((*columns, self._embedding(detections), x, y))
+        found = Measured._make((*columns, self._embedding(detections), x, y, heading))
         state = (self._tracks, self._means, self._covariances, self._looks)
         state, self._born = _step(*state, found, transition, noise, self._rules, self._dt, self._born)
         self._tracks, self._means, self._covariances, self._looks = state
@@ -106,6 +107,8 @@ def _step(
     kept_for = [rules.keep_seconds if tracks[i].hits > 2 or rules.paper else _TENTATIVE for i in range(len(tracks))]
     alive = [i for i in range(len(tracks)) if tracks[i].unseen <= kept_for[i] + 1e-9]
     fresh: Array = np.flatnonzero((paired == UNPAIRED) & (found.score >= rules.birth_score))
+    fast, velocities = fast_starts(tracks, found, fresh[: len(fresh) * (not rules.paper)])
+    fresh = np.append(fresh, fast)
     total = len(alive) + len(fresh)
     kept, kept_means = np.zeros(total, tracks.dtype), np.zeros((total, kalman.SIZE))
     kept_covariances, kept_looks = np.zeros((total, kalman.SIZE, kalman.SIZE)), np.zeros((total, looks.shape[1]))
@@ -117,6 +120,8 @@ def _step(
         born += 1
         absorb(kept[slot], kept_means[slot], kept_looks[slot], found, row, rules)
         start(kept_means[slot], kept_covariances[slot], found, row, rules)
+    for slot, velocity in enumerate(velocities, total - len(fast)):
+        kept[slot].born_fast, kept[slot].heading, kept_means[slot, 2:4] = True, found.ego_heading, velocity
     return (kept, kept_means, kept_covariances, kept_looks), born
 
 

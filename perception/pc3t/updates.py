@@ -7,11 +7,11 @@ from ...core import kalman
 from ...core.arrays import Floats
 from ...core.geometry import set_ellipse
 from ...core.jit import tight_kernel
-from .state import CAR, SPEED_ACROSS, SPEED_ALONG, Measured, growth
+from .state import CAR, MOTORCYCLIST, PEDESTRIAN, SPEED_ACROSS, SPEED_ALONG, Measured, growth
 
 _FIRST_ACCEL, _QUALITY_GAIN = 1.0, 0.15
 _LONG_GAP, _RESTART_JUMP = 0.25, 0.7
-_GROWING = 1.3
+_GROWING, _ROLLING = 1.3, 2.0
 _OUTLIER = 0.25
 """A detection that lies further than this beyond its own spread from a settled track's prediction, m, is a jump."""
 
@@ -32,16 +32,21 @@ def absorb(track: Any, mean: Floats, look: Floats, found: Measured, row: int, ru
     for index in range(len(look)):
         look[index] /= math.sqrt(length)
     mean[0], mean[1] = mean[0] + gain * grown_x, mean[1] + gain * grown_y
-    track.heading += gain * ((found.heading[row] - track.heading + math.pi / 2) % math.pi - math.pi / 2)
+    category, heading = found.category[row], found.heading[row]
+    if track.born_fast:
+        # From behind, a rider passes for a walker, and no box tells its heading.
+        category = MOTORCYCLIST if category == PEDESTRIAN else category
+        heading = math.atan2(mean[3], mean[2]) if math.hypot(mean[2], mean[3]) > _ROLLING else track.heading
+    track.heading += gain * ((heading - track.heading + math.pi / 2) % math.pi - math.pi / 2)
     for axis in range(3):
         track.size[axis] += gain * (found.size[row, axis] - track.size[axis])
     for axis in range(2):
         track.seen_at[axis] = found.position[row, axis]
-    for category in range(len(track.votes)):
-        track.votes[category] *= 0.9
-    track.votes[found.category[row]] += found.score[row] ** 2 + 1e-9
-    if track.votes[found.category[row]] > track.votes[track.category]:
-        track.category = found.category[row]
+    for other in range(len(track.votes)):
+        track.votes[other] *= 0.9
+    track.votes[category] += found.score[row] ** 2 + 1e-9
+    if track.votes[category] > track.votes[track.category]:
+        track.category = category
 
 
 @tight_kernel
