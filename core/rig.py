@@ -12,6 +12,9 @@ from pydantic import Field, model_validator
 from .arrays import Floats
 from .config import Config
 
+MOST_PIXELS = 4096
+"""Along one side of an image."""
+
 
 class Vehicle(Config):
     """The ego's body and actuators."""
@@ -35,8 +38,8 @@ class Camera(Config):
     """A pinhole camera with square pixels and its principal point in the middle of the image."""
 
     name: str = "front"
-    width: int = Field(640, ge=32, le=4096)
-    height: int = Field(320, ge=32, le=4096)
+    width: int = Field(640, ge=32, le=MOST_PIXELS)
+    height: int = Field(320, ge=32, le=MOST_PIXELS)
     fov_deg: float = Field(70.0, ge=5, le=140)
     """Horizontal field of view."""
     x: float = Field(0.6, ge=-20, le=20)

@@ -27,6 +27,7 @@ _FINE_PIXELS_PER_METRE = 17.0
 _SMALLEST_PIXELS = 5.0
 """Instances lower than this in the image are left out."""
 _STREET_LAMPS = 6
+_TOP_LEFT = np.s_[::2, : -raster.STRIDE : 2]
 
 
 class Labels(NamedTuple):
@@ -45,9 +46,9 @@ class CameraRenderer:
         self._scene, self._camera, self._weather = scene, camera, weather
         self._light = lighting(weather, seed)
         self._key = stream(seed, f"camera {camera.name}")
-        samples = (2 * camera.height, 2 * camera.width)
-        self._nearness, self._winners = np.zeros(samples, np.float32), np.zeros(samples, np.int32)
-        self._shadows = np.zeros(samples, np.uint8)
+        padded = (2 * camera.height, 2 * camera.width + raster.STRIDE)
+        self._nearness, self._winners = np.zeros(padded, np.float32), np.zeros(padded, np.int32)
+        self._shadows = np.zeros((2 * camera.height, 2 * camera.width), np.uint8)
         to_pixels = camera.projection[:, :3]
         # Sample (0, 0) is the centre of the top left quarter of the first pixel.
         self._to_samples = np.array([[2, 0, -0.5], [0, 2, -0.5], [0, 0, 1]]) @ to_pixels
@@ -90,15 +91,15 @@ class CameraRenderer:
     def labels(self, bodies: Bodies, ego: Ego) -> Labels:
         """What the top left sample of each pixel shows."""
         triangles, _, drawn, _ = self._draw(bodies, ego)
-        instances = triangles.vertices[triangles.faces[drawn, 0], 8].astype(np.int32)[self._winners[::2, ::2]]
-        depth = np.where(instances == self._scene.sky, np.inf, 1 / self._nearness[::2, ::2]).astype(np.float32)
+        instances = triangles.vertices[triangles.faces[drawn, 0], 8].astype(np.int32)[self._winners[_TOP_LEFT]]
+        depth = np.where(instances == self._scene.sky, np.inf, 1 / self._nearness[_TOP_LEFT]).astype(np.float32)
         actors = np.where(instances < self._scene.actors, instances + 1, 0).astype(np.int32)
         return Labels(depth, self._scene.classes[instances].astype(np.uint8), actors)
 
     def materials(self, bodies: Bodies, ego: Ego) -> Ints32:
         """(H, W) the `Material` of the same samples."""
         triangles, _, drawn, _ = self._draw(bodies, ego)
-        return np.asarray(triangles.faces[drawn, 3][self._winners[::2, ::2]])
+        return np.asarray(triangles.faces[drawn, 3][self._winners[_TOP_LEFT]])
 
     def _in_sun(self, position: Floats, size: Floats) -> Ints:
         middle = position + size * (0, 0, 0.7)

@@ -12,6 +12,8 @@ from .materials import Material
 Vector = tuple[float, float, float]
 Edges = tuple[Vector, Vector, Vector]
 SUN_SHADOW, UNDER_VEHICLE = 1, 2
+STRIDE = 8
+"""Spans are drawn in whole strides, which the compiler does at once. The buffers need as many spare columns."""
 _UNDERSIDE = int(Material.UNDERSIDE)
 
 
@@ -99,9 +101,9 @@ def project(vertices: Floats32, matrix: Floats) -> Floats:
 def rasterise(projected: Floats, faces: Ints32, nearness: Floats32, winners: Ints32, drawn: Ints32) -> int:
     """List the faces that cover any sample in `drawn`, and count them.
 
-    The (H, W) buffers get the nearest one's inverse depth, and its place in that list.
+    The (H, W + `STRIDE`) buffers get the nearest one's inverse depth, and its place in that list.
     """
-    height, width = winners.shape
+    height, width, spare = winners.shape[0], winners.shape[1] - STRIDE, np.uint64(STRIDE - 1)
     count = 0
     for face in range(len(faces)):
         top, bottom = _rows(projected, faces, face, height, width)
@@ -113,10 +115,13 @@ def rasterise(projected: Floats, faces: Ints32, nearness: Floats32, winners: Int
         index, covered = np.int32(count), False
         for y in range(top, bottom):
             left, right = _span(first, second, third, y, width)
-            row, start = np.uint64(y), np.float32(per_row * y + constant)
-            covered |= bool(left < right)
-            for x in range(left, right):
-                near = start + per_column * np.float32(np.int32(x))
+            if left >= right:
+                continue
+            row, start, covered = np.uint64(y), np.float32(per_row * y + constant), True
+            end = np.float32(np.int32(right))
+            for x in range(left, left + (right - left + spare & ~spare)):
+                column = np.float32(np.int32(x))
+                near = (start + per_column * column) * np.float32(column < end)
                 old = nearness[row, x]
                 winners[row, x] = index if near > old else winners[row, x]
                 nearness[row, x] = max(near, old)

@@ -5,18 +5,18 @@ from numpy.typing import NDArray
 
 from ...core.arrays import Bytes, Floats, Floats32, Ints32
 from ...core.jit import fast_kernel, inline, lean_kernel
+from ...core.rig import MOST_PIXELS
 from .lighting import Lighting
 from .materials import GLOSS, TEXTURE_OF, Material
 from .raster import edge_planes
-from .textures import LEVEL_START, LEVELS, SIDE, TEXELS
+from .textures import LEVELS, SIDE, TEXELS
 
-f32, u64 = np.float32, np.uint64
+f32, i32, u64 = np.float32, np.int32, np.uint64
 
 # A triangle's row in the plane table: six planes of three numbers each, then four constants.
 _NEARNESS, _U, _V, _RED, _GREEN, _BLUE = 0, 3, 6, 9, 12, 15
 _TEXTURE, _TEXEL_AREA, _GLOWING, _GROUND, PLANE_COLUMNS = range(18, 23)
 _SKY, _LAST_GROUND = int(Material.SKY), int(Material.GRASS)
-_LEVEL_START = LEVEL_START.astype(np.uint64)
 
 
 @inline
@@ -86,78 +86,108 @@ def fill_planes(
         table[row, _GROUND] = _SKY < material <= _LAST_GROUND
 
 
-@inline
-def _plane(table: Floats32, row: np.uint64, column: int, x: np.float32, y: np.float32) -> np.float32:
-    value: np.float32 = table[row, column] * x + table[row, column + 1] * y + table[row, column + 2]
-    return value
+Texels = NDArray[np.uint32]
+Plane = tuple[np.float32, np.float32, np.float32]
+Surface = tuple[Plane, Plane, Plane, Plane, Plane, Plane, np.float32, np.float32]
+Sample = tuple[np.float32, np.float32, np.float32, np.float32, np.float32]
 
 
 @inline
-def _sample(
-    table: Floats32, atlas: NDArray[np.uint32], row: np.uint64, x: np.float32, y: np.float32
-) -> tuple[np.float32, np.float32, np.float32, np.float32, np.float32]:
-    """Red, green, blue, night glow and depth of one triangle at one place."""
-    depth = f32(1.0) / max(_plane(table, row, _NEARNESS, x, y), f32(1e-4))
-    texel = np.uint32(0x00FFFFFF)
-    if table[row, _TEXTURE] > 0:
-        # The exponent of the area that a pixel covers in texels picks the mip level.
-        area = f32(table[row, _TEXEL_AREA] * depth * depth * depth)
-        level = min(max((int(area.view(np.int32)) >> 23) - 127, 0) >> 1, LEVELS - 1)
-        u = (np.int64(np.floor(_plane(table, row, _U, x, y) * depth)) & (SIDE - 1)) >> level
-        v = (np.int64(np.floor(_plane(table, row, _V, x, y) * depth)) & (SIDE - 1)) >> level
-        texel = atlas[u64(np.int64(table[row, _TEXTURE]) + v * (SIDE >> level) + u) + _LEVEL_START[u64(level)]]
-    return (
-        _plane(table, row, _RED, x, y) * depth * f32(np.int32(texel & 255)),
-        _plane(table, row, _GREEN, x, y) * depth * f32(np.int32(texel >> 8 & 255)),
-        _plane(table, row, _BLUE, x, y) * depth * f32(np.int32(texel >> 16 & 255)),
-        f32(np.int32(texel >> 24)),
-        depth,
-    )
+def _plane(table: Floats32, row: np.uint64, column: int) -> Plane:
+    return table[row, column], table[row, column + 1], table[row, column + 2]
 
 
-# Rows of the buffer that holds one row of pixels between the passes.
-_R, _G, _B, _WINDOW, _DEPTH, _SELF_LIT, _ON_GROUND, _LAMP_LIGHT = range(8)
+@inline
+def _surface(table: Floats32, row: np.uint64) -> Surface:
+    """A triangle's row as plain numbers, which a loop can keep in registers."""
+    near, u, v = _plane(table, row, _NEARNESS), _plane(table, row, _U), _plane(table, row, _V)
+    red, green, blue = _plane(table, row, _RED), _plane(table, row, _GREEN), _plane(table, row, _BLUE)
+    return near, u, v, red, green, blue, table[row, _TEXTURE], table[row, _TEXEL_AREA]
+
+
+@inline
+def _at(plane: Plane, x: np.float32, y: np.float32) -> np.float32:
+    return plane[0] * x + plane[1] * y + plane[2]
+
+
+@inline
+def _sample(surface: Surface, x: np.float32, y: np.float32) -> Sample:
+    """Red, green and blue before the texture; the texel's place in the atlas; and the depth."""
+    near, along, across, red, green, blue, texture, texel_area = surface
+    depth = f32(1.0) / max(_at(near, x, y), f32(1e-4))
+    # The exponent of the area that a pixel covers in texels picks the mip level.
+    area = f32(texel_area * depth * depth * depth)
+    level = min(i32(max(i32((area.view(np.int32) >> 23) - 127), i32(0)) >> 1), i32(LEVELS - 1))
+    u = i32(i32(np.floor(_at(along, x, y) * depth)) & (SIDE - 1)) >> level
+    v = i32(i32(np.floor(_at(across, x, y) * depth)) & (SIDE - 1)) >> level
+    # Each level is a quarter of the last, so those before it add up to the leading bits of the whole.
+    finer = i32(TEXELS & (-1 << i32(2 * (LEVELS - level))))
+    texel = texture + f32(i32(finer + i32(v << i32(LEVELS - 1 - level)) + u)) * f32(texture > 0)
+    return _at(red, x, y) * depth, _at(green, x, y) * depth, _at(blue, x, y) * depth, texel, depth
+
+
+@inline
+def _byte(texel: np.uint32, index: int) -> np.float32:
+    return f32(i32(texel >> 8 * index & 255))
+
+
+_SPAN = 8
+# Where each quantity starts in the buffer that holds a row of pixels between the passes. With constant places, the
+# compiler knows that they do not overlap, and works on several pixels at once.
+_R, _G, _B, _TEXEL, _DEPTH, _SELF_LIT, _ON_GROUND, _LAMP_LIGHT, _BUFFER = u64(np.arange(9) * (MOST_PIXELS + 6 * _SPAN))
+_NEUTRAL = 0x010101
 
 
 @lean_kernel
-def _resolve_row(table: Floats32, atlas: NDArray[np.uint32], winners: Ints32, y: int, pixels: Floats32) -> None:
+def _shade_span(table: Floats32, row: np.uint64, first: np.uint64, y: int, pixels: Floats32) -> None:
+    """The next pixels as if they all showed one triangle, before their texture."""
+    surface, glowing, ground = _surface(table, row), table[row, _GLOWING], table[row, _GROUND]
+    for x in range(first, first + u64(_SPAN)):
+        found = _sample(surface, f32(i32(x + x)) + f32(0.5), f32(2 * y + 0.5))
+        pixels[_R + x], pixels[_G + x], pixels[_B + x], pixels[_TEXEL + x], pixels[_DEPTH + x] = found
+        pixels[_SELF_LIT + x], pixels[_ON_GROUND + x] = glowing, ground
+
+
+@lean_kernel
+def _resolve_row(table: Floats32, atlas: Texels, winners: Ints32, y: int, pixels: Floats32, texels: Texels) -> None:
     """Average each pixel's four samples. Where they all show one triangle, one look-up at the centre will do."""
-    upper, lower = u64(2 * y), u64(2 * y + 1)
-    for x in range(u64(pixels.shape[1])):
+    upper, lower, shaded, span_end = u64(2 * y), u64(2 * y + 1), i32(-1), u64(0)
+    for x in range(u64(len(texels))):
         left, right = x + x, x + x + u64(1)
         first = winners[upper, left]
-        if (first == winners[upper, right]) & (first == winners[lower, left]) & (first == winners[lower, right]):
-            row = u64(first)
-            red, green, blue, window, depth = _sample(
-                table, atlas, row, f32(np.int32(left)) + f32(0.5), f32(2 * y + 0.5)
-            )
-            glowing, ground = table[row, _GLOWING], table[row, _GROUND]
-        else:
-            red = green = blue = window = glowing = ground = f32(0.0)
-            depth = f32(1e4)
-            for sample in range(u64(4)):
-                column, line = left + (sample & u64(1)), upper + (sample >> u64(1))
-                row = u64(winners[line, column])
-                found = _sample(table, atlas, row, f32(np.int32(column)), f32(np.int32(line)))
-                red, green, blue = red + f32(0.25) * found[0], green + f32(0.25) * found[1], blue + f32(0.25) * found[2]
-                window, depth = window + f32(0.25) * found[3], min(depth, found[4])
-                glowing, ground = max(glowing, table[row, _GLOWING]), ground + f32(0.25) * table[row, _GROUND]
-        pixels[_R, x], pixels[_G, x], pixels[_B, x], pixels[_WINDOW, x] = red, green, blue, window
-        pixels[_DEPTH, x], pixels[_SELF_LIT, x], pixels[_ON_GROUND, x] = depth, glowing, ground
+        if not (first ^ winners[upper, right]) | (first ^ winners[lower, left]) | (first ^ winners[lower, right]):
+            if first != shaded or x >= span_end:
+                _shade_span(table, u64(first), x, y, pixels)
+                shaded, span_end = first, x + u64(_SPAN)
+            texels[x] = atlas[u64(i32(pixels[_TEXEL + x]))]
+            continue
+        red = green = blue = glowing = ground = f32(0.0)
+        depth, window = f32(1e4), 0
+        for sample in range(u64(4)):
+            column, line = left + (sample & u64(1)), upper + (sample >> u64(1))
+            row = u64(winners[line, column])
+            found = _sample(_surface(table, row), f32(i32(column)), f32(i32(line)))
+            texel = atlas[u64(i32(found[3]))]
+            red, green = red + found[0] * _byte(texel, 0), green + found[1] * _byte(texel, 1)
+            blue, window, depth = blue + found[2] * _byte(texel, 2), window + (texel >> 24), min(depth, found[4])
+            glowing, ground = max(glowing, table[row, _GLOWING]), ground + table[row, _GROUND]
+        pixels[_R + x], pixels[_G + x], pixels[_B + x] = red / f32(4), green / f32(4), blue / f32(4)
+        pixels[_DEPTH + x], pixels[_SELF_LIT + x], pixels[_ON_GROUND + x] = depth, glowing, ground / f32(4)
+        texels[x] = (window + 2) // 4 << 24 | _NEUTRAL
 
 
 @fast_kernel
-def _lamp_row(rays: Floats32, lamps: Floats32, y: int, pixels: Floats32) -> None:
+def _lamp_row(rays: Floats32, lamps: Floats32, y: int, width: int, pixels: Floats32) -> None:
     """Add up the light of the ego's low beam, `lamps[0]`, and of street lamps. Both are in the ego's axes."""
-    depths, ground, light = pixels[_DEPTH], pixels[_ON_GROUND], pixels[_LAMP_LIGHT]
+    depths, ground, light = pixels[_DEPTH:], pixels[_ON_GROUND:], pixels[_LAMP_LIGHT:]
     ray_x = rays[0, 1] * f32(y) + rays[0, 2]
     ray_y = rays[1, 1] * f32(y) + rays[1, 2]
     ray_z = rays[2, 1] * f32(y) + rays[2, 2]
     step_x, step_y, step_z = rays[0, 0], rays[1, 0], rays[2, 0]
-    light[:] = 0.0
+    light[:width] = 0.0
     for lamp in range(len(lamps)):
         lamp_x, lamp_y, lamp_z, is_beam = lamps[lamp, 0], lamps[lamp, 1], lamps[lamp, 2], f32(lamp == 0)
-        for x in range(u64(len(depths))):
+        for x in range(u64(width)):
             column = f32(np.int32(x))
             dx = depths[x] * (ray_x + step_x * column) - lamp_x
             dy = depths[x] * (ray_y + step_y * column) - lamp_y
@@ -173,39 +203,43 @@ def _lamp_row(rays: Floats32, lamps: Floats32, y: int, pixels: Floats32) -> None
             light[x] += is_beam * beam + (f32(1.0) - is_beam) * street
 
 
+@inline
+def _film(light: Lighting, channel: int, tint: float) -> tuple[np.float32, np.float32, np.float32, np.float32]:
+    """What a sample in shadow loses, the gains of lamps and of lit windows, and the fog's level."""
+    sun, warmth = light.sun[channel] * light.sun_direction[2], light.lamps * tint
+    daylight = sun + light.ambient[channel]
+    return f32(0.25 * sun / daylight), f32(warmth / daylight), f32(warmth**2 * 0.3 / 255.0), light.horizon[channel]
+
+
 @fast_kernel
-def _develop_row(pixels: Floats32, shadows: Bytes, y: int, light: Lighting, noise: Floats32, levels: Bytes) -> None:
-    """Shadow, lamps, fog, tone curve and noise, into (3, W) grey levels."""
-    depths, ground, self_lit = pixels[_DEPTH], pixels[_ON_GROUND], pixels[_SELF_LIT]
-    windows, lamp_light = pixels[_WINDOW], pixels[_LAMP_LIGHT]
+def _develop_row(pixels: Floats32, texels: Texels, shadows: Bytes, y: int, light: Lighting, noise: Floats32) -> None:
+    """Texture, shadow, lamps, fog, tone curve and noise. Each pixel's texel becomes its three grey levels."""
     upper, lower = shadows[2 * y].view(np.uint16), shadows[2 * y + 1].view(np.uint16)
     extinction, grain = f32(light.extinction), f32(light.noise)
-    for channel in range(3):
-        colours, out = pixels[channel], levels[channel]
-        sun = light.sun[channel] * light.sun_direction[2]
-        shadow_loss = f32(0.25 * sun / (sun + light.ambient[channel]))
-        warmth = light.lamps * (1.0, 0.9, 0.72)[channel]
-        lamp_gain, window_gain = f32(warmth / (light.ambient[channel] + sun)), f32(warmth * warmth * 0.3 / 255.0)
-        fog = light.horizon[channel]
-        for x in range(u64(len(depths))):
-            # Each of the four samples is 1 in the sun's shadow and 2 under a vehicle.
-            both = np.int32(upper[x]) | np.int32(lower[x]) << 2
-            in_shadow = f32(np.int32((both & 1) + (both >> 2 & 1) + (both >> 8 & 1) + (both >> 10 & 1)))
-            covered = f32(np.int32((both >> 1 & 1) + (both >> 3 & 1) + (both >> 9 & 1) + (both >> 11 & 1)))
-            gain = f32(1.0) - ground[x] * (shadow_loss * in_shadow + f32(0.225) * covered)
-            gain += lamp_gain * lamp_light[x] * (f32(1.0) - self_lit[x]) * (f32(1.0) - f32(0.2) * ground[x] * covered)
-            path = extinction * depths[x]
-            clear = f32(1.0) / (f32(1.0) + path * (f32(0.5) + path * (f32(0.125) + path * f32(0.026)))) ** 2
-            value = max(fog + clear * (colours[x] * gain + window_gain * windows[x] - fog), f32(0.0))
+    films, starts = (_film(light, 0, 1.0), _film(light, 1, 0.9), _film(light, 2, 0.72)), (_R, _G, _B)
+    for x in range(u64(len(texels))):
+        # Each of the four samples is 1 in the sun's shadow and 2 under a vehicle.
+        both, ground, texel = i32(upper[x]) | i32(lower[x]) << 2, pixels[_ON_GROUND + x], texels[x]
+        in_shadow = ground * f32(i32((both & 1) + (both >> 2 & 1) + (both >> 8 & 1) + (both >> 10 & 1)))
+        covered = ground * f32(i32((both >> 1 & 1) + (both >> 3 & 1) + (both >> 9 & 1) + (both >> 11 & 1)))
+        lamplit = pixels[_LAMP_LIGHT + x] * (f32(1.0) - pixels[_SELF_LIT + x]) * (f32(1.0) - f32(0.2) * covered)
+        path, levels = extinction * pixels[_DEPTH + x], 0
+        clear = f32(1.0) / (f32(1.0) + path * (f32(0.5) + path * (f32(0.125) + path * f32(0.026)))) ** 2
+        for channel in range(3):
+            shadow_loss, lamp_gain, window_gain, fog = films[channel]
+            gain = f32(1.0) - shadow_loss * in_shadow - f32(0.225) * covered + lamp_gain * lamplit
+            colour = pixels[starts[channel] + x] * _byte(texel, channel) * gain + window_gain * _byte(texel, 3)
+            value = max(fog + clear * (colour - fog), f32(0.0))
             value = np.sqrt(value / (f32(0.82) + f32(0.3) * value))
             level = f32(255.0) * value + grain * noise[x + u64(channel)] + f32(0.5)
-            out[x] = np.uint8(np.int32(min(max(level, f32(0.0)), f32(255.0))))
+            levels |= i32(min(max(level, f32(0.0)), f32(255.0))) << 8 * channel
+        texels[x] = levels
 
 
 @fast_kernel
 def shade(
     table: Floats32,
-    atlas: NDArray[np.uint32],
+    atlas: Texels,
     winners: Ints32,
     shadows: Bytes,
     light: Lighting,
@@ -219,17 +253,16 @@ def shade(
     `rays` is (3, 3), from a pixel's (x, y, 1) to its ray at depth 1, and `lamps` is (L, 3), m from the camera; both are
     in the ego's axes. Each row reads the standard normal `noise` from its own start.
     """
-    height, width = winners.shape[0] // 2, winners.shape[1] // 2
+    height, width = shadows.shape[0] // 2, shadows.shape[1] // 2
     image = np.empty((height, width, 3), np.uint8)
-    pixels, levels = np.zeros((8, width), np.float32), np.empty((3, width), np.uint8)
+    pixels, texels = np.zeros(_BUFFER, np.float32), np.empty(width, np.uint32)
     for y in range(height):
-        _resolve_row(table, atlas, winners, y, pixels)
+        _resolve_row(table, atlas, winners, y, pixels, texels)
         if light.lamps > 0.0:
-            _lamp_row(rays, lamps, y, pixels)
-        _develop_row(pixels, shadows, y, light, noise[noise_starts[y] :], levels)
+            _lamp_row(rays, lamps, y, width, pixels)
+        _develop_row(pixels, texels, shadows, y, light, noise[noise_starts[y] :])
         line = image[y].ravel()
         for x in range(u64(width)):
-            line[u64(3) * x] = levels[0, x]
-            line[u64(3) * x + u64(1)] = levels[1, x]
-            line[u64(3) * x + u64(2)] = levels[2, x]
+            for channel in range(3):
+                line[u64(3) * x + u64(channel)] = texels[x] >> 8 * channel
     return image

@@ -11,8 +11,7 @@ from ...core.randomness import generator
 
 SIDE = 256
 LEVELS = 9
-LEVEL_START = np.cumsum([0] + [(SIDE >> level) ** 2 for level in range(LEVELS)])
-TEXELS = int(LEVEL_START[-1])
+TEXELS = sum((SIDE >> level) ** 2 for level in range(LEVELS))
 """Length of one texture in the atlas, all levels together."""
 
 Colour = tuple[float, float, float]
