@@ -19,10 +19,10 @@ from jaywalk.core.polyline import Polyline
 from jaywalk.core.records import Context, Ego, Setup, Tracks
 from jaywalk.core.rig import Rig, Vehicle
 from jaywalk.core.road import Road, Route
+from jaywalk.core.splicing import stack_forecasts
 from jaywalk.evaluation.episodes import play
 from jaywalk.evaluation.metrics.samples import forecast_errors, join_truth
 from jaywalk.evaluation.parts import Part
-from jaywalk.evaluation.splicing import stack_forecasts
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.arrays import Bools, Ints
 from ..core.records import Context, Detections, Forecasts, Setup, Tracks, point_sets
+from ..core.splicing import stack_forecasts, stack_rows
 from ..perception.locator import BoxFitLocator
 from ..scenarios.staging import Staging
 from ..sim.simulator import NO_ACTOR, Moment, Truth
@@ -16,7 +17,6 @@ from . import PIPELINE, oracles
 from .contract import Guarded
 from .faults import Faults
 from .matching import TrackOwners, detection_owners
-from .splicing import stack_forecasts, stack_rows
 from .stack import Stack
 from .surrogate.stages import ModelledDetector, ModelledLocator
 

@@ -9,13 +9,12 @@ import numpy as np
 
 from ..core.arrays import Bools, Floats, Ints, Rows
 from ..core.records import STEP_SECONDS, Detections, Forecasts, Frame, Setup, Tracks
+from ..core.splicing import stack_forecasts, stack_rows
 from ..scenarios.staging import Staging
 from ..sim.bodies import Props
-from . import oracles
-from .contract import Guarded
 from .loop import Loop, Outcome
 from .pipeline import Percept
-from .splicing import stack_forecasts, stack_rows
+from .twin import Twin
 
 MOST_FRAMES = 240
 """A report shows at most this many moments of an episode."""
@@ -108,13 +107,10 @@ class Recorder:
         self._loop, self._keeps_frames = loop, frames
         self._truths: list[tuple[object, ...]] = []
         self._controls: list[tuple[float, float, float]] = []
-        self._percepts: list[tuple[Percept, Forecasts]] | None = [] if perception else None
+        self._percepts: list[Percept] = []
         self._frames: dict[int, Frame] = {}
         self._stride = 1
-        predictor = loop.pipeline.stack.parts["prediction"]
-        self._twin = Guarded(predictor, twin=True) if perception and not predictor.is_oracle else None
-        if self._twin:
-            self._twin.reset(loop.setup)
+        self._twin = Twin(loop.pipeline.stack.parts["prediction"], loop.setup) if perception else None
         self._note_moment()
 
     def note(self, command: float, accel: float, steer: float) -> None:
@@ -126,14 +122,11 @@ class Recorder:
         frame, truth = loop.moment
         bodies, sight = truth.bodies, truth.sight
         self._truths.append((truth.ego, bodies.boxes, bodies.velocity, truth.gaps, sight.visible, sight.share))
-        if self._percepts is not None:
-            tracks = oracles.true_tracks(truth)
-            from_truth = (
-                self._twin.predict(tracks, loop.context) if self._twin else oracles.predict(tracks, tracks.id, truth)
-            )
+        if self._twin:
+            self._twin.note(truth, loop.context)
             percept = loop.percept
             light = percept._replace(found=_without_points(percept.found), located=_without_points(percept.located))
-            self._percepts.append((light, from_truth))
+            self._percepts.append(light)
         if self._keeps_frames and (truth.step % self._stride == 0 or loop.outcome):
             # Rendering again for the report is cheaper than holding every image and sweep until then.
             self._frames[truth.step] = frame.unread()
@@ -161,7 +154,7 @@ class Recorder:
             gaps,
             visible,
             share,
-            perception=None if self._percepts is None else _perception(self._percepts),
+            perception=_perception(self._percepts, self._twin.forecasts()) if self._twin else None,
             frames=self._frames,
         )
 
@@ -170,8 +163,7 @@ def _without_points(detections: Detections) -> Detections:
     return detections.replace(points=None, embedding=None)
 
 
-def _perception(steps: list[tuple[Percept, Forecasts]]) -> Perception:
-    percepts = [percept for percept, _ in steps]
+def _perception(percepts: list[Percept], true_forecasts: Forecasts) -> Perception:
     found, located = stack_rows([p.found for p in percepts]), stack_rows([p.located for p in percepts])
     counts = [len(percept.found) for percept in percepts]
     first_rows = np.repeat(np.cumsum(counts) - counts, [len(percept.located) for percept in percepts])
@@ -193,5 +185,5 @@ def _perception(steps: list[tuple[Percept, Forecasts]]) -> Perception:
         np.repeat(np.arange(len(percepts)), [len(percept.tracks) for percept in percepts]),
         np.concatenate([percept.track_owners for percept in percepts]),
         stack_forecasts([percept.forecasts for percept in percepts]),
-        stack_forecasts([from_truth for _, from_truth in steps]),
+        true_forecasts,
     )

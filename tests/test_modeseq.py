@@ -12,8 +12,10 @@ from hypothesis import strategies as st
 import jaywalk
 from jaywalk.core.errors import InputError
 from jaywalk.core.polyline import Polyline
+from jaywalk.core.splicing import stack_rows
+from jaywalk.evaluation.episodes import moments_of
 from jaywalk.evaluation.metrics.forecasts import Outcomes, forecast_scores, hits, manoeuvres, mean_precisions
-from jaywalk.evaluation.splicing import stack_rows
+from jaywalk.evaluation.oracles import true_tracks
 from jaywalk.prediction.histories import Histories
 from jaywalk.prediction.modeseq.batches import NOBODY, batch_of
 from jaywalk.prediction.modeseq.decoder import Modes
@@ -21,7 +23,9 @@ from jaywalk.prediction.modeseq.design import Design, Span
 from jaywalk.prediction.modeseq.lanes import lane_map, nearest_lanes
 from jaywalk.prediction.modeseq.network import Network
 from jaywalk.prediction.modeseq.scenes import Agents, views_of
+from jaywalk.prediction.modeseq.stage import ModeSeq
 from jaywalk.prediction.resampling import resampling
+from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.training import fitting
 from jaywalk.training.forecasting import argoverse, eth_ucy, losses
 from jaywalk.training.forecasting.recipe import LIBRARY, Recipe
@@ -318,3 +322,15 @@ def test_the_bundled_network_beats_a_straight_line_and_no_forecast_depends_on_la
         for seconds in (1, 2)
     )
     assert len(short) and np.array_equal(short, long[: len(short)])
+
+
+def test_the_twin_forecasts_many_moments_at_once_as_the_stage_does_one_by_one():
+    run = jaywalk.run({"extends": "busy-street", "duration": 3}, stack="ideal", use={"prediction": "modeseq"})
+    stage, singly = ModeSeq(), []
+    stage.reset(run.episode.recording.setup)
+    for loop in moments_of(run.episode.trial, EmbeddedSimulator()):
+        singly.append(stage.predict(true_tracks(loop.moment.truth), loop.context))
+    batched, singly = run.episode.recording.perception.true_forecasts, stack_rows(singly)
+    assert len(batched) > 500
+    for column in ("paths", "weights", "spread"):
+        assert np.isclose(getattr(batched, column), getattr(singly, column), atol=1e-3).mean() > 0.999

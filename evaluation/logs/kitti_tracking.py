@@ -11,11 +11,11 @@ import yaml
 from ...core.arrays import Floats
 from ...core.geometry import image_iou
 from ...core.records import STEP_SECONDS
+from ...core.splicing import stack_rows
 from ...sim.logs import kitti_files as kitti
 from ...sim.logs.kitti_files import Objects
 from ...sim.logs.kitti_geometry import as_detections, in_camera, projected
 from ..parts import Part
-from ..splicing import stack_rows
 from .tracking import follow, numbered
 
 Tuning = dict[str, dict[str, Any]]

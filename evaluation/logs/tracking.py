@@ -10,12 +10,12 @@ from ...core.arrays import Bytes, Floats, Ints
 from ...core.errors import InputError
 from ...core.records import COASTING, Context, Detections, Ego, Frame, Setup, Tracks
 from ...core.rig import Rig, Vehicle
+from ...core.splicing import stack_rows
 from ...sim.logs.drives import unmapped
 from ...sim.logs.mot_files import Boxes
 from ..contract import Guarded
 from ..matching import matched_keys
 from ..parts import Part
-from ..splicing import stack_rows
 from .scoring import by_frame
 
 

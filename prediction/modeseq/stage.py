@@ -10,13 +10,14 @@ from ...core.arrays import Complexes, Floats
 from ...core.jit import kernel
 from ...core.polyline import pose_at, project_between
 from ...core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
+from ...core.splicing import stack_rows
 from ...core.torch_models import load_model
 from ...core.weights import ModelSettings, model_file
 from ..resampling import resampling
 from .design import MOST_MODES
 from .lanes import map_of
 from .network import Network
-from .scenes import views_of
+from .scenes import EGO, Agents, views_of
 from .watching import Watcher
 
 
@@ -37,30 +38,37 @@ class ModeSeq:
 
     def reset(self, setup: Setup) -> None:
         self._watcher, self._lanes = Watcher(self.network.span, setup), map_of(setup.road)
+        self._route = setup.route.line.table
+        self._watched: list[tuple[Agents, float]] = []
 
     def predict(self, tracks: Tracks, context: Context) -> Forecasts:
-        network, count, agents = self.network, len(tracks), self._watcher.see(tracks, context)
-        if not count:
+        self.watch(tracks, context)
+        return self.predict_watched()
+
+    def watch(self, tracks: Tracks, context: Context) -> None:
+        self._watched.append((self._watcher.see(tracks, context), context.ego.station))
+
+    def predict_watched(self) -> Forecasts:
+        """For the tracks of every moment that was watched since the last call. Many take little longer than one."""
+        (scenes, stations), self._watched = zip(*self._watched, strict=True), []
+        network, agents = self.network, stack_rows(scenes)
+        if not len(rows := np.flatnonzero(agents.category != EGO)):
             spread = np.empty((0, self._modes, len(FORECAST_TIMES)))
             return Forecasts(np.empty((*spread.shape, 2)), np.empty((0, self._modes)), spread)
         views = views_of(agents, self._lanes, network.design, network.span)
-        futures, origin, axis = (
-            network.each_one(views, np.arange(count), self._modes),
-            views.origin[:-1],
-            views.axis[:-1],
-        )
+        futures, origin, axis = network.each_one(views, rows, self._modes), views.origin[rows], views.axis[rows]
         paths = origin[:, None, None] + axis[:, None, None] * (futures.paths[:, 0] @ self._to_forecast_times)
-        shares = _across_route(origin, axis, context.setup.route.line.table, context.ego.station)
+        shares = _across_route(origin, axis, self._route, np.repeat(stations, [len(each) - 1 for each in scenes]))
         spread = np.sqrt(futures.spread[:, 0] ** 2 @ shares[:, None, :, None])[..., 0] @ self._to_forecast_times
         return Forecasts(paths[..., None].view(float), futures.weights, np.abs(spread))
 
 
 @kernel
-def _across_route(places: Complexes, axes: Complexes, route: Floats, station: float) -> Floats:
+def _across_route(places: Complexes, axes: Complexes, route: Floats, stations: Floats) -> Floats:
     """(N, 2) the share of each axis' variance that lies across the route. A forecast has one spread: that one."""
     shares = np.empty((len(places), 2))
     for row, place in enumerate(places):
-        s, _ = project_between(route, place.real, place.imag, station - 30.0, station + 100.0)
+        s, _ = project_between(route, place.real, place.imag, stations[row] - 30.0, stations[row] + 100.0)
         along = math.cos(pose_at(route, s, 0.0)[2] - math.atan2(axes[row].imag, axes[row].real)) ** 2
         shares[row] = (1 - along, along)
     return shares

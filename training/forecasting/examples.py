@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.arrays import Array, Complexes, Floats, Ints
 from ...core.errors import InputError
-from ...evaluation.splicing import stack_rows
+from ...core.splicing import stack_rows
 from ...prediction.modeseq.batches import NOBODY, groups_round, neighbours_among, with_neighbours
 from ...prediction.modeseq.design import Span
 from ...prediction.modeseq.scenes import Views

@@ -10,9 +10,9 @@ from ...core.arrays import Array, Bools, Complexes, Ints
 from ...core.geometry import as_points
 from ...core.randomness import generator
 from ...core.records import STEP_SECONDS
+from ...core.splicing import stack_rows
 from ...evaluation.episodes import Trial, moments_of
 from ...evaluation.oracles import true_tracks
-from ...evaluation.splicing import stack_rows
 from ...evaluation.studies.plan import Plan
 from ...evaluation.studies.workers import Capacity
 from ...prediction.modeseq.design import Design, Span

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..core.arrays import Array, Rows
-from ..core.records import Forecasts, point_sets
+from .arrays import Array, Rows
+from .records import Forecasts, point_sets
 
 Record = TypeVar("Record", bound=Rows)
 
