@@ -15,13 +15,13 @@ from jaywalk.evaluation.studies.workers import Capacity
 FIRST_SEEDS = {"train": 1000, "test": 7000}
 
 
-def plan_of(targets, split, seeds, stack, agent):
+def plan_of(targets, split, seeds, stack, agent, first=None):
     driver = [Stack.load(stack)], [Part.choose("agent", agent)]
-    return Plan.of(targets, {"split": split}, FIRST_SEEDS[split], seeds, *driver, ["embedded"])
+    return Plan.of(targets, {"split": split}, first or FIRST_SEEDS[split], seeds, *driver, ["embedded"])
 
 
-def episodes(targets, split, seeds, stack, agent, workers=None):
-    plan = plan_of(targets, split, seeds, stack, agent)
+def episodes(targets, split, seeds, stack, agent, workers=None, first=None):
+    plan = plan_of(targets, split, seeds, stack, agent, first)
     rows = list(
         run_episodes(plan, range(len(plan)), len(plan), Scoring(fatality_risk, errors=False), Capacity(workers, None))
     )

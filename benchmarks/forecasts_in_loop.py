@@ -1,6 +1,7 @@
 """The harm that `planner` does with each predictor, in `urban` and `nuisance`.
 
-An arm is PREDICTOR@HEADWAY. The headways that lose equal time were found with `--split train`.
+An arm is PREDICTOR@HEADWAY. The headways that lose equal time were found with `--split train --seed 1000`.
+The predictor `oracle` knows the true futures, and so shows the most that any could gain.
 """
 
 import argparse
@@ -10,6 +11,8 @@ from closed_loop import episodes, summary
 from scipy import stats
 
 from jaywalk.evaluation.studies.statistics import estimate
+
+ARMS = ["constant-velocity@0.35", "kinematic@0.25", "modeseq@0.25", "oracle@0.25"]
 
 
 def harm_saved(table, against):
@@ -27,9 +30,10 @@ def harm_saved(table, against):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("arms", nargs="*", default=["constant-velocity@0.35", "kinematic@0.25", "modeseq@0.25"])
+    parser.add_argument("arms", nargs="*", default=ARMS)
     parser.add_argument("--split", default="test")
     parser.add_argument("--stack", default="fusion")
+    parser.add_argument("--seed", type=int, default=8000)
     parser.add_argument("--seeds", type=int, default=12)
     parser.add_argument("--workers", type=int)
     given, earlier = parser.parse_args(), {}
@@ -40,7 +44,8 @@ def main():
             "prediction": {"use": "modeseq", "model": name} if name.endswith(".pt") else name,
         }
         agent = {"use": "planner", "headway": float(headway)}
-        table = episodes([f"urban/{given.split}", "nuisance"], given.split, given.seeds, stack, agent, given.workers)
+        targets = [f"urban/{given.split}", "nuisance"]
+        table = episodes(targets, given.split, given.seeds, stack, agent, given.workers, given.seed)
         print(f"{arm}: {summary(table)}", flush=True)
         for other, theirs in earlier.items():
             later = estimate((table["time_lost"] - theirs["time_lost"]).to_numpy())

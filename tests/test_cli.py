@@ -229,6 +229,7 @@ def test_nothing_opens_a_connection_or_touches_the_users_settings(python, tmp_pa
     monkeypatch.delenv("CI", raising=False)
     for name in ("OPENVINO_TELEMETRY_OPTOUT", "YOLO_OFFLINE", "YOLO_CONFIG_DIR", "XDG_CONFIG_HOME"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache_folder().parent))
     monkeypatch.setenv("HOME", str(tmp_path))
     code = """
 import sys

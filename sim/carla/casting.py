@@ -72,8 +72,19 @@ def cast(
         Entrance(m, pose, n >= len(starts)) for n, (m, pose) in enumerate(zip(chosen, starts + managed, strict=True))
     ]
 
-    ego_way = replace(ego_role(staging), directed=True)
-    ways = np.concatenate([way_of(role) for role in (ego_way, *roles) if not role.keeps_to_lane or not role.speed])
+    residents, hidden = _residents(town, [replace(ego_role(staging), directed=True), *roles], from_route)
+    for each in residents:
+        name = "visitor" if each.is_actor else "scenery"
+        roles.append(_standing(name, Kind(each.kind), each.box[:3], (*each.box[3:], each.height)))
+    ego = Entrance(ego_model, route.line.pose(route.start))
+    return Casting(replace(staging, roles=tuple(roles)), ego, actors, residents, hidden)
+
+
+def _residents(
+    town: Town, roles: list[Role], from_route: Callable[[tuple[float, ...]], float]
+) -> tuple[list[Resident], list[int]]:
+    """The town's own vehicles that join the episode, and the ids of those that stand in somebody's way."""
+    ways = np.concatenate([way_of(role) for role in roles if not role.keeps_to_lane or not role.speed])
     residents: list[Resident] = []
     hidden = []
     for resident in sorted(town.residents, key=lambda each: -each.box[3] * each.box[4]):
@@ -88,12 +99,4 @@ def cast(
             if any(box_gap(np.array(other.box), np.r_[box[:3], 0.1, 0.1]) <= 0 for other in residents):
                 continue
         residents.append(resident)
-        name = "visitor" if resident.is_actor else "scenery"
-        roles.append(_standing(name, Kind(resident.kind), resident.box[:3], (*resident.box[3:], resident.height)))
-    return Casting(
-        replace(staging, roles=tuple(roles)),
-        Entrance(ego_model, route.line.pose(route.start)),
-        actors,
-        residents,
-        hidden,
-    )
+    return residents, hidden

@@ -46,7 +46,7 @@ def read_table(path: Path, widths: Collection[int], what: str, words: Mapping[st
     for row, (number, fields) in zip(table, lines[first:], strict=True):
         if len(fields) != width or width not in widths:
             usual = width if width in widths else " or ".join(map(str, widths))
-            advice = "Is the file cut short, or written with decimal commas?"
+            advice = "Is a cell empty, the file cut short, or are there decimal commas?"
             raise InputError(f"{path}, line {number}: {len(fields)} values, where {what} have {usual}. {advice}")
         try:
             row[:] = [known.get(field.lower()) if field.lower() in known else float(field or "nan") for field in fields]

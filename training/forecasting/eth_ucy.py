@@ -43,8 +43,10 @@ _TRAINING_SHARE = 0.8
 def read_walks(path: Path) -> Floats:
     """(N, 4) frame, person, x and y, sorted by the first two."""
     table = read_table(path, (4,), "trajectories")
-    if not len(table) or not np.isfinite(table).all():
-        raise InputError(f"{path} has {'a value that is missing or not finite' if len(table) else 'no rows'}.")
+    if not len(table):
+        raise InputError(f"{path} has no rows.")
+    if len(wrong := table[~np.isfinite(table).all(axis=1)]):
+        raise InputError(f"{path}: a value is missing or not finite in the row {' '.join(f'{v:g}' for v in wrong[0])}.")
     check_frames(path, table[:, 0], 0)
     table = np.unique(table, axis=0)
     if len(twice := table[1:][(table[1:, :2] == table[:-1, :2]).all(axis=1)]):
