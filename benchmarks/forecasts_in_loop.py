@@ -19,7 +19,8 @@ def harm_saved(table, against):
     """The share, with a paired bootstrap interval."""
 
     def saved(ours, theirs, axis=-1):
-        return 1 - ours.mean(axis=axis) / theirs.mean(axis=axis)
+        # A resample may hold none of the few crashes.
+        return 1 - ours.mean(axis=axis) / (theirs.mean(axis=axis) + 1e-12)
 
     harms = table["harm"].to_numpy(), against["harm"].to_numpy()
     low, high = stats.bootstrap(

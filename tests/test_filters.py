@@ -90,6 +90,12 @@ def test_a_walker_behind_a_ghost_is_neither_delayed_nor_taken_for_traffic(contex
     assert outputs[-1].velocity[0] == pytest.approx((0, 1), abs=0.1)
 
 
+def test_a_sure_detection_is_not_reported_twice_as_a_guess_at_fast_traffic(context):
+    x, y = context.ego[:2]
+    _, second = follow(context, [people((x + 10, y)), people((x + 12, y))], sure_score=0.8)
+    assert second.detection.tolist() == [0] and not second.velocity.any()
+
+
 def test_tracker_learns_the_velocity_and_coasts_through_a_gap(context):
     frames = [people() if 20 <= step < 26 else people((10, 0.14 * step)) for step in range(30)]
     outputs = follow(context, frames)

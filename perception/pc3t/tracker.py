@@ -142,7 +142,7 @@ def _report(
         beyond = max(math.hypot(means[i, 0] - x, means[i, 1] - y) - _URGENT, 0.0)
         caution = max(1 + beyond / _DOUBLING, _VEHICLE_EVIDENCE * (CAR <= category <= HEAVY)) if rules.wary else 1.0
         track.confirmed |= track.hits > 1 and track.evidence >= rules.confirmation * caution and known
-        track.confirmed |= track.quality >= rules.sure_score
+        track.confirmed |= track.quality >= rules.sure_score and (track.hits > 1 or not track.born_fast)
         shown[i] = track.confirmed and track.unseen <= coasting + 1e-9 and track.quality >= rules.least_quality
     rows: Array = np.flatnonzero(shown)
     labels, size, heading = np.empty((3, len(rows)), np.int64), np.empty((len(rows), 3)), np.empty(len(rows))
