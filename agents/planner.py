@@ -100,7 +100,8 @@ def _dread(ahead: Corridor) -> Floats:
     chances = np.empty_like(ahead.clearance)
     totals = np.zeros((ahead.track.max() + 1 if len(chances) else 0, len(TIMES)))
     for mode, column in np.ndindex(len(chances), len(TIMES)):
-        chances[mode, column] = _below((0.1 - ahead.clearance[mode, column]) / (ahead.spread[mode, column] + 0.02))
+        margin = (0.1 - ahead.clearance[mode, column]) / (ahead.spread[mode, column] + 0.02)
+        chances[mode, column] = _below(float(margin))
         totals[ahead.track[mode], column] += ahead.weight[mode] * chances[mode, column]
     for mode, column in np.ndindex(len(chances), len(TIMES)):
         # A likely contact must outweigh any comfort, while a remote chance only takes off some speed.

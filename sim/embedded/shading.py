@@ -134,7 +134,8 @@ def _byte(texel: np.uint32, index: int) -> np.float32:
 _SPAN = 8
 # Where each quantity starts in the buffer that holds a row of pixels between the passes. With constant places, the
 # compiler knows that they do not overlap, and works on several pixels at once.
-_R, _G, _B, _TEXEL, _DEPTH, _SELF_LIT, _ON_GROUND, _LAMP_LIGHT, _BUFFER = u64(np.arange(9) * (MOST_PIXELS + 6 * _SPAN))
+_STARTS = np.arange(9, dtype=np.uint64) * u64(MOST_PIXELS + 6 * _SPAN)
+_R, _G, _B, _TEXEL, _DEPTH, _SELF_LIT, _ON_GROUND, _LAMP_LIGHT, _BUFFER = _STARTS
 _NEUTRAL = 0x010101
 
 
@@ -157,7 +158,7 @@ def _resolve_row(table: Floats32, atlas: Texels, winners: Ints32, y: int, pixels
         first = winners[upper, left]
         if not (first ^ winners[upper, right]) | (first ^ winners[lower, left]) | (first ^ winners[lower, right]):
             if first != shaded or x >= span_end:
-                _shade_span(table, u64(first), x, y, pixels)
+                _shade_span(table, u64(first), u64(x), y, pixels)
                 shaded, span_end = first, x + u64(_SPAN)
             texels[x] = atlas[u64(i32(pixels[_TEXEL + x]))]
             continue
@@ -232,7 +233,7 @@ def _develop_row(pixels: Floats32, texels: Texels, shadows: Bytes, y: int, light
             value = max(fog + clear * (colour - fog), f32(0.0))
             value = np.sqrt(value / (f32(0.82) + f32(0.3) * value))
             level = f32(255.0) * value + grain * noise[x + u64(channel)] + f32(0.5)
-            levels |= i32(min(max(level, f32(0.0)), f32(255.0))) << 8 * channel
+            levels |= int(i32(min(max(level, f32(0.0)), f32(255.0)))) << 8 * channel
         texels[x] = levels
 
 
