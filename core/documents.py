@@ -135,15 +135,16 @@ class _Loader(yaml.SafeLoader):
 _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_whole_number)
 
 
-def read_document(path: Path, name: str | None = None) -> Document:
-    name = name or str(path)
+def read_document(path: Path, bundled_as: str | None = None) -> Document:
+    name = bundled_as or str(path)
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(f"{name}: it is larger than the limit of {MAX_BYTES // 10**6} MB.")
         loader = _Loader(content)
-        root = loader.get_single_node()
+        # libyaml is ten times as fast, but deep nesting in a user's file would overflow its stack.
+        root = yaml.compose(content, yaml.CSafeLoader) if bundled_as else loader.get_single_node()
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{name}: it should hold lines of 'key: value'.")
         places = _index(root, name, path.parent)
