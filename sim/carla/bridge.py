@@ -110,8 +110,10 @@ class Bridge:
             self._child.join()
 
     def _try_closing(self) -> SimulatorError | None:
+        # Ctrl-C may have cut a message in half. The child then cleans up by itself, as soon as its pipe closes.
+        interrupted = self._waiting and self._pipe is not None
         try:
-            if self.found is not None or self._pipe is not None:
+            if not interrupted and (self.found is not None or self._pipe is not None):
                 self.call("close")
         except SimulatorError as error:
             return error
