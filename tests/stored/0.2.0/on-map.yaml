@@ -1,0 +1,2 @@
+extends: crossing.yaml
+road: {file: street.xodr, scenery: null}
