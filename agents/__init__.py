@@ -1,6 +1,6 @@
 """Drivers that turn forecasts into controls."""
 
-from ..core.registry import Entry, Registry
+from jaywalk.core.config.registry import Entry, Registry
 
 DEFAULT_AGENT = "planner"
 AGENTS = Registry(

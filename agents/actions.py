@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from gymnasium import spaces
 
-from ..core.errors import InputError, unknown
-from ..core.records import Control
-from ..core.rig import Vehicle
+from jaywalk.core.errors import InputError, unknown
+from jaywalk.core.records import Control
+from jaywalk.core.world.rig import Vehicle
 
 PEDALS = (-1.0, -0.6, -0.3, -0.1, 0.0, 0.3, 0.8)
 WHEELS = (-0.5, -0.1, 0.0, 0.1, 0.5)

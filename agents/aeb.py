@@ -3,11 +3,11 @@
 import numpy as np
 from pydantic import Field
 
-from ..core.config import Config
-from ..core.jit import kernel
-from ..core.records import Context, Control, Forecasts, Setup, Tracks
-from .corridor import TIMES, Corridor, corridor, drive
-from .cruise import PULL_AWAY, hold_speed
+from jaywalk.agents.corridor import TIMES, Corridor, corridor, drive
+from jaywalk.agents.cruise import PULL_AWAY, hold_speed
+from jaywalk.core.config.base import Config
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import Context, Control, Forecasts, Setup, Tracks
 
 _LIKELY = 0.5
 """A track is a threat if modes with this much probability together are in the way."""

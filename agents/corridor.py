@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, contiguous
-from ..core.jit import kernel
-from ..core.polyline import pose_at, project_between
-from ..core.records import FORECAST_TIMES, STEP_SECONDS, Context, Forecasts, Tracks
+from jaywalk.core.arrays import Floats, Ints, contiguous
+from jaywalk.core.geometry.polyline import pose_at, project_between
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import FORECAST_TIMES, STEP_SECONDS, Context, Forecasts, Tracks
 
 TIMES = np.arange(round(FORECAST_TIMES[-1] / STEP_SECONDS) + 1) * STEP_SECONDS
 """(S,) from now to the end of the forecasts, s."""

@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from ..core.config import Config
-from ..core.records import Context, Control, Forecasts, Setup, Tracks
+from jaywalk.core.config.base import Config
+from jaywalk.core.records import Context, Control, Forecasts, Setup, Tracks
 
 PULL_AWAY = 2.0
 """m/s²."""

@@ -6,11 +6,11 @@ from typing import Any, Protocol
 import numpy as np
 from gymnasium import spaces
 
-from ..core.errors import InputError, unknown
-from ..core.records import Context, Forecasts, Tracks
-from ..core.rig import Rig
-from .raster import Raster
-from .vectors import EGO_VALUES, Threats, Vector, own_values
+from jaywalk.agents.raster import Raster
+from jaywalk.agents.vectors import EGO_VALUES, Threats, Vector, own_values
+from jaywalk.core.errors import InputError, unknown
+from jaywalk.core.records import Context, Forecasts, Tracks
+from jaywalk.core.world.rig import Rig
 
 
 class Observation(Protocol):

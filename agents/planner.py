@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from ..core.arrays import Floats
-from ..core.config import Config
-from ..core.jit import kernel
-from ..core.records import Context, Control, Forecasts, Setup, Tracks
-from ..core.road import Light
-from ..core.steering import bend_at
-from .corridor import TIMES, Corridor, corridor, drive
-from .cruise import PULL_AWAY, hold_speed
+from jaywalk.agents.corridor import TIMES, Corridor, corridor, drive
+from jaywalk.agents.cruise import PULL_AWAY, hold_speed
+from jaywalk.core.arrays import Floats
+from jaywalk.core.config.base import Config
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import Context, Control, Forecasts, Setup, Tracks
+from jaywalk.core.world.lane_keeping import bend_at
+from jaywalk.core.world.road import Light
 
 _BRAKING = np.array([0.0, -0.5, -1.0, -1.5, -2.0, -2.5, -3.0, -3.75, -5.0, -6.5, -9.0])
 _COMMITTED_SECONDS = 0.9

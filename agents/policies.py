@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Floats32
-from ..core.config import Config
-from ..core.dense import layers_as_bytes, read_layers, run_layers
-from ..core.errors import InputError, writing
-from ..core.records import Context, Control, Forecasts, Setup, Tracks
-from .actions import PEDALS, Actions
-from .observations import observation_for, observation_named
-from .vectors import THREAT_VECTOR
+from jaywalk.agents.actions import PEDALS, Actions
+from jaywalk.agents.observations import observation_for, observation_named
+from jaywalk.agents.vectors import THREAT_VECTOR
+from jaywalk.core.arrays import Floats32
+from jaywalk.core.config.base import Config
+from jaywalk.core.errors import InputError, writing
+from jaywalk.core.models.dense import layers_as_bytes, read_layers, run_layers
+from jaywalk.core.records import Context, Control, Forecasts, Setup, Tracks
 
 BUNDLED_POLICY = Path(__file__).parent / "weights" / "ppo.npz"
 _ALGORITHMS = {"common": "PPO", "dqn": "DQN", "sac": "SAC", "td3": "TD3"}

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ..core.arrays import Bytes, Floats, contiguous
-from ..core.ground import lane_strips
-from ..core.jit import kernel, tight_kernel
-from ..core.kinds import Category
-from ..core.polyline import pose_at
-from ..core.records import FORECAST_TIMES, Context, Forecasts, Tracks
-from ..core.rig import Rig
-from ..core.road import CARRIAGEWAY
+from jaywalk.core.arrays import Bytes, Floats, contiguous
+from jaywalk.core.geometry.polyline import pose_at
+from jaywalk.core.jit import kernel, tight_kernel
+from jaywalk.core.records import FORECAST_TIMES, Context, Forecasts, Tracks
+from jaywalk.core.world.kinds import Category
+from jaywalk.core.world.lane_strips import lane_strips
+from jaywalk.core.world.rig import Rig
+from jaywalk.core.world.road import CARRIAGEWAY
 
 _ROWS, _COLUMNS, _EGO_ROW, _PIXEL = 96, 64, 84, 0.6
 

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ..core.arrays import Floats, Floats32, Ints, contiguous
-from ..core.jit import kernel, tight_kernel
-from ..core.kinds import Category
-from ..core.polyline import pose_at
-from ..core.records import FORECAST_TIMES, STEP_SECONDS, Context, Forecasts, Tracks
-from ..core.rig import Rig
-from ..core.road import Light
-from .corridor import TIMES, Corridor, corridor
+from jaywalk.agents.corridor import TIMES, Corridor, corridor
+from jaywalk.core.arrays import Floats, Floats32, Ints, contiguous
+from jaywalk.core.geometry.polyline import pose_at
+from jaywalk.core.jit import kernel, tight_kernel
+from jaywalk.core.records import FORECAST_TIMES, STEP_SECONDS, Context, Forecasts, Tracks
+from jaywalk.core.world.kinds import Category
+from jaywalk.core.world.rig import Rig
+from jaywalk.core.world.road import Light
 
 _METRES, _SPEED, _ACCEL, _CLEARANCE = 50.0, 20.0, 10.0, 3.0
 _ROUTE_AHEAD = (0.0, 5.0, 15.0, 30.0)

@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 import jaywalk
-from jaywalk.evaluation.episodes import moments_of
-from jaywalk.evaluation.view import draw_view
+from jaywalk.env.rendering import draw_view
+from jaywalk.loop.episodes import moments_of
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 SHOWN_SECONDS, AFTER, WIDTH = 2.6, 12, 440

@@ -8,13 +8,13 @@ import argparse
 import numpy as np
 
 import jaywalk
-from jaywalk.core.geometry import image_iou
-from jaywalk.evaluation.episodes import Trial, moments_of
-from jaywalk.evaluation.metrics.mot import Overlap, Tally, score_tracking
-from jaywalk.evaluation.parts import Part
-from jaywalk.evaluation.stack import Stack
-from jaywalk.scenarios.families import Family
+from jaywalk.core.geometry.boxes import image_iou
+from jaywalk.loop.episodes import Trial, moments_of
+from jaywalk.metrics.mot import Overlap, Tally, score_tracking
+from jaywalk.scenarios.logical import Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+from jaywalk.stack.components import Part
+from jaywalk.stack.config import Stack
 
 CROWD = {
     "duration": 12,

@@ -10,16 +10,16 @@ from error_propagation import FORECASTERS, RANGES, cell
 from lxml import etree
 from numpy.lib.stride_tricks import sliding_window_view
 
-from jaywalk.core.kinds import CATEGORY_OF_KIND, Category
 from jaywalk.core.records import Context, Detections, Ego, Setup
-from jaywalk.core.rig import Vehicle
-from jaywalk.core.road import Road
-from jaywalk.evaluation.parts import Part
+from jaywalk.core.world.kinds import CATEGORY_OF_KIND, Category
+from jaywalk.core.world.rig import Vehicle
+from jaywalk.core.world.road import Road
 from jaywalk.perception.locator import GroundPlaneLocator
 from jaywalk.prediction.multiverse.grid import AHEAD, COLUMNS, ROWS, SEEN, UNSEEN, Grids
 from jaywalk.sim.logs import kitti_files
 from jaywalk.sim.logs.drives import open_kitti
 from jaywalk.sim.logs.kitti_geometry import KIND_OF_TYPE
+from jaywalk.stack.components import Part
 
 FRAMES_A_STEP = 12
 

@@ -11,8 +11,8 @@ from time import perf_counter
 
 import numpy as np
 
-from jaywalk.core.rig import Rig
-from jaywalk.scenarios.families import Family
+from jaywalk.core.world.rig import Rig
+from jaywalk.scenarios.logical import Family
 from jaywalk.sim.backends import open_simulator
 
 

@@ -3,14 +3,14 @@
 import numpy as np
 import polars as pl
 
-from jaywalk.evaluation.metrics.safety import fatality_risk
-from jaywalk.evaluation.parts import Part
-from jaywalk.evaluation.stack import Stack
-from jaywalk.evaluation.studies.plan import Plan
-from jaywalk.evaluation.studies.rows import Scoring
-from jaywalk.evaluation.studies.runner import run_episodes
-from jaywalk.evaluation.studies.statistics import estimate
-from jaywalk.evaluation.studies.workers import Capacity
+from jaywalk.experiments.executors.local import Capacity
+from jaywalk.experiments.studies.plan import Plan
+from jaywalk.experiments.studies.rows import Scoring
+from jaywalk.experiments.studies.runner import run_episodes
+from jaywalk.experiments.studies.statistics import estimate
+from jaywalk.metrics.safety import fatality_risk
+from jaywalk.stack.components import Part
+from jaywalk.stack.config import Stack
 
 FIRST_SEEDS = {"train": 1000, "test": 7000}
 

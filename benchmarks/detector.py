@@ -8,13 +8,14 @@ import argparse
 
 import numpy as np
 
-from jaywalk.core.geometry import image_iou, to_ego
-from jaywalk.core.kinds import CATEGORY_OF_KIND, Category
-from jaywalk.core.matching import greedy_pairs
+from jaywalk.core.assignment import greedy_pairs
+from jaywalk.core.geometry.boxes import image_iou
+from jaywalk.core.geometry.frames import to_ego
 from jaywalk.core.records import Context, Setup
-from jaywalk.core.rig import Camera, Rig
-from jaywalk.core.weather import Weather
-from jaywalk.perception.yolo import YoloDetector, YoloSettings
+from jaywalk.core.world.kinds import CATEGORY_OF_KIND, Category
+from jaywalk.core.world.rig import Camera, Rig
+from jaywalk.core.world.weather import Weather
+from jaywalk.perception.camera.yolo import YoloDetector, YoloSettings
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.training.street_scenes import street_frames
 

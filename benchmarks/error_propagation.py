@@ -13,15 +13,16 @@ import numpy as np
 from closed_loop import episodes, plan_of, summary
 from shapely import Point, distance, polygons
 
-from jaywalk.core.geometry import corners, to_ego
-from jaywalk.core.kinds import CATEGORY_NAMES, CATEGORY_OF_KIND
-from jaywalk.core.rig import Camera, Rig
-from jaywalk.evaluation.matching import detection_owners
-from jaywalk.evaluation.parts import Part
+from jaywalk.core.geometry.boxes import corners
+from jaywalk.core.geometry.frames import to_ego
+from jaywalk.core.world.kinds import CATEGORY_NAMES, CATEGORY_OF_KIND
+from jaywalk.core.world.rig import Camera, Rig
+from jaywalk.loop.matching import detection_owners
 from jaywalk.perception.distance.depth import depth_map
 from jaywalk.perception.distance.lidar_rule import LidarRuleSettings, nearest_points
 from jaywalk.prediction.multiverse.grid import AHEAD
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+from jaywalk.stack.components import Part
 from jaywalk.training.multiverse.walks import walks_of
 from jaywalk.training.street_scenes import context_of, street_frames
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from time import perf_counter
 
 import jaywalk
-from jaywalk.evaluation.attribution import attribute
-from jaywalk.evaluation.episodes import play
-from jaywalk.evaluation.reruns import Reruns
+from jaywalk.attribution.reruns import Reruns
+from jaywalk.attribution.shares import attribute
+from jaywalk.loop.episodes import play
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 CASES = [

@@ -10,7 +10,7 @@ import numpy as np
 from closed_loop import episodes, summary
 from scipy import stats
 
-from jaywalk.evaluation.studies.statistics import estimate
+from jaywalk.experiments.studies.statistics import estimate
 
 ARMS = ["constant-velocity@0.35", "kinematic@0.25", "modeseq@0.25", "oracle@0.25"]
 

@@ -7,11 +7,12 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 import jaywalk
-from jaywalk.core.geometry import corners, to_ego
+from jaywalk.core.geometry.boxes import corners
+from jaywalk.core.geometry.frames import to_ego
 from jaywalk.core.records import Ego
-from jaywalk.evaluation.episodes import play
+from jaywalk.loop.episodes import play
 from jaywalk.scenarios import SCENARIOS
-from jaywalk.scenarios.families import Family
+from jaywalk.scenarios.logical import Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 OUT = Path(__file__).parents[1] / "docs/images/gallery"

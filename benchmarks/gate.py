@@ -10,7 +10,7 @@ from collections import Counter
 import numpy as np
 
 import jaywalk
-from jaywalk.evaluation.gate.evidence import LEVELS, Evidence, signs
+from jaywalk.experiments.gate.evidence import LEVELS, Evidence, signs
 
 PAIRS, TOLERANCE, SLACK = 300, 0.1, 1.5
 SCENARIO = {"extends": "child-dart-out", "parameters": {"ego_kph": {"uniform": [15, 30]}}}

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from jaywalk.evaluation.logs.kitti_tracking import bundled_tuning, track_kitti
-from jaywalk.evaluation.logs.scoring import KITTI_CLASSES, score_kitti
-from jaywalk.evaluation.metrics.mot import Tally
-from jaywalk.evaluation.parts import Part
+from jaywalk.logs.kitti_tracking import bundled_tuning, track_kitti
+from jaywalk.logs.scoring import KITTI_CLASSES, score_kitti
+from jaywalk.metrics.mot import Tally
 from jaywalk.sim.logs import kitti_files
 from jaywalk.sim.logs.kitti_scores import with_chances
+from jaywalk.stack.components import Part
 
 TRACKER = {
     "birth_score": (0.05, 0.4),

@@ -12,14 +12,14 @@ from time import process_time
 import numpy as np
 
 from jaywalk import Category, Context, Setup
-from jaywalk.core.kinds import CATEGORY_OF_KIND
-from jaywalk.core.matching import UNPAIRED, greedy_pairs
-from jaywalk.core.rig import Rig
-from jaywalk.evaluation.matching import detection_owners
-from jaywalk.evaluation.metrics.reductions import average_precision
-from jaywalk.perception.lidar import LidarDetector
+from jaywalk.core.assignment import UNPAIRED, greedy_pairs
+from jaywalk.core.world.kinds import CATEGORY_OF_KIND
+from jaywalk.core.world.rig import Rig
+from jaywalk.loop.matching import detection_owners
+from jaywalk.metrics.reductions import average_precision
+from jaywalk.perception.lidar.detector import LidarDetector
+from jaywalk.perception.lidar.pillars import PillarDetector
 from jaywalk.perception.locator import BoxFitLocator
-from jaywalk.perception.pillars import PillarDetector
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.sim.logs import kitti_files
 from jaywalk.sim.logs.drives import kitti_drive

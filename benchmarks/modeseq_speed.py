@@ -5,18 +5,18 @@ from timeit import repeat
 
 import numpy as np
 
-from jaywalk.core.torch_models import inferring
-from jaywalk.evaluation.episodes import Trial, moments_of
-from jaywalk.evaluation.parts import Part
-from jaywalk.evaluation.stack import Stack
+from jaywalk.core.models.torch_models import inferring
+from jaywalk.loop.episodes import Trial, moments_of
 from jaywalk.prediction.modeseq.batches import batch_of
 from jaywalk.prediction.modeseq.lanes import map_of
 from jaywalk.prediction.modeseq.network import Network
 from jaywalk.prediction.modeseq.scenes import views_of
 from jaywalk.prediction.modeseq.stage import ModeSeq
 from jaywalk.prediction.modeseq.watching import Watcher
-from jaywalk.scenarios.families import Family
+from jaywalk.scenarios.logical import Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+from jaywalk.stack.components import Part
+from jaywalk.stack.config import Stack
 
 
 def seconds(network, batch):

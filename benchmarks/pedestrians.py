@@ -8,8 +8,8 @@ import polars as pl
 from scipy.optimize import minimize
 
 import jaywalk
-from jaywalk.core.kinds import Kind
-from jaywalk.core.polyline import Polyline
+from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.core.world.kinds import Kind
 
 DT = 0.1
 FRAME_RATES = {"vci-citr": 29.97, "vci-dut": 23.98}

@@ -14,16 +14,16 @@ from closed_loop import plan_of
 from pedestrians import DT, FRAME_RATES, recorded
 
 import jaywalk
-from jaywalk.core.kinds import CATEGORY_SIZE, Category
-from jaywalk.core.polyline import Polyline
+from jaywalk.core.concatenation import stack_forecasts
+from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.records import Context, Ego, Setup, Tracks
-from jaywalk.core.rig import Rig, Vehicle
-from jaywalk.core.road import Road, Route
-from jaywalk.core.splicing import stack_forecasts
-from jaywalk.evaluation.episodes import play
-from jaywalk.evaluation.metrics.samples import forecast_errors, join_truth
-from jaywalk.evaluation.parts import Part
+from jaywalk.core.world.kinds import CATEGORY_SIZE, Category
+from jaywalk.core.world.rig import Rig, Vehicle
+from jaywalk.core.world.road import Road, Route
+from jaywalk.loop.episodes import play
+from jaywalk.metrics.samples import forecast_errors, join_truth
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+from jaywalk.stack.components import Part
 
 
 def forecasts_from(predictor, recording, tracks_at):

@@ -13,11 +13,11 @@ import polars as pl
 from loky import get_reusable_executor
 
 import jaywalk
-from jaywalk.evaluation import STAGES
-from jaywalk.evaluation.attribution import attribute
-from jaywalk.evaluation.episodes import play
-from jaywalk.evaluation.reruns import Reruns
+from jaywalk.attribution.reruns import Reruns
+from jaywalk.attribution.shares import attribute
+from jaywalk.loop.episodes import play
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+from jaywalk.stack import STAGES
 
 DOSES = {
     "detection.miss": [0.4, 0.55, 0.7, 0.8, 0.88, 0.94, 0.98, 1],

@@ -9,10 +9,11 @@ import numpy as np
 import torch
 from transformers import AutoImageProcessor, AutoModelForObjectDetection
 
-from jaywalk.core.geometry import image_iou, to_ego
-from jaywalk.core.kinds import Kind
-from jaywalk.core.rig import Rig
-from jaywalk.core.weather import Weather
+from jaywalk.core.geometry.boxes import image_iou
+from jaywalk.core.geometry.frames import to_ego
+from jaywalk.core.world.kinds import Kind
+from jaywalk.core.world.rig import Rig
+from jaywalk.core.world.weather import Weather
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.training.street_scenes import street_frames
 

@@ -12,9 +12,9 @@ from statistics import median
 from time import perf_counter
 
 import jaywalk
-from jaywalk.core.offline import silence_ultralytics
-from jaywalk.core.rig import Rig
-from jaywalk.scenarios.families import Family
+from jaywalk.core.models.offline import silence_ultralytics
+from jaywalk.core.world.rig import Rig
+from jaywalk.scenarios.logical import Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 SEEDS = range(5)

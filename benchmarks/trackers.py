@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 
 import jaywalk
-from jaywalk.evaluation.logs.tracking import follow
-from jaywalk.evaluation.parts import Part
+from jaywalk.logs.tracking import follow
+from jaywalk.stack.components import Part
 
 VARIANTS = {
     "default": {},

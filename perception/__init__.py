@@ -1,17 +1,21 @@
 """Detectors, locators and trackers."""
 
-from ..core.registry import Entry, Registry
+from jaywalk.core.config.registry import Entry, Registry
 
 DETECTORS = Registry(
     "detection",
     "detect",
     {
         "fusion": Entry("jaywalk.perception.fusion:FusionDetector", "YOLO's boxes, paired with LiDAR clusters"),
-        "yolo": Entry("jaywalk.perception.yolo:YoloDetector", "An Ultralytics model on every camera"),
-        "lidar": Entry("jaywalk.perception.lidar:LidarDetector", "Ground removal and clustering, with no training"),
-        "pillars": Entry("jaywalk.perception.pillars:PillarDetector", "A LiDAR network, trained on the simulator"),
+        "yolo": Entry("jaywalk.perception.camera.yolo:YoloDetector", "An Ultralytics model on every camera"),
+        "lidar": Entry(
+            "jaywalk.perception.lidar.detector:LidarDetector", "Ground removal and clustering, with no training"
+        ),
+        "pillars": Entry(
+            "jaywalk.perception.lidar.pillars:PillarDetector", "A LiDAR network, trained on the simulator"
+        ),
         "hugging-face": Entry(
-            "jaywalk.perception.hugging_face:HuggingFaceDetector", "A model such as DETR, on every camera"
+            "jaywalk.perception.camera.hugging_face:HuggingFaceDetector", "A model such as DETR, on every camera"
         ),
     },
 )

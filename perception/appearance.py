@@ -5,8 +5,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from ..core.arrays import Bytes, Floats
-from ..core.torch_models import block, inferring
+from jaywalk.core.arrays import Bytes, Floats
+from jaywalk.core.models.torch_models import block, inferring
 
 CROP_HEIGHT, CROP_WIDTH, DIMENSIONS = 40, 16, 64
 

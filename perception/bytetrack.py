@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import numpy as np
 from pydantic import Field
 
-from ..core.arrays import Floats
-from ..core.config import Config
-from ..core.offline import silence_ultralytics
-from ..core.records import Context, Detections, Setup
-from .image_tracking import Followed, ImageTracker
+from jaywalk.core.arrays import Floats
+from jaywalk.core.config.base import Config
+from jaywalk.core.models.offline import silence_ultralytics
+from jaywalk.core.records import Context, Detections, Setup
+from jaywalk.perception.image_tracking import Followed, ImageTracker
 
 
 class ByteTrackSettings(Config):

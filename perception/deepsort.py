@@ -10,12 +10,13 @@ from filterpy.common.kinematic import kinematic_state_transition
 from pydantic import Field
 from scipy.optimize import linear_sum_assignment
 
-from ..core.arrays import Bools, Floats, Ints
-from ..core.config import Config
-from ..core.geometry import image_iou
-from ..core.records import COASTING, Context, Detections, Setup
-from ..core.weights import BUNDLED, file_hash, model_file
-from .image_tracking import Followed, ImageTracker
+from jaywalk.core.arrays import Bools, Floats, Ints
+from jaywalk.core.config.base import Config
+from jaywalk.core.geometry.boxes import image_iou
+from jaywalk.core.hashes import file_hash
+from jaywalk.core.models.weights import BUNDLED, model_file
+from jaywalk.core.records import COASTING, Context, Detections, Setup
+from jaywalk.perception.image_tracking import Followed, ImageTracker
 
 _GATE = 13.28
 """The 99 % point of chi-squared with four degrees of freedom."""
@@ -110,8 +111,8 @@ class DeepSort(ImageTracker):
             return found.embedding / np.maximum(np.linalg.norm(found.embedding, axis=1, keepdims=True), 1e-9)  # type: ignore[no-any-return]
         if not context.setup.rig.cameras:
             return None
-        from ..core.torch_models import load_model
-        from .appearance import DIMENSIONS, AppearanceNetwork, embed
+        from jaywalk.core.models.torch_models import load_model
+        from jaywalk.perception.appearance import DIMENSIONS, AppearanceNetwork, embed
 
         assert found.camera is not None and found.image_box is not None
         self._network = network = self._network or load_model(AppearanceNetwork, self._model_file, "appearance")[0]

@@ -8,16 +8,16 @@ import math
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats, Floats32, Ints
-from ..core.geometry import image_iou
-from ..core.jit import kernel
-from ..core.kinds import CATEGORY_SIZE, Category
-from ..core.matching import greedy_pairs
-from ..core.records import Context, Detections, point_sets
-from .cluster_shapes import SCENERY
-from .lidar import find_objects
-from .monocular import ground_range
-from .yolo import YoloDetector
+from jaywalk.core.arrays import Bools, Floats, Floats32, Ints
+from jaywalk.core.assignment import greedy_pairs
+from jaywalk.core.geometry.boxes import image_iou
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import Context, Detections, point_sets
+from jaywalk.core.world.kinds import CATEGORY_SIZE, Category
+from jaywalk.perception.camera.monocular import ground_range
+from jaywalk.perception.camera.yolo import YoloDetector
+from jaywalk.perception.lidar.cluster_shapes import SCENERY
+from jaywalk.perception.lidar.detector import find_objects
 
 _SURE = 0.5
 """Below this score, the size of the cluster tells a walker from a rider better than the camera does."""

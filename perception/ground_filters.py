@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from ..core import kalman
-from ..core.arrays import Floats, Ints, contiguous
-from ..core.geometry import set_ellipse
-from ..core.jit import kernel
-from ..core.kinds import CATEGORY_SIZE
-from ..core.records import COASTING, Detections, Tracks
+from jaywalk.core import kalman
+from jaywalk.core.arrays import Floats, Ints, contiguous
+from jaywalk.core.geometry.boxes import set_ellipse
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import COASTING, Detections, Tracks
+from jaywalk.core.world.kinds import CATEGORY_SIZE
 
 _MOTION = np.array(
     [

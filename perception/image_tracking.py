@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
-from ..core.kinds import Category
-from ..core.records import COASTING, Context, Detections, Setup, Tracks
-from .ground_filters import GroundFilters
+from jaywalk.core.arrays import Floats, Ints
+from jaywalk.core.records import COASTING, Context, Detections, Setup, Tracks
+from jaywalk.core.world.kinds import Category
+from jaywalk.perception.ground_filters import GroundFilters
 
 _APART = 10_000.0
 """Each camera's people, and its vehicles, get a place of their own in one wide image, so they never match; pixels."""

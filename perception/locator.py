@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 
-from ..core.arrays import Floats, Floats32, Ints, contiguous
-from ..core.geometry import set_ellipse, to_world
-from ..core.ground import lane_strips, nearest_strip
-from ..core.jit import kernel
-from ..core.kinds import CATEGORY_SIZE
-from ..core.records import Context, Detections, Setup
-from ..core.road import CARRIAGEWAY
-from .box_fitting import fit_box, strips_near
-from .monocular import Sighting, ground_range
+from jaywalk.core.arrays import Floats, Floats32, Ints, contiguous
+from jaywalk.core.geometry.boxes import set_ellipse
+from jaywalk.core.geometry.frames import to_world
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import Context, Detections, Setup
+from jaywalk.core.world.kinds import CATEGORY_SIZE
+from jaywalk.core.world.lane_strips import lane_strips, nearest_strip
+from jaywalk.core.world.road import CARRIAGEWAY
+from jaywalk.perception.camera.monocular import Sighting, ground_range
+from jaywalk.perception.lidar.box_fitting import fit_box, strips_near
 
 _REAL_TILT = math.radians(1)
 """A drive without a map is a recorded one, in which roads have grades and the car pitches."""

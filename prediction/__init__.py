@@ -1,6 +1,6 @@
 """Forecasts of where tracks will go."""
 
-from ..core.registry import Entry, Registry
+from jaywalk.core.config.registry import Entry, Registry
 
 PREDICTORS = Registry(
     "prediction",

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, contiguous
-from ..core.jit import kernel, tight_kernel
-from ..core.kinds import Category
-from ..core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
+from jaywalk.core.arrays import Floats, Ints, contiguous
+from jaywalk.core.jit import kernel, tight_kernel
+from jaywalk.core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
+from jaywalk.core.world.kinds import Category
 
 _PEDESTRIAN = int(Category.PEDESTRIAN)
 _WANDER = np.array([0.12, 0.08, 0.05, 0.02, 0.02, 0.12])

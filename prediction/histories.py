@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..core.arrays import Complexes, Ints
-from ..core.geometry import as_points
-from ..core.records import Tracks
+from jaywalk.core.arrays import Complexes, Ints
+from jaywalk.core.geometry.frames import as_points
+from jaywalk.core.records import Tracks
 
 
 def motion_of(tracks: Tracks) -> Complexes:

@@ -5,12 +5,12 @@ import math
 import numpy as np
 from pydantic import Field
 
-from ..core import kalman
-from ..core.arrays import Floats
-from ..core.config import Config
-from ..core.jit import kernel
-from ..core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
-from .constant_velocity import spread_of
+from jaywalk.core import kalman
+from jaywalk.core.arrays import Floats
+from jaywalk.core.config.base import Config
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
+from jaywalk.prediction.constant_velocity import spread_of
 
 STEADY, STOPPING, MANOEUVRING = MODES = range(3)
 _DENSITIES = np.array([0.15, 0.15, 6.0])

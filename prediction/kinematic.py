@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, contiguous
-from ..core.ground import lane_at, lane_strips
-from ..core.jit import kernel, tight_kernel
-from ..core.kinds import Category
-from ..core.polyline import pose_at, project_between
-from ..core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
-from .constant_velocity import spread_of
+from jaywalk.core.arrays import Floats, Ints, contiguous
+from jaywalk.core.geometry.polyline import pose_at, project_between
+from jaywalk.core.jit import kernel, tight_kernel
+from jaywalk.core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
+from jaywalk.core.world.kinds import Category
+from jaywalk.core.world.lane_strips import lane_at, lane_strips
+from jaywalk.prediction.constant_velocity import spread_of
 
 _PEDESTRIAN, _CAR, _UNKNOWN = int(Category.PEDESTRIAN), int(Category.CAR), int(Category.UNKNOWN)
 _NOISE_DECEL, _HARDEST_DECEL = 1.2, 9.0

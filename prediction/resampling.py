@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.arrays import Array, Floats
+from jaywalk.core.arrays import Array, Floats
 
 
 def resampling(times: Array, wanted: Array) -> Floats:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..core.library import Library
+from jaywalk.core.config.library import Library
 
 SCENARIOS = Library("scenario", Path(__file__).parent / "library")
 SUITES = Library("suite", Path(__file__).parent / "suites")

@@ -8,16 +8,16 @@ from itertools import accumulate, islice
 
 import numpy as np
 
-from ..core.arrays import Floats
-from ..core.jit import kernel, tight_kernel
-from ..core.kinds import Kind
-from ..core.polyline import Polyline, pose_at
-from ..core.randomness import generator
-from ..core.road import Road, Route
-from .roles import Role, draw_size
-from .routes import lanes_from, line_along
-from .schema import Background
-from .units import MAX_ACTORS
+from jaywalk.core.arrays import Floats
+from jaywalk.core.geometry.polyline import Polyline, pose_at
+from jaywalk.core.jit import kernel, tight_kernel
+from jaywalk.core.randomness import generator
+from jaywalk.core.world.kinds import Kind
+from jaywalk.core.world.road import Road, Route
+from jaywalk.scenarios.placed_actors import Role, draw_size
+from jaywalk.scenarios.roads.routes import lanes_from, line_along
+from jaywalk.scenarios.schema import Background
+from jaywalk.scenarios.units import MAX_ACTORS
 
 _MARGIN = 35.0
 """Actors start within this distance of the part of the route that the ego drives, m."""

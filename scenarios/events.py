@@ -5,8 +5,8 @@ from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from ..core.config import Config, Word
-from .units import MAX_PLACES, Accel, Kph, Metres, Place, Places, Seconds
+from jaywalk.core.config.base import Config, Word
+from jaywalk.scenarios.units import MAX_PLACES, Accel, Kph, Metres, Place, Places, Seconds
 
 EGO = "ego"
 

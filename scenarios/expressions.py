@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from ..core.errors import InputError, unknown
+from jaywalk.core.errors import InputError, unknown
 
 Value = float | str | bool
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import Field
 
-from .parameters import Parameter
-from .schema import Scenario
-from .suites import SuiteFile
+from jaywalk.scenarios.parameters import Parameter
+from jaywalk.scenarios.schema import Scenario
+from jaywalk.scenarios.suites import SuiteFile
 
 _EXPRESSION = {"type": "string", "pattern": "^\\$"}
 

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from ..core.documents import Location
-from ..core.road import Route
-from ..core.steering import slip_at
-from .events import Meeting
-from .references import StagingError
-from .roles import USUAL_ACCEL, Role
-from .schema import Scenario
+from jaywalk.core.config.documents import Location
+from jaywalk.core.world.lane_keeping import slip_at
+from jaywalk.core.world.road import Route
+from jaywalk.scenarios.events import Meeting
+from jaywalk.scenarios.placed_actors import USUAL_ACCEL, Role
+from jaywalk.scenarios.references import StagingError
+from jaywalk.scenarios.schema import Scenario
 
 _STRIDE, _ROUNDS = 0.5, 12
 

@@ -5,9 +5,9 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from ..core.config import Config
-from ..core.documents import Document
-from .expressions import Value
+from jaywalk.core.config.base import Config
+from jaywalk.core.config.documents import Document
+from jaywalk.scenarios.expressions import Value
 
 SPLITS = ("train", "test")
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from ..core.documents import Location
-from ..core.errors import suggestion
-from .events import EGO, Condition, Event
-from .schema import Scenario
+from jaywalk.core.config.documents import Location
+from jaywalk.core.errors import suggestion
+from jaywalk.scenarios.events import EGO, Condition, Event
+from jaywalk.scenarios.schema import Scenario
 
 MAX_EVENTS = 20_000
 MAX_DELAY_SECONDS = 100_000

@@ -7,13 +7,13 @@ from typing import Any, Literal, Self, get_args
 import yaml
 from pydantic import Field, model_validator
 
-from ..core.config import Config, Word
-from ..core.errors import InputError, writing
-from ..core.rig import Vehicle
-from ..core.weather import Weather
-from .events import EGO, Condition, Event, Motion, Relation
-from .roads import RoadSpec
-from .units import MAX_ACTORS, MAX_PLACES, Coordinate, Count, Extent, Kph, Metres, Place, Places, Share
+from jaywalk.core.config.base import Config, Word
+from jaywalk.core.errors import InputError, writing
+from jaywalk.core.world.rig import Vehicle
+from jaywalk.core.world.weather import Weather
+from jaywalk.scenarios.events import EGO, Condition, Event, Motion, Relation
+from jaywalk.scenarios.roads.layouts import RoadSpec
+from jaywalk.scenarios.units import MAX_ACTORS, MAX_PLACES, Coordinate, Count, Extent, Kph, Metres, Place, Places, Share
 
 FORMAT = 1
 MAX_ACTOR_SECONDS = 200_000

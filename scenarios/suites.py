@@ -10,12 +10,12 @@ from typing import Any
 
 from pydantic import Field, model_validator
 
-from ..core.config import Config
-from ..core.errors import InputError, suggestion, unknown
-from ..core.library import Library
-from . import SCENARIOS, SUITES
-from .families import Family, Source, is_openscenario
-from .schema import Scenario
+from jaywalk.core.config.base import Config
+from jaywalk.core.config.library import Library
+from jaywalk.core.errors import InputError, suggestion, unknown
+from jaywalk.scenarios import SCENARIOS, SUITES
+from jaywalk.scenarios.logical import Family, Source, is_openscenario
+from jaywalk.scenarios.schema import Scenario
 
 _TARGETS = Library("scenario or suite", SCENARIOS.folder, (SUITES.folder,))
 MAX_GRID = 10_000
@@ -70,7 +70,7 @@ def _members(target: Source, settings: Mapping[str, Any], common: Mapping[str, A
     if not is_openscenario(target):
         family, runs = Family.load(target), [dict[str, Any]()]
     else:
-        from .openscenario.family import read_runs
+        from jaywalk.scenarios.openscenario.family import read_runs
 
         family, runs = read_runs(Path(str(target)).expanduser())
     shared = {name: value for name, value in common.items() if name in family.parameters}

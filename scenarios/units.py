@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from ..core.config import Config
+from jaywalk.core.config.base import Config
 
 MAX_ACTORS = 2000
 MAX_PLACES = 50_000

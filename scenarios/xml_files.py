@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from ..core.errors import InputError
+from jaywalk.core.errors import InputError
 
 
 def read_limited(path: Path, limit: int) -> bytes:

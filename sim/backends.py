@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from ..core.errors import InputError, suggestion
-from .carla.address import Address
+from jaywalk.core.errors import InputError, suggestion
+from jaywalk.sim.carla.address import Address
 
 if TYPE_CHECKING:
-    from .simulator import Simulator
+    from jaywalk.sim.simulator import Simulator
 
 EMBEDDED = DEFAULT_SIMULATOR = "embedded"
 
@@ -29,9 +29,9 @@ def world_of(address: str) -> str:
 def open_simulator(address: str = DEFAULT_SIMULATOR) -> "Simulator":
     """It connects at its first reset, and must be closed."""
     if server := carla_address(address):
-        from .carla.simulator import CarlaSimulator
+        from jaywalk.sim.carla.simulator import CarlaSimulator
 
         return CarlaSimulator(server)
-    from .embedded.simulator import EmbeddedSimulator
+    from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
     return EmbeddedSimulator()

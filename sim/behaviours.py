@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array, Floats
-from ..core.jit import kernel, tight_kernel
-from ..core.polyline import wrap
-from ..core.records import FORECAST_TIMES, STEP_SECONDS
-from ..core.road import AMBER_SECONDS
-from .cast import RUN, SCRIPTED, STILL, TRAFFIC, TURN_BACK, WALKER, Cast, pose_on, project_on
+from jaywalk.core.arrays import Array, Floats
+from jaywalk.core.geometry.frames import wrap
+from jaywalk.core.jit import kernel, tight_kernel
+from jaywalk.core.records import FORECAST_TIMES, STEP_SECONDS
+from jaywalk.core.world.road import AMBER_SECONDS
+from jaywalk.sim.actor_tables import RUN, SCRIPTED, STILL, TRAFFIC, TURN_BACK, WALKER, Cast, pose_on, project_on
 
 APPROACHING, CLEARED, CROSSING, COMMITTED = range(4)
 """A walker's phases: it may not step out yet; it may; it is past its hesitation; it has reacted to a vehicle."""

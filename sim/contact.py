@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Floats
-from ..core.geometry import box_gap, to_ego
-from ..core.jit import kernel, tight_kernel
-from ..core.records import Ego
-from ..core.rig import Vehicle
-from .bodies import Bodies
+from jaywalk.core.arrays import Floats
+from jaywalk.core.geometry.boxes import box_gap
+from jaywalk.core.geometry.frames import to_ego
+from jaywalk.core.jit import kernel, tight_kernel
+from jaywalk.core.records import Ego
+from jaywalk.core.world.rig import Vehicle
+from jaywalk.sim.actor_states import Bodies
 
 _NEAR = 5.0
 """Gaps wider than this, m, are measured only at the steps."""

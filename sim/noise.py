@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from ..core.arrays import Floats32, Ints
-from ..core.randomness import generator, uniforms
+from jaywalk.core.arrays import Floats32, Ints
+from jaywalk.core.randomness import generator, uniforms
 
 _STARTS = 1 << 16
 _LONGEST_READ = 1 << 13

@@ -5,15 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats
-from ..core.geometry import box_gap
-from ..core.jit import kernel, tight_kernel
-from ..core.polyline import pose_at
-from ..core.randomness import stream, uniform, uniforms
-from ..core.road import KERB_HEIGHT, Road
-from ..scenarios.roles import Role
-from ..scenarios.staging import Staging
-from .bodies import Prop, Props
+from jaywalk.core.arrays import Bools, Floats
+from jaywalk.core.geometry.boxes import box_gap
+from jaywalk.core.geometry.polyline import pose_at
+from jaywalk.core.jit import kernel, tight_kernel
+from jaywalk.core.randomness import stream, uniform, uniforms
+from jaywalk.core.world.road import KERB_HEIGHT, Road
+from jaywalk.scenarios.instance import Staging
+from jaywalk.scenarios.placed_actors import Role
+from jaywalk.sim.actor_states import Prop, Props
 
 BAY, FLOOR = 3.0, 3.2
 """Buildings come in whole bays and floors, m."""

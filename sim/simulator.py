@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
-from ..core.arrays import Floats, Floats32, Ints32
-from ..core.records import Ego, Frame
-from ..core.rig import Rig
-from ..scenarios.staging import Staging
-from .bodies import Bodies, Props
-from .contact import Contact
-from .visibility import Sight
+from jaywalk.core.arrays import Floats, Floats32, Ints32
+from jaywalk.core.records import Ego, Frame
+from jaywalk.core.world.rig import Rig
+from jaywalk.scenarios.instance import Staging
+from jaywalk.sim.actor_states import Bodies, Props
+from jaywalk.sim.contact import Contact
+from jaywalk.sim.visibility import Sight
 
 NO_ACTOR = -1
 

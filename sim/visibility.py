@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats, Ints
-from ..core.jit import inline, kernel, lean_kernel
-from ..core.kinds import Kind
-from ..core.records import Ego
-from ..core.rig import Rig
-from .bodies import ACTOR_PARTS, PROP_PARTS, Bodies, Props, part_table
+from jaywalk.core.arrays import Bools, Floats, Ints
+from jaywalk.core.jit import inline, kernel, lean_kernel
+from jaywalk.core.records import Ego
+from jaywalk.core.world.kinds import Kind
+from jaywalk.core.world.rig import Rig
+from jaywalk.sim.actor_states import ACTOR_PARTS, PROP_PARTS, Bodies, Props, part_table
 
 MIN_SHARE = 0.25
 MIN_PIXELS, MIN_RETURNS = 40.0, 3.0

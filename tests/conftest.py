@@ -9,9 +9,9 @@ from hypothesis import settings
 
 from jaywalk.cli.main import main
 from jaywalk.core.records import Context, Frame, Setup
-from jaywalk.core.rig import Rig
-from jaywalk.core.steering import follow_route
-from jaywalk.scenarios.families import Family
+from jaywalk.core.world.lane_keeping import follow_route
+from jaywalk.core.world.rig import Rig
+from jaywalk.scenarios.logical import Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

@@ -2,20 +2,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import jaywalk
 from jaywalk import Fault
-from jaywalk.core.geometry import box_gap
-from jaywalk.core.rig import Rig
-from jaywalk.evaluation import STAGES, shapley
-from jaywalk.evaluation.episodes import play
-from jaywalk.evaluation.pipeline import Patch
-from jaywalk.evaluation.reruns import Reruns
-from jaywalk.evaluation.settling import Settling
-from jaywalk.scenarios.families import Family
+from jaywalk.attribution import shapley
+from jaywalk.attribution.early_stop import Settling
+from jaywalk.attribution.reruns import Reruns
+from jaywalk.core.geometry.boxes import box_gap
+from jaywalk.core.world.rig import Rig
+from jaywalk.loop.episodes import play
+from jaywalk.loop.pipeline import Patch
+from jaywalk.scenarios.logical import Family
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+from jaywalk.stack import STAGES
 
 CRASHING = {
     "detection": {"detection.miss": 1},

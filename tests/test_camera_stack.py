@@ -4,24 +4,23 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import jaywalk
 from jaywalk import Category, Detections
 from jaywalk.core.errors import InputError
-from jaywalk.core.images import SMALL_FOCAL, shrunk
-from jaywalk.core.kinds import CATEGORY_OF_KIND
+from jaywalk.core.models.images import SMALL_FOCAL, shrunk
 from jaywalk.core.records import Ego
-from jaywalk.core.rig import Camera, Rig
-from jaywalk.evaluation.parts import Part
-from jaywalk.evaluation.stack import Stack
+from jaywalk.core.world.kinds import CATEGORY_OF_KIND
+from jaywalk.core.world.rig import Camera, Rig
 from jaywalk.perception.distance.depth import DepthLocator, depth_map
 from jaywalk.perception.distance.lidar_rule import LidarRuleSettings, nearest_points
 from jaywalk.prediction.multiverse.grid import COLUMNS, ROWS, UNSEEN, Grids, Viewpoint, completed
 from jaywalk.prediction.multiverse.network import scene_shares
 from jaywalk.prediction.multiverse.segmentation import scene_classes
 from jaywalk.prediction.multiverse.stage import Multiverse
+from jaywalk.stack.components import Part
+from jaywalk.stack.config import Stack
 from jaywalk.training.distance.depth import photometric_loss, warped
 from jaywalk.training.multiverse import trainer
 from jaywalk.training.multiverse.scenes import true_classes

@@ -12,13 +12,12 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import jaywalk
-from jaywalk.core.rig import Camera, Lidar, Rig
-from jaywalk.evaluation.conformance import check_simulator
-from jaywalk.scenarios.families import Family
+from jaywalk.conformance.simulators import check_simulator
+from jaywalk.core.world.rig import Camera, Lidar, Rig
+from jaywalk.scenarios.logical import Family
 from jaywalk.sim.backends import open_simulator
 
 carla = pytest.importorskip("carla")
@@ -207,7 +206,7 @@ def test_somebody_elses_actors_survive_and_count_as_truth(shared):
 
 def test_the_default_detector_is_coco_and_never_the_bundled_one(server, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    from jaywalk.core.offline import silence_ultralytics
+    from jaywalk.core.models.offline import silence_ultralytics
 
     silence_ultralytics()
     import torch

@@ -8,8 +8,8 @@ import pytest
 
 import jaywalk
 from jaywalk.core.caches import cache_folder
-from jaywalk.evaluation.parts import Part
-from jaywalk.perception.networks import weights_file
+from jaywalk.perception.camera.networks import weights_file
+from jaywalk.stack.components import Part
 
 IDEAL = ("--stack", "ideal", "--no-report")
 STAGE = """
@@ -160,7 +160,7 @@ def test_a_failure_while_writing_leaves_no_folder(cli, monkeypatch):
     def full_disk(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("jaywalk.episodes.run_page", full_disk)
+    monkeypatch.setattr("jaywalk.api.episodes.run_page", full_disk)
     code, _, said = cli("run", "--stack", "ideal", "--out", "results")
     assert code == 2 and "No space left" in said
     assert list(Path().iterdir()) == []

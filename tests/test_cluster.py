@@ -12,12 +12,12 @@ import cloudpickle
 import pytest
 
 import jaywalk
-from jaywalk.evaluation.parts import Part
-from jaywalk.evaluation.stack import Stack
-from jaywalk.evaluation.studies.orders import Job
-from jaywalk.evaluation.studies.shipping import pack_whole
-from jaywalk.evaluation.surrogate.model import BUNDLED_MODEL
-from jaywalk.scenarios.opendrive_export import to_opendrive
+from jaywalk.experiments.executors.shipping import pack_whole
+from jaywalk.experiments.executors.tasks import Job
+from jaywalk.loop.surrogate.model import BUNDLED_MODEL
+from jaywalk.scenarios.roads.opendrive_export import to_opendrive
+from jaywalk.stack.components import Part
+from jaywalk.stack.config import Stack
 
 HEAD = """
 import sys, ray

@@ -4,7 +4,7 @@ import pytest
 
 import jaywalk
 from jaywalk import Fault
-from jaywalk.evaluation.fault_kinds import FAULT_KINDS
+from jaywalk.stack.fault_specs import FAULT_KINDS
 
 PARKED = {
     "ego": {"kph": 0},

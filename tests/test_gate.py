@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import jaywalk
-from jaywalk.evaluation.gate.evidence import LEVELS, Criterion, Evidence, signs
+from jaywalk.experiments.gate.evidence import LEVELS, Criterion, Evidence, signs
 
 SAME = dict.fromkeys(LEVELS, 0)
 QUICK = {"workers": 1, "report": False}

@@ -2,15 +2,14 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import stats
 from scipy.spatial import ConvexHull
 
-from jaywalk.core.geometry import box_gap, corners, image_iou, time_to_touch
-from jaywalk.core.matching import greedy_pairs
-from jaywalk.core.polar import bearing
-from jaywalk.core.polyline import Polyline
+from jaywalk.core.assignment import greedy_pairs
+from jaywalk.core.geometry.boxes import box_gap, corners, image_iou, time_to_touch
+from jaywalk.core.geometry.frames import bearing
+from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.randomness import normals, stream, uniforms
 from jaywalk.sim.contact import sweep_boxes
 

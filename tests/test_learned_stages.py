@@ -8,15 +8,15 @@ from rich.progress import Progress
 
 import jaywalk
 from jaywalk import Category, Detections
-from jaywalk.core.geometry import rotation
-from jaywalk.core.rig import Rig
-from jaywalk.core.road import Road
-from jaywalk.core.torch_models import load_model
-from jaywalk.evaluation.parts import Part
+from jaywalk.core.geometry.frames import rotation
+from jaywalk.core.models.torch_models import load_model
+from jaywalk.core.world.rig import Rig
+from jaywalk.core.world.road import Road
 from jaywalk.perception.appearance import AppearanceNetwork, embed
-from jaywalk.perception.lidar import LidarDetector
-from jaywalk.perception.pillar_features import find_pillars, mirrored_order
-from jaywalk.perception.pillars import PillarDetector
+from jaywalk.perception.lidar.detector import LidarDetector
+from jaywalk.perception.lidar.pillar_features import find_pillars, mirrored_order
+from jaywalk.perception.lidar.pillars import PillarDetector
+from jaywalk.stack.components import Part
 from jaywalk.training import fitting
 
 ACTORS = {

@@ -13,7 +13,7 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 import jaywalk
-from jaywalk.core.geometry import image_iou
+from jaywalk.core.geometry.boxes import image_iou
 from jaywalk.sim.logs import kitti_files
 from jaywalk.sim.logs.kitti_geometry import projected
 from jaywalk.sim.logs.kitti_scores import reading_of, with_chances
@@ -329,7 +329,7 @@ def test_images_and_a_video_are_replayed_with_undefined_errors(cli, drive):
 
 def test_a_yolo_export_is_what_ultralytics_reads_and_its_boxes_hold_the_actors():
     jaywalk.export(STREET | {"duration": 0.5}, "yolo", "data", seeds=2)
-    from jaywalk.core.offline import silence_ultralytics
+    from jaywalk.core.models.offline import silence_ultralytics
 
     silence_ultralytics()
     from ultralytics.data.dataset import YOLODataset

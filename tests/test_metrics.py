@@ -1,15 +1,14 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from trackeval.metrics import CLEAR, HOTA, Identity
 
 import jaywalk
-from jaywalk.evaluation.metrics.mot import Overlap, score_tracking
-from jaywalk.evaluation.metrics.reductions import average_precision
-from jaywalk.evaluation.metrics.safety import fatality_risk
-from jaywalk.evaluation.metrics.samples import forecast_errors
-from jaywalk.evaluation.studies.statistics import estimate, rate, rate_difference
+from jaywalk.experiments.studies.statistics import estimate, rate, rate_difference
+from jaywalk.metrics.mot import Overlap, score_tracking
+from jaywalk.metrics.reductions import average_precision
+from jaywalk.metrics.safety import fatality_risk
+from jaywalk.metrics.samples import forecast_errors
 
 WALKER = {
     "road": {"scenery": "open"},

@@ -12,9 +12,11 @@ import pytest
 import jaywalk
 from jaywalk import Control, InputError, StageError
 from jaywalk.cli.places import RESERVATIONS, reserved
-from jaywalk.perception import networks
+from jaywalk.perception.camera import networks
 
-KERNEL = "from jaywalk.core.polyline import wrap; print(round(wrap(7.0), 3), sum(wrap.stats.cache_hits.values()))"
+KERNEL = "from jaywalk.core.geometry.frames import wrap as f; print(round(f(7.0), 3), sum(f.stats.cache_hits.values()))"
+    "from jaywalk.core.geometry.frames import wrap; print(round(wrap(7.0), 3), sum(wrap.stats.cache_hits.values()))"
+)
 BRIEF = {"duration": 0.3, "actors": {"walker": {"kind": "adult", "at": {"s": 12}}}}
 
 

@@ -6,16 +6,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import jaywalk
+from jaywalk.core.concatenation import stack_rows
 from jaywalk.core.errors import InputError
-from jaywalk.core.polyline import Polyline
-from jaywalk.core.splicing import stack_rows
-from jaywalk.evaluation.episodes import moments_of
-from jaywalk.evaluation.metrics.forecasts import Outcomes, forecast_scores, hits, manoeuvres, mean_precisions
-from jaywalk.evaluation.oracles import true_tracks
+from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.loop.episodes import moments_of
+from jaywalk.loop.oracles import true_tracks
+from jaywalk.metrics.forecasts import Outcomes, forecast_scores, hits, manoeuvres, mean_precisions
 from jaywalk.prediction.histories import Histories
 from jaywalk.prediction.modeseq.batches import NOBODY, batch_of
 from jaywalk.prediction.modeseq.decoder import Modes

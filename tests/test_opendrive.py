@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import jaywalk
-from jaywalk.scenarios.families import Family
-from jaywalk.scenarios.opendrive import read_opendrive
-from jaywalk.scenarios.roads import RoadSpec, build_road
+from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.roads.layouts import RoadSpec, build_road
+from jaywalk.scenarios.roads.opendrive import read_opendrive
 
 MAPS = Path(__file__).parents[2] / "shared" / "maps"
 ROAD = """<?xml version="1.0" encoding="UTF-8"?>
@@ -132,7 +132,7 @@ def test_a_map_without_a_fitting_place_says_so():
 )
 def test_an_exported_road_has_the_same_lanes_for_carla_and_for_us(spec):
     carla = pytest.importorskip("carla")
-    from jaywalk.scenarios.opendrive_export import to_opendrive
+    from jaywalk.scenarios.roads.opendrive_export import to_opendrive
 
     text = to_opendrive(RoadSpec(**spec))
     theirs, ours = carla.Map("exported", text), of_kind(read(text), "driving")

@@ -3,14 +3,14 @@ import pytest
 
 import jaywalk
 from jaywalk import Category, Detections
-from jaywalk.core.geometry import image_iou
-from jaywalk.core.offline import silence_ultralytics
-from jaywalk.evaluation import oracles
-from jaywalk.evaluation.matching import detection_owners
+from jaywalk.core.geometry.boxes import image_iou
+from jaywalk.core.models.offline import silence_ultralytics
+from jaywalk.loop import oracles
+from jaywalk.loop.matching import detection_owners
+from jaywalk.perception.camera.yolo import YoloDetector, YoloSettings, seat_riders
 from jaywalk.perception.fusion import FusionDetector
-from jaywalk.perception.lidar import LidarDetector
+from jaywalk.perception.lidar.detector import LidarDetector
 from jaywalk.perception.locator import BoxFitLocator
-from jaywalk.perception.yolo import YoloDetector, YoloSettings, seat_riders
 
 STREET = {
     "adult": {"kind": "adult", "at": {"s": 14, "d": -1}, "kph": 5, "heading_deg": 90, "look": 1},

@@ -9,22 +9,21 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from jaywalk import Detections, InputError
 from jaywalk.core.records import Context, Ego, Forecasts, Setup
-from jaywalk.core.rig import Rig, Vehicle
-from jaywalk.core.road import Road
-from jaywalk.evaluation.metrics.reductions import average_precision
-from jaywalk.evaluation.metrics.samples import forecast_errors
-from jaywalk.evaluation.parts import Part
-from jaywalk.evaluation.stack import Stack
+from jaywalk.core.world.rig import Rig, Vehicle
+from jaywalk.core.world.road import Road
+from jaywalk.metrics.reductions import average_precision
+from jaywalk.metrics.samples import forecast_errors
 from jaywalk.scenarios import SCENARIOS, SUITES
-from jaywalk.scenarios.families import Family
+from jaywalk.scenarios.logical import Family
 from jaywalk.scenarios.suites import gather
 from jaywalk.sim.logs import kitti_files, mot_files
 from jaywalk.sim.logs.text_tables import read_table
+from jaywalk.stack.components import Part
+from jaywalk.stack.config import Stack
 from jaywalk.training.forecasting.eth_ucy import read_walks
 
 ROAD = """<OpenDRIVE><header revMajor="1" revMinor="4"/><road id="1" length="200" junction="-1"><planView>

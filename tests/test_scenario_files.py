@@ -1,12 +1,11 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import jaywalk
 from jaywalk.scenarios.expressions import evaluate
-from jaywalk.scenarios.families import Family
+from jaywalk.scenarios.logical import Family
 
 CLEAN = """description: Un piéton
 parameters:

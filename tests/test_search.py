@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import jaywalk
-from jaywalk.evaluation.search.searching import far_apart
-from jaywalk.evaluation.search.space import Axis, spaces_of
+from jaywalk.experiments.search.searching import far_apart
+from jaywalk.experiments.search.space import Axis, spaces_of
 from jaywalk.scenarios.suites import load_suite
 
 STANDING = {

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from jaywalk.core.geometry import image_iou, to_ego
-from jaywalk.core.kinds import KIND_NAMES
-from jaywalk.core.rig import Camera, Lidar, Rig
-from jaywalk.core.weather import Weather
+from jaywalk.core.geometry.boxes import image_iou
+from jaywalk.core.geometry.frames import to_ego
+from jaywalk.core.world.kinds import KIND_NAMES
+from jaywalk.core.world.rig import Camera, Lidar, Rig
+from jaywalk.core.world.weather import Weather
 from jaywalk.sim.embedded.scene import CLASS_NAMES
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.training.street_scenes import street_frames

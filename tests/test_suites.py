@@ -13,10 +13,10 @@ import pytest
 import yaml
 
 import jaywalk
-from jaywalk.evaluation.protocols import leaderboard, ncap
-from jaywalk.evaluation.reference import best_impact_speed
+from jaywalk.attribution.reference_driver import best_impact_speed
+from jaywalk.metrics.protocols import leaderboard, ncap
 from jaywalk.scenarios import SCENARIOS, SUITES
-from jaywalk.scenarios.families import Family
+from jaywalk.scenarios.logical import Family
 from jaywalk.scenarios.suites import load_suite
 
 WIDTH = 1.815

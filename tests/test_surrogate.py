@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import jaywalk
-from jaywalk.core.kinds import Kind
-from jaywalk.evaluation import STAGES
-from jaywalk.evaluation.surrogate import model as at
-from jaywalk.evaluation.surrogate.model import BUNDLED_MODEL, ErrorModel, cell_of, parse_model
+from jaywalk.core.world.kinds import Kind
+from jaywalk.loop.surrogate import model as at
+from jaywalk.loop.surrogate.model import BUNDLED_MODEL, ErrorModel, cell_of, parse_model
+from jaywalk.stack import STAGES
 
 STANDING = {
     "duration": 60,

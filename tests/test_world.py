@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import jaywalk
-from jaywalk.core.geometry import box_gap
-from jaywalk.core.ground import covers, lane_strips
-from jaywalk.core.road import Light
-from jaywalk.scenarios.families import Family
-from jaywalk.sim.bodies import Prop
+from jaywalk.core.geometry.boxes import box_gap
+from jaywalk.core.world.lane_strips import covers, lane_strips
+from jaywalk.core.world.road import Light
+from jaywalk.scenarios.logical import Family
+from jaywalk.sim.actor_states import Prop
 from jaywalk.sim.scenery import furnish
 
 EGO_WIDTH = 1.815

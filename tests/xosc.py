@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from jaywalk.scenarios.opendrive_export import to_opendrive
-from jaywalk.scenarios.roads import RoadSpec
+from jaywalk.scenarios.roads.layouts import RoadSpec
+from jaywalk.scenarios.roads.opendrive_export import to_opendrive
 
 
 def tag(name, /, *children, **attributes):

@@ -7,14 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...core.arrays import Bytes, Floats, Floats32, Ints
-from ...core.kinds import Category
-from ...core.records import Context
-from ...core.rig import Camera
-from ...core.torch_models import block, inferring, load_model
-from ...core.weights import ModelSettings, model_file
-from ..locator import GroundPlaneLocator
-from ..monocular import Sighting, ground_range
+from jaywalk.core.arrays import Bytes, Floats, Floats32, Ints
+from jaywalk.core.models.torch_models import block, inferring, load_model
+from jaywalk.core.models.weights import ModelSettings, model_file
+from jaywalk.core.records import Context
+from jaywalk.core.world.kinds import Category
+from jaywalk.core.world.rig import Camera
+from jaywalk.perception.camera.monocular import Sighting, ground_range
+from jaywalk.perception.locator import GroundPlaneLocator
 
 BINS = np.linspace(-0.8, 1.0, 73)
 """The log of the range to the centre, over the range that the ground plane gives. So they suit any camera."""

@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...core.arrays import Bytes, Floats, Floats32, Ints
-from ...core.images import SMALL_FOCAL, shrunk
-from ...core.records import Context
-from ...core.rig import Camera
-from ...core.torch_models import block, inferring, load_model
-from ...core.weights import ModelSettings, model_file
-from ..locator import GroundPlaneLocator
-from ..monocular import Sighting
+from jaywalk.core.arrays import Bytes, Floats, Floats32, Ints
+from jaywalk.core.models.images import SMALL_FOCAL, shrunk
+from jaywalk.core.models.torch_models import block, inferring, load_model
+from jaywalk.core.models.weights import ModelSettings, model_file
+from jaywalk.core.records import Context
+from jaywalk.core.world.rig import Camera
+from jaywalk.perception.camera.monocular import Sighting
+from jaywalk.perception.locator import GroundPlaneLocator
 
 NEAREST, FURTHEST = 1.5, 150.0
 _WIDTHS = (4, 12, 24, 40, 64)

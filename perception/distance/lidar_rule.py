@@ -3,12 +3,12 @@
 import numpy as np
 from pydantic import Field
 
-from ...core.arrays import Floats, Floats32, Ints
-from ...core.config import Config
-from ...core.records import Context
-from ...core.rig import Camera
-from ..locator import GroundPlaneLocator
-from ..monocular import Sighting
+from jaywalk.core.arrays import Floats, Floats32, Ints
+from jaywalk.core.config.base import Config
+from jaywalk.core.records import Context
+from jaywalk.core.world.rig import Camera
+from jaywalk.perception.camera.monocular import Sighting
+from jaywalk.perception.locator import GroundPlaneLocator
 
 _LEAST_SPREAD = 0.15
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, Floats, Ints
-from ...core.jit import kernel, tight_kernel
-from ...core.matching import greedy_choice
-from .state import CAR, HEAVY, PEDESTRIAN, SPEED_ALONG, Measured, growth
+from jaywalk.core.arrays import Array, Floats, Ints
+from jaywalk.core.assignment import greedy_choice
+from jaywalk.core.jit import kernel, tight_kernel
+from jaywalk.perception.pc3t.state import CAR, HEAVY, PEDESTRIAN, SPEED_ALONG, Measured, growth
 
 
 @tight_kernel

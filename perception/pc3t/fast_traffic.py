@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ...core.arrays import Array, Floats, Ints
-from ...core.jit import kernel
-from .state import CAR, SPEED_ALONG, Measured
+from jaywalk.core.arrays import Array, Floats, Ints
+from jaywalk.core.jit import kernel
+from jaywalk.perception.pc3t.state import CAR, SPEED_ALONG, Measured
 
 _HALF_LANE, _BEND = 2.0, 0.05
 """What counts as in line ahead: this far to the side, m, and this much more with each metre."""

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from ...core.arrays import Array, Floats, Ints
-from ...core.config import Config
-from ...core.geometry import growth_shift
-from ...core.jit import tight_kernel
-from ...core.kinds import Category
+from jaywalk.core.arrays import Array, Floats, Ints
+from jaywalk.core.config.base import Config
+from jaywalk.core.geometry.boxes import growth_shift
+from jaywalk.core.jit import tight_kernel
+from jaywalk.core.world.kinds import Category
 
 # By category, along and across the heading: the spread of a new track's speed in m/s.
 SPEED_ALONG = np.array([1.8, 4.0, 8.0, 8.0, 7.0, 2.0])

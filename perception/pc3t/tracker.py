@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ...core import kalman
-from ...core.arrays import Array, Floats, Ints, contiguous
-from ...core.geometry import set_ellipse
-from ...core.jit import kernel
-from ...core.matching import UNPAIRED
-from ...core.records import COASTING, Context, Detections, Setup, Tracks
-from .association import associate
-from .fast_traffic import fast_starts
-from .state import CAR, HEAVY, SPEED_ALONG, TRACK, Measured, PC3TSettings
-from .updates import absorb, correct, start
+from jaywalk.core import kalman
+from jaywalk.core.arrays import Array, Floats, Ints, contiguous
+from jaywalk.core.assignment import UNPAIRED
+from jaywalk.core.geometry.boxes import set_ellipse
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import COASTING, Context, Detections, Setup, Tracks
+from jaywalk.perception.pc3t.association import associate
+from jaywalk.perception.pc3t.fast_traffic import fast_starts
+from jaywalk.perception.pc3t.state import CAR, HEAVY, SPEED_ALONG, TRACK, Measured, PC3TSettings
+from jaywalk.perception.pc3t.updates import absorb, correct, start
 
 # By category, along and across the heading: the density of jerk in m²/s⁵.
 _JERK_ALONG = np.array([5.0, 4.0, 10.0, 8.0, 4.0, 5.0])

@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
-from ...core import kalman
-from ...core.arrays import Floats
-from ...core.geometry import set_ellipse
-from ...core.jit import tight_kernel
-from .state import CAR, MOTORCYCLIST, PEDESTRIAN, SPEED_ACROSS, SPEED_ALONG, Measured, growth
+from jaywalk.core import kalman
+from jaywalk.core.arrays import Floats
+from jaywalk.core.geometry.boxes import set_ellipse
+from jaywalk.core.jit import tight_kernel
+from jaywalk.perception.pc3t.state import CAR, MOTORCYCLIST, PEDESTRIAN, SPEED_ACROSS, SPEED_ALONG, Measured, growth
 
 _FIRST_ACCEL, _QUALITY_GAIN = 1.0, 0.15
 _LONG_GAP, _RESTART_JUMP = 0.25, 0.7

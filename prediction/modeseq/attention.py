@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from .design import Design
+from jaywalk.prediction.modeseq.design import Design
 
 _UNSEEN = -1e4
 

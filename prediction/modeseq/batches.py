@@ -6,9 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...core.arrays import Array, Floats32, Ints
-from .design import Design
-from .scenes import Views
+from jaywalk.core.arrays import Array, Floats32, Ints
+from jaywalk.prediction.modeseq.design import Design
+from jaywalk.prediction.modeseq.scenes import Views
 
 OWN_FEATURES, PAST_FEATURES, LANE_FEATURES, RELATION_FEATURES = 19, 9, 12, 6
 NOBODY = -1

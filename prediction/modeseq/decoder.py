@@ -6,10 +6,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .attention import Attention, FeedForward, perceptron
-from .batches import NOBODY, RELATION_FEATURES, Batch
-from .design import MOST_MODES, Design, Span
-from .encoder import Encoding
+from jaywalk.prediction.modeseq.attention import Attention, FeedForward, perceptron
+from jaywalk.prediction.modeseq.batches import NOBODY, RELATION_FEATURES, Batch
+from jaywalk.prediction.modeseq.design import MOST_MODES, Design, Span
+from jaywalk.prediction.modeseq.encoder import Encoding
 
 _LEAST_SCALE, _CODES = 0.01, 32
 

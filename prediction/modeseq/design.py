@@ -4,8 +4,8 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from ...core.config import Config, Word
-from ...core.records import FORECAST_TIMES
+from jaywalk.core.config.base import Config, Word
+from jaywalk.core.records import FORECAST_TIMES
 
 MOST_MODES = 64
 Decoding = Word[Literal["parallel", "recurrent", "unordered"]]

@@ -5,9 +5,16 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .attention import Attention, FeedForward, perceptron
-from .batches import LANE_FEATURES, NOBODY, OWN_FEATURES, PAST_FEATURES, RELATION_FEATURES, Batch
-from .design import Design, Span
+from jaywalk.prediction.modeseq.attention import Attention, FeedForward, perceptron
+from jaywalk.prediction.modeseq.batches import (
+    LANE_FEATURES,
+    NOBODY,
+    OWN_FEATURES,
+    PAST_FEATURES,
+    RELATION_FEATURES,
+    Batch,
+)
+from jaywalk.prediction.modeseq.design import Design, Span
 
 
 class Encoding(NamedTuple):

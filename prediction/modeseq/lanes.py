@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Complexes, Floats, Ints
-from ...core.jit import kernel
-from ...core.polyline import Polyline
-from ...core.road import Road
+from jaywalk.core.arrays import Complexes, Floats, Ints
+from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.core.jit import kernel
+from jaywalk.core.world.road import Road
 
 LANE_KINDS = ("driving", "parking", "shoulder", "pavement", "crossing")
 _SPACING, _PIECES_AHEAD, _REACH = 4.0, 4, 40.0

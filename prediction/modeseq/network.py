@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...core.arrays import Complexes, Floats, Ints
-from ...core.torch_models import inferring
-from .batches import Batch, batch_of, groups_round
-from .decoder import Decoder, Modes
-from .design import Design, Span
-from .encoder import Encoder
-from .scenes import Views
+from jaywalk.core.arrays import Complexes, Floats, Ints
+from jaywalk.core.models.torch_models import inferring
+from jaywalk.prediction.modeseq.batches import Batch, batch_of, groups_round
+from jaywalk.prediction.modeseq.decoder import Decoder, Modes
+from jaywalk.prediction.modeseq.design import Design, Span
+from jaywalk.prediction.modeseq.encoder import Encoder
+from jaywalk.prediction.modeseq.scenes import Views
 
 
 class Futures(NamedTuple):

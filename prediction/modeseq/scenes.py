@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Array, Bools, Complexes, Floats, Floats32, Ints, Rows
-from ...core.jit import kernel
-from ...core.kinds import Category
-from .design import Design, Span
-from .lanes import LaneMap, nearest_lanes
+from jaywalk.core.arrays import Array, Bools, Complexes, Floats, Floats32, Ints, Rows
+from jaywalk.core.jit import kernel
+from jaywalk.core.world.kinds import Category
+from jaywalk.prediction.modeseq.design import Design, Span
+from jaywalk.prediction.modeseq.lanes import LaneMap, nearest_lanes
 
 EGO = len(Category)
 """The category of the ego, which every agent attends to however far off it is."""

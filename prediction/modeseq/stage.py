@@ -6,19 +6,19 @@ from pathlib import Path
 import numpy as np
 from pydantic import Field
 
-from ...core.arrays import Complexes, Floats
-from ...core.jit import kernel
-from ...core.polyline import pose_at, project_between
-from ...core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
-from ...core.splicing import stack_rows
-from ...core.torch_models import load_model
-from ...core.weights import ModelSettings, model_file
-from ..resampling import resampling
-from .design import MOST_MODES
-from .lanes import map_of
-from .network import Network
-from .scenes import EGO, Agents, views_of
-from .watching import Watcher
+from jaywalk.core.arrays import Complexes, Floats
+from jaywalk.core.concatenation import stack_rows
+from jaywalk.core.geometry.polyline import pose_at, project_between
+from jaywalk.core.jit import kernel
+from jaywalk.core.models.torch_models import load_model
+from jaywalk.core.models.weights import ModelSettings, model_file
+from jaywalk.core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
+from jaywalk.prediction.modeseq.design import MOST_MODES
+from jaywalk.prediction.modeseq.lanes import map_of
+from jaywalk.prediction.modeseq.network import Network
+from jaywalk.prediction.modeseq.scenes import EGO, Agents, views_of
+from jaywalk.prediction.modeseq.watching import Watcher
+from jaywalk.prediction.resampling import resampling
 
 
 class ModeSeqSettings(ModelSettings):

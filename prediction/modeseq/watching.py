@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ...core.arrays import Ints
-from ...core.geometry import as_points
-from ...core.kinds import Category
-from ...core.records import COASTING, FORECAST_TIMES, Context, Setup, Tracks
-from ..histories import Histories, motion_of
-from ..kinematic import Kinematic
-from ..resampling import resampling
-from .design import Span
-from .scenes import EGO, Agents
+from jaywalk.core.arrays import Ints
+from jaywalk.core.geometry.frames import as_points
+from jaywalk.core.records import COASTING, FORECAST_TIMES, Context, Setup, Tracks
+from jaywalk.core.world.kinds import Category
+from jaywalk.prediction.histories import Histories, motion_of
+from jaywalk.prediction.kinematic import Kinematic
+from jaywalk.prediction.modeseq.design import Span
+from jaywalk.prediction.modeseq.scenes import EGO, Agents
+from jaywalk.prediction.resampling import resampling
 
 _EGO_ID = np.iinfo(np.int64).min
 _USUAL_DOUBT = (0.05, 0.1)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Bools, Bytes, Complexes, Floats
-from ...core.records import Ego
-from ...core.rig import Camera
-from .segmentation import SCENE_CLASSES
+from jaywalk.core.arrays import Bools, Bytes, Complexes, Floats
+from jaywalk.core.records import Ego
+from jaywalk.core.world.rig import Camera
+from jaywalk.prediction.multiverse.segmentation import SCENE_CLASSES
 
 SEEN, AHEAD, STEP = 8, 12, 0.4
 AGO, TIMES = tuple(STEP * np.arange(SEEN)[::-1]), STEP * np.arange(1, AHEAD + 1)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .grid import AHEAD, CELLS, COLUMNS, ROWS, SEEN, UNSEEN
-from .segmentation import Segmenter
+from jaywalk.prediction.multiverse.grid import AHEAD, CELLS, COLUMNS, ROWS, SEEN, UNSEEN
+from jaywalk.prediction.multiverse.segmentation import Segmenter
 
 _HIDDEN, _INPUTS, _DIVERSITY = 16, 6, 0.5
 _CELL_COUNT = ROWS * COLUMNS

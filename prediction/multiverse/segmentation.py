@@ -4,10 +4,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...core.arrays import Bytes
-from ...core.images import shrunk
-from ...core.rig import Camera
-from ...core.torch_models import block, inferring
+from jaywalk.core.arrays import Bytes
+from jaywalk.core.models.images import shrunk
+from jaywalk.core.models.torch_models import block, inferring
+from jaywalk.core.world.rig import Camera
 
 SCENE_CLASSES = ("structure", "road", "marking", "pavement", "grass", "person", "vehicle", "sky")
 STRIDE = 4

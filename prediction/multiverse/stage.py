@@ -7,18 +7,18 @@ import numpy as np
 import torch
 from pydantic import Field
 
-from ...core.arrays import Bytes, Complexes, Floats
-from ...core.geometry import as_points
-from ...core.kinds import Category
-from ...core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
-from ...core.torch_models import inferring, load_model
-from ...core.weights import ModelSettings, model_file
-from ..histories import Histories, motion_of
-from ..kinematic import Kinematic
-from ..resampling import resampling
-from .grid import AGO, CELLS, TIMES, Grids, Viewpoint, completed
-from .network import MultiverseNetwork, scene_shares
-from .segmentation import scene_classes
+from jaywalk.core.arrays import Bytes, Complexes, Floats
+from jaywalk.core.geometry.frames import as_points
+from jaywalk.core.models.torch_models import inferring, load_model
+from jaywalk.core.models.weights import ModelSettings, model_file
+from jaywalk.core.records import FORECAST_TIMES, Context, Forecasts, Setup, Tracks
+from jaywalk.core.world.kinds import Category
+from jaywalk.prediction.histories import Histories, motion_of
+from jaywalk.prediction.kinematic import Kinematic
+from jaywalk.prediction.multiverse.grid import AGO, CELLS, TIMES, Grids, Viewpoint, completed
+from jaywalk.prediction.multiverse.network import MultiverseNetwork, scene_shares
+from jaywalk.prediction.multiverse.segmentation import scene_classes
+from jaywalk.prediction.resampling import resampling
 
 _TO_FORECAST_TIMES = resampling(TIMES, FORECAST_TIMES)
 _SPURT = 1.5

@@ -2,13 +2,13 @@
 
 import math
 
-from ...core.arrays import Floats
-from ...core.kinds import Kind
-from .elements import Element
-from .entities import Entities
-from .positions import Spot
-from .triggers import Spec
-from .ways import Ways, trajectory_of
+from jaywalk.core.arrays import Floats
+from jaywalk.core.world.kinds import Kind
+from jaywalk.scenarios.openscenario.elements import Element
+from jaywalk.scenarios.openscenario.entities import Entities
+from jaywalk.scenarios.openscenario.positions import Spot
+from jaywalk.scenarios.openscenario.triggers import Spec
+from jaywalk.scenarios.openscenario.ways import Ways, trajectory_of
 
 _SHAPES = {"step": "linear", "linear": "linear", "cubic": "cubic", "sinusoidal": "sine"}
 _DIMENSIONS = ("time", "rate", "distance")

@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from ...core.randomness import generator
-from ..expressions import Value
-from .elements import Element
+from jaywalk.core.randomness import generator
+from jaywalk.scenarios.expressions import Value
+from jaywalk.scenarios.openscenario.elements import Element
 
 MAX_RUNS = 10_000
 _TRIES = 1000

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ...core.errors import InputError, suggestion
-from ..expressions import Value, evaluate
-from ..xml_files import parse_xml, read_limited
-from .parameters import RULES, as_flag, as_number, as_text, like, resolve, typed
+from jaywalk.core.errors import InputError, suggestion
+from jaywalk.scenarios.expressions import Value, evaluate
+from jaywalk.scenarios.openscenario.parameters import RULES, as_flag, as_number, as_text, like, resolve, typed
+from jaywalk.scenarios.xml_files import parse_xml, read_limited
 
 MAX_BYTES = 20_000_000
 MAX_CATALOG_FILES = 500

@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from ...core.errors import suggestion
-from ...core.kinds import KIND_SIZE, Kind
-from ...core.rig import Vehicle
-from ..events import EGO
-from .elements import Element
+from jaywalk.core.errors import suggestion
+from jaywalk.core.world.kinds import KIND_SIZE, Kind
+from jaywalk.core.world.rig import Vehicle
+from jaywalk.scenarios.events import EGO
+from jaywalk.scenarios.openscenario.elements import Element
 
 _VEHICLES = {
     Kind.CAR: ("car",),

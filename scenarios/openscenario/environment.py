@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from ...core.weather import Weather
-from .elements import Element
+from jaywalk.core.world.weather import Weather
+from jaywalk.scenarios.openscenario.elements import Element
 
 _NIGHT_LUX, _DUSK_LUX, _LOW_SUN = 10.0, 1000.0, 0.12
 _DOWNPOUR = 25.0

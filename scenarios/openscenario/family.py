@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...core.documents import Document
-from ...core.errors import InputError
-from ..expressions import Value
-from ..families import Family
-from ..parameters import Parameter
-from ..schema import Scenario
-from .distributions import runs_of
-from .elements import File, Reading, beside, read_file
-from .parameters import as_text
-from .scenario import EXTRA_PARAMETERS, header_of, read_scenario
+from jaywalk.core.config.documents import Document
+from jaywalk.core.errors import InputError
+from jaywalk.scenarios.expressions import Value
+from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.openscenario.distributions import runs_of
+from jaywalk.scenarios.openscenario.elements import File, Reading, beside, read_file
+from jaywalk.scenarios.openscenario.parameters import as_text
+from jaywalk.scenarios.openscenario.scenario import EXTRA_PARAMETERS, header_of, read_scenario
+from jaywalk.scenarios.parameters import Parameter
+from jaywalk.scenarios.schema import Scenario
 
 
 @dataclass(frozen=True)

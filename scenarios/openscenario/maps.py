@@ -4,7 +4,7 @@ import os
 from itertools import islice
 from pathlib import Path
 
-from .elements import Element, beside
+from jaywalk.scenarios.openscenario.elements import Element, beside
 
 _IN_CARLA = "CarlaUE4/Content/Carla/Maps/OpenDrive"
 _LEVELS_UP, _MOST_FOLDERS = 4, 500

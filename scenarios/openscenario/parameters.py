@@ -5,8 +5,8 @@ import math
 import re
 from collections.abc import Mapping
 
-from ...core.errors import InputError, unknown
-from ..expressions import ARITHMETIC, Grammar, Value, evaluate
+from jaywalk.core.errors import InputError, unknown
+from jaywalk.scenarios.expressions import ARITHMETIC, Grammar, Value, evaluate
 
 _PREFIX = "_"
 """Keeps a parameter called `pi` or `in` apart from the expression's own words."""

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats
-from ...core.polyline import Polyline, wrap
-from ..units import MAX_PLACES
-from .elements import Element
-from .survey import Leg, MapRoad, RoadPoint, Survey, points_of
+from jaywalk.core.arrays import Floats
+from jaywalk.core.geometry.frames import wrap
+from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.scenarios.openscenario.elements import Element
+from jaywalk.scenarios.openscenario.survey import Leg, MapRoad, RoadPoint, Survey, points_of
+from jaywalk.scenarios.units import MAX_PLACES
 
 _LONGEST = 100_000.0
 

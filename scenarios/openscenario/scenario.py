@@ -6,20 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.polyline import Polyline
-from ..expressions import Value
-from ..opendrive import MAX_BYTES, parse_opendrive
-from ..xml_files import read_limited
-from .actions import places
-from .elements import Element, File, Reading
-from .entities import Entities
-from .environment import weather_of
-from .maps import find_map
-from .parameters import as_number, as_text
-from .storyboard import Storyboard
-from .survey import Survey, survey_of
-from .triggers import Spec, Triggers, Variables
-from .ways import Ways
+from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.scenarios.expressions import Value
+from jaywalk.scenarios.openscenario.actions import places
+from jaywalk.scenarios.openscenario.elements import Element, File, Reading
+from jaywalk.scenarios.openscenario.entities import Entities
+from jaywalk.scenarios.openscenario.environment import weather_of
+from jaywalk.scenarios.openscenario.maps import find_map
+from jaywalk.scenarios.openscenario.parameters import as_number, as_text
+from jaywalk.scenarios.openscenario.storyboard import Storyboard
+from jaywalk.scenarios.openscenario.survey import Survey, survey_of
+from jaywalk.scenarios.openscenario.triggers import Spec, Triggers, Variables
+from jaywalk.scenarios.openscenario.ways import Ways
+from jaywalk.scenarios.roads.opendrive import MAX_BYTES, parse_opendrive
+from jaywalk.scenarios.xml_files import read_limited
 
 EXTRA_PARAMETERS = {
     "ego_kph": "the speed that the agent is to hold",

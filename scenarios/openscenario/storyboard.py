@@ -5,17 +5,26 @@ from itertools import takewhile
 
 from pydantic import ValidationError
 
-from ...core.arrays import Floats
-from ...core.documents import first_problem
-from ...core.errors import suggestion
-from ...core.polyline import Polyline
-from ..events import Event
-from .actions import CONTROLS, COSMETIC, ROUTINGS, Actions, absolute_kph, is_step, timing_of, unwrapped
-from .elements import Element
-from .entities import Entities
-from .positions import Spot
-from .triggers import Spec, Triggers, Variables
-from .ways import Way, Ways, off_stage, trajectory_of
+from jaywalk.core.arrays import Floats
+from jaywalk.core.config.documents import first_problem
+from jaywalk.core.errors import suggestion
+from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.scenarios.events import Event
+from jaywalk.scenarios.openscenario.actions import (
+    CONTROLS,
+    COSMETIC,
+    ROUTINGS,
+    Actions,
+    absolute_kph,
+    is_step,
+    timing_of,
+    unwrapped,
+)
+from jaywalk.scenarios.openscenario.elements import Element
+from jaywalk.scenarios.openscenario.entities import Entities
+from jaywalk.scenarios.openscenario.positions import Spot
+from jaywalk.scenarios.openscenario.triggers import Spec, Triggers, Variables
+from jaywalk.scenarios.openscenario.ways import Way, Ways, off_stage, trajectory_of
 
 _PARTS = {"Story": ("Act",), "Act": ("ManeuverGroup",), "ManeuverGroup": ("Maneuver", "CatalogReference")}
 _PARTS |= {"Maneuver": ("Event",), "Event": ("Action",)}

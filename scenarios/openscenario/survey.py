@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats
-from ...core.polyline import Polyline, wrap
-from ..opendrive import DRIVING, reference_line, simplified
-from ..xml_files import parse_xml
+from jaywalk.core.arrays import Floats
+from jaywalk.core.geometry.frames import wrap
+from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.scenarios.roads.opendrive import DRIVING, reference_line, simplified
+from jaywalk.scenarios.xml_files import parse_xml
 
 _LANE_CHANGE = 40.0
 """The length of a lane change that a route needs, m, and what it counts for in the search."""

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ...core.errors import suggestion
-from ..expressions import Value
-from .elements import Element
-from .entities import Entities
-from .parameters import RULES, like, typed
-from .positions import Positions
+from jaywalk.core.errors import suggestion
+from jaywalk.scenarios.expressions import Value
+from jaywalk.scenarios.openscenario.elements import Element
+from jaywalk.scenarios.openscenario.entities import Entities
+from jaywalk.scenarios.openscenario.parameters import RULES, like, typed
+from jaywalk.scenarios.openscenario.positions import Positions
 
 Spec = dict[str, Any]
 """Part of a scenario, as a YAML file would have it."""

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats
-from ...core.kinds import Kind
-from ...core.polyline import Polyline
-from .elements import Element
-from .entities import Entities
-from .positions import Positions, Spot, Trajectory, rest_of
-from .survey import Survey, points_of
+from jaywalk.core.arrays import Floats
+from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.core.world.kinds import Kind
+from jaywalk.scenarios.openscenario.elements import Element
+from jaywalk.scenarios.openscenario.entities import Entities
+from jaywalk.scenarios.openscenario.positions import Positions, Spot, Trajectory, rest_of
+from jaywalk.scenarios.openscenario.survey import Survey, points_of
 
 _ASKEW = {True: 0.1, False: math.pi / 4}
 """One on foot, or a vehicle, that stands at a larger angle to its lane goes straight instead of along it, rad."""

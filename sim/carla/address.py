@@ -5,9 +5,9 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from pydantic import Field
 
-from ...core.config import Config, Word
-from ...core.documents import Document
-from ...core.errors import InputError
+from jaywalk.core.config.base import Config, Word
+from jaywalk.core.config.documents import Document
+from jaywalk.core.errors import InputError
 
 
 class Address(Config):

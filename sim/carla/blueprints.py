@@ -4,10 +4,10 @@ from typing import Any
 
 import carla
 
-from ...core.errors import SimulatorError
-from ...core.kinds import KIND_NAMES, KIND_SIZE, Kind
-from .handedness import transform, triple
-from .messages import Model
+from jaywalk.core.errors import SimulatorError
+from jaywalk.core.world.kinds import KIND_NAMES, KIND_SIZE, Kind
+from jaywalk.sim.carla.handedness import transform, triple
+from jaywalk.sim.carla.messages import Model
 
 MARK = "jaywalk"
 """The role name of all that jaywalk spawns, by which orphans are known."""

@@ -11,10 +11,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 from loky.backend import get_context
 
-from ...core.caches import cache_folder
-from ...core.errors import InputError, ServerLost, SimulatorError
-from .address import Address
-from .messages import Found
+from jaywalk.core.caches import cache_folder
+from jaywalk.core.errors import InputError, ServerLost, SimulatorError
+from jaywalk.sim.carla.address import Address
+from jaywalk.sim.carla.messages import Found
 
 _log = logging.getLogger("jaywalk")
 
@@ -34,7 +34,7 @@ def _serve(pipe: Connection, address: Address) -> None:
         # The client prints its own warnings, and the parent says what matters in one message.
         for stream in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    from .session import Session
+    from jaywalk.sim.carla.session import Session
 
     session = Session(address)
     with suppress(EOFError, OSError):

@@ -6,7 +6,7 @@ from typing import Any
 import carla
 import numpy as np
 
-from ...core.arrays import Floats
+from jaywalk.core.arrays import Floats
 
 _MIRROR = np.diag([1.0, -1.0, 1.0, 1.0])
 

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Bytes, Floats, Floats32, Ints, Ints32
-from ...core.jit import fast_kernel, inline, lean_kernel
-from ..simulator import NO_ACTOR
+from jaywalk.core.arrays import Bytes, Floats, Floats32, Ints, Ints32
+from jaywalk.core.jit import fast_kernel, inline, lean_kernel
+from jaywalk.sim.simulator import NO_ACTOR
 
 _PEDESTRIAN, _TRAIN, _BICYCLE = 12, 17, 19
 _ATTENUATION = 0.004

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...core.arrays import Floats
-from ...core.rig import Camera, Lidar
-from ...core.weather import Weather
+from jaywalk.core.arrays import Floats
+from jaywalk.core.world.rig import Camera, Lidar
+from jaywalk.core.world.weather import Weather
 
 TICKS_PER_STEP, TICK_SECONDS = 2, 0.05
 """CARLA's physics does not repeat at longer ticks."""

@@ -8,10 +8,10 @@ from typing import Any
 import carla
 import numpy as np
 
-from ...core.errors import SimulatorError
-from .blueprints import Wardrobe
-from .handedness import transform
-from .messages import TICK_SECONDS, EpisodeSpec, buffer_slots
+from jaywalk.core.errors import SimulatorError
+from jaywalk.sim.carla.blueprints import Wardrobe
+from jaywalk.sim.carla.handedness import transform
+from jaywalk.sim.carla.messages import TICK_SECONDS, EpisodeSpec, buffer_slots
 
 _PATIENCE = 0.25
 """For a frame that may well never come, s."""

@@ -7,14 +7,14 @@ from typing import Any
 import carla
 from carla import command
 
-from ...core.arrays import Floats
-from ...core.errors import ServerLost, SimulatorError
-from ...core.kinds import Kind
-from .address import Address
-from .blueprints import MARK, SCENERY_TAGS, Wardrobe, kind_of, measure, weather_parameters
-from .handedness import heading_of, triple
-from .messages import TICK_SECONDS, EpisodeSpec, Found, Model, Reading, Resident, Town
-from .performance import Performance
+from jaywalk.core.arrays import Floats
+from jaywalk.core.errors import ServerLost, SimulatorError
+from jaywalk.core.world.kinds import Kind
+from jaywalk.sim.carla.address import Address
+from jaywalk.sim.carla.blueprints import MARK, SCENERY_TAGS, Wardrobe, kind_of, measure, weather_parameters
+from jaywalk.sim.carla.episode import Performance
+from jaywalk.sim.carla.handedness import heading_of, triple
+from jaywalk.sim.carla.messages import TICK_SECONDS, EpisodeSpec, Found, Model, Reading, Resident, Town
 
 _CLIENT_THREADS = 8
 """With fewer, sensor callbacks can take every thread, and calls then time out."""

@@ -7,24 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Bytes, Floats, Ints32
-from ...core.geometry import rotation
-from ...core.kinds import Kind
-from ...core.polyline import project_between, wrap
-from ...core.randomness import stream
-from ...core.records import Ego, Frame
-from ...core.rig import Camera, Lidar, Rig
-from ...scenarios.staging import Staging
-from .. import noise
-from ..bodies import Bodies, Props
-from ..simulator import NO_ACTOR, Moment, Sweep, Truth
-from ..troupe import Troupe
-from ..visibility import Counted, Visibility
-from . import labels
-from .address import Address
-from .bridge import Bridge
-from .casting import cast
-from .messages import POINT_BYTES, EpisodeSpec, Reading, buffer_slots
+from jaywalk.core.arrays import Bytes, Floats, Ints32
+from jaywalk.core.geometry.frames import rotation, wrap
+from jaywalk.core.geometry.polyline import project_between
+from jaywalk.core.randomness import stream
+from jaywalk.core.records import Ego, Frame
+from jaywalk.core.world.kinds import Kind
+from jaywalk.core.world.rig import Camera, Lidar, Rig
+from jaywalk.scenarios.instance import Staging
+from jaywalk.sim import noise
+from jaywalk.sim.actor_engine import Troupe
+from jaywalk.sim.actor_states import Bodies, Props
+from jaywalk.sim.carla import labels
+from jaywalk.sim.carla.address import Address
+from jaywalk.sim.carla.bridge import Bridge
+from jaywalk.sim.carla.messages import POINT_BYTES, EpisodeSpec, Reading, buffer_slots
+from jaywalk.sim.carla.spawn_plan import cast
+from jaywalk.sim.simulator import NO_ACTOR, Moment, Sweep, Truth
+from jaywalk.sim.visibility import Counted, Visibility
 
 _HEAD_START = 3
 """Votes that an actor's own id starts with as its instance id."""
@@ -54,7 +54,7 @@ class CarlaSimulator:
         if road.file:
             opendrive = Path(road.file).read_text(encoding="utf-8-sig", errors="replace").lstrip()
         elif server.road == "own":
-            from ...scenarios.opendrive_export import to_opendrive
+            from jaywalk.scenarios.roads.opendrive_export import to_opendrive
 
             opendrive = to_opendrive(road)
         town = self._bridge.call("prepare", opendrive, server.reload and self._asked in (None, staging))

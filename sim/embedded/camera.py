@@ -5,23 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Bytes, Floats, Floats32, Ints, Ints32
-from ...core.geometry import rotation, to_ego, to_world
-from ...core.jit import kernel
-from ...core.randomness import stream, uniform
-from ...core.records import STEP_SECONDS, Ego
-from ...core.rig import Camera, Vehicle
-from ...core.weather import Weather
-from .. import noise
-from ..bodies import Bodies, Prop
-from ..visibility import solids_of, sunlit
-from . import raster
-from .furniture import LAMP_HEAD
-from .lighting import lighting
-from .materials import Material
-from .scene import Scene, Triangles
-from .shading import PLANE_COLUMNS, fill_planes, shade
-from .textures import atlas
+from jaywalk.core.arrays import Bytes, Floats, Floats32, Ints, Ints32
+from jaywalk.core.geometry.frames import rotation, to_ego, to_world
+from jaywalk.core.jit import kernel
+from jaywalk.core.randomness import stream, uniform
+from jaywalk.core.records import STEP_SECONDS, Ego
+from jaywalk.core.world.rig import Camera, Vehicle
+from jaywalk.core.world.weather import Weather
+from jaywalk.sim import noise
+from jaywalk.sim.actor_states import Bodies, Prop
+from jaywalk.sim.embedded import raster
+from jaywalk.sim.embedded.furniture import LAMP_HEAD
+from jaywalk.sim.embedded.lighting import lighting
+from jaywalk.sim.embedded.materials import Material
+from jaywalk.sim.embedded.scene import Scene, Triangles
+from jaywalk.sim.embedded.shading import PLANE_COLUMNS, fill_planes, shade
+from jaywalk.sim.embedded.textures import atlas
+from jaywalk.sim.visibility import solids_of, sunlit
 
 _FINE_PIXELS_PER_METRE = 17.0
 _SMALLEST_PIXELS = 5.0

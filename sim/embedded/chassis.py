@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from ...core.arrays import Floats
-from ...core.jit import kernel
-from ...core.polyline import project_between
-from ...core.records import STEP_SECONDS, Ego
-from ...core.rig import Vehicle
-from ...core.road import Route
+from jaywalk.core.arrays import Floats
+from jaywalk.core.geometry.polyline import project_between
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import STEP_SECONDS, Ego
+from jaywalk.core.world.rig import Vehicle
+from jaywalk.core.world.road import Route
 
 GRAVITY = 9.81
 _SUBSTEPS = 10

@@ -4,11 +4,11 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from ...core.randomness import generator
-from ..bodies import Prop
-from ..scenery import BAY, FLOOR, PROP_SIZE
-from .materials import Material
-from .mesh import Mesh, box, column, ellipsoid, join, lathe, quad, rings, surface, tube
+from jaywalk.core.randomness import generator
+from jaywalk.sim.actor_states import Prop
+from jaywalk.sim.embedded.materials import Material
+from jaywalk.sim.embedded.mesh import Mesh, box, column, ellipsoid, join, lathe, quad, rings, surface, tube
+from jaywalk.sim.scenery import BAY, FLOOR, PROP_SIZE
 
 LAMP_HEAD = (0.0, 1.5, 6.9)
 """Where a street lamp's light comes from, m."""

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from ...core.arrays import Floats, Floats32, Ints
-from ...core.kinds import Kind
-from ..bodies import Bodies
+from jaywalk.core.arrays import Floats, Floats32, Ints
+from jaywalk.core.world.kinds import Kind
+from jaywalk.sim.actor_states import Bodies
 
 HEIGHT = 1.75
 HIP, KNEE, ANKLE, SHOULDER, ELBOW = 0.92, 0.5, 0.08, 1.42, 1.12

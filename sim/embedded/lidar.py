@@ -8,19 +8,18 @@ import math
 
 import numpy as np
 
-from ...core.arrays import Floats, Floats32, Ints, Ints32
-from ...core.geometry import rotation, to_world
-from ...core.jit import fast_kernel, inline, lean_kernel
-from ...core.polar import bearing
-from ...core.randomness import stream
-from ...core.records import Ego
-from ...core.rig import Lidar
-from ...core.weather import Weather
-from .. import noise
-from ..bodies import Bodies
-from ..simulator import NO_ACTOR, Sweep
-from .materials import REFLECTIVITY
-from .scene import Scene
+from jaywalk.core.arrays import Floats, Floats32, Ints, Ints32
+from jaywalk.core.geometry.frames import bearing, rotation, to_world
+from jaywalk.core.jit import fast_kernel, inline, lean_kernel
+from jaywalk.core.randomness import stream
+from jaywalk.core.records import Ego
+from jaywalk.core.world.rig import Lidar
+from jaywalk.core.world.weather import Weather
+from jaywalk.sim import noise
+from jaywalk.sim.actor_states import Bodies
+from jaywalk.sim.embedded.materials import REFLECTIVITY
+from jaywalk.sim.embedded.scene import Scene
+from jaywalk.sim.simulator import NO_ACTOR, Sweep
 
 _WEAKEST_ECHO = 6e-6
 """Reflectivity times transmission over squared range, 1/m², below which a return is lost."""

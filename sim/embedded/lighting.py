@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats32
-from ...core.randomness import generator
-from ...core.weather import Weather
-from .materials import Material
-from .mesh import Mesh, rings, surface
+from jaywalk.core.arrays import Floats32
+from jaywalk.core.randomness import generator
+from jaywalk.core.world.weather import Weather
+from jaywalk.sim.embedded.materials import Material
+from jaywalk.sim.embedded.mesh import Mesh, rings, surface
 
 
 class Lighting(NamedTuple):

@@ -4,9 +4,9 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from ...core.arrays import Floats, Floats32, Ints
-from ...core.randomness import uniforms
-from .textures import Texture
+from jaywalk.core.arrays import Floats, Floats32, Ints
+from jaywalk.core.randomness import uniforms
+from jaywalk.sim.embedded.textures import Texture
 
 
 class Material(IntEnum):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core.arrays import Floats, Floats32, Ints32
-from ...core.jit import kernel
+from jaywalk.core.arrays import Floats, Floats32, Ints32
+from jaywalk.core.jit import kernel
 
 _PLAIN_UV = np.array([(1, 0.3), (1, 0), (0, 1)])
 

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from ...core.randomness import generator
-from .gaits import CRANK, ELBOW, KNEE, RIGHT, Bone
-from .materials import Material
-from .mesh import Mesh, box, column, ellipsoid, join, lathe, rings, surface, tube
+from jaywalk.core.randomness import generator
+from jaywalk.sim.embedded.gaits import CRANK, ELBOW, KNEE, RIGHT, Bone
+from jaywalk.sim.embedded.materials import Material
+from jaywalk.sim.embedded.mesh import Mesh, box, column, ellipsoid, join, lathe, rings, surface, tube
 
 OUTFITS = 40
 """People's meshes come in this many cuts; colours and height vary on top of that."""

@@ -5,9 +5,9 @@ Triangles are rasterised in homogeneous coordinates, so those that pass behind t
 
 import numpy as np
 
-from ...core.arrays import Bytes, Floats, Floats32, Ints32
-from ...core.jit import fast_kernel, inline, lean_kernel
-from .materials import Material
+from jaywalk.core.arrays import Bytes, Floats, Floats32, Ints32
+from jaywalk.core.jit import fast_kernel, inline, lean_kernel
+from jaywalk.sim.embedded.materials import Material
 
 Vector = tuple[float, float, float]
 Edges = tuple[Vector, Vector, Vector]

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Floats32, Ints, Ints32
-from ...core.jit import fast_kernel
-from ...core.kinds import KIND_NAMES, KIND_SIZE, Kind
-from ...core.road import Road
-from ..bodies import Bodies, Prop, Props
-from ..scenery import PROP_SIZE
-from .furniture import building, furniture
-from .gaits import HEIGHT, pose_table, poses_of
-from .lighting import sky_dome
-from .materials import palettes
-from .mesh import Mesh
-from .people import OUTFITS, cyclist, motorcyclist, person
-from .street import street_meshes
-from .vehicles import vehicle
+from jaywalk.core.arrays import Floats, Floats32, Ints, Ints32
+from jaywalk.core.jit import fast_kernel
+from jaywalk.core.world.kinds import KIND_NAMES, KIND_SIZE, Kind
+from jaywalk.core.world.road import Road
+from jaywalk.sim.actor_states import Bodies, Prop, Props
+from jaywalk.sim.embedded.furniture import building, furniture
+from jaywalk.sim.embedded.gaits import HEIGHT, pose_table, poses_of
+from jaywalk.sim.embedded.lighting import sky_dome
+from jaywalk.sim.embedded.materials import palettes
+from jaywalk.sim.embedded.mesh import Mesh
+from jaywalk.sim.embedded.people import OUTFITS, cyclist, motorcyclist, person
+from jaywalk.sim.embedded.street import street_meshes
+from jaywalk.sim.embedded.vehicles import vehicle
+from jaywalk.sim.scenery import PROP_SIZE
 
 CLASS_NAMES = (*KIND_NAMES, *(prop.name.lower() for prop in Prop), "ground", "sky")
 """What the values of a class image mean."""

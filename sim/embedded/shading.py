@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Bytes, Floats, Floats32, Ints32
-from ...core.jit import fast_kernel, inline, lean_kernel
-from ...core.rig import MOST_PIXELS
-from .lighting import Lighting
-from .materials import GLOSS, TEXTURE_OF, Material
-from .raster import edge_planes
-from .textures import LEVELS, SIDE, TEXELS
+from jaywalk.core.arrays import Bytes, Floats, Floats32, Ints32
+from jaywalk.core.jit import fast_kernel, inline, lean_kernel
+from jaywalk.core.world.rig import MOST_PIXELS
+from jaywalk.sim.embedded.lighting import Lighting
+from jaywalk.sim.embedded.materials import GLOSS, TEXTURE_OF, Material
+from jaywalk.sim.embedded.raster import edge_planes
+from jaywalk.sim.embedded.textures import LEVELS, SIDE, TEXELS
 
 f32, i32, u64 = np.float32, np.int32, np.uint64
 

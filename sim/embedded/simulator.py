@@ -5,23 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...core.arrays import Array, Floats
-from ...core.ground import ground_height
-from ...core.jit import kernel
-from ...core.records import Ego, Frame
-from ...core.rig import Rig
-from ...scenarios.staging import Staging
-from ..bodies import Bodies, Props
-from ..scenery import furnish
-from ..simulator import Moment, Sweep
-from ..troupe import Troupe
-from ..visibility import Visibility
-from .chassis import Chassis
+from jaywalk.core.arrays import Array, Floats
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import Ego, Frame
+from jaywalk.core.world.lane_strips import ground_height
+from jaywalk.core.world.rig import Rig
+from jaywalk.scenarios.instance import Staging
+from jaywalk.sim.actor_engine import Troupe
+from jaywalk.sim.actor_states import Bodies, Props
+from jaywalk.sim.embedded.chassis import Chassis
+from jaywalk.sim.scenery import furnish
+from jaywalk.sim.simulator import Moment, Sweep
+from jaywalk.sim.visibility import Visibility
 
 if TYPE_CHECKING:
-    from .camera import CameraRenderer
-    from .lidar import LidarRenderer
-    from .scene import Scene
+    from jaywalk.sim.embedded.camera import CameraRenderer
+    from jaywalk.sim.embedded.lidar import LidarRenderer
+    from jaywalk.sim.embedded.scene import Scene
 
 
 class World:
@@ -40,20 +40,20 @@ class World:
 
     @cached_property
     def _scene(self) -> "Scene":
-        from .scene import Scene
+        from jaywalk.sim.embedded.scene import Scene
 
         return Scene(self.staging.road, self.props, self.bodies(self.troupe.first_state), self.staging.seed)
 
     @cached_property
     def cameras(self) -> list["CameraRenderer"]:
-        from .camera import CameraRenderer
+        from jaywalk.sim.embedded.camera import CameraRenderer
 
         scenario, seed = self.staging.scenario, self.staging.seed
         return [CameraRenderer(self._scene, c, scenario.ego.vehicle, scenario.weather, seed) for c in self.rig.cameras]
 
     @cached_property
     def lidar(self) -> "LidarRenderer | None":
-        from .lidar import LidarRenderer
+        from jaywalk.sim.embedded.lidar import LidarRenderer
 
         lidar = self.rig.lidar
         return LidarRenderer(self._scene, lidar, self.staging.scenario.weather, self.staging.seed) if lidar else None

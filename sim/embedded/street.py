@@ -6,11 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...core.arrays import Floats
-from ...core.polyline import Polyline
-from ...core.road import KERB_HEIGHT, Crossing, Lane, Road
-from .materials import Material
-from .mesh import Mesh, join, surface
+from jaywalk.core.arrays import Floats
+from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.core.world.road import KERB_HEIGHT, Crossing, Lane, Road
+from jaywalk.sim.embedded.materials import Material
+from jaywalk.sim.embedded.mesh import Mesh, join, surface
 
 _PIECE = 36.0
 """Lanes are cut into pieces of this length, m, so that those out of sight cost nothing."""

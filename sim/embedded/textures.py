@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Floats
-from ...core.randomness import generator
+from jaywalk.core.arrays import Floats
+from jaywalk.core.randomness import generator
 
 SIDE = 256
 LEVELS = 9

@@ -9,10 +9,10 @@ from functools import cache
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
-from ...core.kinds import KIND_SIZE, Kind
-from .materials import Material
-from .mesh import Mesh, ellipsoid, join, lathe, quad, surface
+from jaywalk.core.arrays import Floats, Ints
+from jaywalk.core.world.kinds import KIND_SIZE, Kind
+from jaywalk.sim.embedded.materials import Material
+from jaywalk.sim.embedded.mesh import Mesh, ellipsoid, join, lathe, quad, surface
 
 
 @dataclass(frozen=True)

@@ -9,17 +9,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ...core.arrays import Bytes, Floats, Floats32, Ints
-from ...core.errors import InputError, unknown
-from ...core.polyline import Polyline
-from ...core.records import STEP_SECONDS
-from ...core.rig import Camera, Lidar, Rig
-from ...core.road import Road, Route
-from . import kitti_files as kitti
-from .images import SUFFIXES, ImageFolder, Video, read_picture
-from .kitti_files import Calibration, Objects
-from .kitti_scores import reading_of, with_chances
-from .text_tables import Skips
+from jaywalk.core.arrays import Bytes, Floats, Floats32, Ints
+from jaywalk.core.errors import InputError, unknown
+from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.core.records import STEP_SECONDS
+from jaywalk.core.world.rig import Camera, Lidar, Rig
+from jaywalk.core.world.road import Road, Route
+from jaywalk.sim.logs import kitti_files as kitti
+from jaywalk.sim.logs.images import SUFFIXES, ImageFolder, Video, read_picture
+from jaywalk.sim.logs.kitti_files import Calibration, Objects
+from jaywalk.sim.logs.kitti_scores import reading_of, with_chances
+from jaywalk.sim.logs.text_tables import Skips
 
 _WIDEST, _MOST_STEPS = 1280, 36_000
 _KITTI_FOLDERS = ("image_02", "velodyne", "label_02", "calib")

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
-from ...core.arrays import Bytes
-from ...core.errors import InputError
+from jaywalk.core.arrays import Bytes
+from jaywalk.core.errors import InputError
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff", ".ppm")
 

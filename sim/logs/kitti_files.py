@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ...core.arrays import Floats, Floats32, Ints, Rows
-from ...core.errors import InputError
-from .text_tables import Skips, check_frames, kept_rows, read_lines, read_table, text_files
+from jaywalk.core.arrays import Floats, Floats32, Ints, Rows
+from jaywalk.core.errors import InputError
+from jaywalk.sim.logs.text_tables import Skips, check_frames, kept_rows, read_lines, read_table, text_files
 
 TYPES = ("DontCare", "Pedestrian", "Car", "Cyclist", "Van", "Truck", "Person", "Tram", "Misc")
 DONT_CARE, PEDESTRIAN, CAR, CYCLIST, VAN, TRUCK, SITTING, TRAM, MISC = range(len(TYPES))

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...core.arrays import Floats
-from ...core.kinds import CATEGORY_OF_KIND, Kind
-from ...core.records import Detections
-from .kitti_files import PEDESTRIAN, Objects
+from jaywalk.core.arrays import Floats
+from jaywalk.core.records import Detections
+from jaywalk.core.world.kinds import CATEGORY_OF_KIND, Kind
+from jaywalk.sim.logs.kitti_files import PEDESTRIAN, Objects
 
 KIND_OF_TYPE = np.array(
     [Kind.OBSTACLE, Kind.ADULT, Kind.CAR, Kind.CYCLIST, Kind.VAN, Kind.BUS, Kind.ADULT, Kind.BUS, Kind.OBSTACLE]

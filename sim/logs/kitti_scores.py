@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit, logit
 
-from ...core.errors import InputError, unknown
-from .kitti_files import CAR, DONT_CARE, Objects
+from jaywalk.core.errors import InputError, unknown
+from jaywalk.sim.logs.kitti_files import CAR, DONT_CARE, Objects
 
 READINGS = {
     "chance": "Scores are taken as the chance of being right.",

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, Rows
-from ...core.errors import InputError
-from .text_tables import Skips, check_frames, kept_rows, read_table, text_files
+from jaywalk.core.arrays import Floats, Ints, Rows
+from jaywalk.core.errors import InputError
+from jaywalk.sim.logs.text_tables import Skips, check_frames, kept_rows, read_table, text_files
 
 _USUAL_RATE, _WIDEST = 30.0, 9000
 

@@ -5,22 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, Bools, Floats, Ints32
-from ...core.geometry import box_gap, to_ego
-from ...core.kinds import Kind
-from ...core.records import FORECAST_TIMES, STEP_SECONDS, Ego, Frame
-from ...core.rig import Rig
-from ...scenarios.roles import Role
-from ...scenarios.schema import Scenario
-from ...scenarios.staging import Staging
-from ..bodies import Bodies, Props
-from ..contact import ego_box
-from ..simulator import NO_ACTOR, Moment, Truth
-from ..visibility import Sight
-from . import kitti_files as kitti
-from .drives import Drive, unmapped
-from .kitti_files import Objects
-from .kitti_geometry import KIND_OF_TYPE, in_world
+from jaywalk.core.arrays import Array, Bools, Floats, Ints32
+from jaywalk.core.geometry.boxes import box_gap
+from jaywalk.core.geometry.frames import to_ego
+from jaywalk.core.records import FORECAST_TIMES, STEP_SECONDS, Ego, Frame
+from jaywalk.core.world.kinds import Kind
+from jaywalk.core.world.rig import Rig
+from jaywalk.scenarios.instance import Staging
+from jaywalk.scenarios.placed_actors import Role
+from jaywalk.scenarios.schema import Scenario
+from jaywalk.sim.actor_states import Bodies, Props
+from jaywalk.sim.contact import ego_box
+from jaywalk.sim.logs import kitti_files as kitti
+from jaywalk.sim.logs.drives import Drive, unmapped
+from jaywalk.sim.logs.kitti_files import Objects
+from jaywalk.sim.logs.kitti_geometry import KIND_OF_TYPE, in_world
+from jaywalk.sim.simulator import NO_ACTOR, Moment, Truth
+from jaywalk.sim.visibility import Sight
 
 LOG = "log"
 HISTORY_STEPS = 5

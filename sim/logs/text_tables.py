@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.arrays import Bools, Floats
-from ...core.errors import InputError
+from jaywalk.core.arrays import Bools, Floats
+from jaywalk.core.errors import InputError
 
 MAX_BYTES, MAX_FRAME = 500_000_000, 200_000
 Skips = Counter[str]

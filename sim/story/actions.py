@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.ground import lane_at
-from ...core.jit import kernel
-from ..behaviours import catch_up, place
-from ..cast import Cast, pose_on, project_on
-from . import cues as code
-from .checks import box_of
-from .cues import NOBODY, Cues
-from .speeds import spacing_error, speed_asked, station_due
+from jaywalk.core.arrays import Array
+from jaywalk.core.jit import kernel
+from jaywalk.core.world.lane_strips import lane_at
+from jaywalk.sim.actor_tables import Cast, pose_on, project_on
+from jaywalk.sim.behaviours import catch_up, place
+from jaywalk.sim.story import event_tables as code
+from jaywalk.sim.story.checks import box_of
+from jaywalk.sim.story.event_tables import NOBODY, Cues
+from jaywalk.sim.story.speeds import spacing_error, speed_asked, station_due
 
 _PEAK_RATE = np.array([1.0, 1.5, math.pi / 2])
 _PEAK_BEND = np.array([4.0, 6.0, math.pi**2 / 2])

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, Floats
-from ...core.geometry import box_gap
-from ...core.jit import kernel
-from ...core.records import STEP_SECONDS
-from ..cast import Cast, pose_on, project_on
-from . import cues as code
-from .cues import NOBODY, Cues
+from jaywalk.core.arrays import Array, Floats
+from jaywalk.core.geometry.boxes import box_gap
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import STEP_SECONDS
+from jaywalk.sim.actor_tables import Cast, pose_on, project_on
+from jaywalk.sim.story import event_tables as code
+from jaywalk.sim.story.event_tables import NOBODY, Cues
 
 _SAMPLES, _HALVINGS = 5, 30
 EARLY = 1e-9

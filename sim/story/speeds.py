@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array
-from ...core.jit import kernel
-from ..behaviours import LINEAR, catch_up, ease
-from ..cast import Cast, project_on
-from . import cues as code
-from .checks import box_of
-from .cues import NOBODY, Cues
+from jaywalk.core.arrays import Array
+from jaywalk.core.jit import kernel
+from jaywalk.sim.actor_tables import Cast, project_on
+from jaywalk.sim.behaviours import LINEAR, catch_up, ease
+from jaywalk.sim.story import event_tables as code
+from jaywalk.sim.story.checks import box_of
+from jaywalk.sim.story.event_tables import NOBODY, Cues
 
 _FASTEST, _NEVER = 250 / 3.6, 1e6
 

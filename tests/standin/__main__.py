@@ -2,13 +2,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from jaywalk.core.rig import Rig
-from jaywalk.scenarios.families import Family
-from jaywalk.scenarios.opendrive_export import to_opendrive
-from jaywalk.scenarios.roads import RoadSpec
+from jaywalk.core.world.rig import Rig
+from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.roads.layouts import RoadSpec
+from jaywalk.scenarios.roads.opendrive_export import to_opendrive
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-
-from .server import Server
+from standin.server import Server
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--town", type=Path)

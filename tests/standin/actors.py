@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from jaywalk.core.kinds import Kind
-
-from . import frames
+from jaywalk.core.world.kinds import Kind
+from standin import frames
 
 BOOL, INT, FLOAT, STRING = 1, 2, 3, 4
 # Kind, semantic tag, and the true length, width and height.

@@ -4,16 +4,15 @@ import struct
 
 import numpy as np
 
-from jaywalk.core.kinds import Kind
 from jaywalk.core.records import Ego
-from jaywalk.core.rig import Camera, Lidar, Vehicle
-from jaywalk.core.weather import Weather
-from jaywalk.sim.bodies import Bodies, Props
+from jaywalk.core.world.kinds import Kind
+from jaywalk.core.world.rig import Camera, Lidar, Vehicle
+from jaywalk.core.world.weather import Weather
+from jaywalk.sim.actor_states import Bodies, Props
 from jaywalk.sim.embedded.camera import CameraRenderer
 from jaywalk.sim.embedded.lidar import LidarRenderer
 from jaywalk.sim.embedded.scene import Scene
-
-from . import frames
+from standin import frames
 
 RGB, INSTANCES, SEMANTIC_LIDAR, COLLISION, WORLD_STATE = 13, 15, 10, 0, 17
 _ROAD_TAG = 1

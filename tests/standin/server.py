@@ -10,14 +10,13 @@ from copy import deepcopy
 import msgpack
 import numpy as np
 
-from jaywalk.core.geometry import box_gap
-from jaywalk.core.ground import ground_height, lane_strips
-from jaywalk.scenarios.opendrive import parse_opendrive
-
-from . import frames
-from .actors import Actor, definitions
-from .sensors import COLLISION, WORLD_STATE, Studio
-from .wire import Bare, Refusal, Streams, answer_calls, listen, wrapped
+from jaywalk.core.geometry.boxes import box_gap
+from jaywalk.core.world.lane_strips import ground_height, lane_strips
+from jaywalk.scenarios.roads.opendrive import parse_opendrive
+from standin import frames
+from standin.actors import Actor, definitions
+from standin.sensors import COLLISION, WORLD_STATE, Studio
+from standin.wire import Bare, Refusal, Streams, answer_calls, listen, wrapped
 
 ASYNCHRONOUS = [False, False, [False], True, 0.01, 10, 0.0, True, 3000.0, 2000.0, True]
 _STATE_STREAM, _LOST_AT_FIRST = 1, 3

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import jaywalk
-from jaywalk.evaluation.studies.plan import case_hash
+from jaywalk.experiments.studies.plan import case_hash
 from jaywalk.report.pages import study_page
 from jaywalk.report.wording import study_tables
 

@@ -1,5 +1,0 @@
-"""`python -m jaywalk`."""
-
-from .cli.main import main
-
-main()

@@ -1,0 +1,200 @@
+"""Loads an Ultralytics model and runs it: through OpenVINO on a CPU, through torch on CUDA."""
+
+import logging
+import math
+import shutil
+import tempfile
+from ast import literal_eval
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+import numpy as np
+
+from jaywalk.core.arrays import Bytes, Floats, Floats32
+from jaywalk.core.caches import cache_folder
+from jaywalk.core.errors import InputError, writing
+from jaywalk.core.hashes import file_hash
+from jaywalk.core.models.offline import silence_openvino, silence_ultralytics
+from jaywalk.core.models.weights import BUNDLED
+
+COCO = "yolo11n.pt"
+"""The default wherever images do not come from the embedded simulator, which is all that the bundled model has seen."""
+Engine = Literal["auto", "openvino", "torch"]
+
+_BUNDLED_WEIGHTS = Path(__file__).parents[1] / "weights" / "detector.pt"
+_STRIDE, _SUMS = 32, "sha256.txt"
+_log = logging.getLogger("jaywalk")
+
+
+class Network(Protocol):
+    names: dict[int, str]
+    precision: str
+
+    def candidates(self, image: Bytes, least_score: float) -> Floats:
+        """(N, 6) left, top, right, bottom, score and class for an (H, W, 3) RGB image. They may overlap."""
+
+
+def weights_file(name: str) -> Path:
+    """The file behind `bundled`, a path, or the name of one of Ultralytics' public models, which is fetched once."""
+    if name == COCO:
+        # A run folder may name this one without consent, so it must never mean a file that happens to lie about.
+        return _download(name)
+    path = _BUNDLED_WEIGHTS if name == BUNDLED else Path(name).expanduser()
+    if path.is_file():
+        return path
+    if path.name == name and name.startswith(("yolo", "rtdetr")):
+        return _download(path.stem + ".pt")
+    raise InputError(
+        f"{path}: there is no such weights file. Give a .pt file, a name such as yolo11n.pt, or {BUNDLED}."
+    )
+
+
+def _download(name: str) -> Path:
+    path = cache_folder() / name
+    if not path.is_file():
+        silence_ultralytics()
+        from ultralytics.utils.downloads import GITHUB_ASSETS_NAMES, attempt_download_asset
+
+        if name not in GITHUB_ASSETS_NAMES:
+            raise InputError(f"{name}: there is no such weights file, and Ultralytics has no model of that name.")
+        _log.warning("Downloading Ultralytics' %s to %s, once.", name, path)
+        try:
+            attempt_download_asset(path, retry=0)
+        except OSError:
+            raise InputError(
+                f"Ultralytics' {name} could not be downloaded. Fetch it elsewhere and put it in {path.parent}, or name "
+                "other weights in a stack file, as 'detection: {use: fusion, weights: FILE}', or try "
+                "--use detection=hugging-face."
+            ) from None
+    return path
+
+
+def _load_ultralytics(weights: Path) -> Any:
+    silence_ultralytics()
+    from ultralytics import YOLO
+
+    try:
+        model = YOLO(weights)
+    except Exception as error:
+        raise InputError(f"{weights}: Ultralytics cannot load these weights ({error!s:.100}).") from None
+    if model.task not in ("detect", "segment", "pose"):
+        raise InputError(f"{weights}: this is a '{model.task}' model. Give one that finds upright boxes.")
+    return model
+
+
+def _sums(folder: Path) -> str:
+    return " ".join(file_hash(folder / name) for name in ("model.xml", "model.bin"))
+
+
+def _is_whole(folder: Path) -> bool:
+    try:
+        return (folder / _SUMS).read_bytes() == _sums(folder).encode()
+    except OSError:
+        return False
+
+
+def export_openvino(weights: Path) -> Path:
+    """The weights as an OpenVINO model for any image size, converted once and kept in the cache folder."""
+    folder = cache_folder() / f"openvino-{file_hash(weights)[:16]}"
+    if folder.is_dir() and not _is_whole(folder):
+        shutil.rmtree(folder, ignore_errors=True)
+    if not folder.is_dir():
+        _load_ultralytics(weights)
+        with writing(folder), tempfile.TemporaryDirectory(dir=cache_folder()) as scratch:
+            model = _load_ultralytics(Path(shutil.copy(weights, Path(scratch) / "model.pt")))
+            exported = Path(model.export(format="openvino", dynamic=True, imgsz=320, device="cpu"))
+            import openvino
+
+            converted = openvino.Core().read_model(exported / "model.xml")
+            converted.set_rt_info(repr(model.names), "jaywalk_names")
+            openvino.save_model(converted, Path(scratch) / "ready" / "model.xml", compress_to_fp16=False)
+            (Path(scratch) / "ready" / _SUMS).write_text(_sums(Path(scratch) / "ready"))
+            # Another process may have got there first.
+            with suppress(OSError):
+                (Path(scratch) / "ready").rename(folder)
+    return folder / "model.xml"
+
+
+class _OpenVino:
+    """Uses the int8 model that training leaves beside the weights, if there is one."""
+
+    def __init__(self, weights: Path, threads: int) -> None:
+        silence_openvino()
+        import openvino
+
+        quantised = weights.with_suffix(".xml")
+        self._core, self._threads = openvino.Core(), threads
+        self._model = self._core.read_model(quantised if quantised.is_file() else export_openvino(weights))
+        self.precision = "openvino int8" if quantised.is_file() else "openvino f32"
+        self.names = literal_eval(self._model.get_rt_info("jaywalk_names").astype(str))
+        self._requests: dict[tuple[int, ...], Any] = {}
+
+    def _compile(self, height: int, width: int) -> Any:
+        from openvino import Layout, Type
+        from openvino.preprocess import PrePostProcessor
+
+        model = self._model.clone()
+        model.reshape([1, 3, height, width])
+        steps = PrePostProcessor(model)
+        steps.input().tensor().set_element_type(Type.u8).set_layout(Layout("NHWC"))
+        steps.input().model().set_layout(Layout("NCHW"))
+        steps.input().preprocess().convert_element_type(Type.f32).scale(255.0)
+        # Without the precision hint, results would depend on whether the CPU has bfloat16.
+        options = {
+            "INFERENCE_NUM_THREADS": self._threads,
+            "INFERENCE_PRECISION_HINT": "f32",
+            "ENABLE_CPU_PINNING": False,
+        }
+        return self._core.compile_model(steps.build(), "CPU", options).create_infer_request()
+
+    def candidates(self, image: Bytes, least_score: float) -> Floats:
+        shape = tuple(_STRIDE * math.ceil(side / _STRIDE) for side in image.shape[:2])
+        if shape not in self._requests:
+            self._requests[shape] = self._compile(*shape)
+            self._requests[shape].get_input_tensor().data[:] = 114
+        request = self._requests[shape]
+        request.get_input_tensor().data[0, : image.shape[0], : image.shape[1]] = image
+        request.infer(share_outputs=True)
+        return _decode(request.get_output_tensor(0).data[0], len(self.names), least_score)
+
+
+def _decode(output: Floats32, classes: int, least_score: float) -> Floats:
+    """From either of Ultralytics' layouts: (4 + classes, anchors), or (boxes, 6) for a model that needs no NMS."""
+    if output.shape[0] == 300 and output.shape[0] != 4 + classes:
+        return output[output[:, 4] >= least_score, :6].astype(float)
+    scores = output[4 : 4 + classes]
+    found = np.flatnonzero(scores.max(axis=0) >= least_score)
+    centre, half, scores = output[:2, found], output[2:4, found] / 2, scores[:, found]
+    return np.vstack([centre - half, centre + half, scores.max(axis=0), scores.argmax(axis=0)]).T.astype(float)
+
+
+class _Torch:
+    def __init__(self, weights: Path) -> None:
+        self._model = _load_ultralytics(weights)
+        self._device = "cuda" if _has_cuda() else "cpu"
+        self.names, self.precision = dict(self._model.names), f"torch {self._device} f32"
+
+    def candidates(self, image: Bytes, least_score: float) -> Floats:
+        size = [_STRIDE * math.ceil(side / _STRIDE) for side in image.shape[:2]]
+        bgr = np.ascontiguousarray(image[..., ::-1])
+        result = self._model.predict(bgr, imgsz=size, conf=least_score, iou=0.9, device=self._device, verbose=False)[0]
+        return np.asarray(result.boxes.data.cpu(), dtype=float)
+
+
+def _has_cuda() -> bool:
+    """Importing torch takes seconds, so ask it only where there is a driver."""
+    if shutil.which("nvidia-smi") is None:
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+@lru_cache(maxsize=8)
+def load_network(weights: Path, digest: str, engine: Engine, threads: int) -> Network:
+    """Networks keep no state between images, so stages share them. `digest` tells a rewritten file from the old one."""
+    if engine == "torch" or (engine == "auto" and (_has_cuda() or weights.name.startswith("rtdetr"))):
+        return _Torch(weights)
+    return _OpenVino(weights, threads)

@@ -1,0 +1,1 @@
+"""LiDAR detectors, and the point cloud processing that they share."""

@@ -1,0 +1,127 @@
+"""A scenario file is a family: parameters, which a seed samples or the user sets, and a body that uses them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jaywalk.core.config.documents import Document, Location
+from jaywalk.core.errors import InputError, suggestion
+from jaywalk.core.randomness import generator
+from jaywalk.scenarios import SCENARIOS
+from jaywalk.scenarios.expressions import Value, evaluate
+from jaywalk.scenarios.instance import Staging, seed_in_split, stage
+from jaywalk.scenarios.parameters import Parameter, take_parameters
+from jaywalk.scenarios.references import StagingError
+from jaywalk.scenarios.schema import FORMAT, Scenario
+
+DEFAULT_SCENARIO = "child-dart-out"
+_PLAIN_TEXT = ("description", "notes")
+
+Source = str | Path | Mapping[str, Any] | Scenario
+"""A bundled name, a YAML or OpenSCENARIO file, a mapping that is written like a file, or a `Scenario`."""
+
+
+def is_openscenario(target: Source) -> bool:
+    return isinstance(target, str | Path) and Path(target).suffix.lower() == ".xosc"
+
+
+def _drawn(parameter: Parameter, seed: int, name: str) -> Value:
+    return parameter.at(0.0 if parameter.value is not None else generator(seed, f"parameter {name}").random())
+
+
+@dataclass(frozen=True)
+class Case:
+    """One member of a family."""
+
+    name: str
+    seed: int
+    parameters: dict[str, Value]
+    staging: Staging
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    parameters: dict[str, Parameter]
+    document: Document
+    """The body, with its expressions still in it."""
+
+    @staticmethod
+    def load(target: Source) -> "Family":
+        if is_openscenario(target):
+            from jaywalk.scenarios.openscenario.family import read_runs
+
+            family, runs = read_runs(Path(str(target)).expanduser())
+            if len(runs) > 1:
+                raise InputError(f"{target} is a suite of {len(runs)} runs. Run it with 'jaywalk study'.")
+            return family
+        name, document = SCENARIOS.load(target.as_file() if isinstance(target, Scenario) else target)
+        if "suite" in document.data:
+            raise document.error(
+                ["suite"], "this is a suite. Run it with 'jaywalk study', or name one of its scenarios."
+            )
+        if (version := document.data.pop("format", FORMAT)) != FORMAT:
+            raise document.error(["format"], f"this jaywalk reads format {FORMAT}, not {version}. Upgrade jaywalk.")
+        parameters = take_parameters(document)
+        if not isinstance(document.data.get("derived") or {}, dict):
+            raise document.error(["derived"], "should be a mapping of names to expressions.")
+        for key in document.data.keys() - {*Scenario.model_fields, "derived"}:
+            known = [*Scenario.model_fields, "parameters", "derived", "extends", "format"]
+            raise document.error([key], f"unknown key. {suggestion(key, known)}")
+        return Family(name, parameters, document)
+
+    @property
+    def description(self) -> str:
+        return str(self.document.data.get("description", ""))
+
+    def no_parameter(self, name: str) -> InputError:
+        return InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, self.parameters)}")
+
+    def case(self, seed: int, settings: Mapping[str, Any] | None = None) -> Case:
+        for name in (settings or {}).keys() - self.parameters.keys():
+            raise self.no_parameter(name)
+        scenario, values = self.resolve(seed, settings or {})
+        try:
+            return Case(self.name, seed, values, stage(scenario, seed))
+        except StagingError as error:
+            raise self.document.error(error.location, str(error)) from None
+
+    def values(self, seed: int, settings: Mapping[str, Any]) -> dict[str, Value]:
+        """Of every parameter: as set, or else drawn."""
+        given = {}
+        for name, value in settings.items():
+            try:
+                given[name] = self.parameters[name].accept(value)
+            except ValueError as error:
+                raise InputError(f"{self.name}: {name} {error}, not {value}.") from None
+        split = str(given.get("split", self.parameters["split"].value if "split" in self.parameters else "train"))
+        return {
+            name: given[name]
+            if name in given
+            else _drawn((split == "test" and each.test) or each, seed_in_split(seed, split), name)
+            for name, each in self.parameters.items()
+        }
+
+    def resolve(self, seed: int, settings: Mapping[str, Any]) -> tuple[Scenario, dict[str, Value]]:
+        """The scenario, and the value of each parameter in it."""
+        values = self.values(seed, settings)
+        body, known = {key: value for key, value in self.document.data.items() if value is not None}, dict(values)
+        for name, expression in body.pop("derived", {}).items():
+            known[str(name)] = self._fill(expression, known, ["derived", name])
+        body = {key: value if key in _PLAIN_TEXT else self._fill(value, known, [key]) for key, value in body.items()}
+        if isinstance(road := body.get("road"), dict) and isinstance(road.get("file"), str):
+            road["file"] = str((self.document.folder(["road", "file"]) / Path(road["file"]).expanduser()).absolute())
+        return self.document.validate(Scenario, body), values
+
+    def _fill(self, node: Any, values: dict[str, Value], at: Location) -> Any:
+        if isinstance(node, dict):
+            return {str(key): self._fill(child, values, [*at, key]) for key, child in node.items()}
+        if isinstance(node, list | tuple):
+            return [self._fill(child, values, [*at, index]) for index, child in enumerate(node)]
+        if isinstance(node, str) and node.startswith("$"):
+            try:
+                return evaluate(node[1:], values)
+            except InputError as error:
+                raise self.document.error(at, str(error)) from None
+        return node

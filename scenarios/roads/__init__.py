@@ -1,0 +1,1 @@
+"""Road layouts, OpenDRIVE maps, and routes through their lanes."""

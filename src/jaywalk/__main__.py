@@ -1,0 +1,5 @@
+"""`python -m jaywalk`."""
+
+from jaywalk.cli.main import main
+
+main()

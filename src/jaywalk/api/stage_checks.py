@@ -1,0 +1,29 @@
+"""Tell whether a stage or an agent keeps the contract."""
+
+from typing import Any
+
+from jaywalk.conformance.simulators import Check
+from jaywalk.conformance.stages import check_part
+from jaywalk.core.errors import StageError, unknown
+from jaywalk.stack.components import REGISTRIES, Part
+from jaywalk.stack.config import DEFAULT_STACK, Stack
+from jaywalk.stack.system import Target
+
+
+def stage_checks(role: str, stage: Any, stack: Target) -> list[Check]:
+    if (role := role.lower()) not in REGISTRIES:
+        raise unknown("role", role, REGISTRIES)
+    built = Stack.load(stack, None if role == "agent" else {role: stage}).for_world(embedded=True)
+    return check_part(built.parts.get(role) or Part.choose(role, stage), built)
+
+
+def check_stage(role: str, stage: Any, *, stack: Target = DEFAULT_STACK) -> None:
+    """Drive a stage through a few short episodes, and raise `StageError` with every breach that they show.
+
+    Args:
+        role: `detection`, `localization`, `tracking`, `prediction` or `agent`.
+        stage: A name, `module:Class`, a file, a class or an object.
+        stack: Gives it its input.
+    """
+    if failed := [check for check in stage_checks(role, stage, stack) if not check.passed]:
+        raise StageError("\n".join(f"Not {check.name}: {check.found}" for check in failed))

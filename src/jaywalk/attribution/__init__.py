@@ -1,0 +1,1 @@
+"""Finds which perception error caused a crash, by rerunning the episode with stages repaired."""

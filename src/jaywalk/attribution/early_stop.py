@@ -1,0 +1,96 @@
+"""Tells when an episode can hold no more contact, so that a rerun need not drive on to the goal.
+
+Every actor keeps to its path, and a built-in agent keeps to the route and never reverses. Once no path that is left
+comes near the route that is left, nothing can be hit, whatever the stack goes on to see.
+"""
+
+import math
+
+import numpy as np
+
+from jaywalk.core.arrays import Floats
+from jaywalk.core.geometry.polyline import pose_at, project_between
+from jaywalk.core.jit import kernel
+from jaywalk.core.world.lane_keeping import bend_at
+from jaywalk.scenarios.instance import Staging
+from jaywalk.scenarios.placed_actors import Role
+from jaywalk.sim.simulator import Truth
+
+_LANE_KEEPING = 0.35
+"""More than the ego's side ever strays from the route's, m, on bends that take less than `_GENTLE` at its speed."""
+_GENTLE, _TIGHTEST = 2.5, 1 / 50
+_SPACING = 0.25
+
+
+class Settling:
+    def __init__(self, staging: Staging) -> None:
+        self._route, vehicle = staging.route, staging.scenario.ego.vehicle
+        line, speed = staging.route.line.table, max(staging.route.speed, staging.start_speed)
+        bend = max(abs(bend_at(line, s, 4.0)) for s in np.arange(staging.route.start - 5, staging.route.goal + 15, 2.0))
+        self._applies = bend < _TIGHTEST and bend * speed**2 < _GENTLE and (vehicle.actuator_delay <= 0.2 or not bend)
+        self._applies &= not staging.scenario.story and all(map(_is_plain, staging.roles))
+        self._half_length = vehicle.length / 2 + _LANE_KEEPING
+        strip = (staging.route.start - self._half_length, staging.route.goal + self._half_length + 0.2 * speed)
+        self._threats = []
+        for actor, role in enumerate(staging.roles):
+            end, reach = _extent(role, staging.scenario.duration)
+            last, furthest = _conflicts(role.path.table, role.start, end, *reach, line, *strip, vehicle.width / 2)
+            if last > -math.inf:
+                returns = role.temperament.turn_back or any(event.do.turn_back for event in role.script)
+                self._threats.append((actor, role, math.inf if returns else last, furthest))
+
+    def __call__(self, truth: Truth) -> bool:
+        # The odometer says how far along its path an actor is, unless it can turn back.
+        rear = truth.ego.station - self._half_length
+        return self._applies and all(
+            furthest < rear or role.start + truth.bodies.odometer[actor] > last
+            for actor, role, last, furthest in self._threats
+        )
+
+
+def _is_plain(role: Role) -> bool:
+    """Whether its script gives its speeds and shifts as numbers, and leaves it on its path."""
+    open_ended = (
+        (event.parts, event.actor, event.do.pace, event.do.arrive, event.do.spacing, event.do.lane, event.do.follow)
+        for event in role.script
+    )
+    return role.centre == (0, 0) and not any(any(given) for given in open_ended)
+
+
+def _extent(role: Role, duration: float) -> tuple[float, tuple[float, float]]:
+    """The furthest arc length that it can reach, and how far its box can lie from its path, along and across; m."""
+    fastest = max([role.speed, *((event.do.kph or 0) / 3.6 for event in role.script)])
+    shift = max((abs(event.do.shift or 0) for event in role.script), default=0.0)
+    half_length, half_width = role.size[:2] / 2
+    if role.behaviour == "walker" and fastest:
+        fastest, shift = max(fastest, 4.0), role.leeway
+    corners = np.abs(np.diff(role.path.table[:, 3])).max() > 0.1
+    if shift or (fastest and (corners or any(event.do.turn_back for event in role.script))):
+        # It may face any way.
+        half_length = half_width = math.hypot(half_length, half_width)
+    return min(role.end + 0.1, role.start + fastest * (duration + 0.1)), (half_length, half_width + shift)
+
+
+@kernel
+def _conflicts(
+    path: Floats,
+    start: float,
+    end: float,
+    half_length: float,
+    half_width: float,
+    route: Floats,
+    strip_from: float,
+    strip_to: float,
+    ego_half_width: float,
+) -> tuple[float, float]:
+    """The last arc length on the path, and on the route, at which the actor's box may touch the ego's strip."""
+    last = furthest = -np.inf
+    for s in np.arange(start, end + _SPACING, _SPACING):
+        x, y, heading = pose_at(path, s, 0.0)
+        station, offset = project_between(route, x, y, strip_from - 20, strip_to + 20)
+        angle = heading - pose_at(route, station, 0.0)[2]
+        cos, sin, length = abs(math.cos(angle)), abs(math.sin(angle)), half_length + _SPACING
+        along, across = length * cos + half_width * sin, length * sin + half_width * cos
+        if abs(offset) < across + ego_half_width + _LANE_KEEPING and strip_from - along < station < strip_to + along:
+            last, furthest = s + _SPACING, max(furthest, station + 1.2 * along)
+    return last, furthest

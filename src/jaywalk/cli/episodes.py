@@ -1,0 +1,108 @@
+"""`jaywalk run` and `jaywalk explain`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from jaywalk.cli import options
+from jaywalk.cli.options import pairs
+from jaywalk.cli.output import at_work, print_json, print_table, say, say_where
+from jaywalk.cli.places import reserved
+from jaywalk.core.errors import InputError
+
+
+def run(
+    scenario: Annotated[str, Argument(help="A name from 'jaywalk list', or a YAML or .xosc file.")] = "child-dart-out",
+    seed: options.Seed = 0,
+    settings: options.Settings = None,
+    stack: options.StackName = "fusion",
+    use: options.Uses = None,
+    agent: options.AgentName = "planner",
+    fault: options.Faults = None,
+    repair: options.Repairs = None,
+    sim: options.Sim = "embedded",
+    out: options.Out = None,
+    no_report: options.NoReport = False,
+    as_json: options.Json = False,
+) -> None:
+    """Drive one episode, and measure each stage's error."""
+    from jaywalk.api import episodes
+    from jaywalk.attribution.narrative import what_happened
+    from jaywalk.report import wording
+    from jaywalk.scenarios import SUITES
+
+    if scenario.lower() in SUITES.names():
+        raise InputError(f"{scenario} is a suite. Run it with 'jaywalk study', or name one of its scenarios.")
+    name = Path(scenario).stem if Path(scenario).suffix else scenario
+    out = out or reserved(Path("runs"), f"{name}-seed{seed}")
+    with at_work():
+        result = episodes.run(
+            scenario,
+            seed=seed,
+            set=pairs("--set", settings),
+            stack=stack,
+            use=pairs("--use", use),
+            agent=agent,
+            faults=pairs("--fault", fault),
+            repairs=repair or (),
+            sim=sim,
+            out=out,
+            report=not no_report,
+        )
+    if as_json:
+        print_json(result.as_json())
+        return
+    say(wording.setting_of(result), "dim")
+    for note in result.episode.recording.staging.scenario.notes:
+        say(note, "dim")
+    say(what_happened(result.episode.recording), "bold red" if result.outcome.collided else "bold green")
+    say(" · ".join(f"{name} {value}" for name, value in wording.safety_facts(result.outcome).items()))
+    print_table(*wording.error_table(result.errors))
+    steps = max(result.timing.steps, 1)
+    spent = ", ".join(
+        f"{name} {1000 * seconds / steps:.1f}" for name, seconds in result.timing.seconds_by_stage.items()
+    )
+    say(f"\n{1000 * result.timing.loop_seconds / steps:.1f} ms a step: {spent}", "dim")
+    say_where(out)
+    if result.outcome.collided:
+        say(f"Find out why: jaywalk explain {shlex.quote(str(out))}")
+
+
+def explain(
+    run_dir: Annotated[Path, Argument(help="A folder that 'jaywalk run' wrote.")],
+    measure: options.Measure = "harm",
+    stack: Annotated[str | None, Option(metavar="FILE", help="Name your own stages or weights again.")] = None,
+    use: options.Uses = None,
+    agent: Annotated[str | None, Option(metavar="module:Class|FILE", help="Name your own agent again.")] = None,
+    sim: Annotated[str | None, Option(metavar="carla://HOST:PORT", help="The server to rerun on.")] = None,
+    out: options.Out = None,
+    no_report: options.NoReport = False,
+    as_json: options.Json = False,
+) -> None:
+    """Name the error that caused a crash, by reruns with repairs."""
+    from jaywalk.api import episodes
+    from jaywalk.report.wording import share_table
+
+    if out is None and not no_report:
+        out = reserved(run_dir, "explanation")
+    with at_work():
+        found = episodes.explain(
+            run_dir,
+            measure=measure,
+            stack=stack,
+            use=pairs("--use", use),
+            agent=agent,
+            sim=sim,
+            out=out,
+            report=not no_report,
+        )
+    if as_json:
+        print_json(found.as_json() | {"out": out and str(out)})
+        return
+    print_table(*share_table(found, measure))
+    say(f"\nCause: {found.cause or 'none'}", "bold")
+    say("\n".join(found.story))
+    if out:
+        say_where(out)

@@ -1,0 +1,141 @@
+"""`jaywalk track`, `jaywalk replay` and `jaywalk export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from jaywalk.cli import options
+from jaywalk.cli.options import pairs
+from jaywalk.cli.output import at_work, print_json, print_tables, say, say_where
+from jaywalk.cli.places import reserved
+
+Poses = Annotated[Path | None, Option("--poses", metavar="DIR", help="KITTI's oxts files, or pose matrices.")]
+Scores = Annotated[str | None, Option("--scores", metavar="chance|logit|saturated", help="What KITTI's scores are.")]
+Rate = Annotated[float | None, Option("--rate", metavar="HZ", help="Frames a second, if the files do not say.")]
+
+
+def track(
+    detections: Annotated[Path, Argument(help="A file of detections, or a folder.")],
+    format: Annotated[str, Option(metavar="kitti|mot", help="Of the files that are read and written.")],
+    calib: Annotated[Path | None, Option(metavar="DIR", help="KITTI's calibration files.")] = None,
+    poses: Poses = None,
+    scores: Scores = None,
+    labels: Annotated[Path | None, Option(metavar="DIR", help="To score against. MOT's gt/gt.txt is found.")] = None,
+    use: Annotated[
+        list[str] | None, Option(metavar="tracking=NAME|FILE", help="[default: pc3t for kitti, deepsort for mot]")
+    ] = None,
+    no_reshape: Annotated[bool, Option("--no-reshape", help="Keep KITTI detections' own image boxes.")] = False,
+    rate: Rate = None,
+    images: Annotated[bool, Option("--images", help="Give the tracker MOT's img1/, for appearance.")] = False,
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Track recorded detections online, and score them if there are labels."""
+    from jaywalk.api import tracking
+    from jaywalk.report.logs import skip_lines, tracking_tables
+
+    out = out or reserved(Path("runs"), f"track-{detections.stem}")
+    with at_work():
+        found = tracking.track(
+            detections,
+            format,
+            calib=calib,
+            poses=poses,
+            scores=scores,
+            labels=labels,
+            use=pairs("--use", use),
+            reshape=not no_reshape,
+            rate=rate,
+            images=images,
+            out=out,
+        )
+    if as_json:
+        print_json(found.as_json())
+        return
+    say(f"{found.tracker}: {found.frames} frames of {len(found.sequences)} sequences in {found.track_seconds:.2f} s")
+    for line in (*found.notes, *skip_lines(found.skipped)):
+        say(line, "bold")
+    print_tables(tracking_tables(found.scores))
+    say_where(out)
+
+
+def replay(
+    log: Annotated[Path, Argument(help="A KITTI tracking folder, a folder of images, or a video.")],
+    sequence: Annotated[str | None, Option(metavar="NAME", help="Which KITTI drive.")] = None,
+    detections: Annotated[Path | None, Option(metavar="DIR", help="KITTI detections, in place of a detector.")] = None,
+    poses: Poses = None,
+    scores: Scores = None,
+    rate: Rate = None,
+    stack: Annotated[str | None, Option(metavar="NAME|FILE", help="[default: LiDAR clusters, or else YOLO]")] = None,
+    use: options.Uses = None,
+    fault: options.Faults = None,
+    repair: options.Repairs = None,
+    out: options.Out = None,
+    no_report: options.NoReport = False,
+    as_json: options.Json = False,
+) -> None:
+    """Run a stack over a recording, and measure each stage's error where there are labels."""
+    from jaywalk.api import replays
+    from jaywalk.report.logs import replay_headline, replay_setting, replay_tables, skip_lines
+
+    out = out or reserved(Path("runs"), f"replay-{sequence or log.stem}")
+    with at_work():
+        found = replays.replay(
+            log,
+            sequence=sequence,
+            detections=detections,
+            poses=poses,
+            scores=scores,
+            rate=rate,
+            stack=stack,
+            use=pairs("--use", use),
+            faults=pairs("--fault", fault),
+            repairs=repair or (),
+            out=out,
+            report=not no_report,
+        )
+    if as_json:
+        print_json(found.as_json())
+        return
+    say("\n".join([replay_setting(found), *found.episode.recording.staging.scenario.notes]), "dim")
+    say("\n".join([replay_headline(found), *skip_lines(found.skipped)]), "bold")
+    print_tables(replay_tables(found)[:2])
+    say_where(out)
+
+
+def export(
+    targets: options.Targets,
+    format: Annotated[str, Option(metavar="kitti|yolo", help="KITTI tracking, or Ultralytics' detection.")],
+    seeds: options.Seeds = 5,
+    seed: options.Seed = 0,
+    settings: options.SettingLists = None,
+    stack: Annotated[str, Option(metavar="NAME|FILE", help="It gives the rig.")] = "ideal",
+    agent: options.AgentName = "planner",
+    sim: options.Sim = "embedded",
+    out: options.Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write simulated episodes as a labelled data set."""
+    from jaywalk.api import exports
+
+    out, chosen = out or reserved(Path("runs"), f"{format}-{Path(targets[0]).stem}"), options.lists("--set", settings)
+    with at_work():
+        sequences = exports.export(
+            list(targets),
+            format,
+            out,
+            seeds=seeds,
+            seed=seed,
+            set=chosen,
+            stack=stack,
+            agent=agent,
+            sim=sim,
+            progress=True,
+        )
+    frames = sum(each["frames"] for each in sequences)
+    if as_json:
+        print_json({"frames": frames, "sequences": sequences, "out": str(out)})
+    else:
+        say(f"{frames} frames of {len(sequences)} episodes.")
+        say_where(out)

@@ -1,0 +1,88 @@
+"""What commands print."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from jaywalk.report.wording import Table
+
+
+def _announce_compiling() -> None:
+    """On a terminal, say why a first run is slow."""
+    from numba.core import event
+
+    class Once(event.Listener):  # type: ignore[misc]
+        said = False
+
+        def on_start(self, _: object) -> None:
+            if not self.said:
+                print("Compiling for this machine, once. It can take a minute.", file=sys.stderr)
+            self.said = True
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    if sys.stderr.isatty():
+        event.register("numba:compile", Once())
+
+
+@contextmanager
+def at_work(advice: str = "") -> Iterator[None]:
+    """What stages, libraries and workers print goes to standard error, so that --json stays valid.
+
+    Ctrl-C ends in one line, with the advice.
+    """
+    _announce_compiling()
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except KeyboardInterrupt:
+        print(f"jaywalk: interrupted. {advice}".strip(), file=sys.stderr)
+        sys.exit(130)
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
+def print_json(content: dict[str, Any]) -> None:
+    import json
+
+    print(json.dumps(content, indent=2, allow_nan=False))
+
+
+def say(text: str, style: str = "") -> None:
+    """Text may hold users' names, so it is never read as markup."""
+    from rich.console import Console
+
+    Console(markup=False, highlight=False, emoji=False, soft_wrap=True).print(text, style=style)
+
+
+def print_table(title: str, header: list[str], rows: list[list[str]], note: str = "") -> None:
+    from rich.box import SIMPLE_HEAD
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    table = Table(*(Column(name, overflow="fold") for name in header), box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
+    say(f"\n{title}", "bold")
+    Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 160).print(table)
+    if note:
+        say(note, "dim")
+
+
+def print_tables(tables: "list[Table]") -> None:
+    for table in tables:
+        print_table(*table)
+
+
+def say_where(out: Path) -> None:
+    report = out / "report.html"
+    say(f"\nReport: {report}" if report.exists() else f"\nResults: {out}")

@@ -1,0 +1,220 @@
+"""`jaywalk train`."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option, Typer
+
+from jaywalk.cli import options
+from jaywalk.cli.options import pairs
+from jaywalk.cli.output import at_work, print_json, say
+from jaywalk.core.errors import InputError, writing
+
+train = Typer(help="Build a model from simulated data. The same command resumes.", no_args_is_help=True)
+Folder = Annotated[Path, Option("--out", metavar="DIR", help="A folder for the model.")]
+Streets = Annotated[int, Option("--streets", metavar="COUNT", min=1, help="Streets to render.")]
+Steps = Annotated[int, Option("--steps", metavar="COUNT", min=1, help="Batches to train on.")]
+_RESUME = "The same command resumes."
+_FORECAST_SCORES = (
+    "{part}, {windows:,} windows. ADE / FDE, m: best of {modes} {min_ade:.3f} / {min_fde:.3f}; likeliest "
+    "{top1_ade:.3f} / {top1_fde:.3f}; constant velocity {constant_velocity_ade:.3f} / {constant_velocity_fde:.3f}. "
+    "mAP {map:.3f}."
+)
+
+
+def _train(make: Callable[[Any], Path], out: Path, usage: str, as_json: bool) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with writing(out), at_work(_RESUME), Progress(console=Console(stderr=True)) as progress:
+        weights = make(progress)
+    if as_json:
+        print_json({"weights": str(weights)})
+    else:
+        say(f"Weights: {weights}. Use them in a stack file, as '{usage.replace('FILE', str(weights))}'.")
+
+
+@train.command()
+def detector(
+    images: Annotated[
+        int, Option(metavar="COUNT", min=8, help="Images to render; each takes 0.6 MB of disk.")
+    ] = 12_000,
+    steps: Steps = 24_000,
+    sim: options.Sim = "embedded",
+    out: Folder = Path("runs/detector"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild the bundled camera detector."""
+    from jaywalk.training.detector import train_detector
+
+    _train(partial(train_detector, out, images, steps, sim), out, "detection: {use: fusion, weights: FILE}", as_json)
+
+
+@train.command()
+def lidar(
+    streets: Streets = 3000,
+    steps: Steps = 60_000,
+    sim: options.Sim = "embedded",
+    out: Folder = Path("runs/lidar"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild the bundled LiDAR detector."""
+    from jaywalk.training.pillars import train_pillars
+
+    _train(partial(train_pillars, out, streets, steps, sim), out, "detection: {use: pillars, model: FILE}", as_json)
+
+
+@train.command()
+def appearance(
+    streets: Streets = 1500,
+    steps: Steps = 5000,
+    sim: options.Sim = "embedded",
+    out: Folder = Path("runs/appearance"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild DeepSORT's appearance network."""
+    from jaywalk.training.appearance import train_appearance
+
+    _train(partial(train_appearance, out, streets, steps, sim), out, "tracking: {use: deepsort, model: FILE}", as_json)
+
+
+@train.command()
+def distance(
+    streets: Streets = 1600,
+    steps: Steps = 16_000,
+    stack: options.StackName = "camera",
+    sim: options.Sim = "embedded",
+    out: Folder = Path("runs/distance"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild CDR: on true boxes, and then on those of the stack's detector."""
+    from jaywalk.stack.config import Stack
+    from jaywalk.training.distance.cdr import train_cdr
+
+    found_by = Stack.load(stack).for_simulator(sim).parts["detection"]
+    make = partial(train_cdr, out, streets, steps, found_by, sim)
+    _train(make, out, "localization: {use: cdr, model: FILE}", as_json)
+
+
+@train.command()
+def depth(
+    streets: Streets = 1000,
+    steps: Steps = 7000,
+    sim: options.Sim = "embedded",
+    out: Folder = Path("runs/depth"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild the depth network, from stereo pairs and sequences alone."""
+    from jaywalk.training.distance.depth import train_depth
+
+    _train(partial(train_depth, out, streets, steps, sim), out, "localization: {use: depth, model: FILE}", as_json)
+
+
+@train.command()
+def multiverse(
+    streets: Streets = 500,
+    seeds: options.Seeds = 12,
+    steps: Steps = 2500,
+    simaug: Annotated[bool, Option(help="Mix in the hardest of three more cameras' views.")] = True,
+    stack: options.StackName = "camera",
+    workers: options.Workers = None,
+    out: Folder = Path("runs/multiverse"),
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild Multiverse and its scene classes: on true ways, and then on the stack's tracks."""
+    from jaywalk.experiments.executors.local import Capacity
+    from jaywalk.stack.config import Stack
+    from jaywalk.training.multiverse.trainer import Effort, train_multiverse
+
+    tracker, effort = Stack.load(stack, {"prediction": "kinematic"}), Effort(streets, seeds, steps, simaug)
+    make = partial(train_multiverse, out, tracker, effort, Capacity(workers, None))
+    _train(make, out, "prediction: {use: multiverse, model: FILE}", as_json)
+
+
+@train.command("error-model")
+def error_model(
+    targets: Annotated[
+        list[str] | None,
+        Argument(metavar="[TARGET...]", help="What to drive. [default: urban/train nuisance busy-street]"),
+    ] = None,
+    stack: options.StackName = "fusion",
+    use: options.Uses = None,
+    agent: options.AgentName = "aeb",
+    seeds: options.Seeds = 8,
+    seed: options.Seed = 0,
+    settings: options.Settings = None,
+    sim: options.Sim = "embedded",
+    workers: options.Workers = None,
+    ray: options.Ray = None,
+    out: Folder = Path("runs/error-model"),
+    as_json: options.Json = False,
+) -> None:
+    """Fit a stack's detection and localization errors, for a surrogate that renders nothing."""
+    from jaywalk.experiments.executors.local import Capacity
+    from jaywalk.stack.components import Part
+    from jaywalk.stack.config import Stack
+    from jaywalk.training.surrogate import MODEL, sampling_plan, train_error_model
+
+    with writing(out), at_work(_RESUME):
+        driver = Stack.load(stack, pairs("--use", use)), Part.choose("agent", agent)
+        plan = sampling_plan(targets or (), pairs("--set", settings), range(seed, seed + seeds), *driver, sim)
+        surrogate = train_error_model(plan, out, Capacity(workers, ray), progress=True)
+    if as_json:
+        print_json({"model": str(out / MODEL), "stack": str(surrogate), "episodes": len(plan)})
+    else:
+        say(f"Fitted to {len(plan)} episodes. Use it as: --stack {surrogate}")
+
+
+@train.command()
+def predictor(
+    targets: Annotated[
+        list[str] | None,
+        Argument(metavar="[TARGET...]", help="What to drive. [default: urban/train, nuisance and two more]"),
+    ] = None,
+    drives: Annotated[
+        list[str] | None,
+        Option("--drive", metavar="STACK=SEEDS", help="Repeats. [default: surrogate=64 lidar=16 fusion=8]"),
+    ] = None,
+    true_histories: Annotated[bool, Option("--true-histories", help="Learn from truth, not from the tracker.")] = False,
+    data: Annotated[Path | None, Option(metavar="DIR", help="Learn from ETH/UCY or Argoverse 2 files instead.")] = None,
+    leave_out: Annotated[str | None, Option(metavar="SCENE", help="Test on this ETH/UCY scene or file.")] = None,
+    recipe: Annotated[str | None, Option(metavar="NAME|FILE", help="traffic, crowds, paper or your own.")] = None,
+    steps: Annotated[int | None, Option(metavar="COUNT", min=1, help="In place of the recipe's.")] = None,
+    agent: options.AgentName = "planner",
+    seed: options.Seed = 0,
+    sim: options.Sim = "embedded",
+    workers: options.Workers = None,
+    ray: options.Ray = None,
+    out: Folder = Path("runs/predictor"),
+    as_json: options.Json = False,
+) -> None:
+    """Train ModeSeq, by default on what real trackers make of simulated traffic."""
+    from jaywalk.experiments.executors.local import Capacity
+    from jaywalk.experiments.studies.plan import Plan
+    from jaywalk.stack.components import Part
+    from jaywalk.stack.config import Stack
+    from jaywalk.training.forecasting import sources
+    from jaywalk.training.forecasting.recipe import Recipe
+    from jaywalk.training.forecasting.simulated import DRIVES, SCENARIOS
+
+    if (targets or drives or true_histories) if data else leave_out:
+        raise InputError("--leave-out goes with --data, and targets, --drive and --true-histories without it.")
+    with writing(out), at_work(_RESUME):
+        chosen = Recipe.load(recipe or sources.usual_recipe(data), steps=steps)
+        if data:
+            report = sources.train_on_recordings(data, leave_out, chosen, out)
+        else:
+            driver, plans = [Part.choose("agent", agent)], []
+            for name, seeds in (options.counts("--drive", drives) or DRIVES).items():
+                stack = Stack.load(name, {"prediction": "kinematic"})
+                plans.append(Plan.of(targets or SCENARIOS, {}, seed, seeds, [stack], driver, [sim]))
+                seed += seeds
+            report = sources.train_on_drives(plans, not true_histories, chosen, out, Capacity(workers, ray))
+    if as_json:
+        return print_json(report)
+    for part in ("validation", "test"):
+        if scores := report.get(part):
+            say(_FORECAST_SCORES.format(part=part.capitalize(), modes=chosen.design.modes, **scores))
+    return say(f"Use it in a stack file, as 'prediction: {{use: modeseq, model: {report['weights']}}}'.")

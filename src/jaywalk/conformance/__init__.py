@@ -1,0 +1,1 @@
+"""The checks behind `jaywalk doctor` and `jaywalk.check_stage`."""

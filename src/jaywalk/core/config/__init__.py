@@ -1,0 +1,1 @@
+"""Configuration: its base class, YAML files, bundled libraries and component registries."""

@@ -1,0 +1,76 @@
+"""Finds a YAML file by its bundled name or its path, and follows its `extends` chain."""
+
+import os
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import cache, reduce
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from jaywalk.core.config.documents import Document, read_document
+from jaywalk.core.errors import InputError, unknown
+
+_SUFFIXES = (".yaml", ".yml", ".xosc")
+_MOST_FILES = 200
+_read_bundled = cache(read_document)
+
+
+@dataclass(frozen=True)
+class Library:
+    what: str
+    folder: Path
+    others: tuple[Path, ...] = ()
+    """More folders of bundled files, which may be extended too."""
+
+    def names(self) -> list[str]:
+        """Files whose names start with an underscore are only there to be extended."""
+        found = (path.relative_to(self.folder).with_suffix("") for path in self.folder.rglob("*.yaml"))
+        return sorted(path.as_posix() for path in found if not path.name.startswith("_"))
+
+    def find(self, target: str | Path, beside: Path = Path()) -> Path:
+        """A name with a known suffix is a file, relative to `beside`; any other is bundled if there is such a name."""
+        path = beside / os.path.expanduser(target)
+        bundled = (folder / f"{str(target).lower()}.yaml" for folder in (self.folder, *self.others))
+        if path.suffix.lower() not in _SUFFIXES and (found := next(filter(os.path.isfile, bundled), None)):
+            return found
+        if os.path.isfile(path):
+            return path
+        if path.suffix.lower() in _SUFFIXES:
+            raise InputError(f"{path}: there is no such {self.what} file.")
+        raise unknown(self.what, str(target), self.names())
+
+    def load(self, target: str | Path | Mapping[str, Any]) -> tuple[str, Document]:
+        """The short name and the content of a bundled name, a file, or a mapping that is written like a file."""
+        read = count(1)
+        if isinstance(target, Mapping):
+            return self.what, self._extend(Document(self.what, dict(target), {}), (), read)
+        path = self.find(target)
+        document = self._read(path, (), read)
+        return document.name.removesuffix(".yaml") if path.is_relative_to(self.folder) else path.stem, document
+
+    def _read(self, path: Path, chain: tuple[Path, ...], read: Iterator[int]) -> Document:
+        if next(read) > _MOST_FILES:
+            raise InputError(f"{chain[0]}: it extends more than the limit of {_MOST_FILES} files.")
+        if path.is_relative_to(self.folder):
+            shared = _read_bundled(path, path.relative_to(self.folder).as_posix())
+            document = replace(shared, data=deepcopy(shared.data))
+        else:
+            document = read_document(path)
+        return self._extend(document, (*chain, path.resolve()), read)
+
+    def _extend(self, document: Document, chain: tuple[Path, ...], read: Iterator[int]) -> Document:
+        """Of several parents, a later one is laid over those before it."""
+        named, bases = document.data.pop("extends", None), []
+        for parent in named if isinstance(named, list) else [] if named is None else [named]:
+            try:
+                path = self.find(str(parent), document.folder(["extends"]))
+            except InputError as error:
+                raise document.error(["extends"], str(error)) from None
+            if path.suffix.lower() == ".xosc":
+                raise document.error(["extends"], "only YAML can be extended. Convert it with 'jaywalk convert'.")
+            if path.resolve() in chain:
+                raise document.error(["extends"], "these files extend each other in a circle.")
+            bases.append(self._read(path, chain, read))
+        return reduce(lambda base, upper: upper.over(base), [*bases, document])

@@ -1,0 +1,1 @@
+"""Coordinate frames, boxes and polylines."""

@@ -1,0 +1,69 @@
+"""Angles, rotations in the plane, and the transforms between the world frame and the ego frame."""
+
+import math
+from typing import TypeVar
+
+import numpy as np
+
+from jaywalk.core.arrays import Complexes, Floats
+from jaywalk.core.jit import anywhere, inline, kernel
+from jaywalk.core.records import Ego
+
+Coordinate = TypeVar("Coordinate", float, Floats)
+
+
+@anywhere
+def rotate(
+    x: Coordinate, y: Coordinate, cos: Coordinate | float, sin: Coordinate | float
+) -> tuple[Coordinate, Coordinate]:
+    """Turn (x, y) anticlockwise by the angle that has this cosine and sine: from a body's frame to the outer one."""
+    return x * cos - y * sin, x * sin + y * cos
+
+
+@anywhere
+def unrotate(
+    x: Coordinate, y: Coordinate, cos: Coordinate | float, sin: Coordinate | float
+) -> tuple[Coordinate, Coordinate]:
+    """The inverse of `rotate`: the parts of (x, y) along a heading and to the left of it."""
+    return x * cos + y * sin, y * cos - x * sin
+
+
+def rotation(angle: float) -> Floats:
+    """(2, 2) turns column vectors anticlockwise."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos, -sin], [sin, cos]])
+
+
+@kernel
+def wrap(angle: float) -> float:
+    """The same angle in [-pi, pi)."""
+    return (angle + math.pi) % (2.0 * math.pi) - math.pi
+
+
+def as_points(xy: Floats) -> Complexes:
+    """x + iy from (..., 2)."""
+    return np.ascontiguousarray(xy, float).view(complex)[..., 0]
+
+
+def to_world(points: Floats, ego: Ego) -> Floats:
+    """(..., 2) from the ego frame to the world frame."""
+    return points @ rotation(ego.heading).T + (ego.x, ego.y)
+
+
+def to_ego(points: Floats, ego: Ego) -> Floats:
+    """(..., 2) from the world frame to the ego frame."""
+    return (points - (ego.x, ego.y)) @ rotation(ego.heading)
+
+
+@inline
+def bearing(x: float, y: float) -> float:
+    """The angle of (x, y) in [0, 2 pi], within 1e-5 rad (Abramowitz and Stegun, 4.4.47).
+
+    It is several times cheaper than `atan2`, which matters in loops over whole point clouds.
+    """
+    ratio = min(abs(x), abs(y)) / max(abs(x), abs(y), 1e-20)
+    square = ratio * ratio
+    angle = ratio * (0.999866 + square * (-0.3302995 + square * (0.180141 + square * (-0.085133 + square * 0.0208351))))
+    angle = math.pi / 2 - angle if abs(y) > abs(x) else angle
+    angle = math.pi - angle if x < 0 else angle
+    return 2 * math.pi - angle if y < 0 else angle

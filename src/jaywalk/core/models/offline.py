@@ -1,0 +1,16 @@
+"""Keeps third-party libraries from phoning home, in this process only. Call it before importing them."""
+
+import os
+
+from jaywalk.core.caches import cache_folder
+
+
+def silence_openvino() -> None:
+    os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
+
+
+def silence_ultralytics() -> None:
+    """No analytics, no package installs, and a settings file of our own rather than the user's."""
+    silence_openvino()
+    os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false")
+    os.environ["YOLO_CONFIG_DIR"] = str(cache_folder())

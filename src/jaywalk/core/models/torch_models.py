@@ -1,0 +1,61 @@
+"""Saves, loads and runs the small torch networks."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from io import BytesIO
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import torch
+from torch import nn
+
+from jaywalk.core.errors import InputError
+from jaywalk.core.hashes import file_hash
+
+Model = TypeVar("Model", bound=nn.Module)
+
+
+def block(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> list[nn.Module]:
+    return [nn.Conv2d(inputs, outputs, 3, stride, dilation, dilation, bias=False), nn.BatchNorm2d(outputs), nn.ReLU()]
+
+
+def state_bytes(model: nn.Module) -> bytes:
+    """In half precision. A model's constructor arguments, if it has any, are its extra state."""
+    state = {name: _halved(value) for name, value in model.state_dict().items()}
+    torch.save(state, file := BytesIO())
+    return file.getvalue()
+
+
+def _halved(value: Any) -> Any:
+    return value.cpu().half() if isinstance(value, torch.Tensor) and value.is_floating_point() else value
+
+
+@lru_cache(maxsize=16)
+def _load(kind: type[nn.Module], path: Path, digest: str, command: str) -> nn.Module:
+    try:
+        state = torch.load(path, "cpu", weights_only=True)
+        with torch.random.fork_rng(devices=()):
+            model = kind(**state.get("_extra_state", {}))
+        model.load_state_dict(state)
+    except Exception:
+        raise InputError(f"{path} is not the network that 'jaywalk train {command}' makes.") from None
+    return model.eval().requires_grad_(False)
+
+
+def load_model(kind: type[Model], path: Path, command: str) -> tuple[Model, dict[str, str]]:
+    """The model, which stages share, and what a manifest should say of it. Loading runs no code from the file."""
+    digest = file_hash(path)
+    return cast(Model, _load(kind, path, digest, command)), {"weights_sha256": digest}  # type: ignore[arg-type]
+
+
+@contextmanager
+def inferring() -> Iterator[None]:
+    """On one thread: more only slow small networks down, and could change the last digits."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.inference_mode():
+            yield
+    finally:
+        torch.set_num_threads(before)

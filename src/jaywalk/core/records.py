@@ -1,0 +1,185 @@
+"""The records that pass between stages. SI units; world frame unless a field says otherwise."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from time import perf_counter
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from jaywalk.core.arrays import Array, Bytes, Floats, Floats32, Ints, Rows
+from jaywalk.core.world.rig import Rig, Vehicle
+from jaywalk.core.world.road import Road, Route
+
+STEP_SECONDS = 0.1
+FORECAST_TIMES = np.arange(1, 16) * 0.2
+"""(T,) the moments that every forecast covers, s after now."""
+
+
+class Ego(NamedTuple):
+    """The ego's own state. (x, y) is the centre of its box."""
+
+    x: float
+    y: float
+    heading: float
+    speed: float
+    accel: float = 0.0
+    steer: float = 0.0
+    """Angle of the front wheels, rad; positive turns left."""
+    station: float = 0.0
+    """Arc length along the route, m."""
+
+
+class Control(NamedTuple):
+    accel: float
+    """Wanted acceleration, m/s²; negative brakes. The car never reverses."""
+    steer: float | None = None
+    """Wanted angle of the front wheels, rad. None follows the route."""
+
+
+class Frame:
+    """The sensor data of one moment. A sensor that nobody reads is never rendered."""
+
+    def __init__(self, read_image: Callable[[int], Bytes], read_points: Callable[[], Floats32]) -> None:
+        self._read_image = read_image
+        self._read_points = read_points
+        self._images: dict[int, Bytes] = {}
+        self.seconds = 0.0
+        """Time spent so far on producing this frame's data."""
+
+    def image(self, camera: int = 0) -> Bytes:
+        """(H, W, 3) RGB from one of `Rig.cameras`. Read-only: reruns share it."""
+        if camera not in self._images:
+            self._images[camera] = self._read(self._read_image, camera)
+        return self._images[camera]
+
+    @cached_property
+    def points(self) -> Floats32:
+        """(P, 4) x, y, z in m, ego frame, and intensity from 0 to 1. Read-only: reruns share it."""
+        return self._read(self._read_points)
+
+    def unread(self) -> "Frame":
+        """The same moment, without the memory that this frame's data take up."""
+        return Frame(self._read_image, self._read_points)
+
+    def _read(self, read: Callable[..., Array], *arguments: int) -> Array:
+        started = perf_counter()
+        data = read(*arguments)
+        data.flags.writeable = False
+        self.seconds += perf_counter() - started
+        return data
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """What a stage may know before an episode starts."""
+
+    rig: Rig
+    vehicle: Vehicle
+    road: Road
+    route: Route
+    seed: int = 0
+    """For a stage's own random draws. It is not the scenario's seed."""
+    dt: float = STEP_SECONDS
+
+
+class Context(NamedTuple):
+    """What a stage may know at each step, beside its input. It holds no truth about other actors."""
+
+    time: float
+    ego: Ego
+    frame: Frame
+    setup: Setup
+
+
+@dataclass(frozen=True, eq=False)
+class Detections(Rows):
+    """Objects found in one frame. A detector gives the evidence; a locator adds position, size and heading."""
+
+    category: Ints
+    """(N,) `Category`."""
+    score: Floats
+    """(N,) confidence from 0 to 1."""
+    image_box: Floats | None = None
+    """(N, 4) left, top, right and bottom, pixels. A row of zeros has no box."""
+    camera: Ints | None = None
+    """(N,) which of `Rig.cameras` each box is in. None is the first."""
+    points: Array | None = None
+    """(N,) objects, each an array of indices into `Frame.points`; see `point_sets`."""
+    position: Floats | None = None
+    """(N, 2) centre on the ground, m."""
+    size: Floats | None = None
+    """(N, 3) length, width and height, m."""
+    heading: Floats | None = None
+    """(N,) direction of the length, rad. It may be off by half a turn."""
+    covariance: Floats | None = None
+    """(N, 2, 2) of the position, m²."""
+    embedding: Floats | None = None
+    """(N, E) appearance."""
+    key: Ints | None = None
+    """(N,) set by the loop after detection, unique within the frame. Later stages pass it on."""
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(np.empty(0, np.int64), np.empty(0))
+
+    def flat_points(self) -> tuple[Ints, Ints]:
+        """All the point indices in one array, and the (N + 1,) places at which each detection's begin."""
+        if self.points is None or not len(self):
+            return np.empty(0, np.int64), np.zeros(len(self) + 1, np.int64)
+        return np.concatenate(self.points.tolist()), np.cumsum([0, *map(len, self.points)])
+
+
+def point_sets(sets: list[Ints]) -> Array:
+    """(N,) the form of `Detections.points`, from one index array for each detection."""
+    return np.fromiter(sets, dtype=object, count=len(sets))
+
+
+@dataclass(frozen=True, eq=False)
+class Tracks(Rows):
+    """The objects that the tracker believes in now."""
+
+    id: Ints
+    """(N,) the same for as long as the tracker thinks it is the same object."""
+    category: Ints
+    position: Floats
+    """(N, 2) centre, m."""
+    velocity: Floats
+    """(N, 2) m/s."""
+    size: Floats
+    """(N, 3) length, width and height, m."""
+    heading: Floats
+    """(N,) direction of the length, rad. It may be off by half a turn."""
+    covariance: Floats | None = None
+    """(N, 4, 4) of x, y, vx and vy."""
+    detection: Ints | None = None
+    """(N,) `Detections.key` of this step's match, or `COASTING`. Without it, the nearest detection is assumed."""
+    accel: Floats | None = None
+    """(N, 2) m/s²."""
+    image_box: Floats | None = None
+    """(N, 4) from a tracker that works in the image, pixels."""
+
+    @classmethod
+    def empty(cls) -> Self:
+        ids = np.empty(0, np.int64)
+        return cls(ids, ids, np.empty((0, 2)), np.empty((0, 2)), np.empty((0, 3)), np.empty(0))
+
+
+COASTING = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Forecasts(Rows):
+    """K possible futures of each track, at `FORECAST_TIMES`. Rows are those of the tracks."""
+
+    paths: Floats
+    """(N, K, T, 2) centres, m."""
+    weights: Floats
+    """(N, K) probabilities; each row sums to 1."""
+    spread: Floats
+    """(N, K, T) standard deviation of the position along each axis, m."""
+    heat: Floats | None = None
+    """(N, R, C) for the report: chances on a grid in the first camera's image, from a predictor that works there."""
+    heat_box: Floats | None = None
+    """(N, 4) left, top, right and bottom of that grid, pixels. A row of zeros has none."""

@@ -1,0 +1,29 @@
+"""Light and weather."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from jaywalk.core.config.base import Config, Word
+
+
+class Weather(Config):
+    light: Word[Literal["day", "dusk", "night"]] = "day"
+    rain: float = Field(0.0, ge=0, le=1)
+    """0 is dry and 1 a downpour. A wet road also has less grip."""
+    fog: float = Field(0.0, ge=0, le=1)
+    """0 is clear. Otherwise the meteorological visibility is 30 m divided by this."""
+    street_lamps: bool = True
+    """Whether street lamps shine at dusk and at night."""
+    grip: float = Field(1.0, ge=0.05, le=2)
+    """Scales the tyres' friction, as ice or gravel does."""
+
+    @property
+    def friction(self) -> float:
+        """Tyre friction coefficient."""
+        return self.grip * (0.9 - 0.3 * self.rain)
+
+    @property
+    def extinction(self) -> float:
+        """Light lost to fog and rain, 1/m. At the meteorological visibility, 5 % of contrast is left."""
+        return 0.1 * self.fog + 0.004 * self.rain

@@ -1,0 +1,48 @@
+"""The picture that the Gymnasium environment renders: the camera above a top view of truth, tracks and forecasts."""
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from jaywalk.core.arrays import Bytes, Floats
+from jaywalk.core.geometry.boxes import corners
+from jaywalk.core.geometry.frames import to_ego
+from jaywalk.loop.closed_loop import Loop
+from jaywalk.sim.contact import ego_box
+
+_WIDTH, _TOP_VIEW_HEIGHT = 640, 240
+_PIXELS_PER_METRE, _METRES_BEHIND = 10.0, 12.0
+_TRACK, _FORECAST = "#56b4e9", "#e69f00"
+
+
+def draw_view(loop: Loop) -> Bytes:
+    """(H, W, 3) RGB."""
+    (frame, truth), percept = loop.moment, loop.percept
+    top = Image.new("RGB", (_WIDTH, _TOP_VIEW_HEIGHT), "#14181d")
+    pen = ImageDraw.Draw(top)
+
+    def pixels(points: Floats) -> list[float]:
+        placed = (to_ego(points, truth.ego) + np.array([_METRES_BEHIND, 0])) * (_PIXELS_PER_METRE, -_PIXELS_PER_METRE)
+        flat: list[float] = (placed + np.array([0, _TOP_VIEW_HEIGHT / 2])).ravel().tolist()
+        return flat
+
+    for lane in loop.setup.road.lanes:
+        edges = [lane.centre.poses(lane.centre.table[:, 2], side * lane.width / 2)[::side, :2] for side in (1, -1)]
+        pen.polygon(pixels(np.concatenate(edges)), "#3a4048" if lane.kind == "pavement" else "#262b32")
+    for outline, visible in zip(corners(truth.bodies.boxes), truth.sight.visible, strict=True):
+        pen.polygon(pixels(outline), "#d8dde3" if visible else "#666e78")
+    pen.polygon(pixels(corners(ego_box(truth.ego, loop.setup.vehicle))), "#009e73")
+    tracks = percept.tracks
+    outlines = corners(np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2] + 0.3]))
+    for outline, modes in zip(outlines, percept.forecasts.paths, strict=True):
+        pen.polygon(pixels(outline), outline=_TRACK)
+        for path in modes:
+            pen.line(pixels(path), _FORECAST)
+    if not loop.setup.rig.cameras:
+        return np.array(top)
+
+    camera, found = Image.fromarray(frame.image()), percept.found
+    if found.image_box is not None:
+        for box in found.image_box[found.image_box.any(axis=1) & (True if found.camera is None else found.camera == 0)]:
+            ImageDraw.Draw(camera).rectangle(np.sort(box.reshape(2, 2), axis=0).ravel().tolist(), outline=_TRACK)
+    fitted = camera.resize((_WIDTH, round(camera.height * _WIDTH / camera.width)))
+    return np.vstack([np.array(fitted), np.array(top)])

@@ -1,0 +1,54 @@
+"""The reward: named terms of one step, and their weights."""
+
+from collections.abc import Callable, Mapping
+
+from jaywalk.core.errors import unknown
+from jaywalk.core.records import STEP_SECONDS, Ego
+from jaywalk.core.world.kinds import KIND_NAMES
+from jaywalk.loop.closed_loop import Loop
+from jaywalk.metrics.safety import fatality_risk
+
+Terms = dict[str, float]
+Reward = Mapping[str, float] | Callable[[Terms], float]
+"""Weights that replace some of the usual ones, or a function of the terms."""
+
+WEIGHTS = {
+    "progress": 1.0,
+    "time_lost": -0.05,
+    "speeding": -0.2,
+    "discomfort": -0.02,
+    "contact": -2.0,
+    "harm": -40.0,
+    "off_road": -2.0,
+    "red_light": -1.0,
+}
+
+
+def terms_of(loop: Loop, before: Ego) -> Terms:
+    """Of the step that the loop has just made."""
+    (time, ego, _, setup), outcome = loop.context, loop.outcome
+    route, driven, contact = setup.route, ego.station - before.station, outcome and outcome.contact
+    share, front = driven / max(route.speed * STEP_SECONDS, 1e-9), setup.vehicle.length / 2
+    return {
+        "progress": min(driven, route.speed * STEP_SECONDS) / (route.goal - route.start),
+        "time_lost": max(1 - share, 0.0) * STEP_SECONDS,
+        "speeding": min(max(share - 1, 0.0), 1.0) * STEP_SECONDS,
+        "discomfort": (ego.accel / setup.vehicle.max_decel) ** 2,
+        "contact": float(bool(contact)),
+        "harm": fatality_risk(KIND_NAMES[loop.staging.roles[contact.actor].kind], contact.impact_speed)
+        if contact
+        else 0.0,
+        "off_road": float(bool(outcome and outcome.ending == "off_road")),
+        "red_light": float(
+            sum(before.station < s - front <= ego.station and signal.is_red(time) for s, signal in route.stops)
+        ),
+    }
+
+
+def reward_function(reward: Reward | None) -> Callable[[Terms], float]:
+    if callable(reward):
+        return reward
+    for name in (reward or {}).keys() - WEIGHTS.keys():
+        raise unknown("reward term", name, WEIGHTS)
+    weights = WEIGHTS | dict(reward or {})
+    return lambda terms: sum([weights[name] * value for name, value in terms.items()])

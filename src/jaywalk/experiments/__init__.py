@@ -1,0 +1,1 @@
+"""Many episodes at once: studies, sweeps, the safety gate and the failure search."""

@@ -1,0 +1,1 @@
+"""Runs episodes in this process, in worker processes or on a Ray cluster."""

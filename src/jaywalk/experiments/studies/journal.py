@@ -1,0 +1,78 @@
+"""A study's folder. Each finished episode is appended to a journal at once, so a kill loses only those in flight."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+import polars as pl
+from filelock import FileLock, Timeout
+
+from jaywalk.core.errors import InputError, writing
+from jaywalk.experiments.executors.tasks import Row
+from jaywalk.results.folders import FORMAT, replace_file, to_json
+
+PLAN, JOURNAL, EPISODES = "plan.json", "journal.jsonl", "episodes.parquet"
+_LOCK = ".lock"
+_CHUNK = 500
+
+
+class Journal:
+    def __init__(self, file: IO[bytes], episodes: int) -> None:
+        self._file = file
+        self.done = bytearray(episodes)
+        """1 for each episode that has finished. Failed ones are tried again."""
+        whole = 0
+        for row in self._rows():
+            self.done[row["episode"]] = row["error"] is None
+            whole = file.tell()
+        file.truncate(whole)
+
+    def _rows(self) -> Iterator[Row]:
+        """Up to the first line that a kill cut short."""
+        self._file.seek(0)
+        for line in self._file:
+            if not line.endswith(b"}\n"):
+                return
+            try:
+                yield json.loads(line)
+            except ValueError:
+                return
+
+    def add(self, row: Row) -> None:
+        self._file.write(json.dumps(row).encode() + b"\n")
+        self._file.flush()
+
+    def table(self) -> pl.DataFrame:
+        """Read in chunks, since rows take far more memory as dictionaries than as columns."""
+        rows, chunks = self._rows(), []
+        while chunk := list(islice(rows, _CHUNK)):
+            chunks.append(pl.DataFrame(chunk, infer_schema_length=None))
+        table = pl.concat(chunks, how="diagonal_relaxed").unique("episode", keep="last").sort("episode")
+        texts = [name for name in ("error", "actor", "cause") if name in table.columns]
+        return table.with_columns(pl.col(texts).cast(pl.String)).with_columns(pl.col(pl.Null).cast(pl.Float64))
+
+
+@contextmanager
+def claim(folder: Path, described: dict[str, Any]) -> Iterator[None]:
+    """Hold a folder that is empty or belongs to this very plan."""
+    plan = {"format": FORMAT, **described}
+    with writing(folder, "Finished episodes are kept."):
+        folder.mkdir(parents=True, exist_ok=True)
+        if not (folder / PLAN).exists() and any(
+            not entry.name.startswith((_LOCK, f".{PLAN}")) for entry in folder.iterdir()
+        ):
+            raise InputError(f"{folder} already holds other files, and nothing is overwritten. Choose another --out.")
+        try:
+            lock = FileLock(folder / _LOCK).acquire(timeout=0)
+        except Timeout:
+            problem = f"another process is running the study in {folder}. Wait for it, or choose another --out."
+            raise InputError(problem) from None
+        with lock:
+            if not (folder / PLAN).exists():
+                replace_file(folder / PLAN, to_json(plan).encode())
+            elif (folder / PLAN).read_bytes() != to_json(plan).encode():
+                raise InputError(f"{folder} holds a study with other settings or code. Choose another --out.")
+            yield

@@ -1,0 +1,115 @@
+"""Writes simulated episodes as a KITTI tracking data set, or as Ultralytics' YOLO one."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import yaml
+from PIL import Image
+
+from jaywalk.core.arrays import Floats
+from jaywalk.core.errors import InputError
+from jaywalk.core.geometry.frames import to_ego
+from jaywalk.core.world.kinds import CATEGORY_NAMES, CATEGORY_OF_KIND
+from jaywalk.core.world.rig import Camera, Rig
+from jaywalk.sim.logs import kitti_files as kitti
+from jaywalk.sim.logs.kitti_files import Objects
+from jaywalk.sim.simulator import Moment, Truth
+
+_TYPE_OF_KIND = np.array([*[kitti.PEDESTRIAN] * 2, *[kitti.CYCLIST] * 2, kitti.CAR, kitti.VAN, kitti.TRUCK, kitti.MISC])
+_YOLO_STRIDE = 5
+
+
+def check_rig(rig: Rig, format: str) -> None:
+    if not rig.cameras:
+        raise InputError("an export needs a camera, and this stack's rig has none.")
+    if format == "kitti" and (rig.cameras[0].pitch_deg or rig.cameras[0].yaw_deg):
+        raise InputError("KITTI's camera is level and looks ahead, and this rig's first one does not.")
+
+
+def _rigid(rotation: Floats, place: Floats) -> Floats:
+    return np.block([[rotation, place[:, None]], [np.eye(4)[3]]])
+
+
+def _line(values: Floats) -> str:
+    return " ".join(f"{value:.9e}" for value in values.ravel() + 0.0) + "\n"
+
+
+def _labels(truth: Truth, camera: Camera) -> Objects:
+    """Of what the camera sees enough of. One that it barely sees is a region to ignore."""
+    sight, rows = truth.sight, np.flatnonzero(truth.sight.camera_share[:, 0] > 0)
+    bodies, box, seen = truth.bodies.select(rows), sight.image_box[rows, 0], sight.in_camera[rows, 0]
+    place = (
+        np.column_stack([to_ego(bodies.position[:, :2], truth.ego), bodies.position[:, 2]]) - camera.position
+    ) @ camera.axes.T
+    truncated = (box[:, 0] <= 0) | (box[:, 2] >= camera.width) | (box[:, 3] >= camera.height)
+    occluded, turn = 2 - np.digitize(sight.camera_share[rows, 0], (0.5, 0.9)), truth.ego.heading - bodies.heading
+    kinds = np.where(seen, _TYPE_OF_KIND[bodies.kind], kitti.DONT_CARE)
+    table = [
+        np.full(len(rows), truth.step),
+        np.where(seen, rows, -1),
+        kinds,
+        truncated,
+        occluded,
+        np.zeros(len(rows)),
+        box,
+    ]
+    rest = [bodies.size[:, ::-1], place, (turn + np.pi / 2) % (2 * np.pi) - np.pi, np.ones(len(rows))]
+    return Objects.of(np.column_stack([*table, *rest]))
+
+
+def _file(folder: Path, name: str) -> Path:
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    return folder / name
+
+
+def write_kitti(moments: Iterator[Moment], rig: Rig, folder: Path, name: str) -> int:
+    """Returns the count of frames."""
+    camera, lidar = rig.cameras[0], rig.lidar.position if rig.lidar else np.zeros(3)
+    mounted, labels, poses = _rigid(camera.axes.T, camera.position), [], []
+    for frame, truth in moments:
+        Image.fromarray(frame.image()).save(_file(folder, f"image_02/{name}/{truth.step:06}.png"), compress_level=1)
+        if rig.lidar:
+            (frame.points - np.append(lidar, 0)).astype("<f4").tofile(
+                _file(folder, f"velodyne/{name}/{truth.step:06}.bin")
+            )
+        cos, sin = np.cos(truth.ego.heading), np.sin(truth.ego.heading)
+        poses.append(
+            _rigid(np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]), np.append(truth.ego[:2], 0)) @ mounted
+        )
+        labels.append(_labels(truth, camera).as_text(scores=False))
+    matrices = dict.fromkeys(("P0", "P1", "P2", "P3"), camera.projection @ mounted) | {
+        "R0_rect": np.eye(3),
+        "Tr_velo_to_cam": (np.linalg.inv(mounted) @ _rigid(np.eye(3), lidar))[:3],
+        "Tr_imu_to_velo": _rigid(np.eye(3), -lidar)[:3],
+    }
+    _file(folder, f"calib/{name}.txt").write_text("".join(f"{key}: {_line(each)}" for key, each in matrices.items()))
+    _file(folder, f"poses/{name}.txt").write_text(
+        "".join(_line((np.linalg.inv(poses[0]) @ each)[:3]) for each in poses)
+    )
+    _file(folder, f"label_02/{name}.txt").write_text("".join(labels))
+    with _file(folder, "evaluate_tracking.seqmap.training").open("a") as sequences:
+        sequences.write(f"{name} empty 000000 {len(poses):06}\n")
+    return len(poses)
+
+
+def write_yolo(moments: Iterator[Moment], rig: Rig, folder: Path, name: str, split: str) -> int:
+    """Two frames a second of every camera, since neighbours teach little. Returns the count of images."""
+    count = 0
+    for frame, truth in (moment for moment in moments if moment.truth.step % _YOLO_STRIDE == 0):
+        category = CATEGORY_OF_KIND[truth.bodies.kind]
+        for index, camera in enumerate(rig.cameras):
+            stem, count = f"{split}/{name}-{truth.step:06}-{index}", count + 1
+            seen = truth.sight.in_camera[:, index] & (category < len(CATEGORY_NAMES) - 1)
+            box = truth.sight.image_box[seen, index] / (camera.width, camera.height, camera.width, camera.height)
+            rows = np.column_stack([category[seen], (box[:, :2] + box[:, 2:]) / 2, box[:, 2:] - box[:, :2]])
+            Image.fromarray(frame.image(index)).save(_file(folder, f"images/{stem}.png"), compress_level=1)
+            np.savetxt(_file(folder, f"labels/{stem}.txt"), rows, "%d %.6f %.6f %.6f %.6f")
+    has_val = (folder / "images/val").is_dir()
+    content = {
+        "train": "images/train",
+        "val": f"images/{'val' if has_val else 'train'}",
+        "names": list(CATEGORY_NAMES[:-1]),
+    }
+    (folder / "data.yaml").write_text(yaml.safe_dump(content, sort_keys=False))
+    return count

@@ -1,0 +1,261 @@
+"""The modelled detector and locator. Like the oracles they read the truth, and then spoil it as a real stack does."""
+
+import hashlib
+import math
+from pathlib import Path
+
+import numpy as np
+
+from jaywalk.core.arrays import Bools, Floats, Ints
+from jaywalk.core.config.base import Config
+from jaywalk.core.errors import InputError
+from jaywalk.core.geometry.boxes import growth_shift, set_ellipse
+from jaywalk.core.geometry.polyline import pose_at
+from jaywalk.core.jit import kernel, tight_kernel
+from jaywalk.core.models.weights import BUNDLED
+from jaywalk.core.randomness import normal, stream, uniform
+from jaywalk.core.records import Detections, Setup
+from jaywalk.core.world.kinds import CATEGORY_SIZE
+from jaywalk.loop.surrogate import model as at
+from jaywalk.loop.surrogate.model import (
+    AHEAD,
+    BESIDE,
+    BUNDLED_MODEL,
+    FOUND,
+    FURTHEST,
+    MISSED,
+    UNSEEN,
+    cell_of,
+    error_axes,
+    light_of,
+    parse_model,
+)
+from jaywalk.scenarios.instance import Staging
+from jaywalk.sim.simulator import NO_ACTOR, Truth
+
+_MOST_GHOSTS = 48
+_GHOST_X, _GHOST_Y, _GHOST_HEADING, _GHOST_CELL = range(4)
+_PLACES, _SIDES = (len(AHEAD) - 1) * (len(BESIDE) - 1), len(BESIDE) - 1
+
+
+class ModelSettings(Config):
+    model: str = BUNDLED
+    """`bundled`, which is fitted to `fusion`, or a file from `jaywalk train error-model`."""
+    noise_seed: int = 0
+    """Another number gives other errors of the same kind, in the same episodes."""
+
+
+def model_file(name: str) -> Path:
+    path = BUNDLED_MODEL if name == BUNDLED else Path(name).expanduser()
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such error model.")
+    return path
+
+
+class Modelled:
+    Settings = ModelSettings
+
+    def __init__(self, settings: ModelSettings) -> None:
+        content = model_file(settings.model).read_bytes()
+        self._model, self._noise_seed = parse_model(content, settings.model), settings.noise_seed
+        self.provenance = {"model_sha256": hashlib.sha256(content).hexdigest()}
+
+    def reset(self, setup: Setup) -> None:
+        self._route = setup.route.line.table
+
+    def begin(self, staging: Staging) -> None:
+        self._key = stream(staging.seed, f"{type(self).__name__} {self._noise_seed}")
+        self._light = light_of(staging.scenario.weather)
+
+
+class ModelledDetector(Modelled):
+    def begin(self, staging: Staging) -> None:
+        super().begin(staging)
+        self._before, self._ghosts = np.full(len(staging.roles), UNSEEN), np.full((_MOST_GHOSTS, 4), -1.0)
+        self._ghost_table = self._model.ghosts[self._light]
+        self._births = np.cumsum(self._ghost_table[:, at.BIRTHS])
+
+    def detect(self, truth: Truth) -> tuple[Detections, Ints]:
+        """The detections and their owners. Only a ghost's box means anything yet."""
+        bodies, sight, (x, y, *_, station) = truth.bodies, truth.sight, truth.ego
+        _haunt(self._ghosts, self._ghost_table, self._births, self._route, station, self._key + 3, truth.step)
+        seen = (bodies.kind, bodies.position, sight.share, sight.in_camera, x, y, self._light)
+        state = (self._model.detection, self._before, self._ghost_table, self._ghosts, self._key, truth.step)
+        owners, category, score, position, size, heading, covariance = _detect(*seen, *state)
+        return Detections(category, score, None, None, None, position, size, heading, covariance), owners
+
+
+class ModelledLocator(Modelled):
+    def begin(self, staging: Staging) -> None:
+        super().begin(staging)
+        self._slow = np.full((len(staging.roles), 2), np.nan)
+
+    def locate(self, found: Detections, owners: Ints, truth: Truth) -> Detections:
+        """Every detection must have a box already. Ghosts keep theirs."""
+        bodies, sight, (x, y, *_) = truth.bodies, truth.sight, truth.ego
+        boxes = [np.array(column) for column in (found.position, found.size, found.heading, found.covariance)]
+        seen = (
+            bodies.kind,
+            bodies.position,
+            bodies.heading,
+            bodies.size,
+            sight.share,
+            sight.in_camera,
+            x,
+            y,
+            self._light,
+        )
+        _locate(
+            *seen, self._model.detection, self._model.localization, self._slow, self._key, truth.step, owners, *boxes
+        )
+        return found.replace(position=boxes[0], size=boxes[1], heading=boxes[2], covariance=boxes[3])
+
+
+@tight_kernel
+def cell_for(
+    kind: Ints, position: Floats, share: Floats, in_camera: Bools, x: float, y: float, light: int, actor: int
+) -> int:
+    """-1 if it is too far off for any sensor."""
+    distance, framed = math.sqrt((position[actor, 0] - x) ** 2 + (position[actor, 1] - y) ** 2), False
+    for camera in range(in_camera.shape[1]):
+        framed |= in_camera[actor, camera]
+    return cell_of(kind[actor], share[actor], distance, framed, light) if distance < FURTHEST else -1
+
+
+@kernel
+def _haunt(ghosts: Floats, table: Floats, births: Floats, route: Floats, station: float, key: int, step: int) -> None:
+    """Ghosts stand still, and each step some vanish and some appear. A slot with a negative cell is free."""
+    waited, born = -math.log(1.0 - uniform(key, -1, step)), 0
+    for slot in range(len(ghosts)):
+        if (
+            ghosts[slot, _GHOST_CELL] >= 0
+            and uniform(key, slot, step) >= table[int(ghosts[slot, _GHOST_CELL]), at.SURVIVAL]
+        ):
+            ghosts[slot, _GHOST_CELL] = -1.0
+        if ghosts[slot, _GHOST_CELL] < 0 and waited < births[-1]:
+            draw = -2 - 4 * born
+            cell = np.searchsorted(births, uniform(key, draw, step) * births[-1], "right")
+            row, column = divmod(cell % _PLACES, _SIDES)
+            ahead = AHEAD[row] + uniform(key, draw - 1, step) * (AHEAD[row + 1] - AHEAD[row])
+            side = 2 * uniform(key, draw - 2, step) - 1
+            beside = math.copysign(BESIDE[column], side) + side * (BESIDE[column + 1] - BESIDE[column])
+            ghosts[slot, _GHOST_X], ghosts[slot, _GHOST_Y], ghosts[slot, _GHOST_HEADING] = pose_at(
+                route, station + ahead, beside
+            )
+            ghosts[slot, _GHOST_CELL] = cell
+            waited, born = waited - math.log(1.0 - uniform(key, draw - 3, step)), born + 1
+
+
+@kernel
+def _detect(
+    kind: Ints,
+    position: Floats,
+    share: Floats,
+    in_camera: Bools,
+    x: float,
+    y: float,
+    light: int,
+    table: Floats,
+    before: Ints,
+    ghost_table: Floats,
+    ghosts: Floats,
+    key: int,
+    step: int,
+) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats, Floats]:
+    most, count = len(kind) + len(ghosts), 0
+    owners, category, score = np.full(most, NO_ACTOR), np.zeros(most, np.int64), np.empty(most)
+    places, size, heading, covariance = np.zeros((most, 2)), np.zeros((most, 3)), np.zeros(most), np.zeros((most, 2, 2))
+    for actor in range(len(kind)):
+        cell = cell_for(kind, position, share, in_camera, x, y, light, actor)
+        found = cell >= 0 and uniform(key, actor, step) < table[cell, before[actor]]
+        before[actor] = FOUND if found else MISSED if share[actor] > 0.0 else UNSEEN
+        if found:
+            owners[count], left = actor, uniform(key + 1, actor, step)
+            while category[count] < len(CATEGORY_SIZE) - 1 and left >= table[cell, at.CATEGORIES + category[count]]:
+                left -= table[cell, at.CATEGORIES + category[count]]
+                category[count] += 1
+            score[count] = min(
+                max(table[cell, at.SCORE] + table[cell, at.SCORE_SPREAD] * normal(key + 2, actor, step), 0.05), 1.0
+            )
+            count += 1
+    for slot in range(len(ghosts)):
+        if ghosts[slot, _GHOST_CELL] >= 0:
+            cell = int(ghosts[slot, _GHOST_CELL])
+            category[count] = cell // _PLACES
+            score[count] = ghost_table[cell, at.GHOST_SCORE]
+            heading[count] = ghosts[slot, _GHOST_HEADING]
+            for axis in range(2):
+                places[count, axis] = ghosts[slot, axis] + ghost_table[cell, at.JITTER] * normal(
+                    key + 4 + axis, slot, step
+                )
+                covariance[count, axis, axis] = ghost_table[cell, at.GHOST_STATED] ** 2
+            for axis in range(3):
+                size[count, axis] = CATEGORY_SIZE[category[count], axis]
+            count += 1
+    return (
+        owners[:count],
+        category[:count],
+        score[:count],
+        places[:count],
+        size[:count],
+        heading[:count],
+        covariance[:count],
+    )
+
+
+@tight_kernel
+def _error(own: Floats, slow: Floats, actor: int, axis: int, key: int, step: int) -> float:
+    """Bias, white noise, and a part that wanders slowly."""
+    memory = 0.0 if math.isnan(slow[actor, axis]) else own[at.MEMORY + axis]
+    kept = slow[actor, axis] * memory if memory else 0.0
+    slow[actor, axis] = kept + math.sqrt(1.0 - memory**2) * normal(key + axis, actor, step)
+    noise = own[at.WHITE + axis] * normal(key + 2 + axis, actor, step)
+    return float(own[at.BIAS + axis] + own[at.SLOW + axis] * slow[actor, axis] + noise)
+
+
+@tight_kernel
+def _locate(
+    kind: Ints,
+    position: Floats,
+    heading: Floats,
+    size: Floats,
+    share: Floats,
+    in_camera: Bools,
+    x: float,
+    y: float,
+    light: int,
+    detection: Floats,
+    table: Floats,
+    slow: Floats,
+    key: int,
+    step: int,
+    owners: Ints,
+    places: Floats,
+    sizes: Floats,
+    headings: Floats,
+    covariances: Floats,
+) -> None:
+    for row in range(len(owners)):
+        actor = owners[row]
+        if actor == NO_ACTOR:
+            continue
+        cell = cell_for(kind, position, share, in_camera, x, y, light, actor)
+        cell = cell if cell >= 0 else cell_of(kind[actor], share[actor], FURTHEST, False, light)
+        own = table[cell, int(uniform(key + 4, actor, step) < detection[cell, at.BLURRED])]
+        along, across = _error(own, slow, actor, 0, key, step), _error(own, slow, actor, 1, key, step)
+        if uniform(key + 5, actor, step) < own[at.OUTLIER]:
+            angle = 2 * math.pi * uniform(key + 6, actor, step)
+            along = along + own[at.OUTLIER_SIZE] * math.cos(angle)
+            across = across + own[at.OUTLIER_SIZE] * math.sin(angle)
+        dx, dy = position[actor, 0] - x, position[actor, 1] - y
+        axis, side = error_axes(kind[actor], dx, dy, heading[actor])
+        length, width = max(size[actor, 0] + own[at.GROWTH], 0.1), max(size[actor, 1] + own[at.GROWTH + 1], 0.1)
+        shift = (0.0, 0.0)
+        if kind[actor] >= at.FIRST_VEHICLE:
+            shift = growth_shift(dx, dy, axis, length, width, length - size[actor, 0], width - size[actor, 1])
+        cos, sin = math.cos(axis), math.sin(axis)
+        places[row, 0] = position[actor, 0] + shift[0] + along * cos - side * across * sin
+        places[row, 1] = position[actor, 1] + shift[1] + along * sin + side * across * cos
+        sizes[row, 0], sizes[row, 1], sizes[row, 2] = length, width, size[actor, 2]
+        headings[row] = axis + own[at.HEADING] * normal(key + 7, actor, step)
+        set_ellipse(covariances[row], axis, own[at.STATED] ** 2, own[at.STATED + 1] ** 2)

@@ -1,0 +1,174 @@
+"""What an episode cost: contact and harm, near misses, needless braking and time. docs/metrics.md defines them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from jaywalk.core.arrays import Floats
+from jaywalk.core.errors import InputError
+from jaywalk.core.geometry.boxes import box_gap, time_to_touch
+from jaywalk.core.geometry.polyline import pose_at
+from jaywalk.core.jit import kernel
+from jaywalk.core.records import STEP_SECONDS
+from jaywalk.core.world.kinds import KIND_NAMES, Kind
+from jaywalk.loop.closed_loop import SUCCESSES
+from jaywalk.loop.recording import Recording
+from jaywalk.metrics.reductions import least
+
+Harm = Callable[[str, float], float]
+"""From the kind of the actor that was hit, such as "child", and the impact speed in m/s."""
+
+HARD_BRAKING, _BRAKING = 4.0, 1.0
+_NEEDED_WITHIN, _NEEDED_STEPS = 0.5, 40
+"""Braking was needed if, unbraked, the ego would have come this close to an actor, m, within so many steps."""
+_CROSSING = math.sin(math.radians(30))
+_MOVING = 0.2
+
+
+def fatality_risk(kind: str, impact_speed: float) -> float:
+    """Rosén and Sander's (2009) curve for adults hit by a car's front. Two vehicles share the change of speed."""
+    kph = 3.6 * impact_speed / (2 if Kind[kind.upper()] >= Kind.CAR else 1)
+    return 1 / (1 + math.exp(6.9 - 0.09 * kph))
+
+
+@dataclass(frozen=True)
+class Safety:
+    ending: str
+    """`goal` and `finished`, the scenario's own end, are successes; `contact`, `off_road` and `timeout` are not."""
+    collided: bool
+    time: float
+    at_fault: bool
+    actor: str | None
+    impact_speed: float | None
+    impact_offset: float | None
+    """How far left of the ego's centre line the centre of the actor's box was at contact, m."""
+    harm: float
+    min_gap: float | None
+    min_ttc: float | None
+    min_pet: float | None
+    hard_brakes: int
+    needless_brakes: int
+    peak_decel: float
+    rms_jerk: float
+    time_lost: float
+    completion: float
+    """The share of the route that was driven; 1 for a success."""
+    red_lights: int
+    brake_ttc: float | None
+    """The time to collision when braking first reached the vehicle with one defined, s."""
+
+
+def harm_of(recording: Recording, harm: Harm = fatality_risk) -> float:
+    if (contact := recording.outcome.contact) is None:
+        return 0.0
+    value = float(harm(KIND_NAMES[recording.staging.roles[contact.actor].kind], contact.impact_speed))
+    if not math.isfinite(value):
+        raise InputError(f"the harm function gave {value} for {contact.impact_speed:.1f} m/s.")
+    return value
+
+
+def assess_safety(recording: Recording, harm: Harm = fatality_risk) -> Safety:
+    outcome, contact, route = recording.outcome, recording.outcome.contact, recording.setup.route
+    speed, accel, station = recording.ego[:, 3], recording.ego[:, 4], recording.ego[:, 6]
+    hard, needless = count_hard_brakes(recording)
+    driven, times = float(station[-1] - station[0]), times_to_collision(recording)
+    braking = np.flatnonzero((recording.controls[:, 1] <= -_BRAKING) & np.isfinite(times[:-1]))
+    front = station + recording.setup.vehicle.length / 2
+    crossed = ((signal, np.interp(s, front, recording.times)) for s, signal in route.stops if front[0] < s < front[-1])
+    return Safety(
+        ending=outcome.ending,
+        collided=contact is not None,
+        time=outcome.time,
+        at_fault=bool(contact and contact.at_fault),
+        actor=contact and recording.actor_label(contact.actor),
+        impact_speed=contact and contact.impact_speed,
+        impact_offset=contact and contact.left,
+        harm=harm_of(recording, harm),
+        min_gap=least(recording.gaps),
+        min_ttc=least(times),
+        min_pet=None
+        if contact
+        else least(_encroachment_times(recording.ego_boxes, recording.boxes, recording.velocity)),
+        hard_brakes=hard,
+        needless_brakes=needless,
+        peak_decel=max(0.0, -float(accel.min())),
+        rms_jerk=float(np.sqrt(np.mean(np.diff(accel, prepend=0.0) ** 2 * (speed > 0))) / STEP_SECONDS),
+        time_lost=round(float(recording.times[-1]) - driven / route.speed, 6) + 0.0 if route.speed else 0.0,
+        completion=1.0 if outcome.ending in SUCCESSES else min(max(driven / (route.goal - route.start), 0.0), 1.0),
+        red_lights=sum(signal.is_red(float(time)) for signal, time in crossed),
+        brake_ttc=float(times[braking[0]]) if len(braking) else None,
+    )
+
+
+def times_to_collision(recording: Recording) -> Floats:
+    """(S,) until the first touch if everybody held their velocity, s; infinite if nobody would."""
+    return _times_to_collision(recording.ego_boxes, recording.ego[:, 3].copy(), recording.boxes, recording.velocity)
+
+
+@kernel
+def _times_to_collision(ego: Floats, speed: Floats, boxes: Floats, velocity: Floats) -> Floats:
+    times = np.full(len(ego), np.inf)
+    for step in range(len(ego)):
+        vx, vy = speed[step] * math.cos(ego[step, 2]), speed[step] * math.sin(ego[step, 2])
+        for actor in range(boxes.shape[1]):
+            relative = velocity[step, actor, 0] - vx, velocity[step, actor, 1] - vy
+            times[step] = min(times[step], time_to_touch(ego[step], boxes[step, actor], *relative))
+    return times
+
+
+@kernel
+def _near(first: Floats, second: Floats, margin: float) -> bool:
+    reach = (first[3] + first[4] + second[3] + second[4]) / 2 + margin
+    return abs(first[0] - second[0]) < reach and abs(first[1] - second[1]) < reach and box_gap(first, second) <= margin
+
+
+@kernel
+def _encroachment_times(ego: Floats, boxes: Floats, velocity: Floats) -> Floats:
+    """(N,) for each actor that crossed the ego's way, the least time between their being on the same spot, s."""
+    times = np.full(boxes.shape[1], np.inf)
+    for actor in range(boxes.shape[1]):
+        for step in range(len(ego)):
+            vx, vy = velocity[step, actor, 0], velocity[step, actor, 1]
+            if math.hypot(vx, vy) < _MOVING:
+                continue
+            reach = int(min(times[actor] / STEP_SECONDS, len(ego)))
+            for other in range(max(step - reach, 0), min(step + reach + 1, len(ego))):
+                if _near(ego[other], boxes[step, actor], 0.0):
+                    across = abs(vy * math.cos(ego[other, 2]) - vx * math.sin(ego[other, 2]))
+                    if across > _CROSSING * math.hypot(vx, vy):
+                        times[actor] = min(times[actor], abs(other - step) * STEP_SECONDS)
+    return times
+
+
+def count_hard_brakes(recording: Recording) -> tuple[int, int]:
+    """How many spells of braking were hard, and how many of those were needless."""
+    accel, route = recording.ego[:, 4], recording.setup.route
+    braking = accel < -0.3
+    began = np.maximum.accumulate(np.where(braking, 0, np.arange(len(accel))))
+    onsets = np.unique(began[accel <= -HARD_BRAKING]).tolist()
+    needless = 0
+    for step in onsets:
+        speed, station = recording.ego[step, [3, 6]]
+        reach = station + speed * _NEEDED_STEPS * STEP_SECONDS
+        for_signal = any(station < s < reach and signal.light(step * STEP_SECONDS) for s, signal in route.stops)
+        unbraked = (route.line.table, station, speed, recording.ego_boxes[step].copy())
+        needless += not for_signal and not _would_come_close(*unbraked, recording.boxes[step:], recording.velocity[-1])
+    return len(onsets), needless
+
+
+@kernel
+def _would_come_close(
+    route: Floats, station: float, speed: float, ego: Floats, boxes: Floats, last_velocity: Floats
+) -> bool:
+    """Actors do as recorded, and hold their velocity beyond the recording's end."""
+    for step in range(_NEEDED_STEPS):
+        ego[:3] = pose_at(route, station + speed * step * STEP_SECONDS, 0.0)
+        known = min(step, len(boxes) - 1)
+        then = boxes[known].copy()
+        then[:, :2] += (step - known) * STEP_SECONDS * last_velocity
+        for box in then:
+            if _near(ego, box, _NEEDED_WITHIN):
+                return True
+    return False

@@ -1,0 +1,182 @@
+"""Joins the stack's output to the truth: one sample for each step at which an actor was visible and in range."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from jaywalk.core.arrays import Array, Bools, Floats, Ints, Rows
+from jaywalk.core.geometry.frames import as_points
+from jaywalk.core.records import FORECAST_TIMES, STEP_SECONDS, Forecasts
+from jaywalk.core.world.kinds import CATEGORY_OF_KIND
+from jaywalk.loop.recording import Perception, Recording
+from jaywalk.metrics.forecasts import Outcomes, hits, manoeuvres
+from jaywalk.sim.simulator import NO_ACTOR
+
+SCORED_RANGE = 50.0
+HORIZON = 2.0
+"""Forecasts are scored this far ahead, s, wherever the episode lasted so long."""
+MISS_DISTANCE = 2.0
+_LEAP = 50.0
+FORECAST_METRICS = ("top1_ade", "top1_fde", "min_ade", "min_fde", "miss_rate", "brier_min_fde")
+_AHEAD = np.rint(FORECAST_TIMES[FORECAST_TIMES < HORIZON + 1e-6] / STEP_SECONDS).astype(np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Samples(Rows):
+    """An error is NaN where the stage had nothing for the actor."""
+
+    step: Ints
+    actor: Ints
+    category: Ints
+    range: Floats
+    share: Floats
+    score: Floats
+    """Of its best detection."""
+    misclassified: Floats
+    position_error: Floats
+    track: Ints
+    """Its best row of `Perception.tracks`, or -1."""
+    track_error: Floats
+    velocity_error: Floats
+    has_future: Bools
+    from_tracks: Floats
+    """(N, 6) `FORECAST_METRICS`."""
+    from_truth: Floats
+    """(N, 6) the same from true histories, on the same windows."""
+    straight_ade: Floats
+    """Of a constant-velocity forecast from the same track."""
+    hits: Bools
+    """(N, K) which modes end near enough to count for mAP."""
+    weights: Floats
+    manoeuvre: Ints
+    """-1 where no forecast is scored."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ghosts(Rows):
+    """Detections, or tracks, of nobody; and second ones of somebody. The category is the claimed one."""
+
+    category: Ints
+    range: Floats
+    score: Floats
+
+
+@dataclass(frozen=True)
+class Scored:
+    samples: Samples
+    ghost_detections: Ghosts
+    ghost_tracks: Ghosts
+    scored: Bools
+    """(S, N) which actors count at each step."""
+    counted_tracks: Bools
+    """Which rows of `Perception.tracks` count: those of scored actors, and ghosts in range."""
+
+
+def forecast_errors(forecasts: Forecasts, future: Floats) -> Floats:
+    """(N, 6) `FORECAST_METRICS` against (N, T, 2) true positions. Brier's term is for the mode that ends best."""
+    distance = np.linalg.norm(forecasts.paths[:, :, : future.shape[1]] - future[:, None], axis=3)
+    ade, fde, rows = distance.mean(axis=2), distance[:, :, -1], np.arange(len(future))
+    top, best = forecasts.weights.argmax(axis=1), fde.argmin(axis=1)
+    min_fde, doubt = fde[rows, best], 1 - forecasts.weights[rows, best]
+    return np.column_stack(
+        [ade[rows, top], fde[rows, top], ade.min(axis=1), min_fde, min_fde > MISS_DISTANCE, min_fde + doubt**2]
+    )
+
+
+def _best_rows(sample: Ints, merit: Floats, samples: int) -> tuple[Ints, Bools]:
+    """For each sample the row with most merit, or -1; and which rows are such a best one."""
+    best = np.full(samples + 1, -1)
+    order = np.argsort(merit, kind="stable")
+    best[sample[order]] = order
+    return best[:-1], (sample >= 0) & (best[sample] == np.arange(len(sample)))
+
+
+def _at(values: Array, rows: Ints) -> Floats:
+    """values[rows], with NaN at -1."""
+    return np.concatenate([values, np.full((1, *values.shape[1:]), np.nan)])[rows]
+
+
+def _could_be_ghosts(recording: Recording, steps: Ints, actors: Ints, places: Floats) -> Bools:
+    """Which rows belong to nobody, lie in range, and are where the truth is known. A place may be NaN."""
+    ghosts = (actors == NO_ACTOR) & ~(np.linalg.norm(places - recording.ego[steps, :2], axis=1) > SCORED_RANGE)
+    for step in np.unique(steps[ghosts]).tolist() if recording.is_labelled else ():
+        rows = slice(*np.searchsorted(steps, [step, step + 1]))
+        ghosts[rows] &= recording.is_labelled(step, places[rows])  # type: ignore[misc]
+    return np.asarray(ghosts)
+
+
+def _forecast_columns(
+    recording: Recording, perception: Perception, step: Ints, actor: Ints, track: Ints
+) -> dict[str, Array]:
+    """Those of `Samples`, for each sample's step, actor and best track."""
+    positions, tracks = recording.boxes[:, :, :2], perception.tracks
+    # An actor that a story removes, or whose labels end, is put far away.
+    leaps = np.cumsum(np.abs(np.diff(positions, axis=0, prepend=positions[:1])).max(axis=2) > _LEAP, axis=0)
+    last = np.minimum(step + _AHEAD[-1], len(positions) - 1)
+    has_future = (step + _AHEAD[-1] < len(positions)) & (leaps[last, actor] == leaps[step, actor])
+    windows = np.flatnonzero(has_future & (track >= 0))
+    future, followed = positions[step[windows, None] + _AHEAD, actor[windows, None]], track[windows]
+    true_rows = np.cumsum(recording.visible).reshape(recording.visible.shape)[step[windows], actor[windows]] - 1
+    from_tracks, from_truth = np.full((2, len(step), len(FORECAST_METRICS)), np.nan)
+    forecasts = perception.forecasts.select(followed)
+    from_tracks[windows] = forecast_errors(forecasts, future)
+    from_truth[windows] = forecast_errors(perception.true_forecasts.select(true_rows), future)
+    straight = tracks.position[followed, None] + tracks.velocity[followed, None] * (_AHEAD * STEP_SECONDS)[:, None]
+    straight_ade = np.full(len(step), np.nan)
+    straight_ade[windows] = np.linalg.norm(straight - future, axis=2).mean(axis=1)
+    shape = (len(step), forecasts.weights.shape[1])
+    hit, weights, manoeuvre = np.zeros(shape, bool), np.zeros(shape), np.full(len(step), -1)
+    now = positions[step[windows], actor[windows]], recording.velocity[step[windows], actor[windows]]
+    paths, *true = (as_points(each)[:, None] for each in (forecasts.paths[:, :, : len(_AHEAD)], future, *now))
+    outcomes = Outcomes(paths, forecasts.weights, true[0], true[1], true[2], HORIZON)
+    hit[windows], weights[windows], manoeuvre[windows] = hits(outcomes), forecasts.weights, manoeuvres(outcomes)
+    errors = {"from_tracks": from_tracks, "from_truth": from_truth, "straight_ade": straight_ade}
+    return errors | {"has_future": has_future, "hits": hit, "weights": weights, "manoeuvre": manoeuvre}
+
+
+def join_truth(recording: Recording, perception: Perception) -> Scored:
+    positions, ego = recording.boxes[:, :, :2], recording.ego[:, :2]
+    ranges = np.linalg.norm(positions - ego[:, None], axis=2)
+    scored = recording.visible & (ranges <= SCORED_RANGE)
+    step, actor = np.nonzero(scored)
+    # The extra column answers for `NO_ACTOR`.
+    sample_of = np.full((len(scored), scored.shape[1] + 1), -1)
+    sample_of[step, actor] = np.arange(len(step))
+    category, true_position = CATEGORY_OF_KIND[recording.kinds[actor]], positions[step, actor]
+
+    found = perception.detections
+    found_sample = sample_of[found.step, found.actor]
+    detection, is_best = _best_rows(found_sample, found.score, len(step))
+    places = np.where(found.placed[:, None], found.position, np.nan)
+    found_range, placed = np.linalg.norm(places - ego[found.step], axis=1), _at(places, detection)
+    false = ~is_best & ((found_sample >= 0) | _could_be_ghosts(recording, found.step, found.actor, places))
+
+    tracks = perception.tracks
+    track_sample = sample_of[perception.track_step, perception.track_actor]
+    track_errors = np.linalg.norm(tracks.position - _at(true_position, track_sample), axis=1)
+    track, is_best = _best_rows(track_sample, -np.nan_to_num(track_errors), len(step))
+    track_range = np.linalg.norm(tracks.position - ego[perception.track_step], axis=1)
+    ghostly = _could_be_ghosts(recording, perception.track_step, perception.track_actor, tracks.position)
+    counted = (track_sample >= 0) | ghostly
+
+    samples = Samples(
+        step=step,
+        actor=actor,
+        category=category,
+        range=ranges[step, actor],
+        share=recording.share[step, actor],
+        score=_at(found.score, detection),
+        misclassified=np.minimum(np.abs(_at(found.category, detection) - category), 1),
+        position_error=np.linalg.norm(placed - true_position, axis=1),
+        track=track,
+        track_error=_at(track_errors, track),
+        velocity_error=np.linalg.norm(_at(tracks.velocity, track) - recording.velocity[step, actor], axis=1),
+        **_forecast_columns(recording, perception, step, actor, track),
+    )
+    return Scored(
+        samples,
+        Ghosts(found.category, found_range, found.score).select(false),
+        Ghosts(tracks.category, track_range, np.ones(len(tracks))).select(counted & ~is_best),
+        scored,
+        counted,
+    )

@@ -1,0 +1,154 @@
+"""Each report is one HTML file that needs no network. matplotlib loads only when a page is made."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from jaywalk.attribution.explanation import Explanation
+from jaywalk.attribution.narrative import what_happened
+from jaywalk.metrics.safety import Harm
+from jaywalk.report import wording
+from jaywalk.results.runs import Run
+
+if TYPE_CHECKING:
+    from jaywalk.experiments.studies.summary import Study
+    from jaywalk.experiments.studies.sweeps import Sweep
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, undefined=StrictUndefined
+)
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+
+
+def _episode_page(runs: dict[str, Run], **content: Any) -> str:
+    from jaywalk.report.episode_figures import PLOT_LEFT, PLOT_RIGHT, time_plots
+    from jaywalk.report.playback import playback
+
+    first = next(iter(runs.values()))
+    recordings = {title: run.episode.recording for title, run in runs.items()}
+    recording = first.episode.recording
+    contact, end = recording.outcome.contact, max(0.1, *(float(each.times[-1]) for each in recordings.values()))
+    # The page opens a little before what it is about: the contact, or else the hardest braking.
+    critical = contact.time - 0.9 if contact else float(recording.times[recording.ego[:, 4].argmin()])
+    player = {
+        "runs": [playback(each, contact and contact.actor) for each in recordings.values()],
+        "plot": [PLOT_LEFT, PLOT_RIGHT],
+        "end": end,
+    }
+    usual = {
+        "name": first.episode.trial.case.name,
+        "setting": wording.setting_of(first),
+        "description": recording.staging.scenario.description,
+        "notes": recording.staging.scenario.notes,
+        "parameters": {
+            n: f"{v:.3g}" if isinstance(v, float) else v for n, v in first.episode.trial.case.parameters.items()
+        },
+        "digest": first.digest,
+        "collided": contact is not None,
+        "panels": [
+            (title, wording.safety_facts(run.outcome), len(run.episode.recording.setup.rig.cameras))
+            for title, run in runs.items()
+        ],
+        "player": player,
+        "opening": round(max(critical, 0.0), 1),
+        "plots": content.get("plots") or time_plots(recordings, end),
+        "plotted": "Speed, braking and time to collision",
+        "tables": [wording.error_table(first.errors), wording.breakdown_table(first)],
+    }
+    return _TEMPLATES.get_template("episode.html").render(usual | content)
+
+
+def run_page(run: Run) -> str:
+    return _episode_page({"this run": run}, headline=what_happened(run.episode.recording), story=[], waterfall=None)
+
+
+def replay_page(run: Run, skipped: Mapping[str, int]) -> str:
+    from jaywalk.report import logs
+    from jaywalk.report.episode_figures import count_plot
+
+    recording = run.episode.recording
+    return _episode_page(
+        {"as recorded": run},
+        headline=logs.replay_headline(run),
+        setting=logs.replay_setting(run),
+        story=[*recording.staging.scenario.notes, *logs.skip_lines(skipped)],
+        notes=(),
+        plots=count_plot(recording),
+        plotted="Counts of objects",
+        opening=round(recording.times[-1] / 2, 1),
+        waterfall=None,
+        tables=logs.replay_tables(run),
+        panels=[("as recorded", {}, 1)],
+    )
+
+
+def explanation_page(explanation: Explanation, harm: Harm) -> str:
+    from jaywalk.report.episode_figures import waterfall
+
+    runs = {"as it happened": Run(explanation.original, harm)}
+    if explanation.contrast:
+        runs[explanation.contrast[0]] = Run(explanation.contrast[1](), harm)
+    terms = explanation.shares | {"occlusion": explanation.occlusion, "residual": explanation.residual}
+    cause = f" Cause: {explanation.cause}." if explanation.cause else ""
+    picture = waterfall(terms, explanation.measure)
+    return _episode_page(runs, headline=explanation.story[0] + cause, story=explanation.story[1:], waterfall=picture)
+
+
+def _many_episodes_page(study: "Study", **content: Any) -> str:
+    return _TEMPLATES.get_template("study.html").render(name=study.name, study=study, **content)
+
+
+def study_page(study: "Study", links: dict[int, str]) -> str:
+    """`links` gives the reports of the worst episodes."""
+    from jaywalk.report import study_figures as draw
+    from jaywalk.report.scorecards import panels, score_table
+
+    figures = [
+        (f"Shares for {a.label}", draw.arm_waterfall(a, str(study.measure)), False) for a in study.arms if a.shares
+    ]
+    figures += [
+        ("Harm against time lost", draw.harm_against_time(study), False),
+        ("Error from stage to stage", draw.error_growth(study), False),
+        ("How well AP, HOTA and ADE predicted harm", draw.metrics_against_harm(study), True),
+    ]
+    safety, *others = wording.study_tables(study)
+    return _many_episodes_page(
+        study,
+        headline=f"Collisions: {study.collision_rate}",
+        first_table=safety,
+        scorecards=[(score_table(card), panels(card)) for card in study.scores],
+        figures=figures,
+        tables=[*others, wording.stage_error_table(study)],
+        worst=[row | {"link": links.get(row["episode"])} for row in study.worst(10).iter_rows(named=True)],
+    )
+
+
+def sweep_page(sweep: "Sweep") -> str:
+    from jaywalk.report.study_figures import dose_map, dose_response
+
+    one = len(sweep.faults) == 1
+    return _many_episodes_page(
+        sweep.study,
+        headline=" ".join(sweep.statements()),
+        first_table=None,
+        scorecards=[],
+        figures=[("Harm against dose", dose_response(sweep) if one else dose_map(sweep), one)],
+        tables=[wording.sweep_table(sweep)],
+        worst=[],
+    )
+
+
+def listing_page(
+    name: str,
+    headline: str,
+    setting: str,
+    tables: list[wording.Table],
+    figures: Sequence[tuple[str, str]] = (),
+    links: Mapping[str, str] | None = None,
+    mood: str = "",
+) -> str:
+    """`figures` are descriptions with images, and `links` gives each report's label."""
+    content = {"headline": headline, "setting": setting, "tables": tables, "figures": figures, "links": links}
+    return _TEMPLATES.get_template("listing.html").render(name=name, mood=mood, **content)

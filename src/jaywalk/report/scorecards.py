@@ -1,0 +1,84 @@
+"""Protocol scores as tables, and their cells as coloured grids."""
+
+from typing import NamedTuple
+
+from jaywalk.metrics.protocols.cards import Cell, Grid, Scorecard
+from jaywalk.report.wording import Table
+
+_BANDS = ("red", "brown", "orange", "yellow", "green")
+
+
+class Square(NamedTuple):
+    text: str
+    style: str
+
+
+class Panel(NamedTuple):
+    title: str
+    captions: list[str]
+    columns: list[str]
+    grids: list[list[tuple[str, list[Square]]]]
+    """Side by side; in each, a speed and its squares for every row."""
+
+
+def _points(figures: dict[str, float], prefix: str = "") -> list[str]:
+    own, best, available, not_run = (
+        figures[prefix + name] for name in ("points", "best_points", "available", "not_run")
+    )
+    return [f"{own:.2f}", f"{best:.2f}", f"{available:.2f}", f"{not_run:g}"]
+
+
+def score_table(card: Scorecard) -> Table:
+    parts = [(f"{grid.test} {grid.light}".strip(), grid.figures) for grid in card.grids]
+    if card.protocol == "ncap":
+        rows = [[name, *_points(figures)] for name, figures in parts if figures["available"]]
+        rows += [
+            [name, *_points(card.figures, prefix)]
+            for name, prefix in (("By day", "day_"), ("At night", "night_"), ("All", ""))
+        ]
+        header = ["Test", "Points", "The brakes allow", "Of those run", "Cells not run"]
+        return Table(
+            f"NCAP-style score: {card.arm}", header, rows, "The standard range only. This is no Euro NCAP rating."
+        )
+    parts.append(("All", card.figures))
+    if card.protocol == "fmvss127":
+        rows = [[name, *map(str, figures.values())] for name, figures in parts]
+        return Table(
+            f"FMVSS 127: {card.arm}",
+            ["Test", "Verdict", "Passed", "Failed", "Not run"],
+            rows,
+            "This certifies nothing.",
+        )
+    rows = [[name, *(f"{value:.1f}".removesuffix(".0") for value in figures.values())] for name, figures in parts]
+    return Table(f"Driving score: {card.arm}", ["Scenario", "Leaderboard 2.0", "2.1", "Completion, %", "Routes"], rows)
+
+
+def _square(cell: Cell | None, best: bool) -> Square:
+    if cell is None:
+        return Square("", "")
+    score, impact = (cell.best_score, cell.best_impact_kph) if best else (cell.score, cell.impact_kph)
+    if score is None:
+        return Square("not run", "unrun")
+    text = "✓" if impact is None else f"{impact:.0f}"
+    if cell.warning_ttc is not None and not best:
+        text = f"{cell.warning_ttc:.1f} s"
+    return Square(text, _BANDS[int(4 * score + 1e-9)] + " counts" * cell.counts)
+
+
+def _panel(grid: Grid, with_best: bool) -> Panel:
+    columns, cells = list(dict.fromkeys(cell.column for cell in grid.cells)), {(c.kph, c.column): c for c in grid.cells}
+    speeds = sorted({cell.kph for cell in grid.cells})
+    grids = [
+        [(f"{kph:g}", [_square(cells.get((kph, column)), best) for column in columns]) for kph in speeds]
+        for best in (False, True)[: 1 + with_best]
+    ]
+    captions = [grid.figures.get("verdict", "")]
+    if with_best:
+        own, best, available, _ = _points(grid.figures)
+        captions = [f"This run: {own} of {available}", f"The brakes allow: {best}"]
+    return Panel(f"{grid.test}, {grid.light}", captions, columns, grids)
+
+
+def panels(card: Scorecard) -> list[Panel]:
+    """Of the tests that have a cell that was run."""
+    return [_panel(grid, card.protocol == "ncap") for grid in card.grids if any(cell.episodes for cell in grid.cells)]

@@ -1,0 +1,115 @@
+"""Figures of studies and sweeps."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+
+from jaywalk.core.arrays import Floats
+from jaywalk.experiments.studies.statistics import Estimate, Rate
+from jaywalk.experiments.studies.summary import ArmSummary, Study, numbers
+from jaywalk.experiments.studies.sweeps import Sweep
+from jaywalk.report.episode_figures import draw_waterfall
+from jaywalk.report.figures import COLOURS, GREY, embedded, figure
+from jaywalk.report.wording import number
+
+_MARKERS = "osD^vP*X"
+_GROWTH = {
+    "localization_mae": "located",
+    "tracking_position_error": "tracked",
+    "prediction_top1_ade": "forecast",
+    "prediction_from_truth_top1_ade": "forecast from\ntrue history",
+}
+_METRIC_NAMES = {
+    "detection_ap": "Detection AP",
+    "tracking_hota": "Tracking HOTA",
+    "prediction_top1_ade": "Top-1 ADE, m",
+}
+
+
+def _bars(estimates: Sequence[Estimate | Rate], scale: float = 1.0) -> tuple[Floats, Floats]:
+    """(N,) values and (2, N) reaches below and above them."""
+    value, low, high = scale * np.array([(e.value, e.low, e.high) for e in estimates], dtype=float).T
+    return value, np.nan_to_num(np.abs([value - low, high - value]))
+
+
+def arm_waterfall(arm: ArmSummary, measure: str) -> str:
+    with figure(7.5, 3.0) as drawn:
+        axes = drawn.subplots()
+        draw_waterfall(axes, {term: share.value or 0.0 for term, share in (arm.shares or {}).items()}, measure)
+        axes.set_title(arm.label)
+        return embedded(drawn)
+
+
+def harm_against_time(study: Study) -> str:
+    with figure(7.5, 3.6) as drawn:
+        axes = drawn.subplots()
+        for arm, marker in zip(study.arms, cycle(_MARKERS)):
+            (lost, sideways), (harm, upwards) = _bars([arm.time_lost]), _bars([arm.harm], 100)
+            axes.errorbar(lost, harm, upwards, sideways, marker, capsize=2, label=arm.label)
+        axes.set(xlabel="Time lost, s", ylabel="Harm, %", title="Harm against time lost: nearer the corner is better")
+        drawn.legend(loc="outside right upper")
+        return embedded(drawn)
+
+
+def error_growth(study: Study) -> str:
+    with figure(7.5, 3.6) as drawn:
+        axes = drawn.subplots()
+        for arm, marker, colour in zip(study.arms, cycle(_MARKERS), cycle(COLOURS)):
+            values, reach = _bars([arm.errors[column] for column in _GROWTH])
+            axes.errorbar(
+                range(3), values[:3], reach[:, :3], fmt=f"{marker}-", color=colour, capsize=2, label=arm.label
+            )
+            axes.errorbar([3], values[3:], reach[:, 3:], fmt=marker, color=colour, capsize=2, fillstyle="none")
+        axes.set_xticks(range(len(_GROWTH)), list(_GROWTH.values()))
+        axes.set(ylabel="Mean position error, m", ylim=(0, None), title="How error grows from stage to stage")
+        drawn.legend(loc="outside right upper")
+        return embedded(drawn)
+
+
+def metrics_against_harm(study: Study) -> str:
+    with figure(11.5, 3.0) as drawn:
+        for axes, (metric, correlation) in zip(
+            drawn.subplots(1, 3, sharey=True), study.harm_correlation.items(), strict=True
+        ):
+            harm = 100 * numbers(study.episodes, "harm")
+            axes.scatter(
+                numbers(study.episodes, metric), harm, 12, alpha=0.4, linewidths=0, rasterized=len(harm) > 1000
+            )
+            axes.set(xlabel=_METRIC_NAMES[metric], title=f"Rank correlation with harm: {number(correlation, '+.2f')}")
+        drawn.axes[0].set_ylabel("Harm, %")
+        return embedded(drawn)
+
+
+def dose_response(sweep: Sweep) -> str:
+    kind, doses = sweep.faults[0], [point.dose for point in sweep.points]
+    with figure(11.5, 3.4) as drawn:
+        harm, rate = drawn.subplots(1, 2)
+        harm.errorbar(doses, *_bars([point.harm for point in sweep.points], 100), fmt="o-", capsize=2)
+        rate.errorbar(doses, *_bars([point.collision_rate for point in sweep.points], 100), fmt="o-", capsize=2)
+        rate.axhline(100 * sweep.limit, color=GREY, linestyle="--", label="limit")
+        if sweep.budget is not None:
+            rate.axvline(sweep.budget, color=COLOURS[2], label=f"budget: {sweep.budget:g}")
+        harm.set(xlabel=kind, title="Harm, %")
+        rate.set(xlabel=kind, title="Collision rate, %")
+        rate.legend()
+        return embedded(drawn)
+
+
+def dose_map(sweep: Sweep) -> str:
+    first, second = (sorted({point.doses[kind] for point in sweep.points}) for kind in sweep.faults)
+    harm = 100 * np.array([point.harm.value for point in sweep.points], dtype=float).reshape(len(first), len(second))
+    kept = np.reshape([point.upper_bound <= sweep.limit for point in sweep.points], harm.shape)
+    with figure(7.5, 4.6) as drawn:
+        axes = drawn.subplots()
+        drawn.colorbar(axes.imshow(harm.T, "cividis", origin="lower", aspect="auto"), label="Harm, %")
+        axes.plot(*np.nonzero(kept), "o", color="white")
+        axes.set_xticks(range(len(first)), [f"{dose:g}" for dose in first])
+        axes.set_yticks(range(len(second)), [f"{dose:g}" for dose in second])
+        axes.set(
+            xlabel=sweep.faults[0],
+            ylabel=sweep.faults[1],
+            title="Harm; a dot marks doses that keep the collision limit",
+        )
+        axes.grid(visible=False)
+        return embedded(drawn)

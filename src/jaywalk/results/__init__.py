@@ -1,0 +1,1 @@
+"""Scored runs, their tables, and the folders that store results."""

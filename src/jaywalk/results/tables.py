@@ -1,0 +1,100 @@
+"""A recording as polars frames, as a run folder stores them. docs/results.md lists the columns."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from jaywalk.core.arrays import Array, Ints
+from jaywalk.core.records import STEP_SECONDS, Ego
+from jaywalk.core.world.kinds import CATEGORY_NAMES, KIND_NAMES
+from jaywalk.loop.recording import Recording
+from jaywalk.metrics.errors import ErrorAnalysis
+from jaywalk.metrics.safety import times_to_collision
+from jaywalk.sim.simulator import NO_ACTOR
+
+
+def _named(names: str, columns: Array) -> dict[str, Array]:
+    return dict(zip(names.split(), columns.T, strict=True))
+
+
+def _actors(owners: Ints) -> pl.Series:
+    """Null for a ghost."""
+    return pl.Series(owners).replace(NO_ACTOR, None)
+
+
+def _labels(codes: Ints, names: tuple[str, ...] | list[str]) -> pl.Series:
+    return pl.Series(names, dtype=pl.String).gather(codes)
+
+
+def breakdown_table(analysis: ErrorAnalysis) -> pl.DataFrame:
+    groups = [("all", "all", analysis.overall), *analysis.breakdown()]
+    return pl.DataFrame(
+        [{"by": by, "group": name, **errors.flat()} for by, name, errors in groups], infer_schema_length=None
+    )
+
+
+def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.DataFrame]:
+    perception = recording.perception
+    assert perception is not None
+    steps, actors = recording.gaps.shape
+    step, actor = np.divmod(np.arange(steps * actors), max(actors, 1))
+    found, tracks, forecasts = perception.detections, perception.tracks, perception.forecasts
+    modes, times = forecasts.paths.shape[1:3]
+    ttc = times_to_collision(recording)
+    columns: dict[str, dict[str, Any]] = {
+        "ego": {
+            "step": np.arange(steps),
+            "time": recording.times,
+            **_named(" ".join(Ego._fields), recording.ego),
+            **_named("command applied_accel applied_steer", np.vstack([recording.controls, np.full(3, np.nan)])),
+            "ttc": np.where(np.isfinite(ttc), ttc, np.nan),
+        },
+        "actors": {
+            "step": step,
+            "actor": actor,
+            "name": _labels(actor, [role.name for role in recording.staging.roles]),
+            "kind": _labels(recording.kinds[actor], KIND_NAMES),
+            **_named("x y heading length width", recording.boxes.reshape(-1, 5)),
+            **_named("vx vy", recording.velocity.reshape(-1, 2)),
+            "gap": recording.gaps.ravel(),
+            "visible": recording.visible.ravel(),
+            "visible_share": recording.share.ravel(),
+        },
+        "detections": {
+            "step": found.step,
+            "actor": _actors(found.actor),
+            "category": _labels(found.category, CATEGORY_NAMES),
+            "score": found.score,
+            "camera": found.camera,
+            **_named(
+                "left top right bottom",
+                np.where(found.image_box[:, 3:] > found.image_box[:, 1:2], found.image_box, np.nan),
+            ),
+            **_named("x y", np.where(found.placed[:, None], found.position, np.nan)),
+        },
+        "tracks": {
+            "step": perception.track_step,
+            "track": tracks.id,
+            "actor": _actors(perception.track_actor),
+            "category": _labels(tracks.category, CATEGORY_NAMES),
+            **_named("x y vx vy", np.hstack([tracks.position, tracks.velocity])),
+            **_named("length width height", tracks.size),
+            "heading": tracks.heading,
+        },
+        "forecasts": {
+            "step": np.repeat(perception.track_step, modes),
+            "track": np.repeat(tracks.id, modes),
+            "mode": np.tile(np.arange(modes), len(tracks)),
+            "weight": forecasts.weights.ravel(),
+            "x": forecasts.paths[..., 0].reshape(-1, times),
+            "y": forecasts.paths[..., 1].reshape(-1, times),
+            "spread": forecasts.spread.reshape(-1, times),
+        },
+    }
+    events = [(round(e.step * STEP_SECONDS, 9), e.kind, e.actor, e.track) for e in analysis.identity_events]
+    schema = {"time": pl.Float64, "event": pl.String, "actor": pl.Int64, "track": pl.Int64}
+    return {name: pl.DataFrame(table, nan_to_null=True) for name, table in columns.items()} | {
+        "identity_events": pl.DataFrame(events, schema, orient="row"),
+        "errors": breakdown_table(analysis),
+    }

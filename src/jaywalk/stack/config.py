@@ -1,0 +1,125 @@
+"""A stack: the sensors, the four stages, the latency and any planted faults."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field
+
+from jaywalk.core.config.base import Config
+from jaywalk.core.config.registry import ORACLE
+from jaywalk.core.errors import InputError, unknown
+from jaywalk.core.models.weights import BUNDLED
+from jaywalk.core.world.rig import Rig
+from jaywalk.perception.camera.networks import COCO
+from jaywalk.scenarios.schema import Scenario
+from jaywalk.sim.backends import carla_address
+from jaywalk.stack import PIPELINE, STACKS, STAGES
+from jaywalk.stack.components import MODELLED, Part
+from jaywalk.stack.fault_specs import Fault
+
+DEFAULT_STACK = "fusion"
+_STAND_INS: dict[str, Any] = {
+    "cdr": "ground-plane",
+    "deepsort": {"use": "deepsort", "appearance": False},
+    "modeseq": "kinematic",
+}
+"""For the bundled stacks' stages whose weights have seen only the embedded simulator: what runs elsewhere."""
+
+
+class _StackFile(Config):
+    description: str = ""
+    rig: Rig = Rig()
+    detection: Any
+    localization: Any
+    tracking: Any
+    prediction: Any
+    latency: float = Field(0.0, ge=0, le=10)
+    faults: tuple[Fault, ...] = ()
+
+
+def check_stages(names: Iterable[str], known: tuple[str, ...] = STAGES) -> frozenset[str]:
+    stages = frozenset(name.lower() for name in ([names] if isinstance(names, str) else names))
+    for name in stages.difference(known):
+        raise unknown("stage", name, known)
+    return stages
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    name: str
+    rig: Rig
+    parts: dict[str, Part]
+    latency: float
+    """Simulated time from a frame to its control taking effect, s."""
+    faults: tuple[Fault, ...]
+    inherited: frozenset[str] = frozenset()
+    """The stages that a bundled stack chose, and not the user."""
+
+    @classmethod
+    def load(cls, target: str | Path | Mapping[str, Any], use: Mapping[str, Any] | None = None) -> Self:
+        """From a bundled name, a file or a mapping. `use` swaps stages, as `Part.choose` takes them."""
+        name, document = STACKS.load(target)
+        file = document.validate(_StackFile, document.data)
+        swaps = {stage.lower(): choice for stage, choice in (use or {}).items()}
+        check_stages(swaps, PIPELINE)
+        parts = {
+            stage: Part.choose(stage, swaps[stage])
+            if stage in swaps
+            else Part.read(stage, getattr(file, stage), document, [stage])
+            for stage in PIPELINE
+        }
+        for sensor, present in (("camera", file.rig.cameras), ("lidar", file.rig.lidar)):
+            for part in parts.values():
+                if not present and sensor in getattr(part.source, "reads", ()):
+                    raise InputError(f"{part.label} needs a {sensor}, and the rig of {document.name} has none.")
+        if parts["detection"].name == MODELLED and parts["localization"].name not in (MODELLED, ORACLE):
+            raise InputError(f"modelled detections have no pixels or points for {parts['localization'].label}.")
+        unnamed = parts.keys() - swaps - set(target if isinstance(target, Mapping) else ())
+        inherited = frozenset(stage for stage in unnamed if document.folder([stage]) == STACKS.folder)
+        return cls(name, file.rig, parts, file.latency, file.faults, inherited)
+
+    def for_simulator(self, address: str) -> Self:
+        return self.for_world(embedded=not carla_address(address))
+
+    def for_world(self, *, embedded: bool) -> Self:
+        """With the default weights and stages for the embedded simulator, or for anything else."""
+        parts, detector = dict(self.parts), self.parts["detection"]
+        if detector.is_built_in and detector.options.get("weights", "") is None:
+            parts["detection"] = replace(
+                detector, options=detector.options | {"weights": BUNDLED if embedded else COCO}
+            )
+        for stage in () if embedded else self.inherited:
+            if parts[stage].name in _STAND_INS:
+                parts[stage] = Part.choose(stage, _STAND_INS[parts[stage].name])
+        return replace(self, parts=parts)
+
+    def with_faults(self, faults: Iterable[Fault]) -> Self:
+        return replace(self, faults=(*self.faults, *faults))
+
+    def faults_in(self, scenario: Scenario) -> tuple[Fault, ...]:
+        """Its own, and the scenario's of other kinds. Those spare a perfect stage, so a repair removes them too."""
+        own, planted = {fault.kind for fault in self.faults}, (Fault.of(*dose) for dose in scenario.faults.items())
+        return (*self.faults, *(fault for fault in planted if fault.stage in self.imperfect and fault.kind not in own))
+
+    def repaired(self, stages: frozenset[str]) -> Self:
+        """With oracles in some stages, and without those stages' faults."""
+        parts = {stage: Part(stage, ORACLE) if stage in stages else part for stage, part in self.parts.items()}
+        faults = tuple(fault for fault in self.faults if fault.stage not in stages)
+        return replace(self, parts=parts, latency=0.0 if "latency" in stages else self.latency, faults=faults)
+
+    @property
+    def imperfect(self) -> frozenset[str]:
+        """The stages that a repair would change."""
+        stages = {stage for stage, part in self.parts.items() if not part.is_oracle}
+        return frozenset(stages | {fault.stage for fault in self.faults} | ({"latency"} if self.latency else set()))
+
+    def describe(self) -> dict[str, Any]:
+        """As a stack file would have it, with every default written out."""
+        return {
+            "rig": self.rig.model_dump(mode="json"),
+            **{stage: part.describe() for stage, part in self.parts.items()},
+            "latency": self.latency,
+            "faults": [fault.model_dump(mode="json") for fault in self.faults],
+        }

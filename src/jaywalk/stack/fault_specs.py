@@ -1,0 +1,97 @@
+"""The faults that can be planted, and how a user names one."""
+
+from typing import Any, Literal, NamedTuple, Self
+
+from pydantic import Field, ValidationError, field_validator, model_validator
+
+from jaywalk.core.config.base import Config, Word
+from jaywalk.core.config.documents import first_problem
+from jaywalk.core.errors import InputError, unknown
+
+
+class FaultKind(NamedTuple):
+    unit: str
+    low: float
+    high: float
+    summary: str
+    sensor: str | None = None
+    """The sensor whose data it spoils. It has no effect on a detector that does not read that sensor."""
+    by_actor: bool = True
+    """Whether it can be limited to a class or an actor."""
+
+
+FAULT_KINDS = {
+    "detection.miss": FaultKind("P", 0, 1, "Each step, a detection is lost with chance P"),
+    "detection.burst": FaultKind("SECONDS", 0, 10, "Misses this long, starting at random every 2 s on average"),
+    "detection.ghosts": FaultKind(
+        "PER_SECOND", 0, 50, "Pedestrians that are not there, for 0.5 s each", by_actor=False
+    ),
+    "detection.misclassify": FaultKind("P", 0, 1, "Each step, a detection gets another category with chance P"),
+    "detection.blur": FaultKind("PIXELS", 0, 50, "Gaussian blur of this standard deviation", "camera", False),
+    "detection.glare": FaultKind("SHARE", 0, 1, "A low sun washes out the middle of the image", "camera", False),
+    "detection.blackout": FaultKind("P", 0, 1, "Each image is black with chance P", "camera", False),
+    "detection.lidar_dropout": FaultKind("SHARE", 0, 1, "This share of the LiDAR points is lost", "lidar", False),
+    "detection.miscalibration": FaultKind(
+        "DEGREES", -45, 45, "Fusion takes the cameras to look this far left", "camera", False
+    ),
+    "localization.range_bias": FaultKind("METRES", -100, 100, "Objects are placed this much further away"),
+    "localization.noise": FaultKind("METRES", 0, 100, "White noise of this standard deviation on each axis"),
+    "localization.miscalibration": FaultKind("DEGREES", -45, 45, "Objects are placed this far to the left in bearing"),
+    "localization.pose_drift": FaultKind("METRES_PER_SECOND", -20, 20, "The ego's believed pose drifts to the left"),
+    "tracking.drop": FaultKind(
+        "P", 0, 1, "Each step, a track is lost with chance P; it is back 0.2 s later, with a new id"
+    ),
+    "tracking.swap": FaultKind(
+        "P", 0, 1, "Each step, with chance P, a track trades id and, for 0.5 s, velocity with its neighbour"
+    ),
+    "prediction.speed_scale": FaultKind("FACTOR", -10, 10, "Forecasts cover this multiple of the distance"),
+    "prediction.stale": FaultKind("SECONDS", 0, 10, "Forecasts are those made this long ago"),
+    "latency.delay": FaultKind("SECONDS", 0, 10, "Controls take effect this much later", by_actor=False),
+}
+
+
+class Fault(Config):
+    kind: str
+    value: float
+    start: float = Field(0.0, ge=0)
+    """With `end`, the time window, s."""
+    end: float | None = Field(None, ge=0)
+    category: Word[Literal["pedestrian", "cyclist", "motorcyclist", "car", "heavy"]] | None = None
+    actor: str | int | None = None
+    """A name from the scenario, or an id."""
+
+    @field_validator("kind")
+    @classmethod
+    def _check_kind(cls, kind: str) -> str:
+        if kind.lower() not in FAULT_KINDS:
+            raise ValueError(str(unknown("fault", kind, FAULT_KINDS)))
+        return kind.lower()
+
+    @model_validator(mode="after")
+    def _check_dose(self) -> Self:
+        kind = FAULT_KINDS[self.kind]
+        if not kind.low <= self.value <= kind.high:
+            raise ValueError(f"{self.kind} takes {kind.low:g} to {kind.high:g}, not {self.value:g}")
+        if not kind.by_actor and (self.category is not None or self.actor is not None):
+            raise ValueError(f"{self.kind} does not act on single objects, so it takes no category or actor")
+        if self.end is not None and self.end <= self.start:
+            raise ValueError("end must come after start")
+        return self
+
+    @classmethod
+    def of(cls, kind: str, value: Any) -> Self:
+        try:
+            return cls.model_validate({"kind": kind, "value": value})
+        except ValidationError as error:
+            location, problem = first_problem(error, cls)
+            raise InputError(f"fault {kind}: {problem}" if location == ("value",) else problem) from None
+
+    @property
+    def stage(self) -> str:
+        return self.kind.partition(".")[0]
+
+    def active(self, time: float) -> bool:
+        return self.start <= time + 1e-9 and (self.end is None or time + 1e-9 < self.end)
+
+    def __str__(self) -> str:
+        return f"{self.kind}={self.value:g}"

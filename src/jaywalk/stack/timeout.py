@@ -1,0 +1,50 @@
+"""Interrupts a user's stage that does not answer."""
+
+import math
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from traceback import walk_stack
+from types import FrameType
+
+from jaywalk.core.errors import InputError
+
+VARIABLE, _USUAL_SECONDS, _LONGEST = "JAYWALK_STAGE_SECONDS", 300.0, 1e8
+
+
+class Overdue(BaseException):
+    """No `Exception`, so that the stage's own handlers let it through."""
+
+
+def allowed_seconds() -> float:
+    try:
+        if 0 <= (seconds := float(os.environ.get(VARIABLE) or _USUAL_SECONDS)) < math.inf:
+            return min(seconds, _LONGEST)
+    except ValueError:
+        pass
+    raise InputError(f"{VARIABLE} should be a number of seconds, or 0 for no limit; not {os.environ[VARIABLE]}.")
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    """A stage that waits in a debugger has not hung."""
+    callers = (each.f_globals.get("__name__", "") for each, _ in walk_stack(frame))
+    if not any(name == "bdb" or "pydevd" in name for name in callers):
+        raise Overdue
+
+
+@contextmanager
+def patience(seconds: float) -> Iterator[None]:
+    """Only the main thread can be interrupted, and an alarm that somebody else has set is left alone."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not (seconds and is_main and hasattr(signal, "setitimer")) or signal.getitimer(signal.ITIMER_REAL)[0]:
+        yield
+        return
+    before = signal.signal(signal.SIGALRM, _interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL if before is None else before)

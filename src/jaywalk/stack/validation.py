@@ -1,0 +1,219 @@
+"""Calls a stage, and holds its result to the contract, so that a bad value stops at the stage that made it."""
+
+import math
+import traceback
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import fields
+from typing import Any, TypeVar
+
+import numpy as np
+
+from jaywalk.core.arrays import Array, Rows
+from jaywalk.core.errors import InputError, SimulatorError, StageError
+from jaywalk.core.records import (
+    COASTING,
+    FORECAST_TIMES,
+    Context,
+    Control,
+    Detections,
+    Forecasts,
+    Setup,
+    Tracks,
+    point_sets,
+)
+from jaywalk.core.world.kinds import CATEGORY_SIZE, Category
+from jaywalk.stack.components import REGISTRIES, Part
+from jaywalk.stack.timeout import VARIABLE, Overdue, allowed_seconds, patience
+
+Record = TypeVar("Record", bound=Rows)
+Result = TypeVar("Result")
+
+_ANY = -1
+_TIMES = len(FORECAST_TIMES)
+_SHAPES: dict[str, tuple[int, ...]] = {
+    "image_box": (4,),
+    "position": (2,),
+    "velocity": (2,),
+    "accel": (2,),
+    "size": (3,),
+    "embedding": (_ANY,),
+    "paths": (_ANY, _TIMES, 2),
+    "weights": (_ANY,),
+    "spread": (_ANY, _TIMES),
+    "heat": (_ANY, _ANY),
+    "heat_box": (4,),
+}
+_WHOLE_NUMBERS = {"category", "camera", "key", "id", "detection"}
+_USUAL_COVARIANCE = 0.2**2 * np.eye(2)
+
+
+class _Breach(Exception):
+    pass
+
+
+def _require(holds: Any, problem: str) -> None:
+    if not holds:
+        raise _Breach(problem)
+
+
+def _column(record: Rows, name: str, column: Any, count: int) -> Array:
+    """A copy of the right type and shape."""
+    if name == "points":
+        _require(len(column) == count, f"{len(column)} point sets for {count} rows")
+        return point_sets([np.array(indices, np.int64).ravel() for indices in column])
+    array = np.array(column, dtype=float)
+    _require(np.isfinite(array).all(), f"NaN or infinity in '{name}'")
+    shape = ((4, 4) if isinstance(record, Tracks) else (2, 2)) if name == "covariance" else _SHAPES.get(name, ())
+    if count == 0 and array.size == 0 and array.ndim <= len(shape):
+        array = array.reshape(0, *(abs(side) for side in shape))
+    fits = array.ndim == len(shape) + 1 and all(
+        w in (_ANY, s) for w, s in zip((count, *shape), array.shape, strict=True)
+    )
+    _require(fits, f"'{name}' of shape {array.shape}, not {(count, *shape)}".replace(str(_ANY), "any"))
+    if name in _WHOLE_NUMBERS:
+        _require((array == np.rint(array)).all(), f"fractions in '{name}'")
+        return np.array(column, np.int64).reshape(count)
+    return array
+
+
+def _in_range(record: Rows, name: str, low: float, high: float) -> None:
+    column = getattr(record, name)
+    _require(column is None or ((low <= column) & (column <= high)).all(), f"'{name}' outside {low:g} to {high:g}")
+
+
+def _among(keys: Array | None, known: Array | None, *also: int) -> bool:
+    return keys is None or known is None or bool(np.isin(keys, np.r_[known, also]).all())
+
+
+class Guarded:
+    """A running stage or agent. A user's own gets copies and its results are copied, so it can spoil no record."""
+
+    def __init__(self, part: Part, *, twin: bool = False) -> None:
+        """A `twin` runs beside another instance of the same part."""
+        self.part, self.stage, self._trusted = part, part.build(), part.is_built_in
+        self._seconds = 0.0 if self._trusted else allowed_seconds()
+        if twin and self.stage is part.source:
+            self.stage = self._guard(deepcopy, None, self.stage)
+        self.stateless = bool(getattr(self.stage, "stateless", False))
+        self._method = getattr(self.stage, REGISTRIES[part.role].method)
+
+    def reset(self, setup: Setup) -> None:
+        self._guard(self.stage.reset, None, setup)
+
+    def detect(self, context: Context) -> Detections:
+        return self._guard(self._detect, context.time, context)
+
+    def locate(self, found: Detections, context: Context) -> Detections:
+        return self._guard(self._locate, context.time, found, context)
+
+    def track(self, located: Detections, context: Context) -> Tracks:
+        return self._guard(self._method if self._trusted else self._track, context.time, located, context)
+
+    def predict(self, tracks: Tracks, context: Context) -> Forecasts:
+        return self._guard(self._method if self._trusted else self._predict, context.time, tracks, context)
+
+    def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
+        return self._guard(self._act, context.time, tracks, forecasts, context)
+
+    def _guard(self, call: Callable[..., Result], time: float | None, *arguments: Any) -> Result:
+        try:
+            if not self._seconds:
+                return call(*arguments)
+            with patience(self._seconds):
+                return call(*arguments)
+        except SimulatorError:
+            raise
+        except (Exception, SystemExit, Overdue) as error:
+            if self._trusted and isinstance(error, InputError):
+                raise
+            when = "before the first step" if time is None else f"at {time:.1f} s"
+            if isinstance(error, Overdue):
+                place = traceback.extract_tb(error.__traceback__)[-2]
+                problem = f"gave no answer for {self._seconds:g} s {when} ({place.filename}, line {place.lineno})"
+                raise StageError(f"{self.part.label} {problem}. {VARIABLE} sets that limit.") from None
+            if isinstance(error, _Breach):
+                raise StageError(f"{self.part.label} returned {error} {when}. See docs/extending.md.") from None
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            problem = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
+            raise StageError(f"{self.part.label} failed {when}: {problem}") from error
+
+    def _call(self, kind: type[Record], *arguments: Any) -> Record:
+        result: Record = self._method(*(arguments if self._trusted else map(_copied, arguments)))
+        if self._trusted:
+            return result
+        _require(isinstance(result, kind), f"{type(result).__name__} instead of {kind.__name__}")
+        try:
+            columns = {name: _column(result, name, c, len(result)) for name, c in vars(result).items() if c is not None}
+            record = kind(**vars(result) | columns)
+        except (TypeError, ValueError) as error:
+            raise _Breach(f"{kind.__name__} whose columns are missing or not numbers ({error})") from None
+        for field in fields(record):
+            _require(field.default is None or getattr(record, field.name) is not None, f"no '{field.name}'")
+        if kind is not Forecasts:
+            _in_range(record, "category", 0, Category.UNKNOWN)
+            _in_range(record, "size", 0, 1000)
+        return record
+
+    def _detections(self, context: Context, *arguments: Any) -> Detections:
+        found = self._call(Detections, *arguments, context)
+        if self._trusted:
+            return found
+        _in_range(found, "score", 0, 1)
+        _in_range(found, "camera", 0, max(len(context.setup.rig.cameras) - 1, 0))
+        if len(indices := found.flat_points()[0]):
+            _require(0 <= indices.min() <= indices.max() < len(context.frame.points), "point indices outside the sweep")
+        if found.position is None:
+            return found
+        defaults = {
+            "size": CATEGORY_SIZE[found.category],
+            "heading": np.full(len(found), context.ego.heading),
+            "covariance": np.tile(_USUAL_COVARIANCE, (len(found), 1, 1)),
+        }
+        found = found.replace(**{name: column for name, column in defaults.items() if getattr(found, name) is None})
+        _require((np.linalg.eigvalsh(np.asarray(found.covariance)) >= 0).all(), "a covariance with a negative variance")
+        return found
+
+    def _detect(self, context: Context) -> Detections:
+        found = self._detections(context)
+        evidence = (found.image_box, found.points, found.position)
+        _require(
+            not len(found) or any(column is not None for column in evidence), "neither boxes, points nor positions"
+        )
+        return found
+
+    def _locate(self, found: Detections, context: Context) -> Detections:
+        located = self._detections(context, found)
+        if not self._trusted:
+            _require(located.position is not None, "no 'position'")
+            _require(located.key is not None, "no 'key' (use detections.replace, which keeps it)")
+            _require(_among(located.key, found.key), "keys that it was not given")
+        return located
+
+    def _track(self, located: Detections, context: Context) -> Tracks:
+        tracks = self._call(Tracks, located, context)
+        _require(len(np.unique(tracks.id)) == len(tracks), "two tracks with one id")
+        _require(_among(tracks.detection, located.key, COASTING), "a 'detection' that is no key")
+        return tracks
+
+    def _predict(self, tracks: Tracks, context: Context) -> Forecasts:
+        forecasts = self._call(Forecasts, tracks, context)
+        _require(len(forecasts) == len(tracks), f"{len(forecasts)} forecasts for {len(tracks)} tracks")
+        modes = {forecasts.paths.shape[1], forecasts.weights.shape[1], forecasts.spread.shape[1]}
+        _require(len(modes) == 1, "paths, weights and spread with different numbers of modes")
+        _require((forecasts.heat is None) == (forecasts.heat_box is None), "only one of 'heat' and 'heat_box'")
+        _in_range(forecasts, "weights", 0, 1)
+        _in_range(forecasts, "spread", 0, math.inf)
+        _require(np.allclose(forecasts.weights.sum(axis=1), 1, atol=1e-3), "weights that do not sum to 1")
+        return forecasts
+
+    def _act(self, *arguments: Any) -> Control:
+        control = self._method(*(arguments if self._trusted else map(_copied, arguments)))
+        _require(isinstance(control, Control), f"{type(control).__name__} instead of Control")
+        accel, steer = float(control.accel), None if control.steer is None else float(control.steer)
+        _require(math.isfinite(accel) and math.isfinite(steer or 0.0), "NaN or infinity")
+        return Control(accel, steer)
+
+
+def _copied(argument: Any) -> Any:
+    return deepcopy(argument) if isinstance(argument, Rows) else argument

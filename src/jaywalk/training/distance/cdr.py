@@ -1,0 +1,101 @@
+"""Trains CDR on true boxes, and then fine-tunes it on the detector's own."""
+
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from rich.progress import Progress
+
+from jaywalk.core.arrays import Array, Floats, Ints
+from jaywalk.core.errors import InputError
+from jaywalk.core.geometry.frames import to_ego
+from jaywalk.core.models.torch_models import state_bytes
+from jaywalk.core.randomness import generator
+from jaywalk.core.world.kinds import CATEGORY_OF_KIND
+from jaywalk.core.world.rig import Camera, Rig
+from jaywalk.experiments.studies.plan import plan_hash
+from jaywalk.loop.matching import detection_owners
+from jaywalk.perception.camera.monocular import ground_range
+from jaywalk.perception.distance.cdr import BINS, SMOOTHING, CdrNetwork, crops_of, cues_of
+from jaywalk.results.folders import replace_file
+from jaywalk.sim.backends import open_simulator, world_of
+from jaywalk.sim.simulator import NO_ACTOR, Moment, Simulator
+from jaywalk.stack.components import Part
+from jaywalk.stack.validation import Guarded
+from jaywalk.training.fitting import Schedule, best_device, fit, rendered
+from jaywalk.training.street_scenes import context_of, street_frames
+from jaywalk.training.work_dir import workshop
+
+MODEL, BEFORE_FINE_TUNING = "cdr.pt", "cdr-true-boxes.pt"
+_BATCH, _OTHER_CAMERAS = 128, 0.3
+
+
+def _camera(draws: np.random.Generator) -> Camera:
+    if draws.random() > _OTHER_CAMERAS:
+        return Camera()
+    return Camera(fov_deg=draws.uniform(50, 95), z=draws.uniform(1.1, 2.4), pitch_deg=draws.uniform(-2, 8))
+
+
+def _examples(moment: Moment, camera: Camera, boxes: Floats, category: Ints, actors: Ints) -> tuple[Array, ...]:
+    """Crops, cues, and (N, 2) the bins' value and the sideways offset that would be right."""
+    by_ground, truth = ground_range(boxes, category, camera), moment.truth
+    offsets = (to_ego(truth.bodies.position[actors, :2], truth.ego) - camera.position[:2]) @ (1, 1j)
+    ratio = offsets / (by_ground.rays @ (1, 1j) * by_ground.range)
+    wanted = np.column_stack([np.log(np.abs(ratio)).clip(BINS[0], BINS[-1]), np.angle(ratio) * np.abs(offsets)])
+    return crops_of(moment.frame.image(), boxes), cues_of(boxes, category, camera, by_ground), wanted.astype(np.float32)
+
+
+def _street(simulator: Simulator, detector: Guarded, street: int) -> list[tuple[Array, ...]]:
+    rig, parts = Rig(cameras=(_camera(generator(street, "camera")),), lidar=None), list[tuple[Array, ...]]()
+    for moment, _ in street_frames(simulator, rig, "train", street, frames=4):
+        truth, context = moment.truth, context_of(simulator, rig, moment)
+        detector.reset(context.setup)
+        found, seen = detector.detect(context), np.flatnonzero(truth.sight.in_camera[:, 0])
+        owners = detection_owners(found, truth)
+        found, true_category = found.select(owners != NO_ACTOR), CATEGORY_OF_KIND[truth.bodies.kind[seen]]
+        for detected, boxes, category, actors in (
+            (False, truth.sight.image_box[seen, 0], true_category, seen),
+            (True, found.image_box, found.category, owners[owners != NO_ACTOR]),
+        ):
+            if boxes is not None and len(boxes):
+                parts.append(
+                    (*_examples(moment, rig.cameras[0], boxes, category, actors), np.full(len(boxes), detected))
+                )
+    return parts
+
+
+def _loss(log_chances: torch.Tensor, aside: torch.Tensor, wanted: torch.Tensor, bins: torch.Tensor) -> torch.Tensor:
+    bell = (-0.5 * ((bins - wanted[:, :1]) / SMOOTHING) ** 2).softmax(dim=1)
+    log_scale = (aside[:, 1] / 0.3 - 2).clamp(min=-4)
+    laplace = (aside[:, 0] - wanted[:, 1]).abs() / log_scale.exp() + log_scale
+    return torch.nn.functional.kl_div(log_chances, bell, reduction="batchmean") + 0.5 * laplace.mean()
+
+
+def train_cdr(out: Path, streets: int, steps: int, detector: Part, sim: str, progress: Progress) -> Path:
+    """Each of the two phases takes half of the steps."""
+    with workshop(out, f"distance {world_of(sim)} {streets} {plan_hash(detector.describe())[:8]}") as work:
+        with closing(open_simulator(sim)) as simulator:
+            render = partial(_street, simulator, Guarded(detector))
+            crops, cues, wanted, detected = rendered(work / "crops.npz", streets, render, progress)
+        if not detected.any():
+            raise InputError(f"{detector.label} found no image boxes to learn from.")
+        torch.manual_seed(0)
+        model = CdrNetwork().to(device := best_device())
+
+        def loss_of(pool: Ints, draws: np.random.Generator) -> torch.Tensor:
+            rows = draws.choice(pool, _BATCH)
+            seen, told, right = crops[rows], cues[rows], wanted[rows]
+            seen[::2], told[::2, :2], right[::2, 1] = seen[::2, :, ::-1], -told[::2, :2], -right[::2, 1]
+            pixels, *rest = (torch.as_tensor(each, device=device).float() for each in (seen, told, right))
+            return _loss(*model(pixels * draws.uniform(0.8, 1.2), rest[0]), rest[1], model.bins)  # type: ignore[call-arg]
+
+        made = {}
+        for name, pool, rate in ((BEFORE_FINE_TUNING, ~detected, 4e-3), (MODEL, detected, 2e-3)):
+            schedule = Schedule((steps + 1) // 2, rate, 0.1)
+            fit(model, partial(loss_of, np.flatnonzero(pool)), schedule, work / f"{steps}-{name}", progress)
+            made[name] = state_bytes(model)
+        for name, content in made.items():
+            replace_file(out / name, content)
+    return out / MODEL

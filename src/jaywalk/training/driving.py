@@ -1,0 +1,46 @@
+"""Drives the episodes that a model learns from, and keeps what each one gave."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+
+from jaywalk.core.arrays import Array
+from jaywalk.core.errors import StageError
+from jaywalk.experiments.executors.local import Capacity
+from jaywalk.experiments.executors.tasks import Row
+from jaywalk.experiments.studies.plan import Plan
+from jaywalk.experiments.studies.runner import progress_bar, run_episodes
+from jaywalk.loop.episodes import Trial
+from jaywalk.results.folders import replace_file
+from jaywalk.sim.simulator import Simulator
+
+Arrays = dict[str, Array]
+Sampler = Callable[[Trial, Simulator], Arrays]
+
+
+def _packed(sample: Sampler, trial: Trial, simulator: Simulator) -> Row:
+    np.savez(file := BytesIO(), allow_pickle=False, **sample(trial, simulator))
+    return {"samples": file.getvalue()}
+
+
+def driven(plan: Plan, sample: Sampler, folder: Path, capacity: Capacity, progress: bool) -> Iterator[Arrays]:
+    """In the plan's order. Each episode's arrays are kept in the folder, so that none is driven twice."""
+    folder.mkdir(parents=True, exist_ok=True)
+    files = [folder / f"{episode}.npz" for episode in range(len(plan))]
+    missing = [episode for episode, file in enumerate(files) if not file.exists()]
+    with (
+        progress_bar(progress, len(plan), len(plan) - len(missing)) as advance,
+        closing(run_episodes(plan, missing, len(missing), partial(_packed, sample), capacity)) as rows,
+    ):
+        for row in rows:
+            if row["error"]:
+                raise StageError(f"{row['scenario']}, seed {row['seed']}: {row['error']}")
+            replace_file(files[row["episode"]], row["samples"])
+            advance()
+    for file in files:
+        with np.load(file) as stored:
+            yield dict(stored)

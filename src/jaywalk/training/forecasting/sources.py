@@ -1,0 +1,48 @@
+"""Trains ModeSeq on recordings or on simulated drives, in a folder that lets the same call resume."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import Progress
+
+from jaywalk.core.errors import InputError
+from jaywalk.experiments.executors.local import Capacity
+from jaywalk.experiments.studies.plan import Plan, plan_hash
+from jaywalk.training.forecasting.argoverse import argoverse_data, scenario_files
+from jaywalk.training.forecasting.eth_ucy import eth_ucy_data
+from jaywalk.training.forecasting.recipe import Recipe
+from jaywalk.training.forecasting.simulated import simulated_data
+from jaywalk.training.forecasting.trainer import train_network
+from jaywalk.training.work_dir import workshop
+
+
+def usual_recipe(folder: Path | None) -> str:
+    return "traffic" if folder is None or scenario_files(folder) else "crowds"
+
+
+def train_on_recordings(folder: Path, leave_out: str | None, recipe: Recipe, out: Path) -> dict[str, Any]:
+    if not folder.exists():
+        raise InputError(f"{folder}: there is no such folder of recordings.")
+    if (is_argoverse := bool(scenario_files(folder))) and leave_out:
+        raise InputError(f"--leave-out is for ETH/UCY's scenes, and {folder} holds Argoverse 2 scenarios.")
+    with Progress(console=Console(stderr=True)) as progress:
+        design = recipe.design
+        data = argoverse_data(folder, design, progress) if is_argoverse else eth_ucy_data(folder, leave_out, design)
+        name = plan_hash({"folder": str(folder.resolve()), "left": leave_out, "rows": len(data.train.weight)})
+        with workshop(out, name) as work:
+            return train_network(data, recipe, out, work, progress)
+
+
+def train_on_drives(
+    plans: Sequence[Plan], tracked: bool, recipe: Recipe, out: Path, capacity: Capacity
+) -> dict[str, Any]:
+    for plan in plans:
+        plan.check()
+        capacity.check(plan.addresses)
+    described = {"plans": [plan.describe() for plan in plans], "tracked": tracked, "design": recipe.design.model_dump()}
+    with workshop(out, plan_hash(described)) as work:
+        data = simulated_data(plans, recipe.design, tracked, work, capacity)
+        with Progress(console=Console(stderr=True)) as progress:
+            return train_network(data, recipe, out, work, progress)
