@@ -8,9 +8,9 @@ import numpy as np
 from jaywalk.core.arrays import Floats, Ints, contiguous
 from jaywalk.core.geometry.polyline import pose_at, project_between
 from jaywalk.core.jit import kernel
-from jaywalk.core.records import FORECAST_TIMES, STEP_SECONDS, Context, Forecasts, Tracks
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, FORECAST_TIMES, Context, Forecasts, Tracks
 
-TIMES = np.arange(round(FORECAST_TIMES[-1] / STEP_SECONDS) + 1) * STEP_SECONDS
+TIMES = np.arange(round(FORECAST_TIMES[-1] / DEFAULT_STEP_SECONDS) + 1) * DEFAULT_STEP_SECONDS
 """(S,) from now to the end of the forecasts, s."""
 _KNOTS = np.r_[0.0, FORECAST_TIMES]
 _NEXT_KNOT = np.minimum(np.searchsorted(_KNOTS, TIMES, "right"), len(_KNOTS) - 1)
@@ -105,10 +105,10 @@ def drive(speed: float, first: float, seconds: float, then: float, top_speed: fl
     """(S,) distances and speeds at `TIMES`, with one acceleration for some seconds and then another."""
     distances, speeds = np.zeros(len(TIMES)), np.full(len(TIMES), speed)
     for column in range(1, len(TIMES)):
-        early = min(max((seconds - TIMES[column - 1]) / STEP_SECONDS, 0.0), 1.0)
+        early = min(max((seconds - TIMES[column - 1]) / DEFAULT_STEP_SECONDS, 0.0), 1.0)
         before = speeds[column - 1]
         speeds[column] = min(
-            max(before + (early * first + (1 - early) * then) * STEP_SECONDS, 0.0), max(top_speed, before)
+            max(before + (early * first + (1 - early) * then) * DEFAULT_STEP_SECONDS, 0.0), max(top_speed, before)
         )
-        distances[column] = distances[column - 1] + (before + speeds[column]) / 2 * STEP_SECONDS
+        distances[column] = distances[column - 1] + (before + speeds[column]) / 2 * DEFAULT_STEP_SECONDS
     return distances, speeds

@@ -95,7 +95,7 @@ def _below(margin: float) -> float:
 
 
 @kernel
-def _dread(ahead: Corridor) -> Floats:
+def _collision_risk(ahead: Corridor) -> Floats:
     """(M, S) what it counts for that a mode may be in the ego's way. A track's modes are weighed together."""
     chances = np.empty_like(ahead.clearance)
     totals = np.zeros((ahead.track.max() + 1 if len(chances) else 0, len(TIMES)))
@@ -113,7 +113,7 @@ def _dread(ahead: Corridor) -> Floats:
 @kernel
 def _choose(ahead: Corridor, speed: float, top_speed: float, free: float, last: float, costs: _Costs) -> float:
     """`free` is the acceleration on an empty road, and the most that may be chosen."""
-    across = _dread(ahead) * 0.5 ** (TIMES / costs.risk_half_life)
+    across = _collision_risk(ahead) * 0.5 ** (TIMES / costs.risk_half_life)
     best, least = free, np.inf
     for first in np.append(free, _BRAKING[free > _BRAKING]):
         for then in (PULL_AWAY, 0.0, -2.0, -4.0, min(first, 0.0)):

@@ -10,7 +10,7 @@ from jaywalk.agents.corridor import TIMES, Corridor, corridor
 from jaywalk.core.arrays import Floats, Floats32, Ints, contiguous
 from jaywalk.core.geometry.polyline import pose_at
 from jaywalk.core.jit import kernel, tight_kernel
-from jaywalk.core.records import FORECAST_TIMES, STEP_SECONDS, Context, Forecasts, Tracks
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, FORECAST_TIMES, Context, Forecasts, Tracks
 from jaywalk.core.world.kinds import Category
 from jaywalk.core.world.rig import Rig
 from jaywalk.core.world.road import Light
@@ -21,7 +21,7 @@ EGO_VALUES = 6 + 2 * len(_ROUTE_AHEAD)
 _TRACKS, _TRACK_VALUES, _THREATS, _THREAT_VALUES = 8, 14, 6, 12
 THREAT_VECTOR = EGO_VALUES + _THREATS * _THREAT_VALUES
 _WHOLE_SECONDS = np.searchsorted(FORECAST_TIMES, [0.99, 1.99, 2.99])
-_SECOND, _PEDESTRIAN = round(1 / STEP_SECONDS), int(Category.PEDESTRIAN)
+_SECOND, _PEDESTRIAN = round(1 / DEFAULT_STEP_SECONDS), int(Category.PEDESTRIAN)
 _IN_THE_WAY, _STAND_OFF = 0.3, 1.0
 
 

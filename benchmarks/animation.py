@@ -9,15 +9,15 @@ from PIL import Image, ImageDraw, ImageFont
 
 import jaywalk
 from jaywalk.env.rendering import draw_view
-from jaywalk.loop.episodes import moments_of
+from jaywalk.loop.episodes import iterate_steps
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 SHOWN_SECONDS, AFTER, WIDTH = 2.6, 12, 440
 FILE = Path(__file__).parents[1] / "docs" / "images" / "crash-and-repair.webp"
 
 
-def panels(trial, title, start):
-    for loop in moments_of(trial, EmbeddedSimulator()):
+def panels(spec, title, start):
+    for loop in iterate_steps(spec, EmbeddedSimulator()):
         if loop.context.time >= start:
             view = Image.fromarray(draw_view(loop))
             view.thumbnail((WIDTH, 2 * WIDTH))
@@ -31,9 +31,9 @@ def panels(trial, title, start):
 
 def main():
     run = jaywalk.run("child-dart-out", seed=18, agent="aeb")
-    trial, stages = run.episode.trial, jaywalk.explain(run).causes[0]
-    start, repaired = run.outcome.time - SHOWN_SECONDS, replace(trial, stack=trial.stack.repaired(frozenset(stages)))
-    crash = list(panels(trial, "As it happened", start))
+    spec, stages = run.episode.spec, jaywalk.explain(run).causes[0]
+    start, repaired = run.outcome.time - SHOWN_SECONDS, replace(spec, stack=spec.stack.repaired(frozenset(stages)))
+    crash = list(panels(spec, "As it happened", start))
     rerun = list(panels(repaired, f"{' and '.join(stages).capitalize()} repaired", start))[: len(crash) + AFTER]
     first, *rest = (Image.fromarray(np.hstack(pair)) for pair in zip_longest(crash, rerun, fillvalue=crash[-1]))
     first.save(FILE, save_all=True, append_images=rest, duration=[130] * len(rest) + [1800], loop=0, quality=60)

@@ -9,11 +9,11 @@ import numpy as np
 
 import jaywalk
 from jaywalk.core.geometry.boxes import image_iou
-from jaywalk.loop.episodes import Trial, moments_of
+from jaywalk.loop.episodes import EpisodeSpec, iterate_steps
 from jaywalk.metrics.mot import Overlap, Tally, score_tracking
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 
 CROWD = {
@@ -28,18 +28,19 @@ TRACKERS = {"without": {"use": "deepsort", "appearance": False}, "with": "deepso
 
 def in_the_image(seed):
     stack, steps = Stack.load("fusion", {"detection": "yolo", "tracking": "oracle"}), {name: [] for name in TRACKERS}
-    trackers = {name: Part.choose("tracking", choice).build() for name, choice in TRACKERS.items()}
-    for loop in moments_of(
-        Trial(Family.load(CROWD).case(seed), stack, Part.choose("agent", "aeb")), EmbeddedSimulator()
+    trackers = {name: ComponentSpec.choose("tracking", choice).build() for name, choice in TRACKERS.items()}
+    for loop in iterate_steps(
+        EpisodeSpec(LogicalScenario.load(CROWD).case(seed), stack, ComponentSpec.choose("agent", "aeb")),
+        EmbeddedSimulator(),
     ):
-        sight = loop.moment.truth.sight
-        seen = np.flatnonzero(sight.in_camera[:, 0])
+        visibility = loop.sim_step.truth.visibility
+        seen = np.flatnonzero(visibility.in_camera[:, 0])
         for name, tracker in trackers.items():
-            if not loop.moment.truth.step:
+            if not loop.sim_step.truth.step:
                 tracker.reset(loop.setup)
-            tracks = tracker.track(loop.percept.located, loop.context)
-            steps[name].append(Overlap(seen, tracks.id, image_iou(sight.image_box[seen, 0], tracks.image_box)))
-    return {name: score_tracking(each, len(loop.staging.roles), 5000).tally for name, each in steps.items()}
+            tracks = tracker.track(loop.stack_output.located, loop.context)
+            steps[name].append(Overlap(seen, tracks.id, image_iou(visibility.image_box[seen, 0], tracks.image_box)))
+    return {name: score_tracking(each, len(loop.instance.actors), 5000).tally for name, each in steps.items()}
 
 
 def main():

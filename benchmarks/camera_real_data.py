@@ -19,7 +19,7 @@ from jaywalk.prediction.multiverse.grid import AHEAD, COLUMNS, ROWS, SEEN, UNSEE
 from jaywalk.sim.logs import kitti_files
 from jaywalk.sim.logs.drives import open_kitti
 from jaywalk.sim.logs.kitti_geometry import KIND_OF_TYPE
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 
 FRAMES_A_STEP = 12
 
@@ -71,7 +71,9 @@ def jaad(folder):
     )
     paths = {"constant velocity": (past[:, -1:] + (past[:, -1:] - past[:, -2:-1]) * np.arange(1, AHEAD + 1))[:, None]}
     for name, spec in FORECASTERS.items():
-        paths[name] = Part.choose("prediction", spec | {"modes": 20}).build().in_image(past, grids, scenes).paths
+        paths[name] = (
+            ComponentSpec.choose("prediction", spec | {"modes": 20}).build().in_image(past, grids, scenes).paths
+        )
     print(f"JAAD, {len(boxes)} windows of {len(tracks)} people. ADE and FDE in pixels of 1920 x 1080")
     for name, modes in paths.items():
         gaps = np.abs(modes - future[:, None])

@@ -12,7 +12,7 @@ from time import perf_counter
 import numpy as np
 
 from jaywalk.core.world.rig import Rig
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.backends import open_simulator
 
 
@@ -28,14 +28,14 @@ def main():
             address = stack.enter_context(StandIn()).address(road="own")
         simulator = stack.enter_context(closing(open_simulator(address)))
         for scenario in ("ncap/cpna", "busy-street"):
-            simulator.reset(Family.load(scenario).case(0).staging, Rig())
+            simulator.reset(LogicalScenario.load(scenario).case(0).instance, Rig.of())
             times = []
             for _ in range(50):
                 started = perf_counter()
                 simulator.step(0.0, 0.0)
                 times.append((perf_counter() - started - simulator.client_seconds, simulator.client_seconds))
             added, client = 1000 * np.median(times, axis=0)
-            print(f"{scenario}, {len(simulator.staging.roles)} actors: {added:.1f} ms on top of {client:.1f} ms")
+            print(f"{scenario}, {len(simulator.instance.actors)} actors: {added:.1f} ms on top of {client:.1f} ms")
 
 
 if __name__ == "__main__":

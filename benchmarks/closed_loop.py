@@ -3,27 +3,29 @@
 import numpy as np
 import polars as pl
 
-from jaywalk.experiments.executors.local import Capacity
+from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.studies.plan import Plan
 from jaywalk.experiments.studies.rows import Scoring
 from jaywalk.experiments.studies.runner import run_episodes
 from jaywalk.experiments.studies.statistics import estimate
 from jaywalk.metrics.safety import fatality_risk
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 
 FIRST_SEEDS = {"train": 1000, "test": 7000}
 
 
 def plan_of(targets, split, seeds, stack, agent, first=None):
-    driver = [Stack.load(stack)], [Part.choose("agent", agent)]
+    driver = [Stack.load(stack)], [ComponentSpec.choose("agent", agent)]
     return Plan.of(targets, {"split": split}, first or FIRST_SEEDS[split], seeds, *driver, ["embedded"])
 
 
 def episodes(targets, split, seeds, stack, agent, workers=None, first=None):
     plan = plan_of(targets, split, seeds, stack, agent, first)
     rows = list(
-        run_episodes(plan, range(len(plan)), len(plan), Scoring(fatality_risk, errors=False), Capacity(workers, None))
+        run_episodes(
+            plan, range(len(plan)), len(plan), Scoring(fatality_risk, errors=False), ExecutorConfig(workers, None)
+        )
     )
     assert not any(row["error"] for row in rows), next(row["error"] for row in rows if row["error"])
     return pl.DataFrame(rows, infer_schema_length=None).sort("episode")

@@ -41,18 +41,18 @@ SHORTEST, TALLEST = 1.0, 2.0
 
 def measure(detector, split, streets, weather):
     """(N, 3) range, visible share and whether found, for each pedestrian; and the height of each false box."""
-    simulator, rig, people, false = EmbeddedSimulator(), Rig(lidar=None), [], []
+    simulator, rig, people, false = EmbeddedSimulator(), Rig.of(lidar=None), [], []
     for street in streets:
         for (frame, truth), _ in street_frames(simulator, rig, split, street, weather, frames=2):
-            staging = simulator.world.staging
-            setup = Setup(rig, staging.scenario.ego.vehicle, staging.road, staging.route)
+            instance = simulator.world.instance
+            setup = Setup(rig, instance.scenario.ego.vehicle, instance.road, instance.route)
             found = detector.detect(Context(truth.time, truth.ego, frame, setup))
             boxes = found.image_box[found.category == Category.PEDESTRIAN]
-            share = truth.sight.camera_share[:, 0]
-            actors = np.flatnonzero((CATEGORY_OF_KIND[truth.bodies.kind] == Category.PEDESTRIAN) & (share > 0))
-            iou = image_iou(boxes, truth.sight.image_box[actors, 0])
+            share = truth.visibility.camera_share[:, 0]
+            actors = np.flatnonzero((CATEGORY_OF_KIND[truth.actor_states.kind] == Category.PEDESTRIAN) & (share > 0))
+            iou = image_iou(boxes, truth.visibility.image_box[actors, 0])
             paired = greedy_pairs(np.where(iou >= 0.5, -iou, np.inf))
-            ranges = np.hypot(*to_ego(truth.bodies.position[actors, :2], truth.ego).T)
+            ranges = np.hypot(*to_ego(truth.actor_states.position[actors, :2], truth.ego).T)
             people.append(np.column_stack([ranges, share[actors], np.isin(np.arange(len(actors)), paired)]))
             false.append((boxes[:, 3] - boxes[:, 1])[paired < 0])
     return np.concatenate(people), np.concatenate(false)

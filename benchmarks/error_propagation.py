@@ -17,12 +17,12 @@ from jaywalk.core.geometry.boxes import corners
 from jaywalk.core.geometry.frames import to_ego
 from jaywalk.core.world.kinds import CATEGORY_NAMES, CATEGORY_OF_KIND
 from jaywalk.core.world.rig import Camera, Rig
-from jaywalk.loop.matching import detection_owners
+from jaywalk.loop.matching import match_detections
 from jaywalk.perception.distance.depth import depth_map
 from jaywalk.perception.distance.lidar_rule import LidarRuleSettings, nearest_points
 from jaywalk.prediction.multiverse.grid import AHEAD
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.training.multiverse.walks import walks_of
 from jaywalk.training.street_scenes import context_of, street_frames
 
@@ -43,10 +43,10 @@ UNSEEN_MOUNTING = {"name": "unseen", "x": -2, "y": 2.5, "z": 5.5, "yaw_deg": -22
 RANGES = (0, 10, 20, 40, np.inf)
 
 
-def forecast_errors(stages, moment, past, future, camera):
+def forecast_errors(stages, sim_step, past, future, camera):
     """By forecaster, (N, 4) least ADE and FDE in pixels, and in metres."""
-    view, grids = moment.views[camera], moment.views[camera].grids(past[:, -1])
-    seen, scenes = view.to_image(past), grids.scenes(moment.classes[camera], view.camera)
+    view, grids = sim_step.views[camera], sim_step.views[camera].grids(past[:, -1])
+    seen, scenes = view.to_image(past), grids.scenes(sim_step.classes[camera], view.camera)
     paths = {name: stage.in_image(seen, grids, scenes).paths for name, stage in stages.items()}
     paths["constant velocity"] = (seen[:, -1:] + (seen[:, -1:] - seen[:, -2:-1]) * np.arange(1, AHEAD + 1))[:, None]
     paths["fine-tuned, top 1"] = paths["fine-tuned"][:, :1]
@@ -56,7 +56,9 @@ def forecast_errors(stages, moment, past, future, camera):
 
 
 def forecasts(split, seeds):
-    stages = {name: Part.choose("prediction", spec | {"modes": 20}).build() for name, spec in FORECASTERS.items()}
+    stages = {
+        name: ComponentSpec.choose("prediction", spec | {"modes": 20}).build() for name, spec in FORECASTERS.items()
+    }
     stack = {"extends": "camera", "prediction": "kinematic"}
     runs = {
         "": plan_of([f"urban/{split}"], split, seeds, stack, "planner"),
@@ -66,17 +68,17 @@ def forecasts(split, seeds):
     }
     found = defaultdict(list)
     for label, plan in runs.items():
-        for trial in map(plan.trial, range(len(plan))):
-            for moment, future in walks_of(trial, EmbeddedSimulator(), stages["fine-tuned"].network.segmenter):
+        for spec in map(plan.spec, range(len(plan))):
+            for sim_step, future in walks_of(spec, EmbeddedSimulator(), stages["fine-tuned"].network.segmenter):
                 # As in the paper, a window counts if the person stays in the image.
-                rows = np.flatnonzero(np.isfinite(future + moment.true[:, -1:]).all(axis=1))
-                rows = rows[moment.views[0].shows(future[rows, -1])]
+                rows = np.flatnonzero(np.isfinite(future + sim_step.true[:, -1:]).all(axis=1))
+                rows = rows[sim_step.views[0].shows(future[rows, -1])]
                 for source, past in {
-                    "true boxes": moment.true,
-                    **({} if label else {"tracks": moment.tracked}),
+                    "true boxes": sim_step.true,
+                    **({} if label else {"tracks": sim_step.tracked}),
                 }.items():
                     for name, errors in (
-                        forecast_errors(stages, moment, past[rows], future[rows], 0) if len(rows) else ()
+                        forecast_errors(stages, sim_step, past[rows], future[rows], 0) if len(rows) else ()
                     ):
                         found[f"{label}from {source}", name].append(errors)
     print("Table 2. Least ADE and FDE of 20, 4.8 s ahead: in pixels of a 640 x 320 image, and in metres")
@@ -89,22 +91,22 @@ def forecasts(split, seeds):
 
 def sightings(split, streets):
     """A row for each of the detector's boxes that holds an actor, and the depth network's error in each frame."""
-    simulator, rig, camera, rows, relative = EmbeddedSimulator(), Rig(), Camera(), [], []
+    simulator, rig, camera, rows, relative = EmbeddedSimulator(), Rig.of(), Camera(), [], []
     detector, locators = (
-        Part.choose("detection", "yolo").build(),
-        [Part.choose("localization", each).build() for each in LOCATORS.values()],
+        ComponentSpec.choose("detection", "yolo").build(),
+        [ComponentSpec.choose("localization", each).build() for each in LOCATORS.values()],
     )
     for street in range(100_000, 100_000 + streets):
-        for moment, _ in street_frames(simulator, rig, split, street, frames=2):
-            truth, context = moment.truth, context_of(simulator, rig, moment)
-            owners = detection_owners(found := detector.detect(context), truth)
-            actors, found = owners[owners >= 0], found.select(owners >= 0)
+        for sim_step, _ in street_frames(simulator, rig, split, street, frames=2):
+            truth, context = sim_step.truth, context_of(simulator, rig, sim_step)
+            actor_ids = match_detections(found := detector.detect(context), truth)
+            actors, found = actor_ids[actor_ids >= 0], found.select(actor_ids >= 0)
             ranges = np.full((len(actors), len(locators) + 1), np.nan)
             for column, locator in enumerate(locators):
                 located = locator.locate(found.replace(key=np.arange(len(found))), context)
                 ranges[located.key, column] = np.hypot(*(to_ego(located.position, truth.ego) - camera.position[:2]).T)
-            ranges[:, -1] = nearest_points(moment.frame.points, found.image_box, camera, LidarRuleSettings())[:, 0]
-            outlines = to_ego(corners(truth.bodies.boxes[actors]).reshape(-1, 2), truth.ego).reshape(-1, 4, 2)
+            ranges[:, -1] = nearest_points(sim_step.frame.points, found.image_box, camera, LidarRuleSettings())[:, 0]
+            outlines = to_ego(corners(truth.actor_states.boxes[actors]).reshape(-1, 2), truth.ego).reshape(-1, 4, 2)
             centre, near = (
                 np.hypot(*(outlines.mean(axis=1) - camera.position[:2]).T),
                 distance(polygons(outlines), Point(camera.x, camera.y)),
@@ -112,11 +114,16 @@ def sightings(split, streets):
             errors = ranges - np.column_stack([*[centre] * len(locators), near])
             rows.append(
                 np.column_stack(
-                    [CATEGORY_OF_KIND[truth.bodies.kind[actors]], centre, truth.sight.camera_share[actors, 0], errors]
+                    [
+                        CATEGORY_OF_KIND[truth.actor_states.kind[actors]],
+                        centre,
+                        truth.visibility.camera_share[actors, 0],
+                        errors,
+                    ]
                 )
             )
-            true = simulator.world.cameras[0].labels(truth.bodies, truth.ego).depth
-            guessed = cv2.resize(depth_map(locators[3].network, moment.frame.image(), camera), true.shape[::-1])
+            true = simulator.world.cameras[0].labels(truth.actor_states, truth.ego).depth
+            guessed = cv2.resize(depth_map(locators[3].network, sim_step.frame.image(), camera), true.shape[::-1])
             relative.append(np.abs(guessed[true < 80].clip(max=80) / true[true < 80] - 1).mean())
     return np.concatenate(rows), np.mean(relative)
 

@@ -26,9 +26,9 @@ class Afresh(Reruns):
 
     def repaired(self, stages, *, see_through=False):
         if (stages, see_through) not in self._played:
-            trial = replace(self.trial, stack=self.trial.stack.repaired(stages))
+            spec = replace(self.spec, stack=self.spec.stack.repaired(stages))
             self._played[stages, see_through] = play(
-                trial, EmbeddedSimulator(), perception=False, see_through=see_through
+                spec, EmbeddedSimulator(), perception=False, see_through=see_through
             )
         return self._played[stages, see_through]
 
@@ -40,8 +40,8 @@ def timed(call):
 
 def compare(run):
     """Seconds afresh, for the shares with shared work, and for all of `explain`."""
-    fresh, afresh = timed(lambda: attribute(Afresh(run.episode.trial, EmbeddedSimulator())))
-    shared, sharing = timed(lambda: attribute(Reruns(run.episode.trial, EmbeddedSimulator())))
+    fresh, afresh = timed(lambda: attribute(Afresh(run.episode.spec, EmbeddedSimulator())))
+    shared, sharing = timed(lambda: attribute(Reruns(run.episode.spec, EmbeddedSimulator())))
     whole, explaining = timed(lambda: jaywalk.explain(run))
     assert fresh == shared and (whole.shares, whole.cause, whole.causes) == (fresh.shares, fresh.cause, fresh.causes)
     return afresh, sharing, explaining

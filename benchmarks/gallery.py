@@ -12,7 +12,7 @@ from jaywalk.core.geometry.frames import to_ego
 from jaywalk.core.records import Ego
 from jaywalk.loop.episodes import play
 from jaywalk.scenarios import SCENARIOS
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 OUT = Path(__file__).parents[1] / "docs/images/gallery"
@@ -32,7 +32,7 @@ def top_view(recording, step):
     for lane in sorted(recording.setup.road.lanes, key=lambda lane: lane.kind == "pavement"):
         edges = [lane.centre.poses(lane.centre.table[:, 2], way * lane.width / 2)[::way, :2] for way in (1, -1)]
         pen.polygon(pixels(np.concatenate(edges)), "#c9cdd2" if lane.kind == "pavement" else "#868d96")
-    own = len(recording.staging.scenario.actors)
+    own = len(recording.instance.scenario.actors)
     for row in range(own + 1):
         pen.line(pixels(recording.paths[:, row]), "#b04400" if row else "#005a8c", FINER)
     boxes = recording.boxes[step].copy()
@@ -57,7 +57,7 @@ def write_page():
         lines += [f"\n## {group or 'General'}\n", "| Scenario | |", "| --- | --- |"]
         for name in names:
             picture = f"![{name}](images/gallery/{name.replace('/', '-')}.jpg)"
-            lines.append(f"| `{name}`<br>{Family.load(name).description} | {picture} |")
+            lines.append(f"| `{name}`<br>{LogicalScenario.load(name).description} | {picture} |")
     (OUT.parents[1] / "gallery.md").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
@@ -65,9 +65,9 @@ def main():
     write_page()
     OUT.mkdir(parents=True, exist_ok=True)
     for name in SCENARIOS.names():
-        trial = jaywalk.run(name, seed=SEED, stack="ideal", agent="cruise").episode.trial
-        recording = play(trial, EmbeddedSimulator(), frames=True).recording
-        nearest = recording.gaps[:, : len(trial.case.staging.scenario.actors) or None].min(axis=1).argmin()
+        spec = jaywalk.run(name, seed=SEED, stack="ideal", agent="cruise").episode.spec
+        recording = play(spec, EmbeddedSimulator(), frames=True).recording
+        nearest = recording.gaps[:, : len(spec.case.instance.scenario.actors) or None].min(axis=1).argmin()
         step = max(each for each in recording.frames if each <= max(nearest - STEPS_BEFORE, 0))
         picture = Image.new("RGB", (3 * SIDE + 2, SIDE), "white")
         picture.paste(

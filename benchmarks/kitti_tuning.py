@@ -15,7 +15,7 @@ from jaywalk.logs.scoring import KITTI_CLASSES, score_kitti
 from jaywalk.metrics.mot import Tally
 from jaywalk.sim.logs import kitti_files
 from jaywalk.sim.logs.kitti_scores import with_chances
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 
 TRACKER = {
     "birth_score": (0.05, 0.4),
@@ -50,7 +50,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", type=Path, help="with det_pointrcnn, calib, poses_orbslam3 and label_02")
     parser.add_argument("--candidates", type=int, default=100)
-    given, draws, tracker = parser.parse_args(), np.random.default_rng(0), Part.choose("tracking", "pc3t")
+    given, draws, tracker = parser.parse_args(), np.random.default_rng(0), ComponentSpec.choose("tracking", "pc3t")
 
     def drawn(ranges):
         return {name: round(float(draws.uniform(*ends)), 2) for name, ends in ranges.items()}

@@ -15,7 +15,7 @@ from jaywalk import Category, Context, Setup
 from jaywalk.core.assignment import UNPAIRED, greedy_pairs
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND
 from jaywalk.core.world.rig import Rig
-from jaywalk.loop.matching import detection_owners
+from jaywalk.loop.matching import match_detections
 from jaywalk.metrics.reductions import average_precision
 from jaywalk.perception.lidar.detector import LidarDetector
 from jaywalk.perception.lidar.pillars import PillarDetector
@@ -30,11 +30,11 @@ WITHIN = {Category.PEDESTRIAN: 0.5, Category.CYCLIST: 0.5, Category.CAR: 1.0}
 RANGE = 60.0
 
 
-def detect(detector, simulator, moment, rig):
-    staging = simulator.staging
-    setup = Setup(rig, staging.scenario.ego.vehicle, staging.road, staging.route)
-    context = Context(0.0, moment.truth.ego, moment.frame, setup)
-    returns = np.bincount(moment.truth.point_owners() + 1, minlength=len(moment.truth.bodies) + 1)[1:]
+def detect(detector, simulator, sim_step, rig):
+    instance = simulator.instance
+    setup = Setup(rig, instance.scenario.ego.vehicle, instance.road, instance.route)
+    context = Context(0.0, sim_step.truth.ego, sim_step.frame, setup)
+    returns = np.bincount(sim_step.truth.point_actor_ids() + 1, minlength=len(sim_step.truth.actor_states) + 1)[1:]
     started = process_time()
     found = BoxFitLocator().locate(detector.detect(context), context)
     return found, returns, process_time() - started
@@ -42,16 +42,16 @@ def detect(detector, simulator, moment, rig):
 
 def simulated(detector, split, streets):
     """A detection of somebody with under 10 returns counts neither way."""
-    simulator, rig, times = EmbeddedSimulator(), Rig(cameras=()), []
+    simulator, rig, times = EmbeddedSimulator(), Rig.of(cameras=()), []
     hits, ghosts, positives = {c: [] for c in WITHIN}, {c: [] for c in WITHIN}, Counter()
     for street in range(10_000, 10_000 + streets):
-        for moment, _ in street_frames(simulator, rig, split, street, frames=2, groups=True):
-            found, returns, seconds = detect(detector, simulator, moment, rig)
-            bodies, ego = moment.truth.bodies, moment.truth.ego[:2]
+        for sim_step, _ in street_frames(simulator, rig, split, street, frames=2, groups=True):
+            found, returns, seconds = detect(detector, simulator, sim_step, rig)
+            actor_states, ego = sim_step.truth.actor_states, sim_step.truth.ego[:2]
             times.append(seconds)
             for category, radius in WITHIN.items():
-                own, real = found.select(found.category == category), CATEGORY_OF_KIND[bodies.kind] == category
-                places = bodies.position[real, :2]
+                own, real = found.select(found.category == category), CATEGORY_OF_KIND[actor_states.kind] == category
+                places = actor_states.position[real, :2]
                 counts = (returns[real] >= 10) & (np.hypot(*(places - ego).T) < RANGE)
                 near = np.linalg.norm(own.position[:, None] - places, axis=2)
                 paired = greedy_pairs(np.where(near <= radius, 1e-3 * near - own.score[:, None], np.inf))
@@ -73,20 +73,23 @@ def real_frames(root):
         calibration = kitti_files.Calibration(root / "calib" / file.name)
         drive = kitti_drive(file.stem, calibration, np.arange(1), np.zeros((1, 3)), *sensors, labels, None, Counter())
         simulator = LogSimulator(drive)
-        yield simulator, simulator.reset(simulator.staging, drive.rig), drive.rig
+        yield simulator, simulator.reset(simulator.instance, drive.rig), drive.rig
 
 
 def real(detector, frames):
     """A label is found by a detection of its class that holds its points. Any other in the labelled view is wrong."""
     tally, times = Counter(), []
-    for simulator, moment, rig in frames:
-        found, returns, seconds = detect(detector, simulator, moment, rig)
-        owners, category = detection_owners(found, moment.truth), CATEGORY_OF_KIND[moment.truth.bodies.kind]
-        labelled = simulator.is_labelled(moment.truth.step, found.position) | (owners >= 0)
+    for simulator, sim_step, rig in frames:
+        found, returns, seconds = detect(detector, simulator, sim_step, rig)
+        actor_ids, category = (
+            match_detections(found, sim_step.truth),
+            CATEGORY_OF_KIND[sim_step.truth.actor_states.kind],
+        )
+        labelled = simulator.is_labelled(sim_step.truth.step, found.position) | (actor_ids >= 0)
         times.append(seconds)
         for wanted in (Category.CAR, Category.PEDESTRIAN):
             claimed, name = (found.category == wanted) & labelled, wanted.name.lower()
-            right = np.isin(np.arange(len(category)), owners[claimed]) & (category == wanted)
+            right = np.isin(np.arange(len(category)), actor_ids[claimed]) & (category == wanted)
             plain = (category == wanted) & (returns >= 30)
             tally.update({f"{name}s": plain.sum(), f"{name}s found": (right & plain).sum()})
             tally.update(right=right.sum(), claimed=claimed.sum())

@@ -6,16 +6,16 @@ from timeit import repeat
 import numpy as np
 
 from jaywalk.core.models.torch_models import inferring
-from jaywalk.loop.episodes import Trial, moments_of
+from jaywalk.loop.episodes import EpisodeSpec, iterate_steps
 from jaywalk.prediction.modeseq.batches import batch_of
 from jaywalk.prediction.modeseq.lanes import map_of
 from jaywalk.prediction.modeseq.network import Network
 from jaywalk.prediction.modeseq.scenes import views_of
 from jaywalk.prediction.modeseq.stage import ModeSeq
 from jaywalk.prediction.modeseq.watching import Watcher
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 
 
@@ -27,12 +27,14 @@ def seconds(network, batch):
 
 
 def main():
-    trial = Trial(Family.load("busy-street").case(0), Stack.load("surrogate"), Part.choose("agent", "planner"))
-    loop, parallel = next(islice(moments_of(trial, EmbeddedSimulator()), 40, None)), ModeSeq().network
+    spec = EpisodeSpec(
+        LogicalScenario.load("busy-street").case(0), Stack.load("surrogate"), ComponentSpec.choose("agent", "planner")
+    )
+    loop, parallel = next(islice(iterate_steps(spec, EmbeddedSimulator()), 40, None)), ModeSeq().network
     design, span = parallel.design, parallel.span
     recurrent = Network(design.model_copy(update={"decoding": "recurrent"}), span).eval()
     recurrent.load_state_dict(parallel.state_dict())
-    agents = Watcher(span, loop.setup).see(loop.percept.tracks, loop.context)
+    agents = Watcher(span, loop.setup).see(loop.stack_output.tracks, loop.context)
     for count in (1, len(agents) - 1):
         batch = batch_of(views_of(agents, map_of(loop.setup.road), design, span), np.arange(count)[:, None], design)
         (decoder, whole), slow = (fast := seconds(parallel, batch)), seconds(recurrent, batch)

@@ -39,7 +39,7 @@ def simulated(seeds):
         scenario = {"extends": "urban/jaywalkers", "ego": {"distance": 60}}
         scenario["background"] = {"traffic": 5, "traffic_kph": 15, "parked": 0, "temperament": None}
         recording = jaywalk.run(scenario, seed=seed, set={"ego_kph": 15}, stack="ideal").episode.recording
-        paths, crossers = recording.paths.swapaxes(0, 1), [role.name == "crosser" for role in recording.staging.roles]
+        paths, crossers = recording.paths.swapaxes(0, 1), [role.name == "crosser" for role in recording.instance.actors]
         yield paths[1:][crossers], paths[np.r_[True, recording.kinds >= Kind.CAR]]
 
 

@@ -23,11 +23,11 @@ from jaywalk.core.world.road import Road, Route
 from jaywalk.loop.episodes import play
 from jaywalk.metrics.samples import forecast_errors, join_truth
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 
 
 def forecasts_from(predictor, recording, tracks_at):
-    stage = Part.choose("prediction", predictor).build()
+    stage = ComponentSpec.choose("prediction", predictor).build()
     stage.reset(recording.setup)
     contexts = (
         Context(time, Ego(*ego), None, recording.setup)
@@ -44,7 +44,7 @@ class Listener:
     heard = []  # noqa: RUF012
 
     def reset(self, setup):
-        self.stage, self.tracks = Part.choose("prediction", "kinematic").build(), []
+        self.stage, self.tracks = ComponentSpec.choose("prediction", "kinematic").build(), []
         self.stage.reset(setup)
         Listener.heard = [*Listener.heard[-1:], self.tracks]
 
@@ -80,9 +80,11 @@ def simulated(predictors, seeds):
         ["urban/test", "nuisance"], "test", seeds, {"extends": "fusion", "prediction": "kinematic"}, "planner"
     )
     found = defaultdict(list)
-    for trial in map(plan.trial, range(len(plan))):
-        stack = replace(trial.stack, parts=trial.stack.parts | {"prediction": Part.choose("prediction", Listener)})
-        add_errors(found, play(replace(trial, stack=stack), EmbeddedSimulator()).recording, predictors)
+    for spec in map(plan.spec, range(len(plan))):
+        stack = replace(
+            spec.stack, parts=spec.stack.components | {"prediction": ComponentSpec.choose("prediction", Listener)}
+        )
+        add_errors(found, play(replace(spec, stack=stack), EmbeddedSimulator()).recording, predictors)
     show("Simulated", found)
 
 
@@ -98,10 +100,14 @@ def kitti(predictors, folder):
 
 def vci_errors(predictor, people, vehicles):
     """The first vehicle is the ego, while it is in view. There is no map, and velocities span the last 0.2 s."""
-    stage, errors, everyone = Part.choose("prediction", predictor).build(), [], np.concatenate([people, vehicles])
+    stage, errors, everyone = (
+        ComponentSpec.choose("prediction", predictor).build(),
+        [],
+        np.concatenate([people, vehicles]),
+    )
     velocity = np.pad(everyone[:, 2:] - everyone[:, :-2], ((0, 0), (2, 0), (0, 0)), constant_values=np.nan) / (2 * DT)
     category, ego = np.where(np.arange(len(everyone)) < len(people), Category.PEDESTRIAN, Category.CAR), len(people)
-    stage.reset(setup := Setup(Rig(), Vehicle(), Road(()), Route(Polyline.through([(0, 0), (1, 0)]), 0, 1, 1)))
+    stage.reset(setup := Setup(Rig.of(), Vehicle(), Road(()), Route(Polyline.through([(0, 0), (1, 0)]), 0, 1, 1)))
     heading = np.arctan2(velocity[..., 1], velocity[..., 0])
     for step in np.flatnonzero(np.isfinite(heading[ego, :-20])):
         rows = np.flatnonzero(np.isfinite(heading[:, step]) & (np.arange(len(everyone)) != ego))

@@ -29,8 +29,8 @@ DOSES = {
 SCENARIOS = ["child-dart-out", "ncap/cpna", "ncap/cpfa", "ncap/cpnco"]
 
 
-def crashes(trial, repairs=frozenset()):
-    repaired = replace(trial, stack=trial.stack.repaired(repairs))
+def crashes(spec, repairs=frozenset()):
+    repaired = replace(spec, stack=spec.stack.repaired(repairs))
     return play(repaired, EmbeddedSimulator(), perception=False).recording.outcome.contact is not None
 
 
@@ -40,14 +40,12 @@ def examine(stack, agent, scenario, seed):
     for index, (kind, doses) in enumerate({} if safe.outcome.collided else DOSES.items()):
         stage, wanted = kind.partition(".")[0], {"first", "first alone", *["stronger"] * ((seed + index) % 3 == 0)}
         for dose in doses:
-            trial = replace(
-                safe.episode.trial, stack=safe.episode.trial.stack.with_faults([jaywalk.Fault.of(kind, dose)])
-            )
-            alone = crashes(trial, frozenset(STAGES) - {stage})
+            spec = replace(safe.episode.spec, stack=safe.episode.spec.stack.with_faults([jaywalk.Fault.of(kind, dose)]))
+            alone = crashes(spec, frozenset(STAGES) - {stage})
             met = {"first", "stronger" if "first alone" not in wanted else "first alone"} if alone else {"first"}
-            if met & wanted and crashes(trial):
+            if met & wanted and crashes(spec):
                 wanted -= met
-                found = attribute(Reruns(trial, EmbeddedSimulator()))
+                found = attribute(Reruns(spec, EmbeddedSimulator()))
                 listed = any(stage in stages for stages in found.causes)
                 rows.append(
                     (stack, agent, scenario, seed, stage, dose, alone, found.cause, found.cause == stage, listed)

@@ -33,20 +33,20 @@ def main():
     processor, model = AutoImageProcessor.from_pretrained(MODEL), AutoModelForObjectDetection.from_pretrained(MODEL)
     simulator, found = EmbeddedSimulator(), {group: [] for group in GROUPS}
     for street in range(arguments.streets):
-        for (frame, truth), _ in street_frames(simulator, Rig(), arguments.split, street, Weather(), frames=1):
+        for (frame, truth), _ in street_frames(simulator, Rig.of(), arguments.split, street, Weather(), frames=1):
             image = frame.image().copy()
             with torch.inference_mode():
                 output = model(**processor(images=image, return_tensors="pt"))
             result = processor.post_process_object_detection(output, SCORE, [image.shape[:2]])[0]
             names = [model.config.id2label[label] for label in result["labels"].tolist()]
-            pixels = simulator.world.cameras[0].labels(truth.bodies, truth.ego).actors
-            near = np.hypot(*to_ego(truth.bodies.position[:, :2], truth.ego).T) <= RANGE
-            for actor in np.flatnonzero(near & (truth.sight.camera_share[:, 0] >= UNOCCLUDED)):
+            pixels = simulator.world.cameras[0].labels(truth.actor_states, truth.ego).actors
+            near = np.hypot(*to_ego(truth.actor_states.position[:, :2], truth.ego).T) <= RANGE
+            for actor in np.flatnonzero(near & (truth.visibility.camera_share[:, 0] >= UNOCCLUDED)):
                 rows, columns = np.nonzero(pixels == actor + 1)
                 drawn = np.array([[columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]], dtype=float)
                 overlaps = image_iou(drawn, result["boxes"].double().numpy())[0]
                 for group, (kinds, labels) in GROUPS.items():
-                    if truth.bodies.kind[actor] in kinds:
+                    if truth.actor_states.kind[actor] in kinds:
                         hits = (iou >= IOU and name in labels for iou, name in zip(overlaps, names, strict=True))
                         found[group].append(any(hits))
     for group, hits in found.items():

@@ -14,7 +14,7 @@ from time import perf_counter
 import jaywalk
 from jaywalk.core.models.offline import silence_ultralytics
 from jaywalk.core.world.rig import Rig
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 SEEDS = range(5)
@@ -31,7 +31,7 @@ def step_seconds(seed, stack):
 
 def stock_seconds(model, seed):
     simulator, times = EmbeddedSimulator(), []
-    simulator.reset(Family.load("busy-street").case(seed).staging, Rig())
+    simulator.reset(LogicalScenario.load("busy-street").case(seed).instance, Rig.of())
     for _ in range(30):
         image = simulator.step(0.0, 0.0).frame.image()[..., ::-1].copy()
         started = perf_counter()

@@ -12,7 +12,7 @@ import polars as pl
 
 import jaywalk
 from jaywalk.logs.tracking import follow
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 
 VARIANTS = {
     "default": {},
@@ -75,7 +75,7 @@ def scaling(frames=200):
         category, score, size, heading, covariance = (np.repeat([each], len(at), axis=0) for each in same)
         found = jaywalk.Detections(category, score, None, None, None, place, size, heading, covariance)
         seconds = min(
-            follow(Part.choose("tracking", "pc3t"), found, at, np.zeros((frames, 3)), 0.1)[3] for _ in range(3)
+            follow(ComponentSpec.choose("tracking", "pc3t"), found, at, np.zeros((frames, 3)), 0.1)[3] for _ in range(3)
         )
         print(f"{count} objects: {1e6 * seconds / frames:.0f} µs a frame, {1e6 * seconds / frames / count:.2f} each")
 

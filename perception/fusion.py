@@ -26,8 +26,6 @@ _FREE, _CAR = -1, int(Category.CAR)
 
 
 class FusionDetector(YoloDetector):
-    reads = ("camera", "lidar")
-
     def detect(self, context: Context) -> Detections:
         seen, objects, points = super().detect(context), find_objects(context), context.frame.points
         assert seen.image_box is not None and seen.camera is not None

@@ -22,7 +22,6 @@ _REAL_TILT = math.radians(1)
 class BoxFitLocator:
     """Detections that come with a position keep it. Those with no evidence at all are dropped."""
 
-    stateless = True
     _fits_points = True
 
     def reset(self, setup: Setup) -> None:
@@ -65,7 +64,6 @@ class BoxFitLocator:
 class GroundPlaneLocator(BoxFitLocator):
     """By the image box alone. Other distance stages replace `sight`."""
 
-    reads: tuple[str, ...] = ("camera",)
     _fits_points = False
 
 

@@ -14,7 +14,7 @@ from jaywalk.core.jit import kernel, tight_kernel
 from jaywalk.core.randomness import generator
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.road import Road, Route
-from jaywalk.scenarios.placed_actors import Role, draw_size
+from jaywalk.scenarios.placed_actors import PlacedActor, draw_size
 from jaywalk.scenarios.roads.routes import lanes_from, line_along
 from jaywalk.scenarios.schema import Background
 from jaywalk.scenarios.units import MAX_ACTORS
@@ -60,7 +60,7 @@ def _is_free(taken: Floats, x: float, y: float, heading: float, half_length: flo
 class _Ground:
     """Knows which places are near the route, and which are taken."""
 
-    def __init__(self, road: Road, route: Route, roles: list[Role]) -> None:
+    def __init__(self, road: Road, route: Route, roles: list[PlacedActor]) -> None:
         self.road = road
         self._driven = route.line.poses(route.start + np.arange(24) / 23 * (route.goal + 20 - route.start))[
             :, :2
@@ -91,13 +91,18 @@ class _Ground:
 
 
 def scatter(
-    background: Background, road: Road, route: Route, route_lanes: tuple[int, ...], scripted: list[Role], seed: int
-) -> list[Role]:
+    background: Background,
+    road: Road,
+    route: Route,
+    route_lanes: tuple[int, ...],
+    scripted: list[PlacedActor],
+    seed: int,
+) -> list[PlacedActor]:
     if background == _NOBODY:
         return []
     ground = _Ground(road, route, scripted)
     driving = [lane for lane in ground.lanes("driving") if background.in_ego_lane or lane not in route_lanes]
-    groups: dict[str, tuple[int, Callable[[np.random.Generator], Iterator[Role]]]] = {
+    groups: dict[str, tuple[int, Callable[[np.random.Generator], Iterator[PlacedActor]]]] = {
         "crossers": (background.crossers, partial(_crossers, background, ground)),
         "parked": ((MAX_ACTORS + 1) * bool(background.parked), partial(_parked, background, ground)),
         "traffic": (background.traffic, partial(_traffic, background, ground, driving, _TRAFFIC)),
@@ -114,7 +119,7 @@ def _person(rng: np.random.Generator) -> tuple[Kind, Floats, float]:
     return kind, draw_size(kind, rng), min(max(rng.normal(1.3, 0.2), 0.7), 1.9)
 
 
-def _walkers(ground: _Ground, rng: np.random.Generator) -> Iterator[Role]:
+def _walkers(ground: _Ground, rng: np.random.Generator) -> Iterator[PlacedActor]:
     for index, s in ground.shuffled_spots(ground.lanes("pavement"), rng):
         lane = ground.road.lanes[index]
         room = max(lane.width / 2 - 0.85, 0.1)
@@ -126,12 +131,12 @@ def _walkers(ground: _Ground, rng: np.random.Generator) -> Iterator[Role]:
             speed *= rng.random() > 0.12
             leeway = min(lane.width / 2 - room - 0.25, 0.6)
             start = path.project(x, y)[0]
-            yield Role(
+            yield PlacedActor(
                 "walker", kind, size, path, start, path.length, speed, "walker", leeway=leeway, keeps_to_lane=True
             )
 
 
-def _crossers(background: Background, ground: _Ground, rng: np.random.Generator) -> Iterator[Role]:
+def _crossers(background: Background, ground: _Ground, rng: np.random.Generator) -> Iterator[PlacedActor]:
     road, pavements = ground.road, ground.lanes("pavement")
     for index, s in ground.shuffled_spots(pavements, rng):
         near = road.lanes[index].centre
@@ -154,10 +159,10 @@ def _crossers(background: Background, ground: _Ground, rng: np.random.Generator)
             ground.claim(near.pose(s, road.lanes[index].width / 2 + 1.1), 0.8, 0.1)
             ground.claim(far.pose(landing, road.lanes[index].width / 2 + 1.1), 0.8, 0.1)
             kind, size, speed = _person(rng)
-            yield Role("crosser", kind, size, path, 0.0, path.length, speed, "walker", background.temperament)
+            yield PlacedActor("crosser", kind, size, path, 0.0, path.length, speed, "walker", background.temperament)
 
 
-def _parked(background: Background, ground: _Ground, rng: np.random.Generator) -> Iterator[Role]:
+def _parked(background: Background, ground: _Ground, rng: np.random.Generator) -> Iterator[PlacedActor]:
     for index, spots in ground.spots(ground.lanes("parking"), _PARKING_SPACE):
         line = ground.road.lanes[index].centre
         for s, (chance, sort, slack) in zip(spots.tolist(), rng.random((len(spots), 3)).tolist(), strict=True):
@@ -167,12 +172,12 @@ def _parked(background: Background, ground: _Ground, rng: np.random.Generator) -
             size, (x, y, heading) = draw_size(kind, rng), line.pose(s)
             on_zebra = any(math.hypot(c.x - x, c.y - y) < c.length / 2 + 3 for c in ground.road.crossings)
             if not on_zebra and ground.claim((x, y, heading), size[0] / 2 + 0.1, size[1] / 2):
-                yield Role("parked", kind, size, line, s, keeps_to_lane=True)
+                yield PlacedActor("parked", kind, size, line, s, keeps_to_lane=True)
 
 
 def _traffic(
     background: Background, ground: _Ground, lanes: list[int], kinds: tuple[Kind, ...], rng: np.random.Generator
-) -> Iterator[Role]:
+) -> Iterator[PlacedActor]:
     road = ground.road
     for index, s in ground.shuffled_spots(lanes, rng):
         kind = kinds[rng.integers(len(kinds))]
@@ -185,6 +190,6 @@ def _traffic(
         speed = background.traffic_kph / 3.6 * rng.uniform(0.85, 1.1)
         if kind == Kind.CYCLIST:
             path, speed = path.offset(0.7 - min(lane.width, 4) / 2), rng.uniform(3.5, 6)
-        yield Role(
+        yield PlacedActor(
             "traffic", kind, size, path, s, math.inf, speed, "traffic", stop=next(iter(stops), None), keeps_to_lane=True
         )

@@ -17,8 +17,8 @@ from jaywalk.core.world.road import Road, Route
 from jaywalk.scenarios.background import scatter
 from jaywalk.scenarios.events import Condition
 from jaywalk.scenarios.meeting import start_time
-from jaywalk.scenarios.placed_actors import Role, draw_size
-from jaywalk.scenarios.references import StagingError, check_references
+from jaywalk.scenarios.placed_actors import PlacedActor, draw_size
+from jaywalk.scenarios.references import PlacementError, check_references
 from jaywalk.scenarios.roads.layouts import build_road
 from jaywalk.scenarios.roads.placement import NoPlace, Placement, along, between, fit
 from jaywalk.scenarios.roads.routes import lanes_from, line_along, turn_of
@@ -30,13 +30,13 @@ _OPEN_PATH = 40.0
 
 
 @dataclass(frozen=True, eq=False)
-class Staging:
+class ScenarioInstance:
     scenario: Scenario
     given_seed: int
     road: Road
     route: Route
     start_speed: float
-    roles: tuple[Role, ...]
+    actors: tuple[PlacedActor, ...]
     """The scenario's own actors in the order of its file, then the background, then any that a simulator brings."""
 
     @cached_property
@@ -68,14 +68,14 @@ def seed_in_split(seed: int, split: str) -> int:
 def _on_own_road(scenario: Scenario) -> Placement:
     road, ego = build_road(scenario.road), scenario.ego
     if ego.lane >= scenario.road.lanes:
-        raise StagingError(["ego", "lane"], f"the road's lanes are numbered 0 to {scenario.road.lanes - 1}.")
+        raise PlacementError(["ego", "lane"], f"the road's lanes are numbered 0 to {scenario.road.lanes - 1}.")
     lanes = lanes_from(road, ego.lane, ego.turn)
     if ego.turn != "straight" and not any(road.lanes[i].in_junction and turn_of(road, i) == ego.turn for i in lanes):
-        raise StagingError(["ego", "turn"], f"no {ego.turn} turn leaves this lane. Use a junction's outer lanes.")
+        raise PlacementError(["ego", "turn"], f"no {ego.turn} turn leaves this lane. Use a junction's outer lanes.")
     length = sum(road.lanes[lane].centre.length for lane in lanes)
     if ego.start + ego.distance > length:
         problem = f"the goal is {ego.start + ego.distance:g} m along a route of {length:.0f} m. Lengthen the road."
-        raise StagingError(["ego", "distance"], problem)
+        raise PlacementError(["ego", "distance"], problem)
     return Placement(road, lanes, ego.start, ego.distance)
 
 
@@ -93,7 +93,7 @@ def _place(scenario: Scenario, town: Road | None) -> Placement:
             return between(town or build_road(scenario.road), ego.origin, ego.destination)
         return fit(_on_own_road(scenario), ego.turn, town) if town else _on_own_road(scenario)
     except NoPlace as error:
-        raise StagingError(["ego"], str(error)) from None
+        raise PlacementError(["ego"], str(error)) from None
 
 
 def _course(ego: EgoSpec, pose: tuple[float, float, float] | None) -> Polyline:
@@ -117,12 +117,12 @@ def _route(ego: EgoSpec, placement: Placement) -> Route:
     return Route(line, start, start + placement.distance, speed, stops)
 
 
-def stage(scenario: Scenario, seed: int, town: Road | None = None) -> Staging:
+def instantiate(scenario: Scenario, seed: int, town: Road | None = None) -> ScenarioInstance:
     """On the scenario's own road or map, or else in a simulator's `town`."""
     check_references(scenario)
     ego, placement = scenario.ego, _place(scenario, town)
     start_speed = (ego.kph if ego.start_kph is None else ego.start_kph) / 3.6
-    empty = Staging(scenario, seed, placement.road, _route(ego, placement), start_speed, ())
+    empty = ScenarioInstance(scenario, seed, placement.road, _route(ego, placement), start_speed, ())
     directed = {actor for event, actor in scenario.events() if event.do.moves}
     for event, actor in scenario.events():
         if event.do.follow:
@@ -130,45 +130,45 @@ def stage(scenario: Scenario, seed: int, town: Road | None = None) -> Staging:
     roles = [_role(name, actor, empty, name in directed) for name, actor in scenario.actors.items()]
     roles += scatter(scenario.background, empty.road, empty.route, placement.lanes, roles, empty.seed)
     if len(roles) > MAX_ACTORS:
-        raise StagingError(["background"], f"that makes {len(roles)} actors, and the limit is {MAX_ACTORS}.")
+        raise PlacementError(["background"], f"that makes {len(roles)} actors, and the limit is {MAX_ACTORS}.")
     if len(roles) * scenario.duration > MAX_ACTOR_SECONDS:
         problem = (
             f"{len(roles)} actors for {scenario.duration:g} s is past the limit of {MAX_ACTOR_SECONDS:,} actor-seconds."
         )
-        raise StagingError(["duration"], problem)
-    return replace(empty, roles=tuple(roles))
+        raise PlacementError(["duration"], problem)
+    return replace(empty, actors=tuple(roles))
 
 
-def _path_through(places: Sequence[Place], staging: Staging, at: Location) -> Polyline:
+def _path_through(places: Sequence[Place], instance: ScenarioInstance, at: Location) -> Polyline:
     try:
-        return staging.line_through(places)[0]
+        return instance.line_through(places)[0]
     except ValueError:
-        raise StagingError(at, "its path never leaves the place where it starts.") from None
+        raise PlacementError(at, "its path never leaves the place where it starts.") from None
 
 
-def _path(name: str, actor: Actor, staging: Staging) -> tuple[Polyline, float, float]:
+def _path(name: str, actor: Actor, instance: ScenarioInstance) -> tuple[Polyline, float, float]:
     """The path, and the arc lengths at which the actor starts and stops."""
     if actor.path:
-        path = _path_through([actor.at, *actor.path], staging, ["actors", name, "path"])
+        path = _path_through([actor.at, *actor.path], instance, ["actors", name, "path"])
         return path, 0.0, path.length if actor.stops else math.inf
-    (x, y), line, heading = staging.locate(actor.at), staging.route.line, math.radians(actor.heading_deg)
+    (x, y), line, heading = instance.locate(actor.at), instance.route.line, math.radians(actor.heading_deg)
     if actor.at.s is not None:
         if actor.heading_deg % 180 == 0:
             path = line.offset(actor.at.d) if actor.heading_deg % 360 == 0 else line.offset(actor.at.d).reversed()
             return path, path.project(x, y)[0], math.inf
-        heading += line.pose(staging.origin + actor.at.s)[2]
+        heading += line.pose(instance.origin + actor.at.s)[2]
     ahead = (x + _OPEN_PATH * math.cos(heading), y + _OPEN_PATH * math.sin(heading))
     return Polyline.through([(x, y), ahead]), 0.0, math.inf
 
 
-def _role(name: str, actor: Actor, staging: Staging, directed: bool) -> Role:
+def _role(name: str, actor: Actor, instance: ScenarioInstance, directed: bool) -> PlacedActor:
     kind = Kind[actor.kind.upper()]
-    size = np.array(actor.size) if actor.size else draw_size(kind, generator(staging.seed, f"size {name}"))
-    role = Role(
+    size = np.array(actor.size) if actor.size else draw_size(kind, generator(instance.seed, f"size {name}"))
+    role = PlacedActor(
         name,
         kind,
         size,
-        *_path(name, actor, staging),
+        *_path(name, actor, instance),
         actor.kph / 3.6,
         actor.behaviour,
         actor.temperament,
@@ -178,6 +178,6 @@ def _role(name: str, actor: Actor, staging: Staging, directed: bool) -> Role:
         directed=directed,
     )
     if actor.script and (meeting := actor.script[0].when.meet):
-        when = Condition(time=start_time(role, meeting, staging.scenario, staging.route))
+        when = Condition(time=start_time(role, meeting, instance.scenario, instance.route))
         role = replace(role, script=(actor.script[0].model_copy(update={"when": when}), *actor.script[1:]))
     return role

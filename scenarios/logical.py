@@ -10,9 +10,9 @@ from jaywalk.core.errors import InputError, suggestion
 from jaywalk.core.randomness import generator
 from jaywalk.scenarios import SCENARIOS
 from jaywalk.scenarios.expressions import Value, evaluate
-from jaywalk.scenarios.instance import Staging, seed_in_split, stage
+from jaywalk.scenarios.instance import ScenarioInstance, instantiate, seed_in_split
 from jaywalk.scenarios.parameters import Parameter, take_parameters
-from jaywalk.scenarios.references import StagingError
+from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import FORMAT, Scenario
 
 DEFAULT_SCENARIO = "child-dart-out"
@@ -31,24 +31,24 @@ def _drawn(parameter: Parameter, seed: int, name: str) -> Value:
 
 
 @dataclass(frozen=True)
-class Case:
+class ConcreteScenario:
     """One member of a family."""
 
     name: str
     seed: int
     parameters: dict[str, Value]
-    staging: Staging
+    instance: ScenarioInstance
 
 
 @dataclass(frozen=True)
-class Family:
+class LogicalScenario:
     name: str
     parameters: dict[str, Parameter]
     document: Document
     """The body, with its expressions still in it."""
 
     @staticmethod
-    def load(target: Source) -> "Family":
+    def load(target: Source) -> "LogicalScenario":
         if is_openscenario(target):
             from jaywalk.scenarios.openscenario.family import read_runs
 
@@ -69,7 +69,7 @@ class Family:
         for key in document.data.keys() - {*Scenario.model_fields, "derived"}:
             known = [*Scenario.model_fields, "parameters", "derived", "extends", "format"]
             raise document.error([key], f"unknown key. {suggestion(key, known)}")
-        return Family(name, parameters, document)
+        return LogicalScenario(name, parameters, document)
 
     @property
     def description(self) -> str:
@@ -78,13 +78,13 @@ class Family:
     def no_parameter(self, name: str) -> InputError:
         return InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, self.parameters)}")
 
-    def case(self, seed: int, settings: Mapping[str, Any] | None = None) -> Case:
+    def case(self, seed: int, settings: Mapping[str, Any] | None = None) -> ConcreteScenario:
         for name in (settings or {}).keys() - self.parameters.keys():
             raise self.no_parameter(name)
         scenario, values = self.resolve(seed, settings or {})
         try:
-            return Case(self.name, seed, values, stage(scenario, seed))
-        except StagingError as error:
+            return ConcreteScenario(self.name, seed, values, instantiate(scenario, seed))
+        except PlacementError as error:
             raise self.document.error(error.location, str(error)) from None
 
     def values(self, seed: int, settings: Mapping[str, Any]) -> dict[str, Value]:

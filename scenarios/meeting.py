@@ -8,14 +8,16 @@ from jaywalk.core.config.documents import Location
 from jaywalk.core.world.lane_keeping import slip_at
 from jaywalk.core.world.road import Route
 from jaywalk.scenarios.events import Meeting
-from jaywalk.scenarios.placed_actors import USUAL_ACCEL, Role
-from jaywalk.scenarios.references import StagingError
+from jaywalk.scenarios.placed_actors import USUAL_ACCEL, PlacedActor
+from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import Scenario
 
 _STRIDE, _ROUNDS = 0.5, 12
 
 
-def _contact(role: Role, meeting: Meeting, scenario: Scenario, route: Route, at: Location) -> tuple[float, float]:
+def _contact(
+    role: PlacedActor, meeting: Meeting, scenario: Scenario, route: Route, at: Location
+) -> tuple[float, float]:
     """The arc lengths of the actor on its path and of the ego on its route, as the ego's front touches the box."""
     path, line, vehicle = role.path, route.line, scenario.ego.vehicle
     ahead = role.centre[0] + meeting.reference
@@ -24,7 +26,7 @@ def _contact(role: Role, meeting: Meeting, scenario: Scenario, route: Route, at:
     stations = np.arange(role.start, path.length + _STRIDE, _STRIDE).tolist()
     s = next((s for s in stations if side * (line.project(*path.pose(s + ahead)[:2])[1] - wanted) < 0), role.start)
     if s == role.start:
-        raise StagingError(at, "its path never crosses that impact point. Give it a heading_deg or a path.")
+        raise PlacementError(at, "its path never crosses that impact point. Give it a heading_deg or a path.")
     station = line.project(*path.pose(s)[:2])[0] - vehicle.length / 2
     # In a bend the bumper swings out beside the route, so both are corrected in turn, in the ego's own frame.
     for _ in range(_ROUNDS):
@@ -41,11 +43,11 @@ def _contact(role: Role, meeting: Meeting, scenario: Scenario, route: Route, at:
     return s, station
 
 
-def start_time(role: Role, meeting: Meeting, scenario: Scenario, route: Route) -> float:
+def start_time(role: PlacedActor, meeting: Meeting, scenario: Scenario, route: Route) -> float:
     at: Location = ["actors", role.name, "script", 0, "when", "meet"]
     ego, action = scenario.ego, role.script[0].do
     if ego.kph == 0 or ego.start_kph not in (None, ego.kph):
-        raise StagingError(at, "this needs an ego that starts at its steady speed, above 0.")
+        raise PlacementError(at, "this needs an ego that starts at its steady speed, above 0.")
     met, station = _contact(role, meeting, scenario, route, at)
     contact, distance, speed = (station - route.start) / route.speed, max(met - role.start, 0), (action.kph or 0) / 3.6
     seconds = speed / (action.accel or USUAL_ACCEL[role.kind]) if action.seconds is None else action.seconds
@@ -55,7 +57,7 @@ def start_time(role: Role, meeting: Meeting, scenario: Scenario, route: Route) -
         problem = (
             f"it needs {needed:.2f} s to get there, but the ego arrives after {contact:.2f} s. Move it further on."
         )
-        raise StagingError(at, problem)
+        raise PlacementError(at, problem)
     if contact - needed > scenario.duration:
-        raise StagingError(at, f"the ego gets there after {contact:.0f} s. Raise the scenario's duration.")
+        raise PlacementError(at, f"the ego gets there after {contact:.0f} s. Raise the scenario's duration.")
     return float(contact - needed)

@@ -21,7 +21,7 @@ _CALM = Temperament()
 
 
 @dataclass(frozen=True, eq=False)
-class Role:
+class PlacedActor:
     name: str
     kind: Kind
     size: Floats

@@ -11,7 +11,7 @@ MAX_EVENTS = 20_000
 MAX_DELAY_SECONDS = 100_000
 
 
-class StagingError(Exception):
+class PlacementError(Exception):
     def __init__(self, location: Location, problem: str) -> None:
         super().__init__(problem)
         self.location = location
@@ -25,28 +25,28 @@ def _located(events: Sequence[Event], actor: str, at: Location) -> Iterator[tupl
 
 def _require(name: str | None, what: str, known: Collection[str], at: Location) -> None:
     if name is not None and name not in known:
-        raise StagingError(at, f"there is no {what} '{name}'. {suggestion(name, known)}")
+        raise PlacementError(at, f"there is no {what} '{name}'. {suggestion(name, known)}")
 
 
 def check_references(scenario: Scenario) -> None:
     if EGO in scenario.actors:
-        raise StagingError(["actors", EGO], "that name stands for the car under test. Choose another.")
+        raise PlacementError(["actors", EGO], "that name stands for the car under test. Choose another.")
     events = list(_located(scenario.story, EGO, ["story"]))
     for name, actor in scenario.actors.items():
         events += _located(actor.script, name, ["actors", name, "script"])
     if len(events) > MAX_EVENTS:
-        raise StagingError(["story"], f"there are {len(events):,} events, and the limit is {MAX_EVENTS:,}.")
+        raise PlacementError(["story"], f"there are {len(events):,} events, and the limit is {MAX_EVENTS:,}.")
     actors, named = {EGO, *scenario.actors}, set[str]()
     conditions: list[tuple[Condition | None, str, Location]] = [(scenario.until, EGO, ["until"])]
     for event, who, at in events:
         if event.name in named:
-            raise StagingError([*at, "name"], f"two events are called '{event.name}'.")
+            raise PlacementError([*at, "name"], f"two events are called '{event.name}'.")
         named |= {event.name} if event.name else set()
         _require(who, "actor", actors, [*at, "actor"])
         if who == EGO and event.do.moves:
-            raise StagingError([*at, "do"], "the agent drives the ego. Name another 'actor' for this event.")
+            raise PlacementError([*at, "do"], "the agent drives the ego. Name another 'actor' for this event.")
         if event.when.meet and (len(at) != 4 or at[0] != "actors"):
-            raise StagingError([*at, "when", "meet"], "'meet' belongs in the first event of an actor's script.")
+            raise PlacementError([*at, "when", "meet"], "'meet' belongs in the first event of an actor's script.")
         lane, arrival, change = event.do.lane, event.do.arrive, event.do.variable
         for other in (*event.do.followed, lane.of if lane else None, arrival.other if arrival else None):
             _require(other, "actor", actors, [*at, "do"])
@@ -66,4 +66,4 @@ def _check_conditions(
             what, known = ("variable", set(scenario.variables)) if check.of == "variable" else ("event", named)
             _require(check.name, what, known, at)
             if (delays := delays + check.delay) > MAX_DELAY_SECONDS:
-                raise StagingError(at, f"the delays add up to more than the limit of {MAX_DELAY_SECONDS:,} s.")
+                raise PlacementError(at, f"the delays add up to more than the limit of {MAX_DELAY_SECONDS:,} s.")

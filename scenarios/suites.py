@@ -14,7 +14,7 @@ from jaywalk.core.config.base import Config
 from jaywalk.core.config.library import Library
 from jaywalk.core.errors import InputError, suggestion, unknown
 from jaywalk.scenarios import SCENARIOS, SUITES
-from jaywalk.scenarios.logical import Family, Source, is_openscenario
+from jaywalk.scenarios.logical import LogicalScenario, Source, is_openscenario
 from jaywalk.scenarios.schema import Scenario
 
 _TARGETS = Library("scenario or suite", SCENARIOS.folder, (SUITES.folder,))
@@ -41,20 +41,20 @@ class SuiteFile(Config):
 
 
 @dataclass(frozen=True)
-class Member:
-    family: Family
+class SuiteItem:
+    logical: LogicalScenario
     settings: dict[str, Any]
 
-    def given(self, settings: Mapping[str, Any]) -> "Member":
+    def given(self, settings: Mapping[str, Any]) -> "SuiteItem":
         """With those of some settings that its family has parameters for."""
-        own = {name: value for name, value in settings.items() if name in self.family.parameters}
-        return Member(self.family, self.settings | own)
+        own = {name: value for name, value in settings.items() if name in self.logical.parameters}
+        return SuiteItem(self.logical, self.settings | own)
 
 
 @dataclass(frozen=True)
 class Suite:
     name: str
-    members: list[Member]
+    items: list[SuiteItem]
     seeds: int | None
 
 
@@ -66,22 +66,22 @@ def grid(settings: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [dict(zip(settings, values, strict=True)) for values in product(*axes)]
 
 
-def _members(target: Source, settings: Mapping[str, Any], common: Mapping[str, Any]) -> list[Member]:
+def _members(target: Source, settings: Mapping[str, Any], common: Mapping[str, Any]) -> list[SuiteItem]:
     if not is_openscenario(target):
-        family, runs = Family.load(target), [dict[str, Any]()]
+        logical, runs = LogicalScenario.load(target), [dict[str, Any]()]
     else:
         from jaywalk.scenarios.openscenario.family import read_runs
 
-        family, runs = read_runs(Path(str(target)).expanduser())
-    shared = {name: value for name, value in common.items() if name in family.parameters}
-    return [Member(family, run | chosen) for run in runs for chosen in grid(shared | dict(settings))]
+        logical, runs = read_runs(Path(str(target)).expanduser())
+    shared = {name: value for name, value in common.items() if name in logical.parameters}
+    return [SuiteItem(logical, run | chosen) for run in runs for chosen in grid(shared | dict(settings))]
 
 
 def load_suite(target: Source) -> Suite:
     """A scenario is a suite of one."""
     if isinstance(target, Scenario) or is_openscenario(target):
-        members = _members(target, {}, {})
-        return Suite(members[0].family.name, members, None)
+        items = _members(target, {}, {})
+        return Suite(items[0].logical.name, items, None)
     library = SUITES if isinstance(target, str) and target.lower() in SUITES.names() else _TARGETS
     is_name = isinstance(target, str) and not Path(target).suffix and not os.path.isfile(target)
     if is_name and str(target).lower() not in library.names():
@@ -89,25 +89,32 @@ def load_suite(target: Source) -> Suite:
     name, document = library.load(target)
     if "suite" not in document.data:
         return Suite(name, _members(target, {}, {}), 1 if "seed" in document.data else None)
-    file, members = document.validate(SuiteFile, document.data), []
+    file, items = document.validate(SuiteFile, document.data), []
     for index, entry in enumerate(file.suite):
         try:
-            members += _members(SCENARIOS.find(entry.scenario, document.folder(["suite"])), entry.set, file.set)
+            items += _members(SCENARIOS.find(entry.scenario, document.folder(["suite"])), entry.set, file.set)
         except InputError as error:
             raise document.error(["suite", index], str(error)) from None
-    known = {name for member in members for name in member.family.parameters}
+    known = {name for suite_item in items for name in suite_item.logical.parameters}
     for key in file.set.keys() - known:
         raise document.error(["set", key], f"no scenario has this parameter. {suggestion(key, known)}")
-    return Suite(name, members, file.seeds)
+    return Suite(name, items, file.seeds)
 
 
 def gather(targets: Sequence[Source], settings: Mapping[str, Any]) -> Suite:
     """Members that are the same once `settings` override theirs count once, or one episode would pass for several."""
     suites = [load_suite(target) for target in targets]
-    members: dict[str, Member] = {}
-    for member in (member for suite in suites for member in suite.members):
-        own = {name: value for name, value in member.settings.items() if name not in settings}
-        key = repr((member.family.name, member.family.parameters, member.family.document.data, sorted(own.items())))
-        members.setdefault(key, Member(member.family, own))
+    items: dict[str, SuiteItem] = {}
+    for suite_item in (suite_item for suite in suites for suite_item in suite.items):
+        own = {name: value for name, value in suite_item.settings.items() if name not in settings}
+        key = repr(
+            (
+                suite_item.logical.name,
+                suite_item.logical.parameters,
+                suite_item.logical.document.data,
+                sorted(own.items()),
+            )
+        )
+        items.setdefault(key, SuiteItem(suite_item.logical, own))
     seeds = None if any(suite.seeds is None for suite in suites) else max(suite.seeds or 1 for suite in suites)
-    return Suite("+".join(suite.name for suite in suites), list(members.values()), seeds)
+    return Suite("+".join(suite.name for suite in suites), list(items.values()), seeds)

@@ -8,17 +8,17 @@ import numpy as np
 from jaywalk.core.arrays import Array, Floats, Ints32
 from jaywalk.core.jit import kernel
 from jaywalk.core.randomness import stream, uniforms
-from jaywalk.core.records import STEP_SECONDS, Ego
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego
 from jaywalk.core.world.lane_strips import covers, lane_strips
-from jaywalk.scenarios.instance import Staging
-from jaywalk.sim.actor_states import Bodies
-from jaywalk.sim.actor_tables import Cast, assemble, set_off
+from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.sim.actor_states import ActorStates
+from jaywalk.sim.actor_tables import ActorTables, assemble, set_off
 from jaywalk.sim.behaviours import advance, note_speed, roll_forward
 from jaywalk.sim.contact import find_contact
-from jaywalk.sim.simulator import Truth
+from jaywalk.sim.simulator import GroundTruth
 from jaywalk.sim.story.event_tables import KEEP_SPACING, pack
 from jaywalk.sim.story.scheduler import direct, fire
-from jaywalk.sim.visibility import Sight
+from jaywalk.sim.visibility import ActorVisibility
 
 _OFF_ROUTE = 12.0
 _INSTANT = 2e-9
@@ -40,7 +40,7 @@ def _note_ego(state: Array, x: float, y: float, heading: float, speed: float, st
 
 
 class _Future:
-    def __init__(self, cast: Cast, state: Array, time: float) -> None:
+    def __init__(self, cast: ActorTables, state: Array, time: float) -> None:
         self._from = cast, state, time
         self._paths: Floats | None = None
 
@@ -50,29 +50,29 @@ class _Future:
         return self._paths
 
 
-class Troupe:
-    def __init__(self, staging: Staging) -> None:
-        self.staging, roles = staging, staging.roles
-        self._first_cues, courses = pack(staging)
-        self._cast, self._first_state = assemble(staging, courses)
-        self._has_story = len(self._first_cues.events) > 1 or staging.scenario.until is not None
+class ActorEngine:
+    def __init__(self, instance: ScenarioInstance) -> None:
+        self.instance, roles = instance, instance.actors
+        self._first_cues, courses = pack(instance)
+        self._cast, self._first_state = assemble(instance, courses)
+        self._has_story = len(self._first_cues.events) > 1 or instance.scenario.until is not None
         self._may_jump = bool(courses) or bool((self._first_cues.actions["speed_plan"] == KEEP_SPACING).any())
         if self._has_story:
             # What is due at time 0 shows in the first frame already.
             fire(self._cast, self._first_cues, self._first_state, 0, _INSTANT)
             set_off(self._first_state)
         self.first_state = self._first_state[:-1]
-        self._vehicle = staging.scenario.ego.vehicle
-        self.pavements = lane_strips(staging.road, "pavement")
+        self._vehicle = instance.scenario.ego.vehicle
+        self.pavements = lane_strips(instance.road, "pavement")
         self.kind = np.array([role.kind for role in roles], np.int64)
         self.size = np.reshape([role.size for role in roles], (-1, 3))
-        drawn = uniforms(stream(staging.seed, "looks"), np.arange(len(roles)), 0) * 2**31
+        drawn = uniforms(stream(instance.seed, "looks"), np.arange(len(roles)), 0) * 2**31
         self.look = np.array([d if r.look is None else r.look for r, d in zip(roles, drawn, strict=True)], np.int64)
         self.rewind()
 
     def rewind(self) -> None:
         self._state, self._cues, self.step = self._first_state.copy(), self._first_cues.copy(), 0
-        self._last: Truth | None = None
+        self._last: GroundTruth | None = None
         self._finished = False
 
     @property
@@ -85,7 +85,7 @@ class Troupe:
         self._before, self._state = self._state, _copy(self._state)
         if self._has_story:
             self._finished = direct(self._cast, self._cues, self._state, self.step)
-        advance(self._cast, self._state, self.step * STEP_SECONDS, True)
+        advance(self._cast, self._state, self.step * DEFAULT_STEP_SECONDS, True)
         self.step += 1
 
     def follow(self, first: int, positions: Floats, headings: Floats, velocities: Floats) -> None:
@@ -96,37 +96,41 @@ class Troupe:
     def truth(
         self,
         ego: Ego,
-        bodies: Bodies,
-        sight: Sight,
-        point_owners: Callable[[], Ints32],
-        pixel_owners: Callable[[int], Ints32],
+        actor_states: ActorStates,
+        visibility: ActorVisibility,
+        point_actor_ids: Callable[[], Ints32],
+        pixel_actor_ids: Callable[[int], Ints32],
         *,
         hit_scenery: bool = False,
-    ) -> Truth:
+    ) -> GroundTruth:
         """Once after `rewind`, and once after each `advance`."""
-        time, last = round(self.step * STEP_SECONDS, 9), self._last
-        ego_before, bodies_before, elapsed = (last.ego, last.bodies, STEP_SECONDS) if last else (ego, bodies, 0.0)
+        time, last = round(self.step * DEFAULT_STEP_SECONDS, 9), self._last
+        ego_before, bodies_before, elapsed = (
+            (last.ego, last.actor_states, DEFAULT_STEP_SECONDS) if last else (ego, actor_states, 0.0)
+        )
         if last and self._may_jump and (jumped := (self._state["jumps"] != self._before["jumps"])[:-1]).any():
             # One that was put somewhere else did not pass through what lies between.
-            position = np.where(jumped[:, None], bodies.position, bodies_before.position)
+            position = np.where(jumped[:, None], actor_states.position, bodies_before.position)
             bodies_before = bodies_before.replace(position=position)
-        gaps, contact = find_contact(self._vehicle, (ego_before, ego), (bodies_before, bodies), time - elapsed, elapsed)
-        astray = math.dist(self.staging.route.line.pose(ego.station)[:2], ego[:2]) > _OFF_ROUTE
+        gaps, contact = find_contact(
+            self._vehicle, (ego_before, ego), (bodies_before, actor_states), time - elapsed, elapsed
+        )
+        astray = math.dist(self.instance.route.line.pose(ego.station)[:2], ego[:2]) > _OFF_ROUTE
         off_road = hit_scenery or astray or covers(self.pavements, ego.x, ego.y)
         _note_ego(self._state, ego.x, ego.y, ego.heading, ego.speed, ego.station, time)
         future = _Future(self._cast, self._state, time)
-        self._last = Truth(
+        self._last = GroundTruth(
             self.step,
             time,
             ego,
-            bodies,
-            sight,
+            actor_states,
+            visibility,
             gaps,
             contact,
             off_road,
             self._finished,
-            point_owners,
-            pixel_owners,
+            point_actor_ids,
+            pixel_actor_ids,
             future,
         )
         return self._last

@@ -11,7 +11,7 @@ from jaywalk.core.world.kinds import Kind
 
 
 @dataclass(frozen=True, eq=False)
-class Bodies(Rows):
+class ActorStates(Rows):
     """The actors at one moment. An actor's id is its row, for the whole episode."""
 
     kind: Ints
@@ -60,7 +60,7 @@ class Prop(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Props(Rows):
-    """Scenery, which never moves and is no road user. Columns are as in `Bodies`."""
+    """Scenery, which never moves and is no road user. Columns are as in `ActorStates`."""
 
     kind: Ints
     """(N,) `Prop`."""
@@ -74,14 +74,14 @@ class Props(Rows):
         return cls(np.empty(0, np.int64), np.empty((0, 3)), np.empty(0), np.empty((0, 3)), np.empty(0, np.int64))
 
 
-Part = tuple[float, float, float, float, float]
+Cuboid = tuple[float, float, float, float, float]
 """Back, front, half width, bottom and top, as shares of a body's size. Back and front run from -0.5 to 0.5."""
 
-_WHOLE: Part = (-0.5, 0.5, 0.5, 0.0, 1.0)
-_PERSON: list[Part] = [(-0.22, 0.22, 0.4, 0.0, 0.85), (-0.16, 0.16, 0.16, 0.85, 1.0)]
-_POLE: list[Part] = [(-0.06, 0.06, 0.15, 0.0, 1.0)]
+_WHOLE: Cuboid = (-0.5, 0.5, 0.5, 0.0, 1.0)
+_PERSON: list[Cuboid] = [(-0.22, 0.22, 0.4, 0.0, 0.85), (-0.16, 0.16, 0.16, 0.85, 1.0)]
+_POLE: list[Cuboid] = [(-0.06, 0.06, 0.15, 0.0, 1.0)]
 
-ACTOR_PARTS: dict[Kind, list[Part]] = {
+ACTOR_PARTS: dict[Kind, list[Cuboid]] = {
     Kind.ADULT: _PERSON,
     Kind.CHILD: _PERSON,
     Kind.CYCLIST: [(-0.2, 0.1, 0.35, 0.2, 1.0), (-0.5, 0.5, 0.05, 0.0, 0.4)],
@@ -93,7 +93,7 @@ ACTOR_PARTS: dict[Kind, list[Part]] = {
 }
 """Visibility is computed on these parts, without rendering, so the meshes must keep close to them."""
 
-PROP_PARTS: dict[Prop, list[Part]] = {
+PROP_PARTS: dict[Prop, list[Cuboid]] = {
     Prop.BUILDING: [_WHOLE],
     Prop.TREE: [(-0.04, 0.04, 0.04, 0.0, 0.45), (-0.35, 0.35, 0.35, 0.45, 0.95)],
     Prop.LAMP: _POLE,
@@ -107,7 +107,7 @@ PROP_PARTS: dict[Prop, list[Part]] = {
 }
 
 
-def part_table(parts: dict[Kind, list[Part]] | dict[Prop, list[Part]]) -> Floats:
+def part_table(parts: dict[Kind, list[Cuboid]] | dict[Prop, list[Cuboid]]) -> Floats:
     """(kinds, 2, 5) for kernels. An unused second part is all zero."""
     table = np.zeros((len(parts), 2, 5))
     for kind, boxes in parts.items():

@@ -12,8 +12,8 @@ from jaywalk.core.randomness import generator
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.lane_strips import covers, lane_strips
 from jaywalk.core.world.road import Road
-from jaywalk.scenarios.instance import Staging
-from jaywalk.scenarios.placed_actors import USUAL_ACCEL, Role
+from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.scenarios.placed_actors import USUAL_ACCEL, PlacedActor
 
 
 def record(floats: str, ints: str) -> np.dtype[np.void]:
@@ -48,7 +48,7 @@ _GAP_SPREAD = 0.35
 """Of the logarithm of the gaps that walkers of one temperament wait for."""
 
 
-class Cast(NamedTuple):
+class ActorTables(NamedTuple):
     traits: Array
     paths: Floats
     """All the polyline tables, one after another."""
@@ -87,7 +87,7 @@ def _kerbs(path: Floats, start: float, driving: Floats) -> tuple[float, float]:
     return entered, s
 
 
-def _traits(role: Role, road: Road, rng: np.random.Generator) -> tuple[float, ...]:
+def _traits(role: PlacedActor, road: Road, rng: np.random.Generator) -> tuple[float, ...]:
     traits = {
         "length": role.size[0],
         "width": role.size[1],
@@ -116,30 +116,30 @@ def _traits(role: Role, road: Road, rng: np.random.Generator) -> tuple[float, ..
     return tuple(traits.get(name, 0) for name in TRAITS.names or ())
 
 
-def ego_role(staging: Staging) -> Role:
+def ego_actor(instance: ScenarioInstance) -> PlacedActor:
     """Its path places the centre of its box, unlike the others'."""
-    route, vehicle = staging.route, staging.scenario.ego.vehicle
+    route, vehicle = instance.route, instance.scenario.ego.vehicle
     size = np.array([vehicle.length, vehicle.width, 1.5])
-    return Role("ego", Kind.CAR, size, route.line, route.start, route.goal, route.speed)
+    return PlacedActor("ego", Kind.CAR, size, route.line, route.start, route.goal, route.speed)
 
 
-def assemble(staging: Staging, courses: list[Floats]) -> tuple[Cast, Array]:
-    """The cast, and its state at time 0. `courses` are more polyline tables, which come first in `Cast.paths`."""
-    roles, rng = (*staging.roles, ego_role(staging)), generator(staging.seed, "temperaments")
-    traits = np.array([_traits(role, staging.road, rng) for role in roles], TRAITS)
-    traits["centre_x"][-1] = staging.scenario.ego.vehicle.rear_axle
+def assemble(instance: ScenarioInstance, courses: list[Floats]) -> tuple[ActorTables, Array]:
+    """The tables, and the state at time 0. `courses` are more polyline tables, which come first in `paths`."""
+    roles, rng = (*instance.actors, ego_actor(instance)), generator(instance.seed, "temperaments")
+    traits = np.array([_traits(role, instance.road, rng) for role in roles], TRAITS)
+    traits["centre_x"][-1] = instance.scenario.ego.vehicle.rear_axle
     state, points = np.zeros(len(roles), STATE), [len(role.path.table) for role in roles]
     state["path_to"] = np.cumsum(points) + sum(map(len, courses))
     state["path_from"] = state["path_to"] - points
     rows = [(role.start, role.end, role.speed, *role.first_pose) for role in roles]
     state["start"], state["end"], state["target_speed"], state["x"], state["y"], state["heading"] = np.array(rows).T
     state["s"], state["behaviour"] = state["start"], [BEHAVIOURS[role.behaviour] for role in roles]
-    state["speed"] = np.r_[state["target_speed"][:-1], staging.start_speed]
+    state["speed"] = np.r_[state["target_speed"][:-1], instance.start_speed]
     state["rate"] = USUAL_ACCEL[[int(role.kind) for role in roles]]
     state["rate"][state["behaviour"] == WALKER] = _STROLLING_RATE
     state["direction"] = state["shift_seconds"] = 1.0
     set_off(state)
-    return Cast(traits, np.concatenate([*courses, *(role.path.table for role in roles)])), state
+    return ActorTables(traits, np.concatenate([*courses, *(role.path.table for role in roles)])), state
 
 
 def set_off(state: Array) -> None:

@@ -8,9 +8,9 @@ import numpy as np
 from jaywalk.core.arrays import Array, Floats
 from jaywalk.core.geometry.frames import wrap
 from jaywalk.core.jit import kernel, tight_kernel
-from jaywalk.core.records import FORECAST_TIMES, STEP_SECONDS
-from jaywalk.core.world.road import AMBER_SECONDS
-from jaywalk.sim.actor_tables import RUN, SCRIPTED, STILL, TRAFFIC, TURN_BACK, WALKER, Cast, pose_on, project_on
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, FORECAST_TIMES
+from jaywalk.core.world.road import AMBER_SECONDS, seconds_past_green
+from jaywalk.sim.actor_tables import RUN, SCRIPTED, STILL, TRAFFIC, TURN_BACK, WALKER, ActorTables, pose_on, project_on
 
 APPROACHING, CLEARED, CROSSING, COMMITTED = range(4)
 """A walker's phases: it may not step out yet; it may; it is past its hesitation; it has reacted to a vehicle."""
@@ -80,7 +80,7 @@ def _follow(actor: Any, traits: Any, paths: Floats, others: Floats, me: int, tim
 
     to_line = traits.stop_line - actor.s - traits.length / 2
     if 0.0 < to_line < gap:
-        phase = (time - traits.green_from) % traits.cycle_seconds - traits.green_seconds
+        phase = seconds_past_green(traits, time)
         can_stop = actor.speed**2 < 2 * to_line * (_HARDEST_DECEL if phase > AMBER_SECONDS else 3.0)
         if phase >= 0.0 and can_stop:
             gap, closing = to_line + 1.0, actor.speed
@@ -159,7 +159,7 @@ def _walk(actor: Any, traits: Any, heading: float, others: Floats, me: int, time
 
 
 @kernel
-def _snapshot(cast: Cast, state: Array) -> Floats:
+def _snapshot(cast: ActorTables, state: Array) -> Floats:
     others = np.empty((len(state), 8))
     for i in range(len(state)):
         actor, traits = state[i], cast.traits[i]
@@ -170,9 +170,9 @@ def _snapshot(cast: Cast, state: Array) -> Floats:
 
 
 @kernel
-def advance(cast: Cast, state: Array, time: float, decides: bool) -> None:
+def advance(cast: ActorTables, state: Array, time: float, decides: bool) -> None:
     """Step all but the ego in place. Unless it `decides`, no walker makes a new choice."""
-    others, paths, dt = _snapshot(cast, state), cast.paths, STEP_SECONDS
+    others, paths, dt = _snapshot(cast, state), cast.paths, DEFAULT_STEP_SECONDS
     for i in range(len(state) - 1):
         actor, traits = state[i], cast.traits[i]
         d_before, seconds, actor.early = actor.d, dt - actor.early, 0.0
@@ -203,12 +203,12 @@ def advance(cast: Cast, state: Array, time: float, decides: bool) -> None:
 @tight_kernel
 def note_speed(actor: Any, speed: float, time: float) -> None:
     """At the end of a step."""
-    actor.accel, actor.speed, actor.last_speed = (speed - actor.last_speed) / STEP_SECONDS, speed, speed
+    actor.accel, actor.speed, actor.last_speed = (speed - actor.last_speed) / DEFAULT_STEP_SECONDS, speed, speed
     actor.still_since = min(actor.still_since, time) if speed < STILL else np.inf
 
 
 @tight_kernel
-def place(cast: Cast, actor: Any, traits: Any, sideways: float, most_turn: float) -> None:
+def place(cast: ActorTables, actor: Any, traits: Any, sideways: float, most_turn: float) -> None:
     """Set the box's pose and velocity from the place on the path and a sideways speed."""
     x, y, heading = pose_on(cast.paths, actor, actor.s, actor.d)
     forwards = actor.direction * actor.speed
@@ -223,16 +223,16 @@ def place(cast: Cast, actor: Any, traits: Any, sideways: float, most_turn: float
 
 
 @kernel
-def roll_forward(cast: Cast, state: Array, time: float) -> Floats:
+def roll_forward(cast: ActorTables, state: Array, time: float) -> Floats:
     """(N, T, 2) where manoeuvres already begun take each actor by `FORECAST_TIMES`, if the ego holds its velocity."""
     state = state.copy()
     future, ego = np.empty((len(state) - 1, len(FORECAST_TIMES), 2)), state[len(state) - 1]
     step = 0
     for column in range(len(FORECAST_TIMES)):
-        while step * STEP_SECONDS < FORECAST_TIMES[column] - 1e-6:
-            advance(cast, state, time + step * STEP_SECONDS, False)
-            ego.x += ego.vx * STEP_SECONDS
-            ego.y += ego.vy * STEP_SECONDS
+        while step * DEFAULT_STEP_SECONDS < FORECAST_TIMES[column] - 1e-6:
+            advance(cast, state, time + step * DEFAULT_STEP_SECONDS, False)
+            ego.x += ego.vx * DEFAULT_STEP_SECONDS
+            ego.y += ego.vy * DEFAULT_STEP_SECONDS
             step += 1
         for i in range(len(future)):
             future[i, column, 0], future[i, column, 1] = state[i].x, state[i].y

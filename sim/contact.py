@@ -11,7 +11,7 @@ from jaywalk.core.geometry.frames import to_ego
 from jaywalk.core.jit import kernel, tight_kernel
 from jaywalk.core.records import Ego
 from jaywalk.core.world.rig import Vehicle
-from jaywalk.sim.actor_states import Bodies
+from jaywalk.sim.actor_states import ActorStates
 
 _NEAR = 5.0
 """Gaps wider than this, m, are measured only at the steps."""
@@ -74,10 +74,10 @@ def ego_box(ego: Ego, vehicle: Vehicle) -> Floats:
 
 
 def find_contact(
-    vehicle: Vehicle, egos: tuple[Ego, Ego], bodies: tuple[Bodies, Bodies], time: float, dt: float
+    vehicle: Vehicle, egos: tuple[Ego, Ego], actor_states: tuple[ActorStates, ActorStates], time: float, dt: float
 ) -> tuple[Floats, Contact | None]:
     """(N,) least gaps in m during a step that starts at `time`, and the first contact in it."""
-    before, after = bodies
+    before, after = actor_states
     gaps, share, actor = sweep_boxes(ego_box(egos[0], vehicle), ego_box(egos[1], vehicle), before.boxes, after.boxes)
     if actor < 0:
         return gaps, None

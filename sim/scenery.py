@@ -11,8 +11,8 @@ from jaywalk.core.geometry.polyline import pose_at
 from jaywalk.core.jit import kernel, tight_kernel
 from jaywalk.core.randomness import stream, uniform, uniforms
 from jaywalk.core.world.road import KERB_HEIGHT, Road
-from jaywalk.scenarios.instance import Staging
-from jaywalk.scenarios.placed_actors import Role
+from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.scenarios.placed_actors import PlacedActor
 from jaywalk.sim.actor_states import Prop, Props
 
 BAY, FLOOR = 3.0, 3.2
@@ -132,16 +132,16 @@ def _fitting(footprints: Floats, forbidden: Floats) -> Bools:
     return kept
 
 
-def way_of(role: Role) -> Floats:
+def way_of(role: PlacedActor) -> Floats:
     """(N, 5) boxes that cover where an actor stands and goes."""
     end, reach = min(role.end, role.path.length) if role.moves else role.start, role.size[0] / 2 + abs(role.centre[0])
     way = role.path.between(role.start - reach, max(end, role.start) + reach)
     return _strip_boxes(way.table, role.size[1] + 0.6)
 
 
-def furnish(staging: Staging) -> Props:
+def furnish(instance: ScenarioInstance) -> Props:
     """The props of an episode. Signal posts come first. No other prop stands on a lane or in an actor's way."""
-    road, key, in_town = staging.road, stream(staging.seed, "scenery"), staging.scenario.road.scenery == "town"
+    road, key, in_town = instance.road, stream(instance.seed, "scenery"), instance.scenario.road.scenery == "town"
     rows = [
         _along_pavement(lane.centre.table, lane.width / 2, in_town, key, index)
         for index, lane in enumerate(road.lanes)
@@ -151,7 +151,7 @@ def furnish(staging: Staging) -> Props:
     props = props[np.argsort(props[:, 6] != _LAMP, kind="stable")]
     footprints = props[:, :5].copy()
     footprints[props[:, 6] == _TREE, 3:] = 0.5
-    ways = [way_of(role) for role in staging.roles if not role.keeps_to_lane]
+    ways = [way_of(role) for role in instance.actors if not role.keeps_to_lane]
     kept = np.flatnonzero(_fitting(footprints, np.concatenate([_kept_free(road), *ways])))
     props = np.concatenate([_signal_posts(road), props[kept]])
     looks = uniforms(key + 1, np.concatenate([-1 - np.arange(len(road.signals)), kept]), 0) * 2**31

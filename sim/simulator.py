@@ -7,28 +7,28 @@ from typing import Any, NamedTuple, Protocol
 from jaywalk.core.arrays import Floats, Floats32, Ints32
 from jaywalk.core.records import Ego, Frame
 from jaywalk.core.world.rig import Rig
-from jaywalk.scenarios.instance import Staging
-from jaywalk.sim.actor_states import Bodies, Props
+from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.sim.actor_states import ActorStates, Props
 from jaywalk.sim.contact import Contact
-from jaywalk.sim.visibility import Sight
+from jaywalk.sim.visibility import ActorVisibility
 
 NO_ACTOR = -1
 
 
-class Sweep(NamedTuple):
+class LidarScan(NamedTuple):
     points: Floats32
     """(P, 4) as in `Frame.points`."""
-    owners: Ints32
+    actor_ids: Ints32
     """(P,) the actor that each point lies on, or `NO_ACTOR`."""
 
 
 @dataclass(frozen=True, eq=False)
-class Truth:
+class GroundTruth:
     step: int
     time: float
     ego: Ego
-    bodies: Bodies
-    sight: Sight
+    actor_states: ActorStates
+    visibility: ActorVisibility
     gaps: Floats
     """(N,) least distance between the ego's box and each actor's since the last step, m."""
     contact: Contact | None
@@ -36,17 +36,17 @@ class Truth:
     off_road: bool
     finished: bool
     """Whether the scenario's `until` has held."""
-    point_owners: Callable[[], Ints32]
-    """Gives `Sweep.owners` for this moment's frame."""
-    pixel_owners: Callable[[int], Ints32]
+    point_actor_ids: Callable[[], Ints32]
+    """Gives `LidarScan.actor_ids` for this moment's frame."""
+    pixel_actor_ids: Callable[[int], Ints32]
     """Gives (H, W) for a camera: the actor that each pixel shows, or `NO_ACTOR`."""
     future: Callable[[], Floats]
     """Gives (N, T, 2): where manoeuvres already begun take each actor by `FORECAST_TIMES`, m, world frame."""
 
 
-class Moment(NamedTuple):
+class SimStep(NamedTuple):
     frame: Frame
-    truth: Truth
+    truth: GroundTruth
 
 
 class Simulator(Protocol):
@@ -57,7 +57,7 @@ class Simulator(Protocol):
     """Whether the same controls give the same episode, bit for bit."""
 
     @property
-    def staging(self) -> Staging:
+    def instance(self) -> ScenarioInstance:
         """The current episode as it is played. A backend may move it to its own town, and add that town's actors."""
 
     @property
@@ -67,10 +67,10 @@ class Simulator(Protocol):
     def notes(self) -> dict[str, Any]:
         """What a result should say about the backend and the current episode."""
 
-    def reset(self, staging: Staging, rig: Rig) -> Moment: ...
+    def reset(self, instance: ScenarioInstance, rig: Rig) -> SimStep: ...
 
-    def step(self, accel: float, steer: float) -> Moment:
-        """Hold a command, in m/s² and rad, for `STEP_SECONDS`."""
+    def step(self, accel: float, steer: float) -> SimStep:
+        """Hold a command, in m/s² and rad, for `DEFAULT_STEP_SECONDS`."""
 
     def close(self) -> None:
         """It may be called twice, and a later `reset` opens the simulator again."""

@@ -13,7 +13,7 @@ from jaywalk.core.jit import inline, kernel, lean_kernel
 from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.rig import Rig
-from jaywalk.sim.actor_states import ACTOR_PARTS, PROP_PARTS, Bodies, Props, part_table
+from jaywalk.sim.actor_states import ACTOR_PARTS, PROP_PARTS, ActorStates, Props, part_table
 
 MIN_SHARE = 0.25
 MIN_PIXELS, MIN_RETURNS = 40.0, 3.0
@@ -35,7 +35,7 @@ _SQUARE = np.array([(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)])
 
 
 @dataclass(eq=False)
-class Sight:
+class ActorVisibility:
     """What the rig can see of each actor. Light and weather play no part, so their cost falls on detection."""
 
     visible: Bools
@@ -341,26 +341,32 @@ def _fields(rig: Rig) -> tuple[Floats, Floats, list[Floats]]:
     return np.array(sensors), planes, [camera.projection for camera in rig.cameras]
 
 
-class Visibility:
+class VisibilityModel:
     """The one definition of what a rig can see."""
 
     def __init__(self, rig: Rig, props: Props) -> None:
         self._rig, self._scenery = rig, solids_of(props)
         self._sensors, self._planes, self._projections = _fields(rig)
 
-    def look(self, bodies: Bodies, ego: Ego, counted: Counted | None = None) -> Sight:
+    def look(self, actor_states: ActorStates, ego: Ego, counted: Counted | None = None) -> ActorVisibility:
         cameras, steradians, projections = len(self._projections), _UNCOUNTED, self._projections
         if counted:
             multiples = np.vstack([counted.pixels / MIN_PIXELS, counted.returns / MIN_RETURNS])[: len(self._sensors)]
             steradians, projections = multiples * self._sensors[:, _LEAST, None], counted.projections
-        placed = (bodies.kind, bodies.position, bodies.heading, bodies.size)
+        placed = (actor_states.kind, actor_states.position, actor_states.heading, actor_states.size)
         solids, shares, verdicts = _look(*placed, self._scenery, ego[:3], self._sensors, self._planes, steradians)
-        draw = partial(self._image_boxes, bodies, solids, shares, projections)
-        return Sight(verdicts[-2], verdicts[-1], verdicts[:cameras].T, shares[0, :cameras].T, shares[0, -1], draw)
+        draw = partial(self._image_boxes, actor_states, solids, shares, projections)
+        return ActorVisibility(
+            verdicts[-2], verdicts[-1], verdicts[:cameras].T, shares[0, :cameras].T, shares[0, -1], draw
+        )
 
-    def _image_boxes(self, bodies: Bodies, solids: Floats, shares: Floats, projections: list[Floats]) -> Floats:
-        boxes = np.empty((len(bodies), len(projections), 4))
+    def _image_boxes(
+        self, actor_states: ActorStates, solids: Floats, shares: Floats, projections: list[Floats]
+    ) -> Floats:
+        boxes = np.empty((len(actor_states), len(projections), 4))
         for index, (camera, projection) in enumerate(zip(self._rig.cameras, projections, strict=True)):
             framed, width, height = shares[1, index] > 0, 1.0 * camera.width, 1.0 * camera.height
-            boxes[:, index] = _image_boxes(solids, bodies.kind, bodies.size, framed, projection, width, height)
+            boxes[:, index] = _image_boxes(
+                solids, actor_states.kind, actor_states.size, framed, projection, width, height
+            )
         return boxes

@@ -11,7 +11,7 @@ from jaywalk.cli.main import main
 from jaywalk.core.records import Context, Frame, Setup
 from jaywalk.core.world.lane_keeping import follow_route
 from jaywalk.core.world.rig import Rig
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -61,7 +61,7 @@ def start():
     def call(actors=None, rig=None, seed=0, **body):
         scenario = {"road": {"scenery": "open"}, "ego": {"kph": 0}, "actors": actors or {}} | body
         simulator = EmbeddedSimulator()
-        return simulator, simulator.reset(Family.load(scenario).case(seed).staging, rig or Rig())
+        return simulator, simulator.reset(LogicalScenario.load(scenario).case(seed).instance, rig or Rig.of())
 
     return call
 
@@ -70,11 +70,11 @@ def start():
 def context_of():
     """What a stage would get at a moment, with other points if they are given."""
 
-    def call(simulator, moment, points=None):
-        staging = simulator.world.staging
-        frame = moment.frame if points is None else Frame(moment.frame.image, lambda: points.astype(np.float32))
-        setup = Setup(simulator.world.rig, staging.scenario.ego.vehicle, staging.road, staging.route)
-        return Context(moment.truth.time, moment.truth.ego, frame, setup)
+    def call(simulator, sim_step, points=None):
+        instance = simulator.world.instance
+        frame = sim_step.frame if points is None else Frame(sim_step.frame.image, lambda: points.astype(np.float32))
+        setup = Setup(simulator.world.rig, instance.scenario.ego.vehicle, instance.road, instance.route)
+        return Context(sim_step.truth.time, sim_step.truth.ego, frame, setup)
 
     return call
 
@@ -83,11 +83,11 @@ def context_of():
 def contact_of():
     """The contact that an ego which never brakes makes in a member of a family, if any."""
 
-    def call(family, settings, seed=0):
+    def call(logical, settings, seed=0):
         simulator = EmbeddedSimulator()
-        truth = simulator.reset(staging := family.case(seed, settings).staging, Rig(cameras=())).truth
-        while not (truth.contact or truth.finished or truth.ego.station > staging.route.goal):
-            truth = simulator.step(0.0, follow_route(truth.ego, staging.route, staging.scenario.ego.vehicle)).truth
+        truth = simulator.reset(instance := logical.case(seed, settings).instance, Rig.of(cameras=())).truth
+        while not (truth.contact or truth.finished or truth.ego.station > instance.route.goal):
+            truth = simulator.step(0.0, follow_route(truth.ego, instance.route, instance.scenario.ego.vehicle)).truth
         return truth.contact
 
     return call

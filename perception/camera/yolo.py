@@ -44,9 +44,6 @@ class YoloSettings(BoxSettings):
 
 
 class CameraDetector:
-    stateless = True
-    reads: tuple[str, ...] = ("camera",)
-
     def __init__(self, settings: BoxSettings, network: Network, label: str) -> None:
         self._settings, self._network, names = settings, network, network.names
         for name, category in settings.classes.items():

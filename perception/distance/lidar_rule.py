@@ -38,7 +38,6 @@ def nearest_points(points: Floats32, boxes: Floats, camera: Camera, settings: Li
 
 class LidarRuleLocator(GroundPlaneLocator):
     Settings = LidarRuleSettings
-    reads: tuple[str, ...] = ("camera", "lidar")
 
     def __init__(self, settings: LidarRuleSettings | None = None) -> None:
         self._settings = settings or LidarRuleSettings()

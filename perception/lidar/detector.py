@@ -44,9 +44,6 @@ def find_objects(context: Context) -> Objects:
 
 
 class LidarDetector:
-    stateless = True
-    reads = ("lidar",)
-
     def reset(self, setup: Setup) -> None:
         pass
 

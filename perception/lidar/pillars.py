@@ -37,8 +37,6 @@ class PillarSettings(Config):
 
 class PillarDetector:
     Settings = PillarSettings
-    stateless = True
-    reads = ("lidar",)
 
     def __init__(self, settings: PillarSettings | None = None) -> None:
         self._settings = settings = settings or PillarSettings()

@@ -48,7 +48,6 @@ def _walkable(weights: Floats, ground: Complexes, now: Complexes) -> Floats:
 
 class Multiverse:
     Settings = MultiverseSettings
-    reads = ("camera",)
 
     def __init__(self, settings: MultiverseSettings | None = None) -> None:
         settings = settings or MultiverseSettings()

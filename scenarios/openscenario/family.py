@@ -8,7 +8,7 @@ from typing import Any
 from jaywalk.core.config.documents import Document
 from jaywalk.core.errors import InputError
 from jaywalk.scenarios.expressions import Value
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.scenarios.openscenario.distributions import runs_of
 from jaywalk.scenarios.openscenario.elements import File, Reading, beside, read_file
 from jaywalk.scenarios.openscenario.parameters import as_text
@@ -18,7 +18,7 @@ from jaywalk.scenarios.schema import Scenario
 
 
 @dataclass(frozen=True)
-class ImportedFamily(Family):
+class ImportedScenario(LogicalScenario):
     file: File
     chosen: dict[str, Value] = field(default_factory=dict)
     """The values of a distribution file that makes one run only."""
@@ -39,7 +39,7 @@ class ImportedFamily(Family):
         return self._catalogs[path]
 
 
-def _family(name: str, file: File, chosen: dict[str, Value]) -> ImportedFamily:
+def _family(name: str, file: File, chosen: dict[str, Value]) -> ImportedScenario:
     root = Reading().open(file, chosen)
     description, _ = header_of(root)
     if root.find("Catalog"):
@@ -47,10 +47,10 @@ def _family(name: str, file: File, chosen: dict[str, Value]) -> ImportedFamily:
     parameters = {name: Parameter(value="", about=about) for name, about in EXTRA_PARAMETERS.items()}
     parameters |= {name: Parameter(value=as_text(value)) for name, value in root.scope.items()}
     document = Document(str(file.path), {"description": description, "sha256": file.digest, "set": chosen}, {})
-    return ImportedFamily(name, parameters, document, file, chosen)
+    return ImportedScenario(name, parameters, document, file, chosen)
 
 
-def read_runs(path: Path) -> tuple[ImportedFamily, list[dict[str, Value]]]:
+def read_runs(path: Path) -> tuple[ImportedScenario, list[dict[str, Value]]]:
     """A file's family, and the settings of each run that it asks for."""
     file, reading = read_file(path), Reading()
     if not any(child.tag == "ParameterValueDistribution" for child in file.root.children):

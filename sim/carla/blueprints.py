@@ -50,7 +50,7 @@ def measure(type_id: str, box: Any, kind: Kind) -> Model:
     return Model(type_id, size, (x, y, z - size[2] / 2), False)
 
 
-class Wardrobe:
+class BlueprintCatalog:
     def __init__(self, world: Any) -> None:
         self._library = world.get_blueprint_library()
         self._present = {blueprint.id for blueprint in self._library}

@@ -14,7 +14,7 @@ from loky.backend import get_context
 from jaywalk.core.caches import cache_folder
 from jaywalk.core.errors import InputError, ServerLost, SimulatorError
 from jaywalk.sim.carla.address import Address
-from jaywalk.sim.carla.messages import Found
+from jaywalk.sim.carla.messages import ServerState
 
 _log = logging.getLogger("jaywalk")
 
@@ -66,7 +66,7 @@ class Bridge:
             cache_folder() / f"carla-{'localhost' if address.is_local else address.host}-{address.port}.lock",
             thread_local=False,
         )
-        self.found: Found | None = None
+        self.found: ServerState | None = None
         """Set for as long as the server is not as it was found."""
 
     def call(self, method: str, *arguments: Any) -> Any:

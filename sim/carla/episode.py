@@ -10,9 +10,9 @@ from carla import command
 
 from jaywalk.core.arrays import Floats
 from jaywalk.core.errors import SimulatorError
-from jaywalk.sim.carla.blueprints import Wardrobe
+from jaywalk.sim.carla.blueprints import BlueprintCatalog
 from jaywalk.sim.carla.handedness import heading_of, matrix_of, transform, triple, vector
-from jaywalk.sim.carla.messages import TICK_SECONDS, TICKS_PER_STEP, Entrance, EpisodeSpec, Reading
+from jaywalk.sim.carla.messages import TICK_SECONDS, TICKS_PER_STEP, CarlaEpisodeConfig, Reading, Spawn
 from jaywalk.sim.carla.pedals import Pedals
 from jaywalk.sim.carla.sensors import Sensors
 
@@ -26,9 +26,9 @@ _WINGS_HEIGHT, _WINGS_SPACING = 200.0, 15.0
 _GONE = 1e4
 
 
-class Performance:
+class CarlaEpisode:
     def __init__(
-        self, client: Any, world: Any, town: Any, wardrobe: Wardrobe, spec: EpisodeSpec, timeout: float
+        self, client: Any, world: Any, town: Any, wardrobe: BlueprintCatalog, spec: CarlaEpisodeConfig, timeout: float
     ) -> None:
         self._client, self._world, self._town, self._wardrobe = client, world, town, wardrobe
         self._spec, self._timeout = spec, timeout
@@ -120,7 +120,7 @@ class Performance:
         control = carla.WalkerControl(vector(math.cos(angle), math.sin(angle)), distance / TICK_SECONDS)
         return [*commands, command.ApplyWalkerControl(actor, control)]
 
-    def _standing(self, entrance: Entrance, pose: Any, lift: float = 0.0) -> Any:
+    def _standing(self, entrance: Spawn, pose: Any, lift: float = 0.0) -> Any:
         """The transform that stands the centre of the actor's box on the ground at a pose."""
         x, y, heading = pose
         place = self._town.get_waypoint(carla.Location(vector(x, y)), True, carla.LaneType.Any)
@@ -217,5 +217,5 @@ class Performance:
         self._spawned = []
 
 
-def _walks(entrance: Entrance) -> bool:
+def _walks(entrance: Spawn) -> bool:
     return entrance.model.blueprint.startswith("walker.")

@@ -13,7 +13,7 @@ POINT_BYTES = 24
 
 
 @dataclass
-class Found:
+class ServerState:
     """How the server was before jaywalk came. With it, a new child can clean up after one that crashed."""
 
     version: str
@@ -33,7 +33,7 @@ class Model(NamedTuple):
     """Whether CARLA's box was unsound, so that the usual size stands in for it."""
 
 
-class Resident(NamedTuple):
+class ExistingActor(NamedTuple):
     """A vehicle or walker that is in the world already: parked scenery, or somebody else's actor."""
 
     id: int
@@ -48,21 +48,21 @@ class Resident(NamedTuple):
 class Town(NamedTuple):
     opendrive: str
     name: str
-    residents: list[Resident]
+    residents: list[ExistingActor]
     spawn_points: list[tuple[float, float, float]]
 
 
-class Entrance(NamedTuple):
+class Spawn(NamedTuple):
     model: Model
     pose: tuple[float, float, float]
     by_traffic_manager: bool = False
 
 
-class EpisodeSpec(NamedTuple):
-    ego: Entrance
+class CarlaEpisodeConfig(NamedTuple):
+    ego: Spawn
     speed: float
-    actors: list[Entrance]
-    residents: list[Resident]
+    actors: list[Spawn]
+    residents: list[ExistingActor]
     """Those that count as truth. Their rows follow the actors'."""
     hidden: list[int]
     """Parked scenery that is in an actor's way."""

@@ -9,9 +9,9 @@ import carla
 import numpy as np
 
 from jaywalk.core.errors import SimulatorError
-from jaywalk.sim.carla.blueprints import Wardrobe
+from jaywalk.sim.carla.blueprints import BlueprintCatalog
 from jaywalk.sim.carla.handedness import transform
-from jaywalk.sim.carla.messages import TICK_SECONDS, EpisodeSpec, buffer_slots
+from jaywalk.sim.carla.messages import TICK_SECONDS, CarlaEpisodeConfig, buffer_slots
 
 _PATIENCE = 0.25
 """For a frame that may well never come, s."""
@@ -20,7 +20,7 @@ _PATIENCE = 0.25
 class Sensors:
     """The semantic LiDAR stands in for the plain one: it casts the same rays, and says whom each one hit."""
 
-    def __init__(self, spec: EpisodeSpec, wardrobe: Wardrobe) -> None:
+    def __init__(self, spec: CarlaEpisodeConfig, wardrobe: BlueprintCatalog) -> None:
         lidar, (x, y, z) = spec.lidar, spec.ego.model.offset
         sweep = wardrobe.blueprint(
             "sensor.lidar.ray_cast_semantic",

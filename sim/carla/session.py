@@ -11,10 +11,18 @@ from jaywalk.core.arrays import Floats
 from jaywalk.core.errors import ServerLost, SimulatorError
 from jaywalk.core.world.kinds import Kind
 from jaywalk.sim.carla.address import Address
-from jaywalk.sim.carla.blueprints import MARK, SCENERY_TAGS, Wardrobe, kind_of, measure, weather_parameters
-from jaywalk.sim.carla.episode import Performance
+from jaywalk.sim.carla.blueprints import MARK, SCENERY_TAGS, BlueprintCatalog, kind_of, measure, weather_parameters
+from jaywalk.sim.carla.episode import CarlaEpisode
 from jaywalk.sim.carla.handedness import heading_of, triple
-from jaywalk.sim.carla.messages import TICK_SECONDS, EpisodeSpec, Found, Model, Reading, Resident, Town
+from jaywalk.sim.carla.messages import (
+    TICK_SECONDS,
+    CarlaEpisodeConfig,
+    ExistingActor,
+    Model,
+    Reading,
+    ServerState,
+    Town,
+)
 
 _CLIENT_THREADS = 8
 """With fewer, sensor callbacks can take every thread, and calls then time out."""
@@ -38,12 +46,12 @@ _FIRST_ANSWER_SECONDS, _FIRST_TICKS = 5.0, 5
 class Session:
     def __init__(self, address: Address) -> None:
         self._address = address
-        self._performance: Performance | None = None
+        self._performance: CarlaEpisode | None = None
         self._traffic_manager: Any = None
         self._sent_map: str | None = None
-        self.found: Found | None = None
+        self.found: ServerState | None = None
 
-    def open(self, found: Found | None) -> None:
+    def open(self, found: ServerState | None) -> None:
         """`found` comes from an earlier session that could not clean up after itself."""
         address = self._address
         try:
@@ -57,7 +65,7 @@ class Session:
         self._world = self._client.get_world()
         self._town = self._world.get_map()
         settings, weather = self._world.get_settings(), self._world.get_weather()
-        self.found = found or Found(
+        self.found = found or ServerState(
             server,
             self._town.name,
             {name: getattr(settings, name) for name in _SETTINGS},
@@ -71,7 +79,7 @@ class Session:
         orphans = [actor.id for actor in self._world.get_actors() if actor.attributes.get("role_name") == MARK]
         self._client.apply_batch_sync([command.DestroyActor(actor) for actor in sorted(orphans, reverse=True)], False)
         self._world.tick()
-        self._wardrobe = Wardrobe(self._world)
+        self._wardrobe = BlueprintCatalog(self._world)
 
     def _await_first_state(self) -> None:
         """The state's stream connects in the background, and misses a tick that comes too soon.
@@ -134,7 +142,7 @@ class Session:
         ]
         return Town(self._town.to_opendrive(), self._town.name, self._residents(strangers), spawn_points)
 
-    def _residents(self, strangers: list[Any]) -> list[Resident]:
+    def _residents(self, strangers: list[Any]) -> list[ExistingActor]:
         residents = []
         for tag in SCENERY_TAGS:
             for scenery in self._world.get_environment_objects(carla.CityObjectLabel.values[tag]):
@@ -145,13 +153,15 @@ class Session:
                 height = 2 * box.extent.z
                 if max(length, width) > _SHORTEST_VEHICLE:
                     ground_box = (x, y, heading_of(box.rotation), length, width)
-                    residents.append(Resident(scenery.id, False, kind_of([tag]), ground_box, z - height / 2, height))
+                    residents.append(
+                        ExistingActor(scenery.id, False, kind_of([tag]), ground_box, z - height / 2, height)
+                    )
         for actor in strangers:
             if not actor.type_id.startswith("sensor."):
                 kind, pose = kind_of(actor.semantic_tags), actor.get_transform()
                 (x, y, z), size = triple(pose.location), measure(actor.type_id, actor.bounding_box, kind).size
                 residents.append(
-                    Resident(actor.id, True, kind, (x, y, heading_of(pose.rotation), *size[:2]), z, size[2])
+                    ExistingActor(actor.id, True, kind, (x, y, heading_of(pose.rotation), *size[:2]), z, size[2])
                 )
         return residents
 
@@ -159,7 +169,7 @@ class Session:
         """For each kind and look."""
         return [self._wardrobe.model(self._client, self._world, Kind(kind), look) for kind, look in wanted]
 
-    def begin(self, spec: EpisodeSpec) -> Reading:
+    def begin(self, spec: CarlaEpisodeConfig) -> Reading:
         assert self.found is not None
         self._world.set_weather(weather_parameters(spec.weather.light, spec.weather.rain, spec.weather.fog))
         self.found.hidden = spec.hidden
@@ -169,7 +179,7 @@ class Session:
             self._traffic_manager = self._client.get_trafficmanager(self._address.traffic_port)
             self._traffic_manager.set_synchronous_mode(True)
             self._traffic_manager.set_random_device_seed(spec.seed % 2**31)
-        self._performance = Performance(
+        self._performance = CarlaEpisode(
             self._client, self._world, self._town, self._wardrobe, spec, self._address.timeout
         )
         return self._performance.begin(self._address.traffic_port)

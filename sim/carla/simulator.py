@@ -14,17 +14,17 @@ from jaywalk.core.randomness import stream
 from jaywalk.core.records import Ego, Frame
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.rig import Camera, Lidar, Rig
-from jaywalk.scenarios.instance import Staging
+from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim import noise
-from jaywalk.sim.actor_engine import Troupe
-from jaywalk.sim.actor_states import Bodies, Props
+from jaywalk.sim.actor_engine import ActorEngine
+from jaywalk.sim.actor_states import ActorStates, Props
 from jaywalk.sim.carla import labels
 from jaywalk.sim.carla.address import Address
 from jaywalk.sim.carla.bridge import Bridge
-from jaywalk.sim.carla.messages import POINT_BYTES, EpisodeSpec, Reading, buffer_slots
+from jaywalk.sim.carla.messages import POINT_BYTES, CarlaEpisodeConfig, Reading, buffer_slots
 from jaywalk.sim.carla.spawn_plan import cast
-from jaywalk.sim.simulator import NO_ACTOR, Moment, Sweep, Truth
-from jaywalk.sim.visibility import Counted, Visibility
+from jaywalk.sim.simulator import NO_ACTOR, GroundTruth, LidarScan, SimStep
+from jaywalk.sim.visibility import Counted, VisibilityModel
 
 _HEAD_START = 3
 """Votes that an actor's own id starts with as its instance id."""
@@ -36,20 +36,20 @@ class CarlaSimulator:
 
     def __init__(self, address: Address) -> None:
         self.address, self._server, self._bridge = str(address), address, Bridge(address)
-        self._asked: Staging | None = None
+        self._asked: ScenarioInstance | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self.client_seconds = 0.0
         """What the last step spent in the client's own calls."""
 
     @property
-    def staging(self) -> Staging:
-        return self._troupe.staging
+    def instance(self) -> ScenarioInstance:
+        return self._engine.instance
 
     def notes(self) -> dict[str, Any]:
         return self._notes
 
-    def reset(self, staging: Staging, rig: Rig) -> Moment:
-        road, server = staging.scenario.road, self._server
+    def reset(self, instance: ScenarioInstance, rig: Rig) -> SimStep:
+        road, server = instance.scenario.road, self._server
         opendrive = None
         if road.file:
             opendrive = Path(road.file).read_text(encoding="utf-8-sig", errors="replace").lstrip()
@@ -57,12 +57,16 @@ class CarlaSimulator:
             from jaywalk.scenarios.roads.opendrive_export import to_opendrive
 
             opendrive = to_opendrive(road)
-        town = self._bridge.call("prepare", opendrive, server.reload and self._asked in (None, staging))
-        self._asked = staging
+        town = self._bridge.call("prepare", opendrive, server.reload and self._asked in (None, instance))
+        self._asked = instance
         casting = cast(
-            staging, town, bool(opendrive), server.traffic, lambda wanted: self._bridge.call("models", wanted)
+            instance, town, bool(opendrive), server.traffic, lambda wanted: self._bridge.call("models", wanted)
         )
-        self._troupe, self._rig, self._visibility = Troupe(casting.staging), rig, Visibility(rig, self.props)
+        self._engine, self._rig, self._visibility_model = (
+            ActorEngine(casting.instance),
+            rig,
+            VisibilityModel(rig, self.props),
+        )
         self._lidar = rig.lidar or Lidar()
         self._slots = buffer_slots(rig.cameras, self._lidar)
         self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="jaywalk-", ignore_cleanup_errors=True)
@@ -71,7 +75,7 @@ class CarlaSimulator:
             np.memmap(buffer, np.uint8, "r+" if buffer.exists() else "w+", shape=self._slots[-1].stop)
         )
         self._scripted = sum(not actor.by_traffic_manager for actor in casting.actors)
-        self._on_foot = (self._troupe.kind <= Kind.CHILD).astype(np.int64)
+        self._on_foot = (self._engine.kind <= Kind.CHILD).astype(np.int64)
         self._notes: dict[str, Any] = {
             "version": self._bridge.found and self._bridge.found.version,
             "map": town.name,
@@ -79,22 +83,22 @@ class CarlaSimulator:
             "substituted_sizes": sorted({actor.model.blueprint for actor in casting.actors if actor.model.substituted}),
             "collision_sensor": [],
         }
-        weather, seed = staging.scenario.weather, stream(staging.seed, "carla")
-        spec = EpisodeSpec(
-            casting.ego, staging.start_speed, *casting[2:], rig.cameras, self._lidar, weather, seed, str(buffer)
+        weather, seed = instance.scenario.weather, stream(instance.seed, "carla")
+        spec = CarlaEpisodeConfig(
+            casting.ego, instance.start_speed, *casting[2:], rig.cameras, self._lidar, weather, seed, str(buffer)
         )
         reading: Reading = self._bridge.call("begin", spec)
         self._ballot = np.tile(np.array([NO_ACTOR, 0], np.int32), (labels.INSTANCE_IDS, 1))
         for row, actor in enumerate(reading.ids[1:]):
             if actor:
                 self._ballot[actor % labels.INSTANCE_IDS] = row, _HEAD_START
-        self._last: Truth | None = None
+        self._last: GroundTruth | None = None
         return self._moment(reading, 0.0)
 
-    def step(self, accel: float, steer: float) -> Moment:
-        troupe, vehicle = self._troupe, self.staging.scenario.ego.vehicle
-        troupe.advance()
-        targets = np.column_stack([troupe.state[name] for name in ("x", "y", "heading")])
+    def step(self, accel: float, steer: float) -> SimStep:
+        engine, vehicle = self._engine, self.instance.scenario.ego.vehicle
+        engine.advance()
+        targets = np.column_stack([engine.state[name] for name in ("x", "y", "heading")])
         accel = min(max(accel, -vehicle.max_decel), vehicle.max_accel)
         steer = min(max(steer, -vehicle.max_steer), vehicle.max_steer)
         return self._moment(self._bridge.call("step", accel, steer, targets), steer)
@@ -106,12 +110,12 @@ class CarlaSimulator:
             self._scratch.cleanup()
             self._scratch = None
 
-    def _measured(self, reading: Reading, steer: float) -> tuple[Ego, Bodies]:
+    def _measured(self, reading: Reading, steer: float) -> tuple[Ego, ActorStates]:
         """Poses are CARLA's, with heights counted from the ground below the ego."""
-        troupe, route, state, last = self._troupe, self.staging.route, self._troupe.state, self._last
+        engine, route, state, last = self._engine, self.instance.route, self._engine.state, self._last
         headings = reading.poses[:, 3]
         if last:
-            before = np.r_[last.ego.heading, last.bodies.heading]
+            before = np.r_[last.ego.heading, last.actor_states.heading]
             headings = before + (headings - before + math.pi) % (2 * math.pi) - math.pi
         else:
             headings[0] = (along := route.line.pose(route.start)[2]) + wrap(headings[0] - along)
@@ -125,63 +129,65 @@ class CarlaSimulator:
         poses, others = reading.poses[1:], slice(self._scripted, None)
         velocity = np.column_stack([state["vx"], state["vy"]])
         velocity[others] = poses[others, 4:]
-        troupe.follow(self._scripted, poses[others, :2], headings[1:][others], velocity[others])
+        engine.follow(self._scripted, poses[others, :2], headings[1:][others], velocity[others])
         position = poses[:, :3] - (0, 0, ground)
-        return ego, Bodies(
-            troupe.kind,
+        return ego, ActorStates(
+            engine.kind,
             position,
             headings[1:].copy(),
-            troupe.size,
+            engine.size,
             velocity,
             state["accel"].copy(),
             state["odometer"].copy(),
-            troupe.look,
+            engine.look,
         )
 
-    def _sweep(self, reading: Reading, bodies: Bodies) -> Sweep:
+    def _sweep(self, reading: Reading, actor_states: ActorStates) -> LidarScan:
         lidar, raw = self._lidar, self._buffer[: POINT_BYTES * reading.points].view(np.float32).reshape(-1, 6)
-        start = noise.starts(stream(self.staging.seed, "lidar"), 1, self._troupe.step)[0] // 2
+        start = noise.starts(stream(self.instance.seed, "lidar"), 1, self._engine.step)[0] // 2
         draws = (noise.normal_table()[start:], noise.uniform_table()[start:])
         optics = (lidar.position, lidar.range_noise, lidar.dropout)
-        return Sweep(*labels.read_sweep(raw, np.array(reading.ids), bodies.boxes, reading.sensors[0], *optics, *draws))
+        return LidarScan(
+            *labels.read_sweep(raw, np.array(reading.ids), actor_states.boxes, reading.sensors[0], *optics, *draws)
+        )
 
-    def _camera(self, index: int, camera: Camera, sweep: Sweep, counts: Floats) -> tuple[Bytes, Ints32]:
+    def _camera(self, index: int, camera: Camera, sweep: LidarScan, counts: Floats) -> tuple[Bytes, Ints32]:
         shape, (colours, instances) = (camera.height, camera.width), self._slots[1 + 2 * index : 3 + 2 * index]
-        image, owners = np.empty((*shape, 3), np.uint8), np.full(shape, NO_ACTOR, np.int32)
+        image, actor_ids = np.empty((*shape, 3), np.uint8), np.full(shape, NO_ACTOR, np.int32)
         labels.to_rgb(self._buffer[colours], image.ravel())
         pixels = self._buffer[instances].view(np.uint32).reshape(shape)
         labels.vote(pixels, *sweep, camera.projection, self._on_foot, self._ballot)
-        labels.read_owners(pixels, self._ballot, self._on_foot, owners, counts)
-        return image, owners
+        labels.read_owners(pixels, self._ballot, self._on_foot, actor_ids, counts)
+        return image, actor_ids
 
-    def _moment(self, reading: Reading, steer: float) -> Moment:
-        ego, bodies = self._measured(reading, steer)
-        cameras, sweep = self._rig.cameras, self._sweep(reading, bodies)
-        pixels = np.zeros((len(cameras), len(bodies)))
+    def _moment(self, reading: Reading, steer: float) -> SimStep:
+        ego, actor_states = self._measured(reading, steer)
+        cameras, sweep = self._rig.cameras, self._sweep(reading, actor_states)
+        pixels = np.zeros((len(cameras), len(actor_states)))
         views = [self._camera(index, camera, sweep, pixels[index]) for index, camera in enumerate(cameras)]
-        returns = np.bincount(sweep.owners[sweep.owners != NO_ACTOR], minlength=len(bodies)) / max(
+        returns = np.bincount(sweep.actor_ids[sweep.actor_ids != NO_ACTOR], minlength=len(actor_states)) / max(
             1 - self._lidar.dropout, 0.01
         )
         projections = [
             _projection(c, pose, ego, reading.poses[0, 2]) for c, pose in zip(cameras, reading.sensors[1:], strict=True)
         ]
-        sight = self._visibility.look(bodies, ego, Counted(pixels, returns, projections))
+        visibility = self._visibility_model.look(actor_states, ego, Counted(pixels, returns, projections))
         if self._rig.lidar is None:
-            sweep = Sweep(sweep.points[:0], sweep.owners[:0])
+            sweep = LidarScan(sweep.points[:0], sweep.actor_ids[:0])
 
         rows = {actor: row for row, actor in enumerate(reading.ids[1:]) if actor}
         events = [{"time": round(time, 2), "actor": rows.get(other)} for time, other in reading.collisions]
         self._notes["collision_sensor"] += events[: 20 - len(self._notes["collision_sensor"])]
         self.client_seconds = reading.client_seconds
-        self._last = self._troupe.truth(
+        self._last = self._engine.truth(
             ego,
-            bodies,
-            sight,
-            lambda: sweep.owners,
+            actor_states,
+            visibility,
+            lambda: sweep.actor_ids,
             lambda camera: views[camera][1],
             hit_scenery=any(e["actor"] is None for e in events),
         )
-        return Moment(Frame(lambda camera: views[camera][0], lambda: sweep.points), self._last)
+        return SimStep(Frame(lambda camera: views[camera][0], lambda: sweep.points), self._last)
 
 
 def _projection(camera: Camera, pose: Floats, ego: Ego, ground: float) -> Floats:

@@ -12,47 +12,51 @@ from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.randomness import stream
 from jaywalk.core.world.kinds import Kind
-from jaywalk.scenarios.instance import Staging, stage
-from jaywalk.scenarios.placed_actors import Role
-from jaywalk.scenarios.references import StagingError
+from jaywalk.scenarios.instance import ScenarioInstance, instantiate
+from jaywalk.scenarios.placed_actors import PlacedActor
+from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.roads.opendrive import parse_opendrive
-from jaywalk.sim.actor_tables import ego_role
-from jaywalk.sim.carla.messages import Entrance, Model, Resident, Town
+from jaywalk.sim.actor_tables import ego_actor
+from jaywalk.sim.carla.messages import ExistingActor, Model, Spawn, Town
 from jaywalk.sim.scenery import way_of
 
 _IN_SIGHT = 100.0
 _CLEAR_OF_OTHERS = 12.0
 
 
-class Casting(NamedTuple):
-    staging: Staging
-    ego: Entrance
-    actors: list[Entrance]
-    residents: list[Resident]
+class SpawnPlan(NamedTuple):
+    instance: ScenarioInstance
+    ego: Spawn
+    actors: list[Spawn]
+    residents: list[ExistingActor]
     hidden: list[int]
 
 
-def _standing(name: str, kind: Kind, pose: tuple[float, ...], size: tuple[float, ...]) -> Role:
+def _standing(name: str, kind: Kind, pose: tuple[float, ...], size: tuple[float, ...]) -> PlacedActor:
     x, y, heading = pose
     path = Polyline.through([(x, y), (x + math.cos(heading), y + math.sin(heading))])
-    return Role(name, kind, np.array(size), path, keeps_to_lane=True)
+    return PlacedActor(name, kind, np.array(size), path, keeps_to_lane=True)
 
 
 def cast(
-    staging: Staging, town: Town, own_road: bool, traffic: int, models: Callable[[list[tuple[int, int]]], list[Model]]
-) -> Casting:
+    instance: ScenarioInstance,
+    town: Town,
+    own_road: bool,
+    traffic: int,
+    models: Callable[[list[tuple[int, int]]], list[Model]],
+) -> SpawnPlan:
     """Walkers keep the scenario's size, since CARLA's boxes leave out their limbs."""
     (ego_model,) = models([(Kind.CAR, 0)])
-    scenario, seed = staging.scenario, staging.seed
+    scenario, seed = instance.scenario, instance.seed
     vehicle = scenario.ego.vehicle.model_copy(update=dict(zip(("length", "width"), ego_model.size, strict=False)))
     scenario = scenario.model_copy(update={"ego": scenario.ego.model_copy(update={"vehicle": vehicle})})
     try:
-        staging = stage(
-            scenario, staging.given_seed, None if own_road else parse_opendrive(town.opendrive.encode(), town.name)
+        instance = instantiate(
+            scenario, instance.given_seed, None if own_road else parse_opendrive(town.opendrive.encode(), town.name)
         )
-    except StagingError as error:
+    except PlacementError as error:
         raise NoFit(f"{town.name}: {error} Load another town, or add ?road=own to the address.") from None
-    route, roles = staging.route, list(staging.roles)
+    route, roles = instance.route, list(instance.actors)
     driven = route.line.poses(np.linspace(route.start, route.goal, 12))[:, :2]
 
     def from_route(place: tuple[float, ...]) -> float:
@@ -69,23 +73,23 @@ def cast(
         r if r.kind <= Kind.CHILD else replace(r, size=np.array(m.size)) for r, m in zip(roles, chosen, strict=True)
     ]
     actors = [
-        Entrance(m, pose, n >= len(starts)) for n, (m, pose) in enumerate(zip(chosen, starts + managed, strict=True))
+        Spawn(m, pose, n >= len(starts)) for n, (m, pose) in enumerate(zip(chosen, starts + managed, strict=True))
     ]
 
-    residents, hidden = _residents(town, [replace(ego_role(staging), directed=True), *roles], from_route)
+    residents, hidden = _residents(town, [replace(ego_actor(instance), directed=True), *roles], from_route)
     for each in residents:
         name = "visitor" if each.is_actor else "scenery"
         roles.append(_standing(name, Kind(each.kind), each.box[:3], (*each.box[3:], each.height)))
-    ego = Entrance(ego_model, route.line.pose(route.start))
-    return Casting(replace(staging, roles=tuple(roles)), ego, actors, residents, hidden)
+    ego = Spawn(ego_model, route.line.pose(route.start))
+    return SpawnPlan(replace(instance, actors=tuple(roles)), ego, actors, residents, hidden)
 
 
 def _residents(
-    town: Town, roles: list[Role], from_route: Callable[[tuple[float, ...]], float]
-) -> tuple[list[Resident], list[int]]:
+    town: Town, roles: list[PlacedActor], from_route: Callable[[tuple[float, ...]], float]
+) -> tuple[list[ExistingActor], list[int]]:
     """The town's own vehicles that join the episode, and the ids of those that stand in somebody's way."""
     ways = np.concatenate([way_of(role) for role in roles if not role.keeps_to_lane or not role.speed])
-    residents: list[Resident] = []
+    residents: list[ExistingActor] = []
     hidden = []
     for resident in sorted(town.residents, key=lambda each: -each.box[3] * each.box[4]):
         box = np.array(resident.box)

@@ -9,11 +9,11 @@ from jaywalk.core.arrays import Bytes, Floats, Floats32, Ints, Ints32
 from jaywalk.core.geometry.frames import rotation, to_ego, to_world
 from jaywalk.core.jit import kernel
 from jaywalk.core.randomness import stream, uniform
-from jaywalk.core.records import STEP_SECONDS, Ego
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego
 from jaywalk.core.world.rig import Camera, Vehicle
 from jaywalk.core.world.weather import Weather
 from jaywalk.sim import noise
-from jaywalk.sim.actor_states import Bodies, Prop
+from jaywalk.sim.actor_states import ActorStates, Prop
 from jaywalk.sim.embedded import raster
 from jaywalk.sim.embedded.furniture import LAMP_HEAD
 from jaywalk.sim.embedded.lighting import lighting
@@ -62,13 +62,13 @@ class CameraRenderer:
         self._sunlit = np.ones(scene.sky + 1, np.float32)
         self._sunlit[scene.prop_rows] = self._in_sun(props.position, props.size) | (props.kind == Prop.BUILDING)
 
-    def image(self, bodies: Bodies, ego: Ego, step: int) -> Bytes:
+    def image(self, actor_states: ActorStates, ego: Ego, step: int) -> Bytes:
         """(H, W, 3) RGB."""
         scene, light = self._scene, self._light
-        triangles, projected, drawn, matrix = self._draw(bodies, ego)
-        self._cast_shadows(triangles, matrix, bodies)
-        self._switch_lamps(bodies, step * STEP_SECONDS)
-        self._sunlit[: scene.actors] = self._in_sun(bodies.position, bodies.size)
+        triangles, projected, drawn, matrix = self._draw(actor_states, ego)
+        self._cast_shadows(triangles, matrix, actor_states)
+        self._switch_lamps(actor_states, step * DEFAULT_STEP_SECONDS)
+        self._sunlit[: scene.actors] = self._in_sun(actor_states.position, actor_states.size)
         table = np.zeros((len(drawn), PLANE_COLUMNS), np.float32)
         fill_planes(triangles.vertices, projected, triangles.faces, drawn, scene.palettes, self._sunlit, light, table)
         starts = noise.starts(self._key, self._camera.height, step)
@@ -88,26 +88,26 @@ class CameraRenderer:
             _rain(image, streaks, 60 + 150 * math.sqrt(light.horizon[1]), self._key + 1, step)
         return image
 
-    def labels(self, bodies: Bodies, ego: Ego) -> Labels:
+    def labels(self, actor_states: ActorStates, ego: Ego) -> Labels:
         """What the top left sample of each pixel shows."""
-        triangles, _, drawn, _ = self._draw(bodies, ego)
+        triangles, _, drawn, _ = self._draw(actor_states, ego)
         instances = triangles.vertices[triangles.faces[drawn, 0], 8].astype(np.int32)[self._winners[_TOP_LEFT]]
         depth = np.where(instances == self._scene.sky, np.inf, 1 / self._nearness[_TOP_LEFT]).astype(np.float32)
         actors = np.where(instances < self._scene.actors, instances + 1, 0).astype(np.int32)
         return Labels(depth, self._scene.classes[instances].astype(np.uint8), actors)
 
-    def materials(self, bodies: Bodies, ego: Ego) -> Ints32:
+    def materials(self, actor_states: ActorStates, ego: Ego) -> Ints32:
         """(H, W) the `Material` of the same samples."""
-        triangles, _, drawn, _ = self._draw(bodies, ego)
+        triangles, _, drawn, _ = self._draw(actor_states, ego)
         return np.asarray(triangles.faces[drawn, 3][self._winners[_TOP_LEFT]])
 
     def _in_sun(self, position: Floats, size: Floats) -> Ints:
         middle = position + size * (0, 0, 0.7)
         return sunlit(middle, self._light.sun_direction.astype(float), self._buildings).astype(np.int64)
 
-    def _draw(self, bodies: Bodies, ego: Ego) -> tuple[Triangles, Floats, Ints32, Floats]:
+    def _draw(self, actor_states: ActorStates, ego: Ego) -> tuple[Triangles, Floats, Ints32, Floats]:
         scene, camera = self._scene, self._camera
-        scene.move_actors(bodies)
+        scene.move_actors(actor_states)
         position = np.array([*to_world(camera.position[:2], ego), camera.z])
         matrix = np.zeros((3, 4))
         matrix[:, :3] = self._to_samples
@@ -135,10 +135,10 @@ class CameraRenderer:
         instances = np.append(np.flatnonzero(wanted), scene.sky)
         return instances, np.append(pixels_per_metre[wanted] > _FINE_PIXELS_PER_METRE, 0)
 
-    def _cast_shadows(self, triangles: Triangles, matrix: Floats, bodies: Bodies) -> None:
+    def _cast_shadows(self, triangles: Triangles, matrix: Floats, actor_states: ActorStates) -> None:
         scene = self._scene
         vertices, faces, floors = raster.casters(triangles.vertices, triangles.faces, scene.solids)
-        ground = np.append(bodies.position[:, 2], np.full(len(scene.props), 0.06)) - self._camera.z
+        ground = np.append(actor_states.position[:, 2], np.full(len(scene.props), 0.06)) - self._camera.z
         self._shadows[:] = 0
         if self._light.sun.any():
             flat = raster.flatten(vertices, ground, self._light.sun_direction)
@@ -147,12 +147,12 @@ class CameraRenderer:
         floors[:, :3] = np.arange(len(flat)).reshape(-1, 3)
         raster.stamp(raster.project(flat, matrix), floors, raster.UNDER_VEHICLE, self._shadows)
 
-    def _switch_lamps(self, bodies: Bodies, time: float) -> None:
+    def _switch_lamps(self, actor_states: ActorStates, time: float) -> None:
         scene, dark = self._scene, self._light.lamps
         glow = scene.palettes[:, :, 3]
-        running = bodies.odometer > 0
+        running = actor_states.odometer > 0
         glow[: scene.actors, Material.HEADLAMP] = 6 * dark * running
-        glow[: scene.actors, Material.TAIL_LAMP] = running * (dark + 2.5 * (bodies.accel < -0.7))
+        glow[: scene.actors, Material.TAIL_LAMP] = running * (dark + 2.5 * (actor_states.accel < -0.7))
         glow[scene.prop_rows, Material.STREET_LAMP] = 6 * dark * self._weather.street_lamps
         lenses = [Material.GREEN, Material.AMBER, Material.RED]
         for post, signal in enumerate(scene.road.signals, scene.actors):

@@ -7,13 +7,13 @@ import numpy as np
 from jaywalk.core.arrays import Floats
 from jaywalk.core.geometry.polyline import project_between
 from jaywalk.core.jit import kernel
-from jaywalk.core.records import STEP_SECONDS, Ego
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego
 from jaywalk.core.world.rig import Vehicle
 from jaywalk.core.world.road import Route
 
 GRAVITY = 9.81
 _SUBSTEPS = 10
-_SUBSTEP = STEP_SECONDS / _SUBSTEPS
+_SUBSTEP = DEFAULT_STEP_SECONDS / _SUBSTEPS
 _CORNERING_SHARE = 0.8
 """The share of the grip that steering may take. Brakes and motor get what is left of the friction circle."""
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from jaywalk.core.arrays import Floats, Floats32, Ints
 from jaywalk.core.world.kinds import Kind
-from jaywalk.sim.actor_states import Bodies
+from jaywalk.sim.actor_states import ActorStates
 
 HEIGHT = 1.75
 HIP, KNEE, ANKLE, SHOULDER, ELBOW = 0.92, 0.5, 0.08, 1.42, 1.12
@@ -105,12 +105,12 @@ def pose_table() -> Floats32:
     return np.array(poses)[:, :, :3].astype(np.float32)
 
 
-def poses_of(bodies: Bodies) -> Ints:
+def poses_of(actor_states: ActorStates) -> Ints:
     """(N,) each actor's row in `pose_table`."""
-    scale = bodies.size[:, 2] / HEIGHT
-    gait = np.searchsorted(_GAIT_SPEEDS, np.hypot(*bodies.velocity.T) / np.sqrt(scale))
-    gait[bodies.kind == Kind.CYCLIST] = Gait.PEDAL
-    gait[bodies.kind == Kind.MOTORCYCLIST] = Gait.RIDE
-    cycles = bodies.odometer / (_CYCLE_LENGTH * scale * np.where(gait == Gait.PEDAL, 3.0, 1.0))
-    poses: Ints = gait * PHASES + ((cycles * PHASES).astype(np.int64) + bodies.look) % PHASES
+    scale = actor_states.size[:, 2] / HEIGHT
+    gait = np.searchsorted(_GAIT_SPEEDS, np.hypot(*actor_states.velocity.T) / np.sqrt(scale))
+    gait[actor_states.kind == Kind.CYCLIST] = Gait.PEDAL
+    gait[actor_states.kind == Kind.MOTORCYCLIST] = Gait.RIDE
+    cycles = actor_states.odometer / (_CYCLE_LENGTH * scale * np.where(gait == Gait.PEDAL, 3.0, 1.0))
+    poses: Ints = gait * PHASES + ((cycles * PHASES).astype(np.int64) + actor_states.look) % PHASES
     return poses

@@ -16,10 +16,10 @@ from jaywalk.core.records import Ego
 from jaywalk.core.world.rig import Lidar
 from jaywalk.core.world.weather import Weather
 from jaywalk.sim import noise
-from jaywalk.sim.actor_states import Bodies
+from jaywalk.sim.actor_states import ActorStates
 from jaywalk.sim.embedded.materials import REFLECTIVITY
 from jaywalk.sim.embedded.scene import Scene
-from jaywalk.sim.simulator import NO_ACTOR, Sweep
+from jaywalk.sim.simulator import NO_ACTOR, LidarScan
 
 _WEAKEST_ECHO = 6e-6
 """Reflectivity times transmission over squared range, 1/m², below which a return is lost."""
@@ -42,9 +42,9 @@ class LidarRenderer:
         # Near-infrared light is scattered less than the contrast of an image suggests.
         self._optics = np.array([lidar.range, lidar.range_noise * (1 + weather.rain), loss, 0.6 * weather.extinction])
 
-    def sweep(self, bodies: Bodies, ego: Ego, step: int) -> Sweep:
+    def sweep(self, actor_states: ActorStates, ego: Ego, step: int) -> LidarScan:
         scene, lidar = self._scene, self._lidar
-        scene.move_actors(bodies)
+        scene.move_actors(actor_states)
         position = np.array([*to_world(lidar.position[:2], ego), lidar.z])
         distance = np.hypot(*(scene.centres - position[:2]).T) - scene.radii
         instances = np.flatnonzero(distance < lidar.range)
@@ -52,7 +52,7 @@ class LidarRenderer:
         local = _turned(vertices, rotation(-ego.heading), lidar.columns)
         self._reach.fill(0)
         _cast(local, faces, self._directions, self._slopes, self._first_beam, self._reach, self._hits)
-        points, owners = _echoes(
+        points, actor_ids = _echoes(
             self._reach,
             self._hits,
             vertices,
@@ -66,7 +66,7 @@ class LidarRenderer:
             noise.starts(self._key, lidar.columns, step),
             scene.actors,
         )
-        return Sweep(points, owners)
+        return LidarScan(points, actor_ids)
 
 
 @inline
@@ -168,7 +168,7 @@ def _echoes(
     actors: int,
 ) -> tuple[Floats32, Ints32]:
     limit, spread, loss, extinction = optics
-    points, owners = np.empty((reach.size, 4), np.float32), np.empty(reach.size, np.int32)
+    points, actor_ids = np.empty((reach.size, 4), np.float32), np.empty(reach.size, np.int32)
     stretch = np.sqrt(1.0 + slopes * slopes)
     count = np.uint64(0)
     for column in range(np.uint64(reach.shape[0])):
@@ -187,6 +187,6 @@ def _echoes(
             points[count, 0], points[count, 1] = origin[0] + level * cos, origin[1] + level * sin
             points[count, 2], points[count, 3] = origin[2] + level * slopes[beam], intensity
             instance = int(vertices[np.uint64(faces[face, 0]), 8])
-            owners[count] = instance if instance < actors else NO_ACTOR
+            actor_ids[count] = instance if instance < actors else NO_ACTOR
             count += np.uint64(1)
-    return points[:count], owners[:count]
+    return points[:count], actor_ids[:count]

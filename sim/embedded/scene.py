@@ -10,7 +10,7 @@ from jaywalk.core.arrays import Floats, Floats32, Ints, Ints32
 from jaywalk.core.jit import fast_kernel
 from jaywalk.core.world.kinds import KIND_NAMES, KIND_SIZE, Kind
 from jaywalk.core.world.road import Road
-from jaywalk.sim.actor_states import Bodies, Prop, Props
+from jaywalk.sim.actor_states import ActorStates, Prop, Props
 from jaywalk.sim.embedded.furniture import building, furniture
 from jaywalk.sim.embedded.gaits import HEIGHT, pose_table, poses_of
 from jaywalk.sim.embedded.lighting import sky_dome
@@ -48,11 +48,11 @@ def _actor_model(kind: Kind, size: Floats, look: int) -> tuple[Callable[[bool], 
 class Scene:
     """Instances are the actors, then the props, then the pieces of ground, then the sky."""
 
-    def __init__(self, road: Road, props: Props, bodies: Bodies, seed: int) -> None:
+    def __init__(self, road: Road, props: Props, actor_states: ActorStates, seed: int) -> None:
         self.road, self.props = road, props
         models: list[tuple[Mesh, Mesh]] = []
         scales = []
-        for kind, size, look in zip(bodies.kind, bodies.size, bodies.look.tolist(), strict=True):
+        for kind, size, look in zip(actor_states.kind, actor_states.size, actor_states.look.tolist(), strict=True):
             make, scale = _actor_model(Kind(kind), size, look)
             models.append((make(False), make(True)))
             scales.append(scale)
@@ -66,7 +66,7 @@ class Scene:
         ground = street_meshes(road)
         models += [(mesh, mesh) for mesh in (*ground, sky_dome())]
 
-        self.actors, self.solids = len(bodies), len(bodies) + len(props)
+        self.actors, self.solids = len(actor_states), len(actor_states) + len(props)
         self.prop_rows = slice(self.actors, self.solids)
         self.sky = len(models) - 1
         self._store(models)
@@ -77,15 +77,18 @@ class Scene:
 
         low = np.array([mesh.vertices[:, :3].min(axis=0) for mesh in ground], dtype=float)
         high = np.array([mesh.vertices[:, :3].max(axis=0) for mesh in ground], dtype=float)
-        size = np.concatenate([bodies.size, props.size, high - low])
-        self.centres = np.concatenate([bodies.position, props.position, (low + high) / 2])[:, :2]
+        size = np.concatenate([actor_states.size, props.size, high - low])
+        self.centres = np.concatenate([actor_states.position, props.position, (low + high) / 2])[:, :2]
         """(I - 1, 2) of the circle round each instance but the sky, m, world frame."""
         self.radii = np.hypot(size[:, 0], size[:, 1]) / 2 + 0.3
         self.radii[self.prop_rows][props.kind == Prop.LAMP] += 2.0
         self.heights = size[:, 2]
-        self.palettes = palettes(np.r_[bodies.look, props.look, np.full(len(ground) + 1, seed % 2**31)])
+        self.palettes = palettes(np.r_[actor_states.look, props.look, np.full(len(ground) + 1, seed % 2**31)])
         self.classes = np.r_[
-            bodies.kind, len(Kind) + props.kind, np.full(len(ground), CLASS_NAMES.index("ground")), len(CLASS_NAMES) - 1
+            actor_states.kind,
+            len(Kind) + props.kind,
+            np.full(len(ground), CLASS_NAMES.index("ground")),
+            len(CLASS_NAMES) - 1,
         ]
 
     def _store(self, models: list[tuple[Mesh, Mesh]]) -> None:
@@ -96,11 +99,11 @@ class Scene:
         self._vertices = np.concatenate([mesh.vertices for mesh in meshes.values()])
         self._faces = np.concatenate([mesh.faces for mesh in meshes.values()])
 
-    def move_actors(self, bodies: Bodies) -> None:
-        self._placement[: self.actors, :3] = bodies.position
-        self._placement[: self.actors, 3] = bodies.heading
-        self._poses[: self.actors] = poses_of(bodies)
-        self.centres[: self.actors] = bodies.position[:, :2]
+    def move_actors(self, actor_states: ActorStates) -> None:
+        self._placement[: self.actors, :3] = actor_states.position
+        self._placement[: self.actors, 3] = actor_states.heading
+        self._poses[: self.actors] = poses_of(actor_states)
+        self.centres[: self.actors] = actor_states.position[:, :2]
 
     def triangles(self, instances: Ints, fine: Ints, sensor: Floats) -> Triangles:
         """Pose some instances around a (3,) world position. `fine` is 1 for those that need the detailed mesh."""

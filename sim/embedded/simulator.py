@@ -10,13 +10,13 @@ from jaywalk.core.jit import kernel
 from jaywalk.core.records import Ego, Frame
 from jaywalk.core.world.lane_strips import ground_height
 from jaywalk.core.world.rig import Rig
-from jaywalk.scenarios.instance import Staging
-from jaywalk.sim.actor_engine import Troupe
-from jaywalk.sim.actor_states import Bodies, Props
+from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.sim.actor_engine import ActorEngine
+from jaywalk.sim.actor_states import ActorStates, Props
 from jaywalk.sim.embedded.chassis import Chassis
 from jaywalk.sim.scenery import furnish
-from jaywalk.sim.simulator import Moment, Sweep
-from jaywalk.sim.visibility import Visibility
+from jaywalk.sim.simulator import LidarScan, SimStep
+from jaywalk.sim.visibility import VisibilityModel
 
 if TYPE_CHECKING:
     from jaywalk.sim.embedded.camera import CameraRenderer
@@ -27,28 +27,28 @@ if TYPE_CHECKING:
 class World:
     """One episode's scenery and sensors. Meshes are made when the first sensor is read."""
 
-    def __init__(self, staging: Staging, rig: Rig) -> None:
-        self.staging, self.rig, self.troupe = staging, rig, Troupe(staging)
-        self.props = furnish(staging)
-        self.visibility = Visibility(rig, self.props)
-        self._last_sweep: tuple[Bodies, Sweep] | None = None
+    def __init__(self, instance: ScenarioInstance, rig: Rig) -> None:
+        self.instance, self.rig, self.engine = instance, rig, ActorEngine(instance)
+        self.props = furnish(instance)
+        self.visibility_model = VisibilityModel(rig, self.props)
+        self._last_sweep: tuple[ActorStates, LidarScan] | None = None
 
-    def bodies(self, state: Array) -> Bodies:
-        troupe = self.troupe
-        position, heading, velocity, accel, odometer = _kinematics(state, troupe.pavements)
-        return Bodies(troupe.kind, position, heading, troupe.size, velocity, accel, odometer, troupe.look)
+    def actor_states(self, state: Array) -> ActorStates:
+        engine = self.engine
+        position, heading, velocity, accel, odometer = _kinematics(state, engine.pavements)
+        return ActorStates(engine.kind, position, heading, engine.size, velocity, accel, odometer, engine.look)
 
     @cached_property
     def _scene(self) -> "Scene":
         from jaywalk.sim.embedded.scene import Scene
 
-        return Scene(self.staging.road, self.props, self.bodies(self.troupe.first_state), self.staging.seed)
+        return Scene(self.instance.road, self.props, self.actor_states(self.engine.first_state), self.instance.seed)
 
     @cached_property
     def cameras(self) -> list["CameraRenderer"]:
         from jaywalk.sim.embedded.camera import CameraRenderer
 
-        scenario, seed = self.staging.scenario, self.staging.seed
+        scenario, seed = self.instance.scenario, self.instance.seed
         return [CameraRenderer(self._scene, c, scenario.ego.vehicle, scenario.weather, seed) for c in self.rig.cameras]
 
     @cached_property
@@ -56,14 +56,14 @@ class World:
         from jaywalk.sim.embedded.lidar import LidarRenderer
 
         lidar = self.rig.lidar
-        return LidarRenderer(self._scene, lidar, self.staging.scenario.weather, self.staging.seed) if lidar else None
+        return LidarRenderer(self._scene, lidar, self.instance.scenario.weather, self.instance.seed) if lidar else None
 
-    def sweep(self, bodies: Bodies, ego: Ego, step: int) -> Sweep:
+    def sweep(self, actor_states: ActorStates, ego: Ego, step: int) -> LidarScan:
         if self.lidar is None:
-            return Sweep(np.empty((0, 4), np.float32), np.empty(0, np.int32))
+            return LidarScan(np.empty((0, 4), np.float32), np.empty(0, np.int32))
         # The points and their owners are asked for one after the other. Older sweeps are not worth their memory.
-        if self._last_sweep is None or self._last_sweep[0] is not bodies:
-            self._last_sweep = bodies, self.lidar.sweep(bodies, ego, step)
+        if self._last_sweep is None or self._last_sweep[0] is not actor_states:
+            self._last_sweep = actor_states, self.lidar.sweep(actor_states, ego, step)
         return self._last_sweep[1]
 
 
@@ -92,8 +92,8 @@ class EmbeddedSimulator:
         return self._world
 
     @property
-    def staging(self) -> Staging:
-        return self.world.staging
+    def instance(self) -> ScenarioInstance:
+        return self.world.instance
 
     @property
     def props(self) -> Props:
@@ -102,32 +102,32 @@ class EmbeddedSimulator:
     def notes(self) -> dict[str, Any]:
         return {}
 
-    def reset(self, staging: Staging, rig: Rig) -> Moment:
-        if self._world is None or self._world.staging is not staging or self._world.rig != rig:
-            self._world = World(staging, rig)
-        scenario = staging.scenario
-        self._chassis = Chassis(scenario.ego.vehicle, scenario.weather.friction, staging.route, staging.start_speed)
-        self._world.troupe.rewind()
+    def reset(self, instance: ScenarioInstance, rig: Rig) -> SimStep:
+        if self._world is None or self._world.instance is not instance or self._world.rig != rig:
+            self._world = World(instance, rig)
+        scenario = instance.scenario
+        self._chassis = Chassis(scenario.ego.vehicle, scenario.weather.friction, instance.route, instance.start_speed)
+        self._world.engine.rewind()
         return self._moment()
 
-    def step(self, accel: float, steer: float) -> Moment:
-        self.world.troupe.advance()
+    def step(self, accel: float, steer: float) -> SimStep:
+        self.world.engine.advance()
         self._chassis.step(accel, steer)
         return self._moment()
 
     def close(self) -> None:
         pass
 
-    def _moment(self) -> Moment:
+    def _moment(self) -> SimStep:
         world, ego = self.world, self._chassis.ego
-        bodies, step = world.bodies(world.troupe.state), world.troupe.step
-        sweep = partial(world.sweep, bodies, ego, step)
-        frame = Frame(lambda camera: world.cameras[camera].image(bodies, ego, step), lambda: sweep().points)
-        truth = world.troupe.truth(
+        actor_states, step = world.actor_states(world.engine.state), world.engine.step
+        sweep = partial(world.sweep, actor_states, ego, step)
+        frame = Frame(lambda camera: world.cameras[camera].image(actor_states, ego, step), lambda: sweep().points)
+        truth = world.engine.truth(
             ego,
-            bodies,
-            world.visibility.look(bodies, ego),
-            lambda: sweep().owners,
-            lambda camera: world.cameras[camera].labels(bodies, ego).actors - 1,
+            actor_states,
+            world.visibility_model.look(actor_states, ego),
+            lambda: sweep().actor_ids,
+            lambda camera: world.cameras[camera].labels(actor_states, ego).actors - 1,
         )
-        return Moment(frame, truth)
+        return SimStep(frame, truth)

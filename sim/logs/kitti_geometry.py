@@ -46,7 +46,9 @@ def as_detections(objects: Objects, poses: Floats) -> Detections:
     """Their `score` must be a chance. A weak detection is placed less well, above all along the line of sight."""
     position, heading = in_world(objects, poses)
     doubt = np.where(objects.type == PEDESTRIAN, 0.5, 1.0) * (1 + 2 * (1 - objects.score))
-    sight = (position - poses[:, :2]) / np.maximum(np.hypot(*(position - poses[:, :2]).T), 1e-9)[:, None]
-    covariance = doubt[:, None, None] ** 2 * (0.09**2 * np.eye(2) + 0.1**2 * sight[:, :, None] * sight[:, None])
+    visibility = (position - poses[:, :2]) / np.maximum(np.hypot(*(position - poses[:, :2]).T), 1e-9)[:, None]
+    covariance = doubt[:, None, None] ** 2 * (
+        0.09**2 * np.eye(2) + 0.1**2 * visibility[:, :, None] * visibility[:, None]
+    )
     category, size = CATEGORY_OF_KIND[KIND_OF_TYPE[objects.type]], objects.size[:, ::-1].copy()
     return Detections(category, objects.score, objects.image_box, None, None, position, size, heading, covariance)

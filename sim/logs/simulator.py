@@ -8,20 +8,20 @@ import numpy as np
 from jaywalk.core.arrays import Array, Bools, Floats, Ints32
 from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.geometry.frames import to_ego
-from jaywalk.core.records import FORECAST_TIMES, STEP_SECONDS, Ego, Frame
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, FORECAST_TIMES, Ego, Frame
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.rig import Rig
-from jaywalk.scenarios.instance import Staging
-from jaywalk.scenarios.placed_actors import Role
+from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.scenarios.placed_actors import PlacedActor
 from jaywalk.scenarios.schema import Scenario
-from jaywalk.sim.actor_states import Bodies, Props
+from jaywalk.sim.actor_states import ActorStates, Props
 from jaywalk.sim.contact import ego_box
 from jaywalk.sim.logs import kitti_files as kitti
 from jaywalk.sim.logs.drives import Drive, unmapped
 from jaywalk.sim.logs.kitti_files import Objects
 from jaywalk.sim.logs.kitti_geometry import KIND_OF_TYPE, in_world
-from jaywalk.sim.simulator import NO_ACTOR, Moment, Truth
-from jaywalk.sim.visibility import Sight
+from jaywalk.sim.simulator import NO_ACTOR, GroundTruth, SimStep
+from jaywalk.sim.visibility import ActorVisibility
 
 LOG = "log"
 HISTORY_STEPS = 5
@@ -29,7 +29,7 @@ HISTORY_STEPS = 5
 _ABSENT, _MARGIN = 1e6, 0.15
 _SHARES = np.array([1.0, 0.7, 0.35, 0.35])
 """The visible share that each of KITTI's levels of occlusion is taken for."""
-_AHEAD = np.rint(FORECAST_TIMES / STEP_SECONDS).astype(np.int64)
+_AHEAD = np.rint(FORECAST_TIMES / DEFAULT_STEP_SECONDS).astype(np.int64)
 
 
 class LogSimulator:
@@ -45,13 +45,13 @@ class LogSimulator:
         self._lay_out(labels.select(~np.isin(labels.type, (kitti.DONT_CARE, kitti.MISC))))
         road, route = unmapped(drive.poses)
         roles = tuple(
-            Role(f"label {number}", Kind(kind), size, route.line)
+            PlacedActor(f"label {number}", Kind(kind), size, route.line)
             for number, kind, size in zip(self._ids, self._kind, self._size, strict=True)
         )
-        scenario = Scenario(duration=max(len(drive.frames) * STEP_SECONDS, 0.1), notes=drive.notes)
-        self.staging = Staging(scenario, 0, road, route, 0.0, roles)
+        scenario = Scenario(duration=max(len(drive.frames) * DEFAULT_STEP_SECONDS, 0.1), notes=drive.notes)
+        self.instance = ScenarioInstance(scenario, 0, road, route, 0.0, roles)
         driven = np.hypot(*np.diff(drive.poses[:, :2], axis=0, prepend=drive.poses[:1, :2]).T)
-        speed = np.r_[driven[1:2], driven[1:]][: len(driven)] / STEP_SECONDS if len(driven) > 1 else driven
+        speed = np.r_[driven[1:2], driven[1:]][: len(driven)] / DEFAULT_STEP_SECONDS if len(driven) > 1 else driven
         self._ego = np.column_stack([drive.poses, speed, np.zeros((len(speed), 2)), np.cumsum(driven)])
 
     def _lay_out(self, labels: Objects) -> None:
@@ -72,7 +72,7 @@ class LogSimulator:
         for lag in range(1, HISTORY_STEPS + 1):
             both = present[lag:] & present[:-lag]
             moved = (self._position[lag:] - self._position[:-lag])[..., :2]
-            self._velocity[lag:][both] = moved[both] / (lag * STEP_SECONDS)
+            self._velocity[lag:][both] = moved[both] / (lag * DEFAULT_STEP_SECONDS)
 
     def is_labelled(self, step: int, places: Floats) -> Bools:
         """Whether somebody at each of (N, 2) world places would have had a label. A NaN place counts."""
@@ -91,27 +91,29 @@ class LogSimulator:
     def notes(self) -> dict[str, Any]:
         return {"frames": len(np.unique(self._drive.frames)), "labelled": self._drive.labels is not None}
 
-    def reset(self, staging: Staging, rig: Rig) -> Moment:
+    def reset(self, instance: ScenarioInstance, rig: Rig) -> SimStep:
         self.at = 0
         return self._moment()
 
-    def step(self, accel: float, steer: float) -> Moment:
+    def step(self, accel: float, steer: float) -> SimStep:
         self.at += 1
         return self._moment()
 
     def close(self) -> None:
         pass
 
-    def _point_owners(self, frame: Frame, bodies: Bodies, ego: Ego) -> Ints32:
-        points, owners = frame.points, np.full(len(frame.points), NO_ACTOR, np.int32)
-        for actor in np.flatnonzero(bodies.position[:, 0] < _ABSENT):
-            x, y = to_ego(bodies.position[actor, :2], ego)
-            own = (points[:, 0] - x + 1j * (points[:, 1] - y)) * np.exp(1j * (ego.heading - bodies.heading[actor]))
-            length, width, height = bodies.size[actor] + 2 * _MARGIN
-            above = points[:, 2] - bodies.position[actor, 2]
+    def _point_owners(self, frame: Frame, actor_states: ActorStates, ego: Ego) -> Ints32:
+        points, actor_ids = frame.points, np.full(len(frame.points), NO_ACTOR, np.int32)
+        for actor in np.flatnonzero(actor_states.position[:, 0] < _ABSENT):
+            x, y = to_ego(actor_states.position[actor, :2], ego)
+            own = (points[:, 0] - x + 1j * (points[:, 1] - y)) * np.exp(
+                1j * (ego.heading - actor_states.heading[actor])
+            )
+            length, width, height = actor_states.size[actor] + 2 * _MARGIN
+            above = points[:, 2] - actor_states.position[actor, 2]
             inside = (np.abs(own.real) < length / 2) & (np.abs(own.imag) < width / 2)
-            owners[inside & (above > _MARGIN) & (above < height)] = actor
-        return owners
+            actor_ids[inside & (above > _MARGIN) & (above < height)] = actor
+        return actor_ids
 
     def _future(self, step: int) -> Floats:
         """The labels to come. Where they end, straight on."""
@@ -119,28 +121,34 @@ class LogSimulator:
         straight = self._position[step, :, None, :2] + self._velocity[step, :, None] * FORECAST_TIMES[:, None]
         return np.where((later < _ABSENT) & (step + _AHEAD < len(self._position))[:, None], later, straight)
 
-    def _moment(self) -> Moment:
+    def _moment(self) -> SimStep:
         step, drive, share = self.at, self._drive, self._share[self.at]
         number, ego, still = int(drive.frames[step]), Ego(*self._ego[step].tolist()), np.zeros(len(share))
         frame = Frame(lambda _: drive.read_image(number), partial(drive.read_points, number))
         moving = (self._position[step], self._heading[step], self._size, self._velocity[step])
-        bodies, present = Bodies(self._kind, *moving, still, still, self._ids), share > 0
-        sight = Sight(present, present, present[:, None], share[:, None], share, lambda: self._image_box[step, :, None])
-        gaps, own, boxes = np.full(len(share), _ABSENT), ego_box(ego, self.staging.scenario.ego.vehicle), bodies.boxes
+        actor_states, present = ActorStates(self._kind, *moving, still, still, self._ids), share > 0
+        visibility = ActorVisibility(
+            present, present, present[:, None], share[:, None], share, lambda: self._image_box[step, :, None]
+        )
+        gaps, own, boxes = (
+            np.full(len(share), _ABSENT),
+            ego_box(ego, self.instance.scenario.ego.vehicle),
+            actor_states.boxes,
+        )
         gaps[present] = [box_gap(own, box) for box in boxes[present]]
         camera = drive.rig.cameras[0]
-        truth = Truth(
+        truth = GroundTruth(
             step=step,
-            time=round(step * STEP_SECONDS, 9),
+            time=round(step * DEFAULT_STEP_SECONDS, 9),
             ego=ego,
-            bodies=bodies,
-            sight=sight,
+            actor_states=actor_states,
+            visibility=visibility,
             gaps=gaps,
             contact=None,
             off_road=False,
             finished=step == len(drive.frames) - 1,
-            point_owners=partial(self._point_owners, frame, bodies, ego),
-            pixel_owners=lambda _: np.full((camera.height, camera.width), NO_ACTOR, np.int32),
+            point_actor_ids=partial(self._point_owners, frame, actor_states, ego),
+            pixel_actor_ids=lambda _: np.full((camera.height, camera.width), NO_ACTOR, np.int32),
             future=partial(self._future, step),
         )
-        return Moment(frame, truth)
+        return SimStep(frame, truth)

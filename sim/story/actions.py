@@ -8,11 +8,11 @@ import numpy as np
 from jaywalk.core.arrays import Array
 from jaywalk.core.jit import kernel
 from jaywalk.core.world.lane_strips import lane_at
-from jaywalk.sim.actor_tables import Cast, pose_on, project_on
+from jaywalk.sim.actor_tables import ActorTables, pose_on, project_on
 from jaywalk.sim.behaviours import catch_up, place
 from jaywalk.sim.story import event_tables as code
 from jaywalk.sim.story.checks import box_of
-from jaywalk.sim.story.event_tables import NOBODY, Cues
+from jaywalk.sim.story.event_tables import NOBODY, EventTables
 from jaywalk.sim.story.speeds import spacing_error, speed_asked, station_due
 
 _PEAK_RATE = np.array([1.0, 1.5, math.pi / 2])
@@ -21,7 +21,7 @@ _PEAK_BEND = np.array([4.0, 6.0, math.pi**2 / 2])
 
 
 @kernel
-def _lane_offset(cast: Cast, cues: Cues, state: Array, actor: Any, action: Any) -> float:
+def _lane_offset(cast: ActorTables, cues: EventTables, state: Array, actor: Any, action: Any) -> float:
     """The middle of the chosen lane, left of the actor's path. Beyond the road, lanes go on at the last width."""
     box = box_of(cast, state, action.lane_of, 0.0, False)
     s, d = project_on(cast.paths, actor, box[0], box[1], 0.0, np.inf)
@@ -39,7 +39,7 @@ def _lane_offset(cast: Cast, cues: Cues, state: Array, actor: Any, action: Any) 
 
 
 @kernel
-def _shift(cast: Cast, cues: Cues, state: Array, actor: Any, action: Any, now: float) -> float:
+def _shift(cast: ActorTables, cues: EventTables, state: Array, actor: Any, action: Any, now: float) -> float:
     """Returns when it will be over."""
     target = action.shift + (0.0 if action.lane_of == NOBODY else _lane_offset(cast, cues, state, actor, action))
     seconds, distance = action.shift_seconds, abs(target - actor.d)
@@ -55,7 +55,7 @@ def _shift(cast: Cast, cues: Cues, state: Array, actor: Any, action: Any, now: f
 
 
 @kernel
-def _jump(cast: Cast, state: Array, row: int) -> None:
+def _jump(cast: ActorTables, state: Array, row: int) -> None:
     """Show at once where `s` and `d` now have the actor, as of the step's start."""
     actor = state[row]
     x, y = actor.x, actor.y
@@ -65,7 +65,7 @@ def _jump(cast: Cast, state: Array, row: int) -> None:
 
 
 @kernel
-def _take_course(cast: Cast, cues: Cues, state: Array, event: Any, action: Any, now: float) -> None:
+def _take_course(cast: ActorTables, cues: EventTables, state: Array, event: Any, action: Any, now: float) -> None:
     actor, frame = state[event.actor], np.zeros(5)
     if action.beside != NOBODY:
         frame = box_of(cast, state, action.beside, actor.early, False)
@@ -95,7 +95,7 @@ def _ask_speed(state: Array, event: Any, action: Any) -> float:
 
 
 @kernel
-def begin(cast: Cast, cues: Cues, state: Array, index: int, time: float, now: float) -> None:
+def begin(cast: ActorTables, cues: EventTables, state: Array, index: int, time: float, now: float) -> None:
     """An action takes over from the event that was in charge of the same thing."""
     event, action = cues.events[index], cues.actions[index]
     actor, event.speed_end, event.shift_end = state[event.actor], now, now
@@ -125,7 +125,7 @@ def begin(cast: Cast, cues: Cues, state: Array, index: int, time: float, now: fl
 
 
 @kernel
-def _begin_speed_plan(cast: Cast, cues: Cues, state: Array, event: Any, action: Any, now: float) -> float:
+def _begin_speed_plan(cast: ActorTables, cues: EventTables, state: Array, event: Any, action: Any, now: float) -> float:
     """Returns when it will be over, if that is known."""
     if action.speed_plan <= code.KEEP_PACE:
         seconds = _ask_speed(state, event, action) + action.hold_seconds
@@ -140,7 +140,7 @@ def _begin_speed_plan(cast: Cast, cues: Cues, state: Array, event: Any, action: 
 
 
 @kernel
-def over_at(cues: Cues, state: Array, index: int, time: float) -> float:
+def over_at(cues: EventTables, state: Array, index: int, time: float) -> float:
     """When a running event's own action ends, as far as that can be foreseen."""
     event, action = cues.events[index], cues.actions[index]
     actor, speed_end, shift_end = state[event.actor], event.speed_end, event.shift_end
@@ -153,7 +153,7 @@ def over_at(cues: Cues, state: Array, index: int, time: float) -> float:
 
 
 @kernel
-def interrupt(cues: Cues, state: Array, index: int, time: float, now: float) -> None:
+def interrupt(cues: EventTables, state: Array, index: int, time: float, now: float) -> None:
     """The actor keeps the speed and the offset that it has come to."""
     event = cues.events[index]
     actor = state[event.actor]

@@ -8,10 +8,10 @@ import numpy as np
 from jaywalk.core.arrays import Array, Floats
 from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.jit import kernel
-from jaywalk.core.records import STEP_SECONDS
-from jaywalk.sim.actor_tables import Cast, pose_on, project_on
+from jaywalk.core.records import DEFAULT_STEP_SECONDS
+from jaywalk.sim.actor_tables import ActorTables, pose_on, project_on
 from jaywalk.sim.story import event_tables as code
-from jaywalk.sim.story.event_tables import NOBODY, Cues
+from jaywalk.sim.story.event_tables import NOBODY, EventTables
 
 _SAMPLES, _HALVINGS = 5, 30
 EARLY = 1e-9
@@ -20,7 +20,7 @@ _UNKNOWN = -1
 
 
 @kernel
-def box_of(cast: Cast, state: Array, row: int, seconds: float, whole: bool) -> Floats:
+def box_of(cast: ActorTables, state: Array, row: int, seconds: float, whole: bool) -> Floats:
     """(5,) an actor's ground box some seconds on; unless `whole`, only the point that its path places."""
     actor, traits = state[row], cast.traits[row]
     x, y = actor.x + actor.vx * seconds, actor.y + actor.vy * seconds
@@ -32,7 +32,7 @@ def box_of(cast: Cast, state: Array, row: int, seconds: float, whole: bool) -> F
 
 
 @kernel
-def _separation(cast: Cast, state: Array, check: Any, row: int, seconds: float) -> tuple[float, float]:
+def _separation(cast: ActorTables, state: Array, check: Any, row: int, seconds: float) -> tuple[float, float]:
     """The distance that a check asks for, and how far the other's middle is ahead of the actor's, m."""
     actor, whole = state[row], check.between_boxes == 1
     own = box_of(cast, state, row, seconds, whole)
@@ -56,7 +56,7 @@ def _separation(cast: Cast, state: Array, check: Any, row: int, seconds: float) 
 
 
 @kernel
-def _of_actor(cast: Cast, state: Array, check: Any, row: int, moment: float, seconds: float) -> float:
+def _of_actor(cast: ActorTables, state: Array, check: Any, row: int, moment: float, seconds: float) -> float:
     actor = state[row]
     if check.of == code.SPEED:
         return float(actor.speed)
@@ -90,7 +90,7 @@ def _of_event(event: Any, of: int, armed: float, moment: float) -> bool:
         return bool(event.status == code.DONE and min(event.ended, event.stopped) <= moment)
     # A transition shows for one step, to those that were already waiting.
     when = (event.started, event.ended, event.stopped, event.skipped)[of - code.STARTS]
-    return bool(armed - EARLY <= when <= moment < when + STEP_SECONDS)
+    return bool(armed - EARLY <= when <= moment < when + DEFAULT_STEP_SECONDS)
 
 
 @kernel
@@ -101,7 +101,9 @@ def _compare(check: Any, quantity: float) -> bool:
 
 
 @kernel
-def _holds(cast: Cast, cues: Cues, state: Array, check: Any, armed: float, time: float, moment: float) -> bool:
+def _holds(
+    cast: ActorTables, cues: EventTables, state: Array, check: Any, armed: float, time: float, moment: float
+) -> bool:
     if check.of <= code.WAITED:
         return _compare(check, moment - armed * (check.of == code.WAITED))
     if check.of == code.VARIABLE:
@@ -115,9 +117,11 @@ def _holds(cast: Cast, cues: Cues, state: Array, check: Any, armed: float, time:
 
 
 @kernel
-def _first_moment(cast: Cast, cues: Cues, state: Array, check: Any, armed: float, step: int, end: float) -> float:
+def _first_moment(
+    cast: ActorTables, cues: EventTables, state: Array, check: Any, armed: float, step: int, end: float
+) -> float:
     """Without its delay. Where the comparison turns between two samples, halving finds the moment."""
-    time = step * STEP_SECONDS
+    time = step * DEFAULT_STEP_SECONDS
     if check.step != step:
         check.level_before, check.step = check.level if check.step == step - 1 else _UNKNOWN, step
     start, found, before = max(time, armed), np.inf, check.level_before
@@ -141,8 +145,8 @@ def _first_moment(cast: Cast, cues: Cues, state: Array, check: Any, armed: float
 
 
 @kernel
-def _delayed(cues: Cues, check: Any, found: float, step: int) -> float:
-    time = step * STEP_SECONDS
+def _delayed(cues: EventTables, check: Any, found: float, step: int) -> float:
+    time = step * DEFAULT_STEP_SECONDS
     if check.edge == code.ONCE:
         check.since = min(check.since, found)
         return float(max(check.since + check.delay, time))
@@ -153,15 +157,15 @@ def _delayed(cues: Cues, check: Any, found: float, step: int) -> float:
     first = step - len(history) + 1
     for past in range(max(first, 0), min(first + 5, step + 1)):
         moment = history[past % len(history)]
-        lasted = (past + 1) * STEP_SECONDS - 2 * EARLY if check.edge == code.LEVEL else moment
-        if past * STEP_SECONDS - EARLY <= moment < np.inf and lasted + check.delay >= time - EARLY:
+        lasted = (past + 1) * DEFAULT_STEP_SECONDS - 2 * EARLY if check.edge == code.LEVEL else moment
+        if past * DEFAULT_STEP_SECONDS - EARLY <= moment < np.inf and lasted + check.delay >= time - EARLY:
             return float(max(moment + check.delay, time))
     return np.inf
 
 
 @kernel
 def holds_from(
-    cast: Cast, cues: Cues, state: Array, first: int, last: int, armed: float, step: int, end: float
+    cast: ActorTables, cues: EventTables, state: Array, first: int, last: int, armed: float, step: int, end: float
 ) -> float:
     """The first moment in a step at which some group of these checks holds; else infinity.
 

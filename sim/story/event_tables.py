@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from jaywalk.core.arrays import Array, Floats, Ints
-from jaywalk.core.records import STEP_SECONDS
+from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.core.world.lane_strips import lane_strips
 from jaywalk.core.world.road import CARRIAGEWAY
 from jaywalk.scenarios import events
 from jaywalk.scenarios.events import EGO, Action, Check, Condition, Event
-from jaywalk.scenarios.instance import Staging
+from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.scenarios.placed_actors import USUAL_ACCEL
 from jaywalk.sim.actor_tables import BEHAVIOURS, record
 
@@ -53,7 +53,7 @@ ACTION = record(
 """NaN and `NOBODY` mark what is not given."""
 
 
-class Cues(NamedTuple):
+class EventTables(NamedTuple):
     """An episode changes `events`, `checks`, `variables` and `history`."""
 
     events: Array
@@ -71,7 +71,7 @@ class Cues(NamedTuple):
     """The carriageway's strips."""
     steady_ego: bool
 
-    def copy(self) -> "Cues":
+    def copy(self) -> "EventTables":
         return self._replace(**{name: getattr(self, name).copy() for name in self._fields[:4]})
 
 
@@ -83,9 +83,9 @@ def _table(rows: list[dict[str, Any]], layout: np.dtype[np.void], no_float: floa
 
 
 class _Packer:
-    def __init__(self, staging: Staging) -> None:
-        self.staging, scenario = staging, staging.scenario
-        self.rows = {name: row for row, name in enumerate(scenario.actors)} | {EGO: len(staging.roles)}
+    def __init__(self, instance: ScenarioInstance) -> None:
+        self.instance, scenario = instance, instance.scenario
+        self.rows = {name: row for row, name in enumerate(scenario.actors)} | {EGO: len(instance.actors)}
         self.variables = {name: row for row, name in enumerate(scenario.variables)}
         self.events: list[dict[str, Any]] = []
         self.checks: list[dict[str, Any]] = []
@@ -129,13 +129,13 @@ class _Packer:
             "edge": get_args(events.Edge).index(check.edge),
             "actors_from": len(self.actors),
             "history_from": self.history,
-            "history_size": math.ceil(check.delay / STEP_SECONDS) + 3,
+            "history_size": math.ceil(check.delay / DEFAULT_STEP_SECONDS) + 3,
             "step": -2,
         }
         self.actors += [self.rows[name] for name in check.actors or [actor]]
         self.history += row["history_size"]
         if check.place:
-            row["x"], row["y"] = self.staging.locate(check.place)
+            row["x"], row["y"] = self.instance.locate(check.place)
         return row | {"actors_to": len(self.actors)}
 
     def _action(self, do: Action, actor: str) -> dict[str, Any]:
@@ -151,14 +151,14 @@ class _Packer:
         return row | (self._speed_plan(do, actor) if do.moves else {})
 
     def _speed_plan(self, do: Action, actor: str) -> dict[str, Any]:
-        rate = do.accel or USUAL_ACCEL[self.staging.roles[self.rows[actor]].kind]
+        rate = do.accel or USUAL_ACCEL[self.instance.actors[self.rows[actor]].kind]
         if do.kph is not None:
             return {"speed_plan": SET_SPEED, "speed": do.kph / 3.6, "rate": rate}
         if pace := do.pace:
             row = {"other": self.rows[pace.of], "factor": pace.factor, "speed": pace.plus_kph / 3.6, "rate": rate}
             return row | {"speed_plan": KEEP_PACE if pace.keep else SET_SPEED}
         if arrive := do.arrive:
-            places = (*self.staging.locate(arrive.at), *self.staging.locate(arrive.other_at))
+            places = (*self.instance.locate(arrive.at), *self.instance.locate(arrive.other_at))
             row = dict(zip(("x", "y", "other_x", "other_y"), places, strict=True))
             row |= {"speed_plan": ARRIVE, "other": self.rows[arrive.other], "metres": arrive.steady}
             return row | {"speed": arrive.kph and arrive.kph / 3.6}
@@ -170,7 +170,7 @@ class _Packer:
         return {}
 
     def _course(self, course: events.Course) -> dict[str, Any]:
-        line, stations = self.staging.line_through(course.path)
+        line, stations = self.instance.line_through(course.path)
         row = {"course_from": self.course_points, "course_start": course.start, "course_length": line.length}
         self.courses.append(line.table)
         self.course_points += len(line.table)
@@ -181,11 +181,11 @@ class _Packer:
         return row | {"times_to": len(self.timetables), "lasts": course.lasts and not course.times}
 
 
-def pack(staging: Staging) -> tuple[Cues, list[Floats]]:
+def pack(instance: ScenarioInstance) -> tuple[EventTables, list[Floats]]:
     """The cues at time 0, and the polyline tables of the courses that they name. Event 0 is the whole episode."""
-    packer, scenario = _Packer(staging), staging.scenario
+    packer, scenario = _Packer(instance), instance.scenario
     root = packer.add(Event(until=scenario.until, parts=scenario.story), EGO, NOBODY)
-    for role in staging.roles:
+    for role in instance.actors:
         previous = NOBODY
         for event in role.script:
             previous = packer.add(event, role.name, root, previous)
@@ -193,7 +193,7 @@ def pack(staging: Staging) -> tuple[Cues, list[Floats]]:
     for check in packer.checks:
         if IS_WAITING <= check["of"] <= SKIPS:
             check["subject"] = packer.named[check["name"]]
-    cues = Cues(
+    cues = EventTables(
         _table(packer.events, EVENT, math.inf, 0),
         _table(packer.checks, CHECK, math.inf, 0),
         np.array([(value, value, 0.0) for value in scenario.variables.values()]).reshape(-1, 3),
@@ -201,7 +201,7 @@ def pack(staging: Staging) -> tuple[Cues, list[Floats]]:
         _table(packer.actions, ACTION, math.nan, NOBODY),
         np.array(packer.actors, np.int64),
         np.array(packer.timetables, float).reshape(-1, 2),
-        lane_strips(staging.road, *CARRIAGEWAY),
-        staging.start_speed == staging.route.speed,
+        lane_strips(instance.road, *CARRIAGEWAY),
+        instance.start_speed == instance.route.speed,
     )
     return cues, packer.courses

@@ -4,16 +4,16 @@ import numpy as np
 
 from jaywalk.core.arrays import Array
 from jaywalk.core.jit import kernel
-from jaywalk.core.records import STEP_SECONDS
-from jaywalk.sim.actor_tables import Cast
+from jaywalk.core.records import DEFAULT_STEP_SECONDS
+from jaywalk.sim.actor_tables import ActorTables
 from jaywalk.sim.story.actions import begin, interrupt, over_at
 from jaywalk.sim.story.checks import EARLY, holds_from
-from jaywalk.sim.story.event_tables import DONE, DORMANT, NOBODY, OVERRIDE, PARALLEL, RUNNING, WAITING, Cues
+from jaywalk.sim.story.event_tables import DONE, DORMANT, NOBODY, OVERRIDE, PARALLEL, RUNNING, WAITING, EventTables
 from jaywalk.sim.story.speeds import sustain
 
 
 @kernel
-def _arm(cues: Cues, index: int, moment: float) -> None:
+def _arm(cues: EventTables, index: int, moment: float) -> None:
     event = cues.events[index]
     event.status, event.armed = WAITING, moment
     for check in range(event.when_from, event.until_to):
@@ -21,7 +21,7 @@ def _arm(cues: Cues, index: int, moment: float) -> None:
 
 
 @kernel
-def _stop(cues: Cues, state: Array, index: int, time: float, moment: float) -> None:
+def _stop(cues: EventTables, state: Array, index: int, time: float, moment: float) -> None:
     for part in range(index, cues.events[index].last):
         event = cues.events[part]
         if event.status == RUNNING and part:
@@ -31,7 +31,7 @@ def _stop(cues: Cues, state: Array, index: int, time: float, moment: float) -> N
 
 
 @kernel
-def _may_start(cues: Cues, state: Array, index: int, time: float, moment: float) -> bool:
+def _may_start(cues: EventTables, state: Array, index: int, time: float, moment: float) -> bool:
     """Applies the event's priority to the other parts of its enclosing event."""
     event = cues.events[index]
     other = event.parent + 1
@@ -46,7 +46,7 @@ def _may_start(cues: Cues, state: Array, index: int, time: float, moment: float)
 
 
 @kernel
-def _done_at(cues: Cues, state: Array, index: int, time: float) -> float:
+def _done_at(cues: EventTables, state: Array, index: int, time: float) -> float:
     moment, part = over_at(cues, state, index, time), index + 1
     while part < cues.events[index].last:
         event = cues.events[part]
@@ -56,9 +56,9 @@ def _done_at(cues: Cues, state: Array, index: int, time: float) -> float:
 
 
 @kernel
-def _look_at(cast: Cast, cues: Cues, state: Array, index: int, step: int, end: float) -> bool:
+def _look_at(cast: ActorTables, cues: EventTables, state: Array, index: int, step: int, end: float) -> bool:
     """Returns whether the event began or was stopped."""
-    event, time = cues.events[index], step * STEP_SECONDS
+    event, time = cues.events[index], step * DEFAULT_STEP_SECONDS
     if event.status == DORMANT and cues.events[event.parent].status == RUNNING:
         opener = cues.events[event.parent if event.previous == NOBODY else event.previous]
         if opener.runs or event.previous == NOBODY:
@@ -82,21 +82,21 @@ def _look_at(cast: Cast, cues: Cues, state: Array, index: int, step: int, end: f
 
 
 @kernel
-def _end_if_done(cues: Cues, state: Array, index: int, time: float, end: float) -> bool:
+def _end_if_done(cues: EventTables, state: Array, index: int, time: float, end: float) -> bool:
     event = cues.events[index]
     moment = _done_at(cues, state, index, time) if event.status == RUNNING else np.inf
     if moment >= end - EARLY:
         return False
     event.status, event.ended = DONE, moment
     if event.runs < event.times:
-        _arm(cues, index, time + STEP_SECONDS)
+        _arm(cues, index, time + DEFAULT_STEP_SECONDS)
     return True
 
 
 @kernel
-def fire(cast: Cast, cues: Cues, state: Array, step: int, seconds: float) -> None:
+def fire(cast: ActorTables, cues: EventTables, state: Array, step: int, seconds: float) -> None:
     """Begin and end what is due in the first seconds of a step."""
-    time, changed = step * STEP_SECONDS, True
+    time, changed = step * DEFAULT_STEP_SECONDS, True
     while changed:
         changed = False
         for index in range(len(cues.events)):
@@ -106,12 +106,12 @@ def fire(cast: Cast, cues: Cues, state: Array, step: int, seconds: float) -> Non
 
 
 @kernel
-def direct(cast: Cast, cues: Cues, state: Array, step: int) -> bool:
+def direct(cast: ActorTables, cues: EventTables, state: Array, step: int) -> bool:
     """Prepare the actors for a step. Returns whether the scenario's `until` ends the episode in it."""
-    time = step * STEP_SECONDS
-    fire(cast, cues, state, step, STEP_SECONDS)
+    time = step * DEFAULT_STEP_SECONDS
+    fire(cast, cues, state, step, DEFAULT_STEP_SECONDS)
     for row in range(len(state) - 1):
         index = state[row].speed_by
         if index > 0 and cues.events[index].speed_end > time + state[row].early:
-            sustain(cast, cues, state, index, time, time + STEP_SECONDS)
+            sustain(cast, cues, state, index, time, time + DEFAULT_STEP_SECONDS)
     return bool(cues.events[0].status == DONE)

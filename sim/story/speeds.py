@@ -7,11 +7,11 @@ import numpy as np
 
 from jaywalk.core.arrays import Array
 from jaywalk.core.jit import kernel
-from jaywalk.sim.actor_tables import Cast, project_on
+from jaywalk.sim.actor_tables import ActorTables, project_on
 from jaywalk.sim.behaviours import LINEAR, catch_up, ease
 from jaywalk.sim.story import event_tables as code
 from jaywalk.sim.story.checks import box_of
-from jaywalk.sim.story.event_tables import NOBODY, Cues
+from jaywalk.sim.story.event_tables import NOBODY, EventTables
 
 _FASTEST, _NEVER = 250 / 3.6, 1e6
 
@@ -34,7 +34,7 @@ def _reach(actor: Any, speed: float, seconds: float) -> None:
 
 
 @kernel
-def _due(cast: Cast, cues: Cues, state: Array, action: Any, time: float) -> float:
+def _due(cast: ActorTables, cues: EventTables, state: Array, action: Any, time: float) -> float:
     """When the other gets to its place. For the ego that is when it would without braking."""
     other = state[action.other]
     s = project_on(cast.paths, other, action.other_x, action.other_y, 0.0, np.inf)[0]
@@ -45,7 +45,9 @@ def _due(cast: Cast, cues: Cues, state: Array, action: Any, time: float) -> floa
 
 
 @kernel
-def _arrive(cast: Cast, cues: Cues, state: Array, event: Any, action: Any, time: float, end: float) -> None:
+def _arrive(
+    cast: ActorTables, cues: EventTables, state: Array, event: Any, action: Any, time: float, end: float
+) -> None:
     """Two changes of speed at one rate, with a wait between them if there is time to spare, then the steady part."""
     actor = state[event.actor]
     now = time + actor.early
@@ -77,7 +79,7 @@ def _arrive(cast: Cast, cues: Cues, state: Array, event: Any, action: Any, time:
 
 
 @kernel
-def spacing_error(cast: Cast, state: Array, row: int, action: Any) -> float:
+def spacing_error(cast: ActorTables, state: Array, row: int, action: Any) -> float:
     """How far the actor is short of where it should be, m."""
     actor, other, whole = state[row], state[action.other], action.between_boxes == 1
     box = box_of(cast, state, action.other, actor.early, whole)
@@ -87,7 +89,7 @@ def spacing_error(cast: Cast, state: Array, row: int, action: Any) -> float:
 
 
 @kernel
-def _keep_spacing(cast: Cast, state: Array, event: Any, action: Any, time: float, end: float) -> None:
+def _keep_spacing(cast: ActorTables, state: Array, event: Any, action: Any, time: float, end: float) -> None:
     actor, pace = state[event.actor], state[action.other].speed
     error = spacing_error(cast, state, event.actor, action)
     if math.isnan(action.rate):
@@ -102,7 +104,7 @@ def _keep_spacing(cast: Cast, state: Array, event: Any, action: Any, time: float
 
 
 @kernel
-def station_due(cues: Cues, event: Any, action: Any, moment: float) -> float:
+def station_due(cues: EventTables, event: Any, action: Any, moment: float) -> float:
     """Where on its path a timetable has the actor, m."""
     table = cues.timetables[action.times_from : action.times_to]
     moment -= 0.0 if action.by_clock else event.started
@@ -112,7 +114,7 @@ def station_due(cues: Cues, event: Any, action: Any, moment: float) -> float:
 
 
 @kernel
-def sustain(cast: Cast, cues: Cues, state: Array, index: int, time: float, end: float) -> None:
+def sustain(cast: ActorTables, cues: EventTables, state: Array, index: int, time: float, end: float) -> None:
     """For an event that is in charge of its actor's speed in this step."""
     event, action = cues.events[index], cues.actions[index]
     actor = state[event.actor]

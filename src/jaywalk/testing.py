@@ -20,9 +20,9 @@ from jaywalk.results.reproduction import repeating_command
 from jaywalk.results.runs import Run
 from jaywalk.scenarios.logical import Source
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, open_simulator
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import DEFAULT_STACK
-from jaywalk.stack.system import Faults, Target, build_stack
+from jaywalk.stack.system import FaultChoice, Target, build_stack
 
 if TYPE_CHECKING:
     import polars as pl
@@ -41,37 +41,41 @@ class Marked:
         stack: Target = DEFAULT_STACK,
         use: Mapping[str, Any] | None = None,
         agent: Any = DEFAULT_AGENT,
-        faults: Faults = None,
+        faults: FaultChoice = None,
         repairs: Iterable[str] = (),
         harm: Harm = fatality_risk,
         sim: str = DEFAULT_SIMULATOR,
     ) -> None:
-        drivers = [build_stack(stack, use, faults, repairs)], [Part.choose("agent", agent)]
+        drivers = [build_stack(stack, use, faults, repairs)], [ComponentSpec.choose("agent", agent)]
         self.plan, self.sim = Plan.of(several(target), set or {}, seed, seeds, *drivers, [sim], harm=harm), sim
         self.plan.check()
 
     def names(self) -> list[str]:
-        members = ((self.plan.member(number), self.plan.locate(number)[1]) for number in range(len(self.plan)))
+        items = ((self.plan.suite_item(number), self.plan.locate(number)[1]) for number in range(len(self.plan)))
         return [
             "-".join(
-                [member.family.name, *(f"{name}={value}" for name, value in member.settings.items()), f"seed{seed}"]
+                [
+                    suite_item.logical.name,
+                    *(f"{name}={value}" for name, value in suite_item.settings.items()),
+                    f"seed{seed}",
+                ]
             )
-            for member, seed in members
+            for suite_item, seed in items
         ]
 
     def play(self, number: int) -> "Episode":
         with closing(open_simulator(self.sim)) as simulator:
-            return Episode(play(self.plan.trial(number), simulator), self.plan.harm, marked=self, number=number)
+            return Episode(play(self.plan.spec(number), simulator), self.plan.harm, marked=self, number=number)
 
     def play_all(self, workers: int | None) -> "Episodes":
         import polars as pl
 
-        from jaywalk.experiments.executors.local import Capacity
+        from jaywalk.experiments.executors.local import ExecutorConfig
         from jaywalk.experiments.studies.rows import Scoring
         from jaywalk.experiments.studies.runner import run_episodes
 
         count, score = len(self.plan), Scoring(self.plan.harm, errors=False)
-        rows = list(run_episodes(self.plan, range(count), count, score, Capacity(workers)))
+        rows = list(run_episodes(self.plan, range(count), count, score, ExecutorConfig(workers)))
         for row in rows:
             if row["error"]:
                 raise JaywalkError(f"{row['scenario']}, seed {row['seed']}: {row['error']}")
@@ -120,8 +124,8 @@ class Episode(Run):
             why = explain(self, measure=self._measure, out=folder)
             largest = max(why.shares, key=why.shares.__getitem__) if max(why.shares.values()) > 0 else "none"
             found = {"Cause": why.cause or largest, "Story": " ".join(why.story), "Report": str(folder / "report.html")}
-            member = self.marked.plan.member(self.number)
-            return found | {"Repeat": repeating_command(member, self.episode.trial, self.marked.sim, folder)}
+            suite_item = self.marked.plan.suite_item(self.number)
+            return found | {"Repeat": repeating_command(suite_item, self.episode.spec, self.marked.sim, folder)}
         except JaywalkError as error:
             return found | {"Not explained": str(error)}
 

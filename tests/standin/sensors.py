@@ -8,7 +8,7 @@ from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.rig import Camera, Lidar, Vehicle
 from jaywalk.core.world.weather import Weather
-from jaywalk.sim.actor_states import Bodies, Props
+from jaywalk.sim.actor_states import ActorStates, Props
 from jaywalk.sim.embedded.camera import CameraRenderer
 from jaywalk.sim.embedded.lidar import LidarRenderer
 from jaywalk.sim.embedded.scene import Scene
@@ -21,7 +21,7 @@ _ROAD_TAG = 1
 def bodies_of(actors, unseen=None):
     """A camera does not see the car that it sits in, so that one is buried."""
     count = len(actors)
-    return Bodies(
+    return ActorStates(
         kind=np.array([actor.kind for actor in actors], np.int64),
         position=np.reshape(
             [frames.on_map(actor.foot) - (0, 0, 99 * (actor.id == unseen)) for actor in actors], (count, 3)
@@ -59,11 +59,11 @@ class Studio:
         camera = Camera(width=width, height=height, fov_deg=fov, x=0, z=round(up, 2), pitch_deg=round(-pose[1][0], 2))
         if camera not in self._renderers:
             self._renderers[camera] = CameraRenderer(self._scene, camera, Vehicle(), self._weather, 0)
-        bodies, bgra = bodies_of(self.actors, sensor.parent), np.full((height, width, 4), 255, np.uint8)
+        actor_states, bgra = bodies_of(self.actors, sensor.parent), np.full((height, width, 4), 255, np.uint8)
         if sensor.name.endswith("rgb"):
-            bgra[..., :3] = self._renderers[camera].image(bodies, at, 0)[..., ::-1]
+            bgra[..., :3] = self._renderers[camera].image(actor_states, at, 0)[..., ::-1]
         else:
-            rows = self._renderers[camera].labels(bodies, at).actors - 1
+            rows = self._renderers[camera].labels(actor_states, at).actors - 1
             instances = self._instances.astype(np.uint32)
             bgra = (instances >> 8 & 255 | (instances & 255) << 8 | self._tags << 16 | 255 << 24).astype("<u4")[rows]
         return RGB if sensor.name.endswith("rgb") else INSTANCES, struct.pack(
@@ -85,14 +85,14 @@ class Studio:
         )
         if lidar not in self._renderers:
             self._renderers[lidar] = LidarRenderer(self._scene, lidar, Weather(), 0)
-        points, owners = self._renderers[lidar].sweep(bodies_of(self.actors), at, 0)
+        points, actor_ids = self._renderers[lidar].sweep(bodies_of(self.actors), at, 0)
         forward, left, height = points[:, :3].T
         # A tick sweeps only its share of a turn, and a walker without physics returns nothing.
-        kept = np.array([actor.physics or actor.kind > Kind.CHILD for actor in self.actors] + [True])[owners]
+        kept = np.array([actor.physics or actor.kind > Kind.CHILD for actor in self.actors] + [True])[actor_ids]
         if turns < 0.999:
             kept &= (np.arctan2(-left, forward) / (2 * np.pi) - frame * turns) % 1 < turns
         rows = np.empty((len(points), 6), np.float32)
         rows[:, 0], rows[:, 1], rows[:, 2], rows[:, 3] = forward, -left, height - lidar.z, 1
-        rows.view(np.uint32)[:, 4], rows.view(np.uint32)[:, 5] = self._ids[owners], self._tags[owners]
+        rows.view(np.uint32)[:, 4], rows.view(np.uint32)[:, 5] = self._ids[actor_ids], self._tags[actor_ids]
         rows = rows if kept.all() else rows[kept]
         return struct.pack(f"<fI{channels}I", 0, channels, len(rows), *[0] * (channels - 1)) + rows.tobytes()

@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from jaywalk.agents import DEFAULT_AGENT
-from jaywalk.attribution.explanation import Explanation, explain_trial
+from jaywalk.attribution.explanation import Explanation, explain_episode
 from jaywalk.attribution.shares import choose_measure, start_reruns
 from jaywalk.core.errors import InputError, SimulatorError
-from jaywalk.loop.episodes import Trial, play, warm_up
+from jaywalk.loop.episodes import EpisodeSpec, play, warm_up
 from jaywalk.metrics.safety import Harm, fatality_risk, harm_of
 from jaywalk.report.pages import explanation_page, run_page
 from jaywalk.results.folders import MANIFEST, manifest, new_folder, require_free, to_json
-from jaywalk.results.runs import Run, load_trial, repeats, save_run
-from jaywalk.scenarios.logical import DEFAULT_SCENARIO, Family, Source
+from jaywalk.results.runs import Run, load_episode_spec, repeats, save_run
+from jaywalk.scenarios.logical import DEFAULT_SCENARIO, LogicalScenario, Source
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, carla_address, open_simulator, world_of
 from jaywalk.stack import PIPELINE
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import DEFAULT_STACK, Stack, check_stages
-from jaywalk.stack.system import Faults, Target, build_stack
+from jaywalk.stack.system import FaultChoice, Target, build_stack
 
 
 def run(
@@ -32,7 +32,7 @@ def run(
     stack: Target = DEFAULT_STACK,
     use: Mapping[str, Any] | None = None,
     agent: Any = DEFAULT_AGENT,
-    faults: Faults = None,
+    faults: FaultChoice = None,
     repairs: Iterable[str] = (),
     sim: str = DEFAULT_SIMULATOR,
     harm: Harm = fatality_risk,
@@ -55,11 +55,13 @@ def run(
     """
     if out is not None:
         require_free(Path(out))
-    case = Family.load(scenario).case(seed, set)
-    trial = Trial(case, build_stack(stack, use, faults, repairs).for_simulator(sim), Part.choose("agent", agent))
+    case = LogicalScenario.load(scenario).case(seed, set)
+    spec = EpisodeSpec(
+        case, build_stack(stack, use, faults, repairs).for_simulator(sim), ComponentSpec.choose("agent", agent)
+    )
     with closing(open_simulator(sim)) as simulator:
-        warm_up(trial)
-        result = Run(play(trial, simulator, frames=out is not None and report), harm)
+        warm_up(spec)
+        result = Run(play(spec, simulator, frames=out is not None and report), harm)
         if out is not None:
             save_run(result, Path(out), run_page if report else None)
     return result
@@ -67,17 +69,17 @@ def run(
 
 def _reopen(
     folder: Path, stack: Target | None, chosen: Mapping[str, Any], sim: str | None
-) -> tuple[Trial, dict[str, Any], str]:
+) -> tuple[EpisodeSpec, dict[str, Any], str]:
     """A run folder's trial, manifest and simulator."""
-    offered = dict(Stack.load(stack).parts) if stack else {}
-    offered |= {role.lower(): Part.choose(role.lower(), choice) for role, choice in chosen.items()}
-    trial, stored = load_trial(folder, offered)
+    offered = dict(Stack.load(stack).components) if stack else {}
+    offered |= {role.lower(): ComponentSpec.choose(role.lower(), choice) for role, choice in chosen.items()}
+    spec, stored = load_episode_spec(folder, offered)
     address = str(stored.get("address"))
     if sim is None and (server := carla_address(address)) and not server.is_local:
         raise InputError(f"{folder} was made on {address}, and a run folder never connects by itself. Give --sim.")
     if sim is not None and world_of(sim) != world_of(address):
         raise InputError(f"{folder} was made on {world_of(address)}, and can be explained only there.")
-    return trial, stored, sim or address
+    return spec, stored, sim or address
 
 
 def explain(
@@ -105,15 +107,15 @@ def explain(
     if out is not None:
         require_free(Path(out))
     if isinstance(run, Run):
-        trial, stored, address = run.episode.trial, run.as_json(), sim or run.episode.recording.address
+        spec, stored, address = run.episode.spec, run.as_json(), sim or run.episode.recording.address
     else:
         check_stages(use or (), PIPELINE)
         chosen = {**(use or {}), **({} if agent is None else {"agent": agent})}
-        trial, stored, address = _reopen(Path(run), stack, chosen, sim)
+        spec, stored, address = _reopen(Path(run), stack, chosen, sim)
     harm = harm or (run.harm if isinstance(run, Run) else fatality_risk)
     digest, outcome = stored.get("digest"), stored.get("outcome", {})
     with closing(open_simulator(address)) as simulator:
-        reruns = start_reruns(trial, simulator, measure)
+        reruns = start_reruns(spec, simulator, measure)
         replayed = reruns.original.recording
         is_same = replayed.digest == digest or (not isinstance(run, Run) and repeats(Path(run), replayed))
         if simulator.repeatable and not is_same:
@@ -130,7 +132,7 @@ def explain(
         scored_alike = math.isclose(harm_of(replayed, harm), outcome.get("harm", 0.0), rel_tol=1e-4)
         if simulator.repeatable and measure == "harm" and not scored_alike:
             logging.getLogger("jaywalk").warning("The run was scored with another harm function. Pass it as harm=.")
-        explanation = explain_trial(reruns, measure, harm)
+        explanation = explain_episode(reruns, measure, harm)
         if out is not None:
             with new_folder(Path(out)) as scratch:
                 if report:

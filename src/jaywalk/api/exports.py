@@ -10,11 +10,11 @@ from jaywalk.core.errors import unknown
 from jaywalk.experiments.studies.plan import Plan, several
 from jaywalk.experiments.studies.runner import progress_bar
 from jaywalk.logs.exporting import check_rig, write_kitti, write_yolo
-from jaywalk.loop.episodes import moments_of
+from jaywalk.loop.episodes import iterate_steps
 from jaywalk.results.folders import MANIFEST, manifest, new_folder, require_free, to_json
 from jaywalk.scenarios.logical import Source
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, open_simulator
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 from jaywalk.stack.system import Target
 
@@ -44,7 +44,9 @@ def export(
     if (format := format.lower()) not in FORMATS:
         raise unknown("format", format, FORMATS)
     require_free(Path(out))
-    plan = Plan.of(several(target), set or {}, seed, seeds, [Stack.load(stack)], [Part.choose("agent", agent)], [sim])
+    plan = Plan.of(
+        several(target), set or {}, seed, seeds, [Stack.load(stack)], [ComponentSpec.choose("agent", agent)], [sim]
+    )
     check_rig(rig := plan.arms[0].stack.rig, format)
     plan.check()
     sequences: list[dict[str, Any]] = []
@@ -53,13 +55,13 @@ def export(
         closing(open_simulator(sim)) as simulator,
         progress_bar(progress, len(plan)) as advance,
     ):
-        for trial in map(plan.trial, range(len(plan))):
-            name, case, moments = f"{len(sequences):04}", trial.case, moments_of(trial, simulator)
+        for spec in map(plan.spec, range(len(plan))):
+            name, case, sim_steps = f"{len(sequences):04}", spec.case, iterate_steps(spec, simulator)
             if format == "kitti":
-                frames = write_kitti((loop.moment for loop in moments), rig, folder, name)
+                frames = write_kitti((loop.sim_step for loop in sim_steps), rig, folder, name)
             else:
                 split = "val" if (case.seed - seed) % _EVERY_FIFTH == 1 else "train"
-                frames = write_yolo((loop.moment for loop in moments), rig, folder, name, split)
+                frames = write_yolo((loop.sim_step for loop in sim_steps), rig, folder, name, split)
             sequences.append(
                 {
                     "name": name,

@@ -7,7 +7,7 @@ from typing import Any
 
 from jaywalk.api.studies import REPORTED_EPISODES, save_episodes
 from jaywalk.core.errors import InputError
-from jaywalk.experiments.executors.local import Capacity
+from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.gate.baseline import Baseline
 from jaywalk.experiments.gate.checking import Checked, check_plan
 from jaywalk.experiments.studies.plan import Plan, several
@@ -15,9 +15,9 @@ from jaywalk.report.gate import check_page
 from jaywalk.results.folders import MANIFEST, manifest, new_folder, require_free, to_json
 from jaywalk.scenarios.logical import Source
 from jaywalk.sim.backends import DEFAULT_SIMULATOR
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
-from jaywalk.stack.system import Faults, Target, build_stack
+from jaywalk.stack.system import FaultChoice, Target, build_stack
 
 
 def check(
@@ -32,7 +32,7 @@ def check(
     stack: Target | None = None,
     use: Mapping[str, Any] | None = None,
     agent: Any = None,
-    faults: Faults = None,
+    faults: FaultChoice = None,
     repairs: Iterable[str] = (),
     sim: str | list[str] = DEFAULT_SIMULATOR,
     workers: int | None = None,
@@ -57,16 +57,16 @@ def check(
         )
     if out is not None:
         require_free(Path(out))
-    driver = None if agent is None else Part.choose("agent", agent)
+    driver = None if agent is None else ComponentSpec.choose("agent", agent)
     stored = Baseline.load(Path(baseline), stack and Stack.load(stack, use).name, driver and driver.name)  # type: ignore[arg-type]
     built = build_stack(stack or stored.bundled_stack([stage.lower() for stage in use or ()]), use, faults, repairs)
     first = stored.seeds.start if seed is None else seed
     count = max(stored.seeds.stop - first, 1) if seeds is None else seeds
-    drivers = [built], [driver or Part.choose("agent", stored.bundled_agent())]
+    drivers = [built], [driver or ComponentSpec.choose("agent", stored.bundled_agent())]
     plan = Plan.of(several(target), stored.settings | dict(set or {}), first, count, *drivers, several(sim))
     if len({arm.world for arm in plan.arms}) > 1:
         raise InputError("a check runs on one kind of simulator. Several servers of that kind may share it.")
-    found = check_plan(plan, stored, tolerance, slack, Capacity(workers, ray), progress)
+    found = check_plan(plan, stored, tolerance, slack, ExecutorConfig(workers, ray), progress)
     if out is not None:
         with new_folder(Path(out)) as scratch:
             if report:

@@ -15,7 +15,7 @@ from jaywalk.results.folders import MANIFEST, manifest, new_folder, require_free
 from jaywalk.results.runs import Run
 from jaywalk.sim.logs.drives import kitti_root, open_kitti, open_pictures
 from jaywalk.stack.config import check_stages
-from jaywalk.stack.system import Faults, Target, build_stack
+from jaywalk.stack.system import FaultChoice, Target, build_stack
 
 _FOR_SWEEPS = {"extends": "lidar", "detection": "lidar"}
 _FOR_PICTURES = {"extends": "fusion", "detection": "yolo"}
@@ -33,7 +33,7 @@ class Replay(Run):
         return {name: value for name, value in super().as_json().items() if name not in _OF_NO_USE} | own
 
     def __repr__(self) -> str:
-        return f"Replay({self.episode.trial.case.name!r}, {self.timing.steps + 1} steps)"
+        return f"Replay({self.episode.spec.case.name!r}, {self.timing.steps + 1} steps)"
 
 
 def replay(
@@ -46,7 +46,7 @@ def replay(
     rate: float | None = None,
     stack: Target | None = None,
     use: Mapping[str, Any] | None = None,
-    faults: Faults = None,
+    faults: FaultChoice = None,
     repairs: Iterable[str] = (),
     out: str | Path | None = None,
     report: bool = True,
@@ -79,9 +79,9 @@ def replay(
         built = build_stack(stack or _FOR_PICTURES, use, faults, mended)
         drive = open_pictures(path, (built.rig.cameras or (Camera(),))[0], rate)
     built = fitted(built, drive, mended)
-    for part in built.parts.values():
-        if BUNDLED in (part.options.get("model"), part.options.get("weights")):
-            logging.getLogger("jaywalk").warning("The weights of %s have seen only the simulator.", part.label)
+    for component in built.components.values():
+        if BUNDLED in (component.options.get("model"), component.options.get("weights")):
+            logging.getLogger("jaywalk").warning("The weights of %s have seen only the simulator.", component.label)
     result = Replay(play_log(built, drive, frames=out is not None and report), skipped=dict(drive.skips))
     if out is not None:
         with new_folder(Path(out)) as scratch:

@@ -8,11 +8,11 @@ from typing import Any
 
 from jaywalk.agents import DEFAULT_AGENT
 from jaywalk.core.errors import InputError, StageError
-from jaywalk.experiments.executors.local import Capacity
+from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.executors.tasks import Job
 from jaywalk.experiments.search.examining import Refining, examine, unplanted
 from jaywalk.experiments.search.findings import Findings, save_scenarios, trial_table
-from jaywalk.experiments.search.searching import Found, distinct_failures, explore, far_apart, refine
+from jaywalk.experiments.search.searching import Failure, distinct_failures, explore, far_apart, refine
 from jaywalk.experiments.search.space import spaces_of
 from jaywalk.experiments.studies.plan import several
 from jaywalk.experiments.studies.runner import progress_bar
@@ -23,7 +23,7 @@ from jaywalk.results.runs import detection_source
 from jaywalk.scenarios.logical import Source
 from jaywalk.scenarios.suites import gather
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, world_of
-from jaywalk.stack.components import MODELLED, Part
+from jaywalk.stack.components import MODELLED, ComponentSpec
 from jaywalk.stack.config import DEFAULT_STACK, Stack, check_stages
 from jaywalk.stack.system import Target, build_stack, warn_of_idle_faults
 
@@ -67,32 +67,35 @@ def search(
         raise InputError(f"the budget is 1 to {MAX_BUDGET:,}, and keep at least 0; not {budget} and {keep}.")
     if out is not None:
         require_free(Path(out))
-    servers, capacity, mended = several(sim), Capacity(workers, ray), check_stages(repairs)
-    capacity.check(servers)
-    quick, driver = build_stack(stack, use, None, mended).for_simulator(servers[0]), Part.choose("agent", agent)
+    servers, executor_config, mended = several(sim), ExecutorConfig(workers, ray), check_stages(repairs)
+    executor_config.check(servers)
+    quick, driver = (
+        build_stack(stack, use, None, mended).for_simulator(servers[0]),
+        ComponentSpec.choose("agent", agent),
+    )
     if confirm is None and quick.name == SURROGATE and detection_source(quick) == MODELLED:
         confirm = DEFAULT_STACK
-    shared = {stage: each for stage, each in (use or {}).items() if quick.parts[stage.lower()].name != MODELLED}
+    shared = {stage: each for stage, each in (use or {}).items() if quick.components[stage.lower()].name != MODELLED}
     full = None if confirm is None else build_stack(confirm, shared, None, mended).for_simulator(servers[0])
     suite = gather(several(target), set or {})
-    spaces = spaces_of(suite.members, set or {}, faults or {})
+    spaces = spaces_of(suite.items, set or {}, faults or {})
     warn_of_idle_faults(quick, spaces[0].doses)
 
     with (
         progress_bar(progress, budget, title="Searching") as advance,
-        capacity.crew(Job([(quick, driver)], examine), budget, servers) as crew,
+        executor_config.executor(Job([(quick, driver)], examine), budget, servers) as executor,
     ):
-        trials = explore(spaces, sampler, budget, seed, crew, advance)
+        trials = explore(spaces, sampler, budget, seed, executor, advance)
     errors, distinct = [row["error"] for row in trials if row["error"]], distinct_failures(trials)
     if len(errors) == budget:
         raise StageError(f"no trial could be run. First: {errors[0]}")
-    found: list[Found] = []
+    found: list[Failure] = []
     if kept := far_apart(distinct, keep):
         with (
             progress_bar(progress, len(kept), title="Refining") as advance,
-            capacity.crew(Job([(quick, driver)], Refining(full)), len(kept), servers) as crew,
+            executor_config.executor(Job([(quick, driver)], Refining(full)), len(kept), servers) as executor,
         ):
-            found = refine(spaces, kept, crew, advance)
+            found = refine(spaces, kept, executor, advance)
     failures = sum(bool(row.get("failure")) for row in trials)
     findings = Findings(
         name=suite.name,
@@ -114,7 +117,7 @@ def search(
 
 
 def _save(
-    findings: Findings, out: Path, stacks: tuple[Stack, Stack | None], agent: Part, sim: str, report: bool
+    findings: Findings, out: Path, stacks: tuple[Stack, Stack | None], agent: ComponentSpec, sim: str, report: bool
 ) -> Findings:
     with new_folder(out) as scratch:
         found = []

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from jaywalk.conformance.simulators import Check
-from jaywalk.conformance.stages import check_part
+from jaywalk.conformance.simulators import CheckResult
+from jaywalk.conformance.stages import check_component
 from jaywalk.core.errors import StageError, unknown
-from jaywalk.stack.components import REGISTRIES, Part
+from jaywalk.stack.components import REGISTRIES, ComponentSpec
 from jaywalk.stack.config import DEFAULT_STACK, Stack
 from jaywalk.stack.system import Target
 
 
-def stage_checks(role: str, stage: Any, stack: Target) -> list[Check]:
+def stage_checks(role: str, stage: Any, stack: Target) -> list[CheckResult]:
     if (role := role.lower()) not in REGISTRIES:
         raise unknown("role", role, REGISTRIES)
     built = Stack.load(stack, None if role == "agent" else {role: stage}).for_world(embedded=True)
-    return check_part(built.parts.get(role) or Part.choose(role, stage), built)
+    return check_component(built.components.get(role) or ComponentSpec.choose(role, stage), built)
 
 
 def check_stage(role: str, stage: Any, *, stack: Target = DEFAULT_STACK) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from jaywalk.agents import DEFAULT_AGENT
 from jaywalk.attribution.shares import choose_measure
 from jaywalk.core.errors import InputError, JaywalkError
-from jaywalk.experiments.executors.local import Capacity
+from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.studies import runner
 from jaywalk.experiments.studies.plan import Plan, several
 from jaywalk.experiments.studies.statistics import check_limit
@@ -22,10 +22,10 @@ from jaywalk.results.folders import replace_file
 from jaywalk.results.runs import Run, save_run
 from jaywalk.scenarios.logical import Source
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, open_simulator, world_of
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import DEFAULT_STACK, check_stages
 from jaywalk.stack.fault_specs import Fault
-from jaywalk.stack.system import Faults, Target, build_stack, warn_of_idle_faults
+from jaywalk.stack.system import FaultChoice, Target, build_stack, warn_of_idle_faults
 
 REPORTED_EPISODES = 3
 
@@ -38,7 +38,7 @@ def save_episodes(plan: Plan, episodes: Iterable[int], out: Path, name: str) -> 
         try:
             if not (out / folder).exists():
                 with closing(open_simulator(plan.servers(plan.locate(episode)[2].world)[0])) as simulator:
-                    played = play(plan.trial(episode), simulator, frames=True)
+                    played = play(plan.spec(episode), simulator, frames=True)
                 save_run(Run(played, plan.harm), out / folder, run_page)
             links[episode] = (folder / "report.html").as_posix()
         except JaywalkError as error:
@@ -49,7 +49,7 @@ def save_episodes(plan: Plan, episodes: Iterable[int], out: Path, name: str) -> 
 def _run(
     plan: Plan,
     out: str | Path | None,
-    capacity: Capacity,
+    executor_config: ExecutorConfig,
     progress: bool,
     csv: bool,
     page: Callable[[Study], str] | None,
@@ -60,7 +60,7 @@ def _run(
         if page:
             replace_file(found.out / "report.html", page(found).encode())
 
-    return runner.run_study(plan, None if out is None else Path(out), capacity, progress, finish)
+    return runner.run_study(plan, None if out is None else Path(out), executor_config, progress, finish)
 
 
 def study(
@@ -72,7 +72,7 @@ def study(
     stack: Target | list[Target] = DEFAULT_STACK,
     use: Mapping[str, Any] | None = None,
     agent: Any = DEFAULT_AGENT,
-    faults: Faults = None,
+    faults: FaultChoice = None,
     repairs: Iterable[str] = (),
     attribute: bool = False,
     measure: str = "harm",
@@ -100,14 +100,14 @@ def study(
     choose_measure(measure)
     planted, mended = faults if isinstance(faults, Mapping) else list(faults or ()), check_stages(repairs)
     stacks = [build_stack(each, use, planted, mended) for each in several(stack)]
-    drivers = stacks, [Part.choose("agent", each) for each in several(agent)]
+    drivers = stacks, [ComponentSpec.choose("agent", each) for each in several(agent)]
     attributed = measure if attribute else None
     plan = Plan.of(several(target), set or {}, seed, seeds, *drivers, several(sim), measure=attributed, harm=harm)
 
     def page(found: Study) -> str:
         return study_page(found, save_episodes(plan, found.worst(REPORTED_EPISODES)["episode"], found.out, "worst"))
 
-    return _run(plan, out, Capacity(workers, ray), progress, csv, page if report else None)
+    return _run(plan, out, ExecutorConfig(workers, ray), progress, csv, page if report else None)
 
 
 def sweep(
@@ -122,7 +122,7 @@ def sweep(
     stack: Target = DEFAULT_STACK,
     use: Mapping[str, Any] | None = None,
     agent: Any = DEFAULT_AGENT,
-    faults: Faults = None,
+    faults: FaultChoice = None,
     repairs: Iterable[str] = (),
     harm: Harm = fatality_risk,
     sim: str | list[str] = DEFAULT_SIMULATOR,
@@ -153,10 +153,10 @@ def sweep(
             raise InputError(f"repairing {stage} removes its faults, so there would be nothing to sweep.")
     built = build_stack(stack, use, faults, mended)
     warn_of_idle_faults(built, axes)
-    drivers = [built], [Part.choose("agent", agent)]
+    drivers = [built], [ComponentSpec.choose("agent", agent)]
     plan = Plan.of(several(target), set or {}, seed, seeds, *drivers, several(sim), doses=axes, harm=harm)
     page = (lambda found: sweep_page(Sweep.of(plan, found, limit, confidence))) if report else None
-    return Sweep.of(plan, _run(plan, out, Capacity(workers, ray), progress, csv, page), limit, confidence)
+    return Sweep.of(plan, _run(plan, out, ExecutorConfig(workers, ray), progress, csv, page), limit, confidence)
 
 
 def load_study(folder: str | Path) -> Study:

@@ -16,7 +16,7 @@ from jaywalk.sim.logs import kitti_files, mot_files
 from jaywalk.sim.logs.images import ImageFolder
 from jaywalk.sim.logs.kitti_scores import READINGS, reading_of, with_chances
 from jaywalk.sim.logs.text_tables import MAX_FRAME, Skips
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import check_stages
 
 _USUAL_TRACKERS = {"kitti": "pc3t", "mot": "deepsort"}
@@ -61,7 +61,7 @@ class _Kitti(NamedTuple):
     reshape: bool
 
 
-def _kitti(path: Path, given: _Kitti, tracker: Part, skips: Skips, notes: list[str]) -> Iterator[_Done]:
+def _kitti(path: Path, given: _Kitti, tracker: ComponentSpec, skips: Skips, notes: list[str]) -> Iterator[_Done]:
     sequences, (calib, poses, labels, scores, reshape) = kitti_files.find_sequences(path), given
     if (calib := calib or _beside(path, "calib")) is None:
         raise InputError("KITTI detections need their calibration. Give --calib, a folder with SEQUENCE.txt for each.")
@@ -87,7 +87,7 @@ def _kitti(path: Path, given: _Kitti, tracker: Part, skips: Skips, notes: list[s
 
 
 def _mot(
-    path: Path, labels: Path | None, tracker: Part, rate: float | None, images: bool, skips: Skips
+    path: Path, labels: Path | None, tracker: ComponentSpec, rate: float | None, images: bool, skips: Skips
 ) -> Iterator[_Done]:
     sequences = mot_files.find_sequences(path)
     for each in sequences:
@@ -145,7 +145,10 @@ def track(
     if (format := format.lower()) not in _USUAL_TRACKERS:
         raise unknown("format", format, _USUAL_TRACKERS)
     check_stages(use or (), ("tracking",))
-    tracker, skips = Part.choose("tracking", next(iter((use or {}).values()), _USUAL_TRACKERS[format])), Counter[str]()
+    tracker, skips = (
+        ComponentSpec.choose("tracking", next(iter((use or {}).values()), _USUAL_TRACKERS[format])),
+        Counter[str](),
+    )
     if tracker.is_oracle:
         raise InputError("the tracking oracle needs the truth. Use 'jaywalk replay' with --repair tracking.")
     if out is not None:

@@ -12,9 +12,9 @@ from jaywalk.core.arrays import Floats
 from jaywalk.core.geometry.polyline import pose_at, project_between
 from jaywalk.core.jit import kernel
 from jaywalk.core.world.lane_keeping import bend_at
-from jaywalk.scenarios.instance import Staging
-from jaywalk.scenarios.placed_actors import Role
-from jaywalk.sim.simulator import Truth
+from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.scenarios.placed_actors import PlacedActor
+from jaywalk.sim.simulator import GroundTruth
 
 _LANE_KEEPING = 0.35
 """More than the ego's side ever strays from the route's, m, on bends that take less than `_GENTLE` at its speed."""
@@ -22,33 +22,35 @@ _GENTLE, _TIGHTEST = 2.5, 1 / 50
 _SPACING = 0.25
 
 
-class Settling:
-    def __init__(self, staging: Staging) -> None:
-        self._route, vehicle = staging.route, staging.scenario.ego.vehicle
-        line, speed = staging.route.line.table, max(staging.route.speed, staging.start_speed)
-        bend = max(abs(bend_at(line, s, 4.0)) for s in np.arange(staging.route.start - 5, staging.route.goal + 15, 2.0))
+class EarlyStop:
+    def __init__(self, instance: ScenarioInstance) -> None:
+        self._route, vehicle = instance.route, instance.scenario.ego.vehicle
+        line, speed = instance.route.line.table, max(instance.route.speed, instance.start_speed)
+        bend = max(
+            abs(bend_at(line, s, 4.0)) for s in np.arange(instance.route.start - 5, instance.route.goal + 15, 2.0)
+        )
         self._applies = bend < _TIGHTEST and bend * speed**2 < _GENTLE and (vehicle.actuator_delay <= 0.2 or not bend)
-        self._applies &= not staging.scenario.story and all(map(_is_plain, staging.roles))
+        self._applies &= not instance.scenario.story and all(map(_is_plain, instance.actors))
         self._half_length = vehicle.length / 2 + _LANE_KEEPING
-        strip = (staging.route.start - self._half_length, staging.route.goal + self._half_length + 0.2 * speed)
+        strip = (instance.route.start - self._half_length, instance.route.goal + self._half_length + 0.2 * speed)
         self._threats = []
-        for actor, role in enumerate(staging.roles):
-            end, reach = _extent(role, staging.scenario.duration)
+        for actor, role in enumerate(instance.actors):
+            end, reach = _extent(role, instance.scenario.duration)
             last, furthest = _conflicts(role.path.table, role.start, end, *reach, line, *strip, vehicle.width / 2)
             if last > -math.inf:
                 returns = role.temperament.turn_back or any(event.do.turn_back for event in role.script)
                 self._threats.append((actor, role, math.inf if returns else last, furthest))
 
-    def __call__(self, truth: Truth) -> bool:
+    def __call__(self, truth: GroundTruth) -> bool:
         # The odometer says how far along its path an actor is, unless it can turn back.
         rear = truth.ego.station - self._half_length
         return self._applies and all(
-            furthest < rear or role.start + truth.bodies.odometer[actor] > last
+            furthest < rear or role.start + truth.actor_states.odometer[actor] > last
             for actor, role, last, furthest in self._threats
         )
 
 
-def _is_plain(role: Role) -> bool:
+def _is_plain(role: PlacedActor) -> bool:
     """Whether its script gives its speeds and shifts as numbers, and leaves it on its path."""
     open_ended = (
         (event.parts, event.actor, event.do.pace, event.do.arrive, event.do.spacing, event.do.lane, event.do.follow)
@@ -57,7 +59,7 @@ def _is_plain(role: Role) -> bool:
     return role.centre == (0, 0) and not any(any(given) for given in open_ended)
 
 
-def _extent(role: Role, duration: float) -> tuple[float, tuple[float, float]]:
+def _extent(role: PlacedActor, duration: float) -> tuple[float, tuple[float, float]]:
     """The furthest arc length that it can reach, and how far its box can lie from its path, along and across; m."""
     fastest = max([role.speed, *((event.do.kph or 0) / 3.6 for event in role.script)])
     shift = max((abs(event.do.shift or 0) for event in role.script), default=0.0)

@@ -11,8 +11,8 @@ from jaywalk.attribution.reference_driver import last_step_to_brake
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.attribution.shares import Attribution, attribute, choose_measure
 from jaywalk.attribution.timeline import Timeline, timeline_of
-from jaywalk.core.records import STEP_SECONDS
-from jaywalk.loop.episodes import Episode
+from jaywalk.core.records import DEFAULT_STEP_SECONDS
+from jaywalk.loop.episodes import EpisodeResult
 from jaywalk.metrics.safety import Harm
 from jaywalk.stack import STAGES
 
@@ -26,15 +26,15 @@ class Explanation(Attribution):
     reruns: int
     drift: float
     """How far two identical runs came apart, m. A margin smaller than this proves nothing."""
-    original: Episode = field(repr=False)
-    contrast: tuple[str, Callable[[], Episode]] | None = field(repr=False)
+    original: EpisodeResult = field(repr=False)
+    contrast: tuple[str, Callable[[], EpisodeResult]] | None = field(repr=False)
     """The title of a better run to show beside the original, and a call that plays it."""
 
     def as_json(self) -> dict[str, Any]:
         episode = self.original
         return {
-            "scenario": episode.trial.case.name,
-            "seed": episode.trial.case.seed,
+            "scenario": episode.spec.case.name,
+            "seed": episode.spec.case.seed,
             "simulator": episode.recording.simulator,
             **{name: value for name, value in vars(self).items() if name not in ("original", "contrast")},
             "interactions": {"+".join(pair): value for pair, value in self.interactions.items()},
@@ -43,7 +43,7 @@ class Explanation(Attribution):
         }
 
 
-def explain_trial(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
+def explain_episode(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
     original = reruns.original
     attribution, recording = attribute(reruns, choose_measure(measure, harm)), original.recording
     contact, cause = recording.outcome.contact, attribution.cause
@@ -51,7 +51,7 @@ def explain_trial(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
     about_braking = measure == "needless_brakes"
     if contact and not about_braking:
         timeline = timeline_of(recording, contact.actor, last_step_to_brake(reruns, recording, contact.actor))
-        stack = original.trial.stack
+        stack = original.spec.stack
         when = contact.time if timeline.braked is None else timeline.braked
         latency = stack.latency + sum(f.value for f in stack.faults if f.stage == "latency" and f.active(when))
         sentences += filter(None, [narrative.sequence(timeline), narrative.evidence(str(cause), timeline, latency)])
@@ -64,7 +64,7 @@ def explain_trial(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
         if contact and not about_braking and (narrowed := narrow(reruns, frozenset(names))):
             patch, proof = narrowed
             steps = (patch.first_step, min(patch.last_step + 1, len(proof.ego)))
-            start, end = (round(step * STEP_SECONDS, 9) for step in steps)
+            start, end = (round(step * DEFAULT_STEP_SECONDS, 9) for step in steps)
             actor = None if patch.actor is None else recording.actor_label(patch.actor)
             window = Window(names, actor, start, end, float(proof.gaps[:, contact.actor].min()))
             sentences += narrative.proof(window, reruns.repaired(frozenset(names)).recording, proof, contact.actor)

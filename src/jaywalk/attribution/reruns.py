@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from jaywalk.attribution.early_stop import Settling
+from jaywalk.attribution.early_stop import EarlyStop
 from jaywalk.core.arrays import Floats
 from jaywalk.core.world.rig import Rig
-from jaywalk.loop.episodes import Episode, Trial, play
+from jaywalk.loop.episodes import EpisodeResult, EpisodeSpec, play
 from jaywalk.loop.pipeline import NO_PATCH, Memo, Patch
-from jaywalk.scenarios.instance import Staging
+from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.actor_states import Props
-from jaywalk.sim.simulator import Moment, Simulator, Truth
+from jaywalk.sim.simulator import GroundTruth, SimStep, Simulator
 
 _AFTERMATH_STEPS = 8
 _MOST_MEMOS = 4000
@@ -24,7 +24,7 @@ _MOST_MEMOS = 4000
 
 @dataclass(eq=False)
 class _Node:
-    moment: Moment
+    sim_step: SimStep
     children: dict[tuple[float, float], "_Node"] = field(default_factory=dict)
     memo: Memo = field(default_factory=dict)
 
@@ -39,22 +39,22 @@ class BranchingSimulator:
         self._nodes = 0
 
     @property
-    def staging(self) -> Staging:
-        return self._simulator.staging
+    def instance(self) -> ScenarioInstance:
+        return self._simulator.instance
 
     @property
     def props(self) -> Props:
         return self._simulator.props
 
-    def reset(self, staging: Staging, rig: Rig) -> Moment:
+    def reset(self, instance: ScenarioInstance, rig: Rig) -> SimStep:
         if self._root is None:
-            self._start = (staging, rig)
-            self._root = self._live = _Node(self._simulator.reset(staging, rig))
+            self._start = (instance, rig)
+            self._root = self._live = _Node(self._simulator.reset(instance, rig))
         self._node = self._root
         self._history: list[tuple[float, float]] = []
         return self._present()
 
-    def step(self, accel: float, steer: float) -> Moment:
+    def step(self, accel: float, steer: float) -> SimStep:
         control = (accel, steer)
         if control not in self._node.children:
             if self._live is not self._node:
@@ -70,9 +70,9 @@ class BranchingSimulator:
     def memo(self) -> Memo:
         return self._node.memo if self._node.memo or self._nodes < _MOST_MEMOS else {}
 
-    def _present(self) -> Moment:
-        frame, truth = self._node.moment
-        return Moment(frame.unread(), truth)
+    def _present(self) -> SimStep:
+        frame, truth = self._node.sim_step
+        return SimStep(frame.unread(), truth)
 
 
 def drift_between(first: Floats, second: Floats) -> float:
@@ -82,13 +82,15 @@ def drift_between(first: Floats, second: Floats) -> float:
 
 
 class Reruns:
-    def __init__(self, trial: Trial, simulator: Simulator, *, contact_only: bool = True) -> None:
+    def __init__(self, spec: EpisodeSpec, simulator: Simulator, *, contact_only: bool = True) -> None:
         """If only contact matters, reruns stop once there can be none. Least gap and braking need the whole way."""
         # Where the same controls may give another world, reruns share nothing and take no short cut.
         tree = BranchingSimulator(simulator) if simulator.repeatable else None
-        self.trial, self.memo = trial, tree.memo if tree else None
+        self.spec, self.memo = spec, tree.memo if tree else None
         self.simulator: Simulator = tree or simulator
-        self._settling = Settling(trial.case.staging) if tree and contact_only and trial.agent.is_built_in else None
+        self._settling = (
+            EarlyStop(spec.case.instance) if tree and contact_only and not spec.agent.capabilities.steers else None
+        )
         self.count = 0
         """How many episodes have been played."""
         self.original = self.play(whole=True)
@@ -103,9 +105,9 @@ class Reruns:
             return 0.0
         return drift_between(self.original.recording.paths, self.play().recording.paths)
 
-    def repaired(self, stages: frozenset[str], *, see_through: bool = False) -> Episode:
+    def repaired(self, stages: frozenset[str], *, see_through: bool = False) -> EpisodeResult:
         """Without the stack's output. Repairing a stage that has nothing to repair needs no new run."""
-        key = (stages & self.trial.stack.imperfect, see_through)
+        key = (stages & self.spec.stack.imperfect, see_through)
         if key not in self._played:
             self._played[key] = self.play(key[0], see_through=see_through)
         return self._played[key]
@@ -118,17 +120,17 @@ class Reruns:
         see_through: bool = False,
         whole: bool = False,
         until_standstill: bool = False,
-    ) -> Episode:
+    ) -> EpisodeResult:
         """A `whole` episode runs to its end, and has all that metrics and reports need."""
         self.count += 1
 
-        def settled(truth: Truth) -> bool:
+        def settled(truth: GroundTruth) -> bool:
             if until_standstill and truth.ego.speed == 0 and truth.step > patch.first_step:
                 return True
             return self._settling is not None and truth.step >= self.horizon and self._settling(truth)
 
         return play(
-            replace(self.trial, stack=self.trial.stack.repaired(stages)),
+            replace(self.spec, stack=self.spec.stack.repaired(stages)),
             self.simulator,
             perception=whole,
             frames=whole,

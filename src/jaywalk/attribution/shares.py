@@ -9,7 +9,7 @@ from jaywalk.attribution import shapley
 from jaywalk.attribution.reference_driver import is_avoidable
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.core.errors import unknown
-from jaywalk.loop.episodes import Trial
+from jaywalk.loop.episodes import EpisodeSpec
 from jaywalk.loop.recording import Recording
 from jaywalk.metrics.safety import Harm, count_hard_brakes, fatality_risk, harm_of
 from jaywalk.sim.simulator import Simulator
@@ -35,8 +35,8 @@ MEASURES: dict[str, Measure] = {
 }
 
 
-def start_reruns(trial: Trial, simulator: Simulator, measure: str) -> Reruns:
-    return Reruns(trial, simulator, contact_only=measure in ("harm", "contact", "impact_speed"))
+def start_reruns(spec: EpisodeSpec, simulator: Simulator, measure: str) -> Reruns:
+    return Reruns(spec, simulator, contact_only=measure in ("harm", "contact", "impact_speed"))
 
 
 def choose_measure(name: str, harm: Harm = fatality_risk) -> Measure:

@@ -6,7 +6,7 @@ import numpy as np
 
 from jaywalk.agents.corridor import corridor
 from jaywalk.core.arrays import Floats, Ints
-from jaywalk.core.records import STEP_SECONDS, Context, Ego
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, Context, Ego
 from jaywalk.loop.recording import Recording
 from jaywalk.metrics.reductions import mean
 
@@ -38,7 +38,7 @@ class Timeline:
 
 
 def _time(steps: Ints | list[int]) -> float | None:
-    return round(int(steps[0]) * STEP_SECONDS, 9) if len(steps) else None
+    return round(int(steps[0]) * DEFAULT_STEP_SECONDS, 9) if len(steps) else None
 
 
 def _braking_since(accels: Floats) -> float | None:
@@ -52,7 +52,7 @@ def _forecast_in_path(recording: Recording, rows: Ints) -> list[int]:
     assert perception is not None
     for row in rows:
         step, one = int(perception.track_step[row]), np.array([row])
-        context = Context(step * STEP_SECONDS, Ego(*recording.ego[step]), recording.frames[0], recording.setup)
+        context = Context(step * DEFAULT_STEP_SECONDS, Ego(*recording.ego[step]), recording.frames[0], recording.setup)
         ahead = corridor(perception.tracks.select(one), perception.forecasts.select(one), context)
         if ahead.weight @ ((ahead.clearance < _IN_PATH) & (ahead.far > 0)).any(axis=1) >= 0.5:
             return [step]

@@ -11,14 +11,14 @@ from jaywalk.cli.output import at_work, print_json, print_table
 from jaywalk.core.errors import InputError, SimulatorError, StageError
 
 if TYPE_CHECKING:
-    from jaywalk.conformance.simulators import Check
+    from jaywalk.conformance.simulators import CheckResult
 
 
-def _installation(sim: str) -> "tuple[str, list[Check]]":
+def _installation(sim: str) -> "tuple[str, list[CheckResult]]":
     from importlib.metadata import version
 
     from jaywalk.api import episodes
-    from jaywalk.conformance.simulators import Check, check_simulator
+    from jaywalk.conformance.simulators import CheckResult, check_simulator
     from jaywalk.sim.backends import open_simulator
 
     with closing(open_simulator(sim)) as simulator:
@@ -31,11 +31,11 @@ def _installation(sim: str) -> "tuple[str, list[Check]]":
             precision = run.episode.provenance["detection"]["precision"]
             recall = run.errors.detection.recall or 0
             passed = run.outcome.ending == "goal" and recall > 0.9
-            checks.append(Check("default stack", passed, f"{precision}; ncap/cpna ended in {run.outcome.ending}"))
-    return simulator.address, [Check("versions", True, versions), *checks]
+            checks.append(CheckResult("default stack", passed, f"{precision}; ncap/cpna ended in {run.outcome.ending}"))
+    return simulator.address, [CheckResult("versions", True, versions), *checks]
 
 
-def _stages(chosen: dict[str, str], stack: str) -> "tuple[str, list[Check]]":
+def _stages(chosen: dict[str, str], stack: str) -> "tuple[str, list[CheckResult]]":
     from jaywalk.api.stage_checks import stage_checks
 
     checks = [(role, check) for role, stage in chosen.items() for check in stage_checks(role, stage, stack)]

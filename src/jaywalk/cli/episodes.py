@@ -20,7 +20,7 @@ def run(
     stack: options.StackName = "fusion",
     use: options.Uses = None,
     agent: options.AgentName = "planner",
-    fault: options.Faults = None,
+    fault: options.FaultOption = None,
     repair: options.Repairs = None,
     sim: options.Sim = "embedded",
     out: options.Out = None,
@@ -55,7 +55,7 @@ def run(
         print_json(result.as_json())
         return
     say(wording.setting_of(result), "dim")
-    for note in result.episode.recording.staging.scenario.notes:
+    for note in result.episode.recording.instance.scenario.notes:
         say(note, "dim")
     say(what_happened(result.episode.recording), "bold red" if result.outcome.collided else "bold green")
     say(" · ".join(f"{name} {value}" for name, value in wording.safety_facts(result.outcome).items()))

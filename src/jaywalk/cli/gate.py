@@ -24,7 +24,7 @@ def check(
     stack: Annotated[str | None, Option(metavar="NAME|FILE", help="[default: the baseline's]")] = None,
     use: options.Uses = None,
     agent: Annotated[str | None, Option(metavar="NAME|module:Class|FILE", help="[default: the baseline's]")] = None,
-    fault: options.Faults = None,
+    fault: options.FaultOption = None,
     repair: options.Repairs = None,
     sim: options.Sims = None,
     workers: options.Workers = None,

@@ -69,7 +69,7 @@ def replay(
     rate: Rate = None,
     stack: Annotated[str | None, Option(metavar="NAME|FILE", help="[default: LiDAR clusters, or else YOLO]")] = None,
     use: options.Uses = None,
-    fault: options.Faults = None,
+    fault: options.FaultOption = None,
     repair: options.Repairs = None,
     out: options.Out = None,
     no_report: options.NoReport = False,
@@ -98,7 +98,7 @@ def replay(
     if as_json:
         print_json(found.as_json())
         return
-    say("\n".join([replay_setting(found), *found.episode.recording.staging.scenario.notes]), "dim")
+    say("\n".join([replay_setting(found), *found.episode.recording.instance.scenario.notes]), "dim")
     say("\n".join([replay_headline(found), *skip_lines(found.skipped)]), "bold")
     print_tables(replay_tables(found)[:2])
     say_where(out)

@@ -19,7 +19,7 @@ SettingLists = Annotated[
 StackName = Annotated[str, Option("--stack", metavar="NAME|FILE", help="The perception stack.")]
 Uses = Annotated[list[str] | None, Option("--use", metavar="STAGE=NAME|module:Class", help="Swap one stage. Repeats.")]
 AgentName = Annotated[str, Option("--agent", metavar="NAME|module:Class|FILE", help="Who drives.")]
-Faults = Annotated[list[str] | None, Option("--fault", metavar="STAGE.KIND=VALUE", help="Plant a fault. Repeats.")]
+FaultOption = Annotated[list[str] | None, Option("--fault", metavar="STAGE.KIND=VALUE", help="Plant a fault. Repeats.")]
 Repairs = Annotated[list[str] | None, Option("--repair", metavar="STAGE", help="Use a stage's oracle. Repeats.")]
 Sim = Annotated[str, Option("--sim", metavar="embedded|carla://HOST:PORT", help="The simulator.")]
 Sims = Annotated[

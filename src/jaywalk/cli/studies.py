@@ -39,7 +39,7 @@ def study(
     agent: Annotated[
         list[str] | None, Option(metavar="NAME|module:Class|FILE", help="Repeat to compare. [default: planner]")
     ] = None,
-    fault: options.Faults = None,
+    fault: options.FaultOption = None,
     repair: options.Repairs = None,
     attribute: Annotated[bool, Option("--attribute", help="Give each stage's share, by reruns.")] = False,
     measure: options.Measure = "harm",

@@ -93,7 +93,7 @@ def distance(
     from jaywalk.stack.config import Stack
     from jaywalk.training.distance.cdr import train_cdr
 
-    found_by = Stack.load(stack).for_simulator(sim).parts["detection"]
+    found_by = Stack.load(stack).for_simulator(sim).components["detection"]
     make = partial(train_cdr, out, streets, steps, found_by, sim)
     _train(make, out, "localization: {use: cdr, model: FILE}", as_json)
 
@@ -124,12 +124,12 @@ def multiverse(
     as_json: options.Json = False,
 ) -> None:
     """Rebuild Multiverse and its scene classes: on true ways, and then on the stack's tracks."""
-    from jaywalk.experiments.executors.local import Capacity
+    from jaywalk.experiments.executors.local import ExecutorConfig
     from jaywalk.stack.config import Stack
     from jaywalk.training.multiverse.trainer import Effort, train_multiverse
 
     tracker, effort = Stack.load(stack, {"prediction": "kinematic"}), Effort(streets, seeds, steps, simaug)
-    make = partial(train_multiverse, out, tracker, effort, Capacity(workers, None))
+    make = partial(train_multiverse, out, tracker, effort, ExecutorConfig(workers, None))
     _train(make, out, "prediction: {use: multiverse, model: FILE}", as_json)
 
 
@@ -152,15 +152,15 @@ def error_model(
     as_json: options.Json = False,
 ) -> None:
     """Fit a stack's detection and localization errors, for a surrogate that renders nothing."""
-    from jaywalk.experiments.executors.local import Capacity
-    from jaywalk.stack.components import Part
+    from jaywalk.experiments.executors.local import ExecutorConfig
+    from jaywalk.stack.components import ComponentSpec
     from jaywalk.stack.config import Stack
     from jaywalk.training.surrogate import MODEL, sampling_plan, train_error_model
 
     with writing(out), at_work(_RESUME):
-        driver = Stack.load(stack, pairs("--use", use)), Part.choose("agent", agent)
+        driver = Stack.load(stack, pairs("--use", use)), ComponentSpec.choose("agent", agent)
         plan = sampling_plan(targets or (), pairs("--set", settings), range(seed, seed + seeds), *driver, sim)
-        surrogate = train_error_model(plan, out, Capacity(workers, ray), progress=True)
+        surrogate = train_error_model(plan, out, ExecutorConfig(workers, ray), progress=True)
     if as_json:
         print_json({"model": str(out / MODEL), "stack": str(surrogate), "episodes": len(plan)})
     else:
@@ -191,9 +191,9 @@ def predictor(
     as_json: options.Json = False,
 ) -> None:
     """Train ModeSeq, by default on what real trackers make of simulated traffic."""
-    from jaywalk.experiments.executors.local import Capacity
+    from jaywalk.experiments.executors.local import ExecutorConfig
     from jaywalk.experiments.studies.plan import Plan
-    from jaywalk.stack.components import Part
+    from jaywalk.stack.components import ComponentSpec
     from jaywalk.stack.config import Stack
     from jaywalk.training.forecasting import sources
     from jaywalk.training.forecasting.recipe import Recipe
@@ -206,12 +206,12 @@ def predictor(
         if data:
             report = sources.train_on_recordings(data, leave_out, chosen, out)
         else:
-            driver, plans = [Part.choose("agent", agent)], []
+            driver, plans = [ComponentSpec.choose("agent", agent)], []
             for name, seeds in (options.counts("--drive", drives) or DRIVES).items():
                 stack = Stack.load(name, {"prediction": "kinematic"})
                 plans.append(Plan.of(targets or SCENARIOS, {}, seed, seeds, [stack], driver, [sim]))
                 seed += seeds
-            report = sources.train_on_drives(plans, not true_histories, chosen, out, Capacity(workers, ray))
+            report = sources.train_on_drives(plans, not true_histories, chosen, out, ExecutorConfig(workers, ray))
     if as_json:
         return print_json(report)
     for part in ("validation", "test"):

@@ -9,10 +9,10 @@ from jaywalk.attribution.reruns import drift_between
 from jaywalk.core.arrays import Floats
 from jaywalk.core.geometry.boxes import image_iou
 from jaywalk.core.geometry.frames import to_ego
-from jaywalk.core.records import STEP_SECONDS
+from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.core.world.rig import Rig
-from jaywalk.scenarios.logical import Family
-from jaywalk.sim.simulator import Moment, Simulator
+from jaywalk.scenarios.logical import LogicalScenario
+from jaywalk.sim.simulator import SimStep, Simulator
 
 _SCENE = {
     "road": {"scenery": "open"},
@@ -27,45 +27,47 @@ _CRUISING_STEPS, _BRAKING_STEPS, _STEERING_STEPS = 20, 25, 15
 _BRAKING = 6.0
 
 
-class Check(NamedTuple):
+class CheckResult(NamedTuple):
     name: str
     passed: bool
     found: str
 
 
-Drive = list[Moment]
+Drive = list[SimStep]
 
 
 def _drive(simulator: Simulator) -> Iterator[Drive]:
     """The same drive each time: hold 10 m/s, brake to a stop, then pull away to the left."""
-    staging = Family.load(_SCENE).case(0).staging
+    instance = LogicalScenario.load(_SCENE).case(0).instance
     commands = [(0.0, 0.0)] * _CRUISING_STEPS + [(-_BRAKING, 0.0)] * _BRAKING_STEPS + [(1.5, 0.3)] * _STEERING_STEPS
     while True:
-        yield [simulator.reset(staging, Rig()), *(simulator.step(*command) for command in commands)]
+        yield [simulator.reset(instance, Rig.of()), *(simulator.step(*command) for command in commands)]
 
 
 def _walker_offsets(drive: Drive) -> Floats:
     """(S, 2) from the walker's true centre to the middle of its LiDAR points, ego frame, while the ego cruises."""
     offsets = []
     for frame, truth in drive[5:_CRUISING_STEPS]:
-        points = frame.points[truth.point_owners() == _WALKER, :2]
-        centre = to_ego(truth.bodies.position[_WALKER, :2], truth.ego)
+        points = frame.points[truth.point_actor_ids() == _WALKER, :2]
+        centre = to_ego(truth.actor_states.position[_WALKER, :2], truth.ego)
         offsets.append(points.mean(axis=0) - centre if len(points) else np.full(2, np.inf))
     return np.array(offsets)
 
 
-def _overlaps(moment: Moment) -> list[float]:
+def _overlaps(sim_step: SimStep) -> list[float]:
     """Of each actor's true image box with the box round its labelled pixels."""
-    owners, overlaps = moment.truth.pixel_owners(0), []
+    actor_ids, overlaps = sim_step.truth.pixel_actor_ids(0), []
     for actor in (_WALKER, _CAR):
-        rows, columns = np.nonzero(owners == actor)
+        rows, columns = np.nonzero(actor_ids == actor)
         drawn = [columns.min(), rows.min(), columns.max() + 1, rows.max() + 1] if len(rows) else [0, 0, 0, 0]
-        overlaps.append(float(image_iou(np.array([drawn], float), moment.truth.sight.image_box[[actor], 0])[0, 0]))
+        overlaps.append(
+            float(image_iou(np.array([drawn], float), sim_step.truth.visibility.image_box[[actor], 0])[0, 0])
+        )
     return overlaps
 
 
 def _lidar_on_walker(drive: Drive) -> tuple[bool, str]:
-    points = int((drive[_CRUISING_STEPS].truth.point_owners() == _WALKER).sum())
+    points = int((drive[_CRUISING_STEPS].truth.point_actor_ids() == _WALKER).sum())
     return points >= 10, f"{points} points on a walker 12 m ahead"
 
 
@@ -76,7 +78,7 @@ def _frame_sync(drive: Drive) -> tuple[bool, str]:
 
 def _left_and_right(drive: Drive) -> tuple[bool, str]:
     frame, truth = drive[10]
-    points, pixels = truth.point_owners(), truth.pixel_owners(0)
+    points, pixels = truth.point_actor_ids(), truth.pixel_actor_ids(0)
     sides = []
     for actor, sign in ((_WALKER, -1), (_CAR, 1)):
         lateral, columns = frame.points[points == actor, 1], np.nonzero(pixels == actor)[1]
@@ -92,10 +94,10 @@ def _boxes_on_pixels(drive: Drive) -> tuple[bool, str]:
 
 
 def _braking(drive: Drive) -> tuple[bool, str]:
-    egos = [moment.truth.ego for moment in drive[: _CRUISING_STEPS + _BRAKING_STEPS + 1]]
+    egos = [sim_step.truth.ego for sim_step in drive[: _CRUISING_STEPS + _BRAKING_STEPS + 1]]
     sag = max(abs(ego.speed - 10) for ego in egos[: _CRUISING_STEPS + 1])
     distance, least = egos[-1].station - egos[_CRUISING_STEPS].station, 10**2 / (2 * _BRAKING)
-    passed = sag < 0.4 and egos[-1].speed == 0 and least - 1 < distance < least + 10 * 3 * STEP_SECONDS
+    passed = sag < 0.4 and egos[-1].speed == 0 and least - 1 < distance < least + 10 * 3 * DEFAULT_STEP_SECONDS
     return passed, f"held 10 m/s within {sag:.2f}; stopped in {distance:.1f} m, where {least:.1f} m has no lag"
 
 
@@ -108,12 +110,15 @@ _CHECKS: dict[str, Callable[[Drive], tuple[bool, str]]] = {
 }
 
 
-def check_simulator(simulator: Simulator) -> list[Check]:
+def check_simulator(simulator: Simulator) -> list[CheckResult]:
     drives = _drive(simulator)
     first, second = next(drives), next(drives)
-    checks = [Check(name, bool(passed), found) for name, check in _CHECKS.items() for passed, found in [check(first)]]
+    checks = [
+        CheckResult(name, bool(passed), found) for name, check in _CHECKS.items() for passed, found in [check(first)]
+    ]
     paths = [
-        np.array([[m.truth.ego[:2], *m.truth.bodies.position[:2, :2]] for m in drive]) for drive in (first, second)
+        np.array([[m.truth.ego[:2], *m.truth.actor_states.position[:2, :2]] for m in drive])
+        for drive in (first, second)
     ]
     drift = drift_between(*paths)
-    return [*checks, Check("repeatability", drift < 0.1, f"two identical drives drift {drift:.3f} m apart")]
+    return [*checks, CheckResult("repeatability", drift < 0.1, f"two identical drives drift {drift:.3f} m apart")]

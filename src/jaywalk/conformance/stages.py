@@ -8,16 +8,16 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from jaywalk.conformance.simulators import Check
+from jaywalk.conformance.simulators import CheckResult
 from jaywalk.core.errors import JaywalkError
 from jaywalk.experiments.executors.shipping import pack
 from jaywalk.loop.closed_loop import Loop
 from jaywalk.loop.pipeline import Pipeline
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
-from jaywalk.stack.validation import Guarded
+from jaywalk.stack.validation import CheckedStage
 
 _STEPS = 25
 _EMPTY = {"road": {"scenery": "open"}}
@@ -34,18 +34,29 @@ def _numbers(record: Any) -> list[bytes]:
 class _Driver:
     """One instance of the stack and the agent, for any number of episodes."""
 
-    def __init__(self, stack: Stack, agent: Part) -> None:
-        self.loop, self._agent = Loop(EmbeddedSimulator(), Pipeline(stack)), Guarded(agent)
+    def __init__(self, stack: Stack, agent: ComponentSpec) -> None:
+        self.loop, self._agent = Loop(EmbeddedSimulator(), Pipeline(stack)), CheckedStage(agent)
 
     def drive(self, scenario: dict[str, Any], at_each: Callable[[Loop], None] = lambda _: None) -> Outputs:
         loop, outputs = self.loop, []
-        loop.reset(Family.load(scenario).case(0).staging)
+        loop.reset(LogicalScenario.load(scenario).case(0).instance)
         self._agent.reset(loop.setup)
         for _ in islice(iter(lambda: loop.outcome is None, False), _STEPS):
-            percept = loop.percept
-            control = self._agent.act(percept.tracks, percept.forecasts, loop.context)
+            stack_output = loop.stack_output
+            control = self._agent.act(stack_output.tracks, stack_output.forecasts, loop.context)
             outputs.append(
-                [*map(_numbers, (percept.found, percept.located, percept.tracks, percept.forecasts, control))]
+                [
+                    *map(
+                        _numbers,
+                        (
+                            stack_output.found,
+                            stack_output.located,
+                            stack_output.tracks,
+                            stack_output.forecasts,
+                            control,
+                        ),
+                    )
+                ]
             )
             at_each(loop)
             loop.step(control)
@@ -57,24 +68,24 @@ def _difference(first: Outputs, second: Outputs) -> str | None:
     return None if step is None else f"its output differs from step {step} on"
 
 
-def _depends_on_history(stack: Stack, agent: Part, role: str) -> str | None:
-    driver, moments = _Driver(stack, agent), []
-    driver.drive(_CROWD, lambda loop: moments.append((loop.percept.found, loop.context)))
+def _depends_on_history(stack: Stack, agent: ComponentSpec, role: str) -> str | None:
+    driver, sim_steps = _Driver(stack, agent), []
+    driver.drive(_CROWD, lambda loop: sim_steps.append((loop.stack_output.found, loop.context)))
     stage = driver.loop.pipeline.stages[role]
 
     def answers(order: int) -> Outputs:
         return [
             _numbers(stage.detect(at) if role == "detection" else stage.locate(found, at))
-            for found, at in moments[::order]
+            for found, at in sim_steps[::order]
         ][::order]
 
     return _difference(answers(1), answers(-1)) and "it answers differently when the frames come in another order"
 
 
-def check_part(part: Part, stack: Stack) -> list[Check]:
+def check_component(component: ComponentSpec, stack: Stack) -> list[CheckResult]:
     """The part takes its place in the stack, or drives with it."""
-    role, agent = part.role, part if part.role == "agent" else Part.choose("agent", "cruise")
-    stack = stack if role == "agent" else replace(stack, parts=stack.parts | {role: part})
+    role, agent = component.role, component if component.role == "agent" else ComponentSpec.choose("agent", "cruise")
+    stack = stack if role == "agent" else replace(stack, components=stack.components | {role: component})
 
     def valid(scenario: dict[str, Any]) -> None:
         _Driver(stack, agent).drive(scenario)
@@ -97,7 +108,7 @@ def check_part(part: Part, stack: Stack) -> list[Check]:
         "the same after reset": forgets,
         "the same as a worker's copy": travels,
     }
-    if role in ("detection", "localization") and getattr(part.source, "stateless", False):
+    if role in ("detection", "localization") and component.capabilities.stateless:
         trials["stateless, as it claims"] = lambda: _depends_on_history(stack, agent, role)
     checks = []
     for name, trial in trials.items():
@@ -105,5 +116,5 @@ def check_part(part: Part, stack: Stack) -> list[Check]:
             problem = trial()
         except JaywalkError as error:
             problem = str(error)
-        checks.append(Check(name, problem is None, problem or ""))
+        checks.append(CheckResult(name, problem is None, problem or ""))
     return checks

@@ -12,7 +12,7 @@ from jaywalk.core.arrays import Array, Bytes, Floats, Floats32, Ints, Rows
 from jaywalk.core.world.rig import Rig, Vehicle
 from jaywalk.core.world.road import Road, Route
 
-STEP_SECONDS = 0.1
+DEFAULT_STEP_SECONDS = 0.1
 FORECAST_TIMES = np.arange(1, 16) * 0.2
 """(T,) the moments that every forecast covers, s after now."""
 
@@ -81,7 +81,7 @@ class Setup:
     route: Route
     seed: int = 0
     """For a stage's own random draws. It is not the scenario's seed."""
-    dt: float = STEP_SECONDS
+    dt: float = DEFAULT_STEP_SECONDS
 
 
 class Context(NamedTuple):

@@ -9,19 +9,19 @@ from jaywalk.agents.actions import Actions
 from jaywalk.agents.observations import observation_named
 from jaywalk.core.arrays import Bytes
 from jaywalk.core.errors import InputError, suggestion, unknown
-from jaywalk.core.records import STEP_SECONDS
+from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.env.rendering import draw_view
 from jaywalk.env.rewards import Reward, reward_function, terms_of
 from jaywalk.loop.closed_loop import Loop
 from jaywalk.loop.pipeline import Pipeline
 from jaywalk.scenarios.instance import seed_in_split
-from jaywalk.scenarios.logical import DEFAULT_SCENARIO, Case, Source
+from jaywalk.scenarios.logical import DEFAULT_SCENARIO, ConcreteScenario, Source
 from jaywalk.scenarios.parameters import SPLITS
-from jaywalk.scenarios.suites import Member, gather
+from jaywalk.scenarios.suites import SuiteItem, gather
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, open_simulator
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.stack.config import DEFAULT_STACK
-from jaywalk.stack.system import Faults, Target, build_stack
+from jaywalk.stack.system import FaultChoice, Target, build_stack
 
 if TYPE_CHECKING:
     from jaywalk.sim.embedded.camera import Labels
@@ -38,8 +38,8 @@ class DriveEnv(gymnasium.Env[Any, Any]):
     End: contact, the goal, the scenario's own end and leaving the road terminate; the time limit truncates.
     """
 
-    metadata = {"render_modes": ["rgb_array"], "render_fps": round(1 / STEP_SECONDS)}  # noqa: RUF012
-    dt = STEP_SECONDS
+    metadata = {"render_modes": ["rgb_array"], "render_fps": round(1 / DEFAULT_STEP_SECONDS)}  # noqa: RUF012
+    dt = DEFAULT_STEP_SECONDS
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class DriveEnv(gymnasium.Env[Any, Any]):
         split: str | None = None,
         set: Mapping[str, Any] | None = None,
         use: Mapping[str, Any] | None = None,
-        faults: Faults = None,
+        faults: FaultChoice = None,
         repairs: tuple[str, ...] = (),
         sim: str = DEFAULT_SIMULATOR,
         observation: str = "vector",
@@ -64,39 +64,41 @@ class DriveEnv(gymnasium.Env[Any, Any]):
             raise unknown("split", str(split), SPLITS)
         self.render_mode, self._split, self._settings = render_mode, split, dict(set or {})
         self._members = self._gather(scenario, self._settings)
-        for member in {id(member.family): member for member in self._members}.values():
-            self._case(member, 0)
+        for suite_item in {id(suite_item.logical): suite_item for suite_item in self._members}.values():
+            self._case(suite_item, 0)
         built = build_stack(stack, use, faults, repairs).for_simulator(sim)
         self._loop, self._started = Loop(open_simulator(sim), Pipeline(built)), False
         self._observe, self._actions = observation_named(observation, built.rig), Actions(action, steering)
         self._reward = reward_function(reward)
         self.observation_space, self.action_space = self._observe.space, self._actions.space
 
-    def _gather(self, scenario: Source | Sequence[Source], settings: Mapping[str, Any]) -> list[Member]:
+    def _gather(self, scenario: Source | Sequence[Source], settings: Mapping[str, Any]) -> list[SuiteItem]:
         chosen = {**settings, **({"split": self._split} if self._split else {})}
         suite = gather(scenario if isinstance(scenario, list | tuple) else [scenario], chosen)  # type: ignore[list-item]
-        known = {name for member in suite.members for name in member.family.parameters}
+        known = {name for suite_item in suite.items for name in suite_item.logical.parameters}
         for name in settings.keys() - known:
             raise InputError(f"{suite.name} has no parameter '{name}'. {suggestion(name, known)}")
-        return [member.given(chosen) for member in suite.members]
+        return [suite_item.given(chosen) for suite_item in suite.items]
 
-    def _case(self, member: Member, seed: int) -> Case:
+    def _case(self, suite_item: SuiteItem, seed: int) -> ConcreteScenario:
         """A family with no splits of its own gets other seeds in the test split."""
-        has_splits = "split" in member.family.parameters
-        return member.family.case(seed if has_splits else seed_in_split(seed, self._split or "train"), member.settings)
+        has_splits = "split" in suite_item.logical.parameters
+        return suite_item.logical.case(
+            seed if has_splits else seed_in_split(seed, self._split or "train"), suite_item.settings
+        )
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        members = self._members
+        items = self._members
         for name in (options or {}).keys() - {"scenario", "set"}:
             raise unknown("reset option", name, ["scenario", "set"])
         if options and "scenario" in options:
-            members = self._gather(options["scenario"], options.get("set", {}))
-        member = members[self.np_random.integers(len(members)) if len(members) > 1 else 0]
+            items = self._gather(options["scenario"], options.get("set", {}))
+        suite_item = items[self.np_random.integers(len(items)) if len(items) > 1 else 0]
         if options and "set" in options:
-            member = Member(member.family, member.settings | options["set"])
-        case = self._case(member, int(self.np_random.integers(2**62)) if seed is None else seed)
-        self._loop.reset(case.staging)
+            suite_item = SuiteItem(suite_item.logical, suite_item.settings | options["set"])
+        case = self._case(suite_item, int(self.np_random.integers(2**62)) if seed is None else seed)
+        self._loop.reset(case.instance)
         self._started = True
         return self._observation(), {"scenario": case.name, "seed": case.seed, "parameters": case.parameters}
 
@@ -121,17 +123,17 @@ class DriveEnv(gymnasium.Env[Any, Any]):
 
     def label_images(self, camera: int = 0) -> "Labels":
         """The true depth, class and instance images of the present moment. They are no part of any observation."""
-        simulator, truth = self._loop.simulator, self._loop.moment.truth
+        simulator, truth = self._loop.simulator, self._loop.sim_step.truth
         if not isinstance(simulator, EmbeddedSimulator):
             raise InputError("label images come from the embedded simulator only.")
         if not 0 <= camera < len(simulator.world.cameras):
             raise InputError(f"the rig has no camera {camera}.")
-        return simulator.world.cameras[camera].labels(truth.bodies, truth.ego)
+        return simulator.world.cameras[camera].labels(truth.actor_states, truth.ego)
 
     def close(self) -> None:
         self._loop.simulator.close()
         self._started = False
 
     def _observation(self) -> Any:
-        percept = self._loop.percept
-        return self._observe(percept.tracks, percept.forecasts, self._loop.context)
+        stack_output = self._loop.stack_output
+        return self._observe(stack_output.tracks, stack_output.forecasts, self._loop.context)

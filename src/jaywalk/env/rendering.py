@@ -16,7 +16,7 @@ _TRACK, _FORECAST = "#56b4e9", "#e69f00"
 
 def draw_view(loop: Loop) -> Bytes:
     """(H, W, 3) RGB."""
-    (frame, truth), percept = loop.moment, loop.percept
+    (frame, truth), stack_output = loop.sim_step, loop.stack_output
     top = Image.new("RGB", (_WIDTH, _TOP_VIEW_HEIGHT), "#14181d")
     pen = ImageDraw.Draw(top)
 
@@ -28,19 +28,19 @@ def draw_view(loop: Loop) -> Bytes:
     for lane in loop.setup.road.lanes:
         edges = [lane.centre.poses(lane.centre.table[:, 2], side * lane.width / 2)[::side, :2] for side in (1, -1)]
         pen.polygon(pixels(np.concatenate(edges)), "#3a4048" if lane.kind == "pavement" else "#262b32")
-    for outline, visible in zip(corners(truth.bodies.boxes), truth.sight.visible, strict=True):
+    for outline, visible in zip(corners(truth.actor_states.boxes), truth.visibility.visible, strict=True):
         pen.polygon(pixels(outline), "#d8dde3" if visible else "#666e78")
     pen.polygon(pixels(corners(ego_box(truth.ego, loop.setup.vehicle))), "#009e73")
-    tracks = percept.tracks
+    tracks = stack_output.tracks
     outlines = corners(np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2] + 0.3]))
-    for outline, modes in zip(outlines, percept.forecasts.paths, strict=True):
+    for outline, modes in zip(outlines, stack_output.forecasts.paths, strict=True):
         pen.polygon(pixels(outline), outline=_TRACK)
         for path in modes:
             pen.line(pixels(path), _FORECAST)
     if not loop.setup.rig.cameras:
         return np.array(top)
 
-    camera, found = Image.fromarray(frame.image()), percept.found
+    camera, found = Image.fromarray(frame.image()), stack_output.found
     if found.image_box is not None:
         for box in found.image_box[found.image_box.any(axis=1) & (True if found.camera is None else found.camera == 0)]:
             ImageDraw.Draw(camera).rectangle(np.sort(box.reshape(2, 2), axis=0).ravel().tolist(), outline=_TRACK)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from jaywalk.core.errors import unknown
-from jaywalk.core.records import STEP_SECONDS, Ego
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego
 from jaywalk.core.world.kinds import KIND_NAMES
 from jaywalk.loop.closed_loop import Loop
 from jaywalk.metrics.safety import fatality_risk
@@ -28,14 +28,14 @@ def terms_of(loop: Loop, before: Ego) -> Terms:
     """Of the step that the loop has just made."""
     (time, ego, _, setup), outcome = loop.context, loop.outcome
     route, driven, contact = setup.route, ego.station - before.station, outcome and outcome.contact
-    share, front = driven / max(route.speed * STEP_SECONDS, 1e-9), setup.vehicle.length / 2
+    share, front = driven / max(route.speed * DEFAULT_STEP_SECONDS, 1e-9), setup.vehicle.length / 2
     return {
-        "progress": min(driven, route.speed * STEP_SECONDS) / (route.goal - route.start),
-        "time_lost": max(1 - share, 0.0) * STEP_SECONDS,
-        "speeding": min(max(share - 1, 0.0), 1.0) * STEP_SECONDS,
+        "progress": min(driven, route.speed * DEFAULT_STEP_SECONDS) / (route.goal - route.start),
+        "time_lost": max(1 - share, 0.0) * DEFAULT_STEP_SECONDS,
+        "speeding": min(max(share - 1, 0.0), 1.0) * DEFAULT_STEP_SECONDS,
         "discomfort": (ego.accel / setup.vehicle.max_decel) ** 2,
         "contact": float(bool(contact)),
-        "harm": fatality_risk(KIND_NAMES[loop.staging.roles[contact.actor].kind], contact.impact_speed)
+        "harm": fatality_risk(KIND_NAMES[loop.instance.actors[contact.actor].kind], contact.impact_speed)
         if contact
         else 0.0,
         "off_road": float(bool(outcome and outcome.ending == "off_road")),

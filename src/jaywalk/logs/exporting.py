@@ -14,7 +14,7 @@ from jaywalk.core.world.kinds import CATEGORY_NAMES, CATEGORY_OF_KIND
 from jaywalk.core.world.rig import Camera, Rig
 from jaywalk.sim.logs import kitti_files as kitti
 from jaywalk.sim.logs.kitti_files import Objects
-from jaywalk.sim.simulator import Moment, Truth
+from jaywalk.sim.simulator import GroundTruth, SimStep
 
 _TYPE_OF_KIND = np.array([*[kitti.PEDESTRIAN] * 2, *[kitti.CYCLIST] * 2, kitti.CAR, kitti.VAN, kitti.TRUCK, kitti.MISC])
 _YOLO_STRIDE = 5
@@ -35,16 +35,24 @@ def _line(values: Floats) -> str:
     return " ".join(f"{value:.9e}" for value in values.ravel() + 0.0) + "\n"
 
 
-def _labels(truth: Truth, camera: Camera) -> Objects:
+def _labels(truth: GroundTruth, camera: Camera) -> Objects:
     """Of what the camera sees enough of. One that it barely sees is a region to ignore."""
-    sight, rows = truth.sight, np.flatnonzero(truth.sight.camera_share[:, 0] > 0)
-    bodies, box, seen = truth.bodies.select(rows), sight.image_box[rows, 0], sight.in_camera[rows, 0]
+    visibility, rows = truth.visibility, np.flatnonzero(truth.visibility.camera_share[:, 0] > 0)
+    actor_states, box, seen = (
+        truth.actor_states.select(rows),
+        visibility.image_box[rows, 0],
+        visibility.in_camera[rows, 0],
+    )
     place = (
-        np.column_stack([to_ego(bodies.position[:, :2], truth.ego), bodies.position[:, 2]]) - camera.position
+        np.column_stack([to_ego(actor_states.position[:, :2], truth.ego), actor_states.position[:, 2]])
+        - camera.position
     ) @ camera.axes.T
     truncated = (box[:, 0] <= 0) | (box[:, 2] >= camera.width) | (box[:, 3] >= camera.height)
-    occluded, turn = 2 - np.digitize(sight.camera_share[rows, 0], (0.5, 0.9)), truth.ego.heading - bodies.heading
-    kinds = np.where(seen, _TYPE_OF_KIND[bodies.kind], kitti.DONT_CARE)
+    occluded, turn = (
+        2 - np.digitize(visibility.camera_share[rows, 0], (0.5, 0.9)),
+        truth.ego.heading - actor_states.heading,
+    )
+    kinds = np.where(seen, _TYPE_OF_KIND[actor_states.kind], kitti.DONT_CARE)
     table = [
         np.full(len(rows), truth.step),
         np.where(seen, rows, -1),
@@ -54,7 +62,7 @@ def _labels(truth: Truth, camera: Camera) -> Objects:
         np.zeros(len(rows)),
         box,
     ]
-    rest = [bodies.size[:, ::-1], place, (turn + np.pi / 2) % (2 * np.pi) - np.pi, np.ones(len(rows))]
+    rest = [actor_states.size[:, ::-1], place, (turn + np.pi / 2) % (2 * np.pi) - np.pi, np.ones(len(rows))]
     return Objects.of(np.column_stack([*table, *rest]))
 
 
@@ -63,11 +71,11 @@ def _file(folder: Path, name: str) -> Path:
     return folder / name
 
 
-def write_kitti(moments: Iterator[Moment], rig: Rig, folder: Path, name: str) -> int:
+def write_kitti(sim_steps: Iterator[SimStep], rig: Rig, folder: Path, name: str) -> int:
     """Returns the count of frames."""
     camera, lidar = rig.cameras[0], rig.lidar.position if rig.lidar else np.zeros(3)
     mounted, labels, poses = _rigid(camera.axes.T, camera.position), [], []
-    for frame, truth in moments:
+    for frame, truth in sim_steps:
         Image.fromarray(frame.image()).save(_file(folder, f"image_02/{name}/{truth.step:06}.png"), compress_level=1)
         if rig.lidar:
             (frame.points - np.append(lidar, 0)).astype("<f4").tofile(
@@ -93,15 +101,15 @@ def write_kitti(moments: Iterator[Moment], rig: Rig, folder: Path, name: str) ->
     return len(poses)
 
 
-def write_yolo(moments: Iterator[Moment], rig: Rig, folder: Path, name: str, split: str) -> int:
+def write_yolo(sim_steps: Iterator[SimStep], rig: Rig, folder: Path, name: str, split: str) -> int:
     """Two frames a second of every camera, since neighbours teach little. Returns the count of images."""
     count = 0
-    for frame, truth in (moment for moment in moments if moment.truth.step % _YOLO_STRIDE == 0):
-        category = CATEGORY_OF_KIND[truth.bodies.kind]
+    for frame, truth in (sim_step for sim_step in sim_steps if sim_step.truth.step % _YOLO_STRIDE == 0):
+        category = CATEGORY_OF_KIND[truth.actor_states.kind]
         for index, camera in enumerate(rig.cameras):
             stem, count = f"{split}/{name}-{truth.step:06}-{index}", count + 1
-            seen = truth.sight.in_camera[:, index] & (category < len(CATEGORY_NAMES) - 1)
-            box = truth.sight.image_box[seen, index] / (camera.width, camera.height, camera.width, camera.height)
+            seen = truth.visibility.in_camera[:, index] & (category < len(CATEGORY_NAMES) - 1)
+            box = truth.visibility.image_box[seen, index] / (camera.width, camera.height, camera.width, camera.height)
             rows = np.column_stack([category[seen], (box[:, :2] + box[:, 2:]) / 2, box[:, 2:] - box[:, :2]])
             Image.fromarray(frame.image(index)).save(_file(folder, f"images/{stem}.png"), compress_level=1)
             np.savetxt(_file(folder, f"labels/{stem}.txt"), rows, "%d %.6f %.6f %.6f %.6f")

@@ -11,12 +11,12 @@ import yaml
 from jaywalk.core.arrays import Floats
 from jaywalk.core.concatenation import stack_rows
 from jaywalk.core.geometry.boxes import image_iou
-from jaywalk.core.records import STEP_SECONDS
+from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.logs.tracking import follow, numbered
 from jaywalk.sim.logs import kitti_files as kitti
 from jaywalk.sim.logs.kitti_files import Objects
 from jaywalk.sim.logs.kitti_geometry import as_detections, in_camera, projected
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 
 Tuning = dict[str, dict[str, Any]]
 """For `cars` and for `people`: PC3T's options under `tracker`, and how image boxes are drawn."""
@@ -28,7 +28,7 @@ def bundled_tuning() -> Tuning:
     return tuning
 
 
-def tuned(tracker: Part, tuning: dict[str, Any], has_poses: bool) -> Part:
+def tuned(tracker: ComponentSpec, tuning: dict[str, Any], has_poses: bool) -> ComponentSpec:
     """PC3T with the settings for recorded detections, but for those that the user gave."""
     if tracker.name != "pc3t":
         return tracker
@@ -62,7 +62,7 @@ def track_kitti(
     projection: Floats,
     poses: Floats,
     has_poses: bool,
-    tracker: Part,
+    tracker: ComponentSpec,
     reshape: bool,
     tuning: Tuning,
 ) -> tuple[Objects, float]:
@@ -74,7 +74,9 @@ def track_kitti(
         own = tuning["people" if kind in (kitti.PEDESTRIAN, kitti.CYCLIST, kitti.SITTING) else "cars"]
         found = detections.select(detections.type == kind)
         given = as_detections(found, poses[found.frame])
-        tracks, frames, source, spent = follow(tuned(tracker, own, has_poses), given, found.frame, poses, STEP_SECONDS)
+        tracks, frames, source, spent = follow(
+            tuned(tracker, own, has_poses), given, found.frame, poses, DEFAULT_STEP_SECONDS
+        )
         seen, seconds = found.select(source), seconds + spent
         place, _ = in_camera(tracks.position, tracks.heading, seen.place[:, 1], poses[frames])
         rotation = (seen.rotation + poses[frames, 2] - poses[seen.frame, 2] + np.pi) % (2 * np.pi) - np.pi

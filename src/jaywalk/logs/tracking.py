@@ -15,12 +15,12 @@ from jaywalk.logs.scoring import by_frame
 from jaywalk.loop.matching import matched_keys
 from jaywalk.sim.logs.drives import unmapped
 from jaywalk.sim.logs.mot_files import Boxes
-from jaywalk.stack.components import Part
-from jaywalk.stack.validation import Guarded
+from jaywalk.stack.components import ComponentSpec
+from jaywalk.stack.validation import CheckedStage
 
 
 def follow(
-    tracker: Part,
+    tracker: ComponentSpec,
     found: Detections,
     frames: Ints,
     poses: Floats,
@@ -28,8 +28,8 @@ def follow(
     read_image: Callable[[int], Bytes] | None = None,
 ) -> tuple[Tracks, Ints, Ints, float]:
     """Every frame's tracks; each one's frame and its latest detection's row; and the seconds spent in the tracker."""
-    setup = Setup(Rig(cameras=Rig().cameras if read_image else ()), Vehicle(), *unmapped(poses), dt=dt)
-    stage, found = Guarded(tracker), found.replace(key=np.arange(len(found)))
+    setup = Setup(Rig.of(cameras=Rig.of().cameras if read_image else ()), Vehicle(), *unmapped(poses), dt=dt)
+    stage, found = CheckedStage(tracker), found.replace(key=np.arange(len(found)))
 
     def context_at(number: int) -> Context:
         def image(camera: int) -> Bytes:
@@ -40,7 +40,7 @@ def follow(
         x, y, heading = poses[number].tolist()
         return Context(number * dt, Ego(x, y, heading, 0.0), Frame(image, lambda: np.empty((0, 4), np.float32)), setup)
 
-    if tracker.is_built_in:
+    if tracker.capabilities.trusted:
         # Its kernels load at the first call.
         stage.reset(setup)
         stage.track(found.select(np.arange(0)), context_at(0))
@@ -65,7 +65,7 @@ def numbered(*keys: Ints) -> Ints:
 
 
 def track_mot(
-    detections: Boxes, frames: int, rate: float, tracker: Part, read_image: Callable[[int], Bytes] | None
+    detections: Boxes, frames: int, rate: float, tracker: ComponentSpec, read_image: Callable[[int], Bytes] | None
 ) -> tuple[Boxes, float]:
     if tracker.name == "pc3t":
         raise InputError("pc3t tracks on the ground, and MOT files have image boxes only. Use deepsort or bytetrack.")

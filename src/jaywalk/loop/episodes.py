@@ -8,12 +8,12 @@ from typing import Any
 from jaywalk.loop.closed_loop import Loop, Outcome
 from jaywalk.loop.pipeline import NO_PATCH, Memo, Patch, Pipeline
 from jaywalk.loop.recording import Recorder, Recording
-from jaywalk.scenarios.logical import Case, Family
+from jaywalk.scenarios.logical import ConcreteScenario, LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-from jaywalk.sim.simulator import Simulator, Truth
-from jaywalk.stack.components import Part
+from jaywalk.sim.simulator import GroundTruth, Simulator
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
-from jaywalk.stack.validation import Guarded
+from jaywalk.stack.validation import CheckedStage
 
 _WARM_UP = {
     "duration": 0.3,
@@ -23,12 +23,12 @@ _WARM_UP = {
 
 
 @dataclass(frozen=True)
-class Trial:
+class EpisodeSpec:
     """All that decides an episode, given the simulator."""
 
-    case: Case
+    case: ConcreteScenario
     stack: Stack
-    agent: Part
+    agent: ComponentSpec
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Episode:
-    trial: Trial
+class EpisodeResult:
+    spec: EpisodeSpec
     recording: Recording
     timing: Timing
     provenance: dict[str, Any]
@@ -52,7 +52,7 @@ class Episode:
 
 
 def play(
-    trial: Trial,
+    spec: EpisodeSpec,
     simulator: Simulator,
     *,
     perception: bool = True,
@@ -60,48 +60,54 @@ def play(
     patch: Patch = NO_PATCH,
     see_through: bool = False,
     memo: Callable[[], Memo] | None = None,
-    settled: Callable[[Truth], bool] | None = None,
-) -> Episode:
+    settled: Callable[[GroundTruth], bool] | None = None,
+) -> EpisodeResult:
     """`perception` records the stack's output, which error metrics need, and `frames` what a report needs."""
-    loop, agent = Loop(simulator, Pipeline(trial.stack, patch, see_through=see_through), memo), Guarded(trial.agent)
-    loop.reset(trial.case.staging)
+    loop, agent = Loop(simulator, Pipeline(spec.stack, patch, see_through=see_through), memo), CheckedStage(spec.agent)
+    loop.reset(spec.case.instance)
     agent.reset(loop.setup)
     recorder, acting = Recorder(loop, perception=perception, frames=frames), 0.0
     before, started = dict(loop.pipeline.seconds), perf_counter()
     while loop.outcome is None:
         asked = perf_counter()
-        command = agent.act(loop.percept.tracks, loop.percept.forecasts, loop.context)
+        command = agent.act(loop.stack_output.tracks, loop.stack_output.forecasts, loop.context)
         acting += perf_counter() - asked
         recorder.note(command.accel, *loop.step(command))
-        if settled and loop.outcome is None and settled(loop.moment.truth):
-            loop.outcome = Outcome("settled", loop.moment.truth.time, None)
-    recording, truth = recorder.finish(), loop.moment.truth
+        if settled and loop.outcome is None and settled(loop.sim_step.truth):
+            loop.outcome = Outcome("settled", loop.sim_step.truth.time, None)
+    recording, truth = recorder.finish(), loop.sim_step.truth
     by_stage = {name: seconds - before[name] for name, seconds in loop.pipeline.seconds.items()} | {"agent": acting}
     stages = loop.pipeline.stages.items()
-    provenance = {name: guarded.stage.provenance for name, guarded in stages if hasattr(guarded.stage, "provenance")}
-    return Episode(trial, recording, Timing(truth.step, truth.time, perf_counter() - started, by_stage), provenance)
+    provenance = {
+        name: guarded.stage.provenance for name, guarded in stages if guarded.component.capabilities.has_weights
+    }
+    return EpisodeResult(
+        spec, recording, Timing(truth.step, truth.time, perf_counter() - started, by_stage), provenance
+    )
 
 
 _warmed: set[tuple[str, ...]] = set()
 
 
-def warm_up(trial: Trial) -> None:
+def warm_up(spec: EpisodeSpec) -> None:
     """Compile or load the kernels of a trial's built-in parts, so that its timing holds no start-up."""
-    stack = trial.stack.repaired(frozenset(stage for stage, part in trial.stack.parts.items() if not part.is_built_in))
-    agent = trial.agent if trial.agent.is_built_in else Part.choose("agent", "cruise")
-    key = (agent.name, *(part.name for part in stack.parts.values()))
+    stack = spec.stack.repaired(
+        frozenset(stage for stage, component in spec.stack.components.items() if not component.capabilities.trusted)
+    )
+    agent = spec.agent if spec.agent.capabilities.trusted else ComponentSpec.choose("agent", "cruise")
+    key = (agent.name, *(component.name for component in stack.components.values()))
     if key not in _warmed:
-        case = Family.load(_WARM_UP).case(0)
-        play(Trial(case, replace(stack, faults=()), agent), EmbeddedSimulator())
+        case = LogicalScenario.load(_WARM_UP).case(0)
+        play(EpisodeSpec(case, replace(stack, faults=()), agent), EmbeddedSimulator())
         _warmed.add(key)
 
 
-def moments_of(trial: Trial, simulator: Simulator) -> Iterator[Loop]:
+def iterate_steps(spec: EpisodeSpec, simulator: Simulator) -> Iterator[Loop]:
     """The loop at each moment of an episode, for what needs more than a recording holds."""
-    loop, agent = Loop(simulator, Pipeline(trial.stack)), Guarded(trial.agent)
-    loop.reset(trial.case.staging)
+    loop, agent = Loop(simulator, Pipeline(spec.stack)), CheckedStage(spec.agent)
+    loop.reset(spec.case.instance)
     agent.reset(loop.setup)
     yield loop
     while loop.outcome is None:
-        loop.step(agent.act(loop.percept.tracks, loop.percept.forecasts, loop.context))
+        loop.step(agent.act(loop.stack_output.tracks, loop.stack_output.forecasts, loop.context))
         yield loop

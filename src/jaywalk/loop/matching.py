@@ -11,7 +11,7 @@ from jaywalk.core.errors import StageError
 from jaywalk.core.geometry.boxes import image_iou
 from jaywalk.core.jit import kernel
 from jaywalk.core.records import COASTING, Detections, Tracks
-from jaywalk.sim.simulator import NO_ACTOR, Truth
+from jaywalk.sim.simulator import NO_ACTOR, GroundTruth
 
 MATCHING_IOU = 0.5
 _HOLDING_IOU = 0.25
@@ -21,46 +21,48 @@ _BLIND_RADIUS = 3.0
 """For a detection with neither pixels nor points, and a track that does not name its detection, m."""
 
 
-def detection_owners(found: Detections, truth: Truth) -> Ints:
+def match_detections(found: Detections, truth: GroundTruth) -> Ints:
     """(N,) actor ids."""
-    owners = np.full(len(found), NO_ACTOR)
-    if not len(found) or not len(truth.bodies):
-        return owners
-    overlap = np.zeros((len(found), len(truth.bodies)))
+    actor_ids = np.full(len(found), NO_ACTOR)
+    if not len(found) or not len(truth.actor_states):
+        return actor_ids
+    overlap = np.zeros((len(found), len(truth.actor_states)))
     indices, starts = found.flat_points()
     blind = starts[1:] == starts[:-1]
     if found.image_box is not None:
         blind &= found.image_box[:, 2] <= found.image_box[:, 0]
         cameras = np.zeros(len(found)) if found.camera is None else found.camera
-        for camera in range(truth.sight.image_box.shape[1]):
-            rows, share = cameras == camera, truth.sight.camera_share[:, camera]
-            overlap[rows] = image_iou(found.image_box[rows], truth.sight.image_box[:, camera] * (share > 0)[:, None])
+        for camera in range(truth.visibility.image_box.shape[1]):
+            rows, share = cameras == camera, truth.visibility.camera_share[:, camera]
+            overlap[rows] = image_iou(
+                found.image_box[rows], truth.visibility.image_box[:, camera] * (share > 0)[:, None]
+            )
             # Of two actors in line, the box holds the pixels of the one in front.
             cost = np.where(overlap[rows] >= MATCHING_IOU, -overlap[rows] - 0.2 * share, np.inf)
             if found.position is not None:
                 # In a crowd, or if it was projected from a 3D box, an image box says less than the place does.
-                apart = np.linalg.norm(found.position[rows, None] - truth.bodies.position[:, :2], axis=2)
+                apart = np.linalg.norm(found.position[rows, None] - truth.actor_states.position[:, :2], axis=2)
                 cost = np.where((overlap[rows] >= _HOLDING_IOU) & (apart < _SAME_PLACE), apart - 3, cost)
             paired = greedy_pairs(cost)
-            owners[rows] = np.where(paired == UNPAIRED, NO_ACTOR, paired)
+            actor_ids[rows] = np.where(paired == UNPAIRED, NO_ACTOR, paired)
     if len(indices):
-        owners = np.where(owners == NO_ACTOR, _majorities(truth.point_owners(), indices, starts), owners)
-    loose = (owners == NO_ACTOR) & (overlap.max(axis=1) >= _HOLDING_IOU)
-    owners[loose] = overlap[loose].argmax(axis=1)
+        actor_ids = np.where(actor_ids == NO_ACTOR, _majorities(truth.point_actor_ids(), indices, starts), actor_ids)
+    loose = (actor_ids == NO_ACTOR) & (overlap.max(axis=1) >= _HOLDING_IOU)
+    actor_ids[loose] = overlap[loose].argmax(axis=1)
     if found.position is not None and blind.any():
-        owners[blind] = _nearest(found.position[blind], truth.bodies.position[:, :2].copy())
-    return owners
+        actor_ids[blind] = _nearest(found.position[blind], truth.actor_states.position[:, :2].copy())
+    return actor_ids
 
 
 @kernel
-def _majorities(point_owners: Ints32, indices: Ints, starts: Ints) -> Ints:
+def _majorities(point_actor_ids: Ints32, indices: Ints, starts: Ints) -> Ints:
     """The actor with the most points in each set, if it has a third of them."""
     winners = np.full(len(starts) - 1, NO_ACTOR)
     for row in range(len(winners)):
-        owners = point_owners[indices[starts[row] : starts[row + 1]]]
-        if len(owners) and owners.max() != NO_ACTOR:
-            votes = np.bincount(owners[owners != NO_ACTOR])
-            if 3 * votes.max() >= len(owners):
+        actor_ids = point_actor_ids[indices[starts[row] : starts[row + 1]]]
+        if len(actor_ids) and actor_ids.max() != NO_ACTOR:
+            votes = np.bincount(actor_ids[actor_ids != NO_ACTOR])
+            if 3 * votes.max() >= len(actor_ids):
                 winners[row] = votes.argmax()
     return winners
 
@@ -80,7 +82,7 @@ def matched_keys(tracks: Tracks, located: Detections) -> Ints:
     return np.append(located.key, COASTING)[_nearest(tracks.position, located.position)]
 
 
-class TrackOwners:
+class TrackMatcher:
     """A track belongs to the actor behind its latest detection."""
 
     def __init__(self) -> None:
@@ -89,9 +91,9 @@ class TrackOwners:
     def update(self, tracks: Tracks, located: Detections, owner_of_key: Ints) -> Ints:
         """(N,) actor ids."""
         keys = matched_keys(tracks, located)
-        known, owners, found = self._owners, owner_of_key.tolist(), []
+        known, actor_ids, found = self._owners, owner_of_key.tolist(), []
         for track, key in zip(tracks.id.tolist(), keys.tolist(), strict=True):
             if key != COASTING:
-                known[track] = owners[key]
+                known[track] = actor_ids[key]
             found.append(known.get(track, NO_ACTOR))
         return np.array(found, np.int64)

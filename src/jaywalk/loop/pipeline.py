@@ -11,15 +11,15 @@ from jaywalk.core.arrays import Bools, Ints
 from jaywalk.core.concatenation import stack_forecasts, stack_rows
 from jaywalk.core.records import Context, Detections, Forecasts, Setup, Tracks, point_sets
 from jaywalk.loop import oracles
-from jaywalk.loop.faults import Faults
-from jaywalk.loop.matching import TrackOwners, detection_owners
+from jaywalk.loop.faults import FaultInjector
+from jaywalk.loop.matching import TrackMatcher, match_detections
 from jaywalk.loop.surrogate.stages import ModelledDetector, ModelledLocator
 from jaywalk.perception.locator import BoxFitLocator
-from jaywalk.scenarios.instance import Staging
-from jaywalk.sim.simulator import NO_ACTOR, Moment, Truth
+from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.sim.simulator import NO_ACTOR, GroundTruth, SimStep
 from jaywalk.stack import PIPELINE
 from jaywalk.stack.config import Stack
-from jaywalk.stack.validation import Guarded
+from jaywalk.stack.validation import CheckedStage
 
 Result = TypeVar("Result")
 Memo = MutableMapping[Hashable, Any]
@@ -40,57 +40,59 @@ class Patch:
     def covers(self, stage: str, step: int) -> bool:
         return stage in self.stages and self.first_step <= step <= self.last_step
 
-    def rows(self, owners: Ints) -> Bools:
-        return np.ones(len(owners), bool) if self.actor is None else owners == self.actor
+    def rows(self, actor_ids: Ints) -> Bools:
+        return np.ones(len(actor_ids), bool) if self.actor is None else actor_ids == self.actor
 
 
 NO_PATCH = Patch(frozenset(), None, 0, 0)
 
 
-class Percept(NamedTuple):
+class StackOutput(NamedTuple):
     """What the stack made of one moment, and the actor behind each detection and track."""
 
     found: Detections
     """A detection's key is its row here."""
-    owners: Ints
+    actor_ids: Ints
     located: Detections
     tracks: Tracks
-    track_owners: Ints
+    track_actor_ids: Ints
     forecasts: Forecasts
 
 
 class Pipeline:
     def __init__(self, stack: Stack, patch: Patch = NO_PATCH, *, see_through: bool = False) -> None:
         self.stack, self.patch, self._see_through = stack, patch, see_through
-        self.stages = {stage: Guarded(part) for stage, part in stack.parts.items() if not part.is_oracle}
+        self.stages = {
+            stage: CheckedStage(component) for stage, component in stack.components.items() if not component.is_oracle
+        }
         self._detector, self._locator, self._tracker, self._predictor = map(self.stages.get, PIPELINE)
         built = [stage and stage.stage for stage in (self._detector, self._locator)]
         self._modelled_detector = built[0] if isinstance(built[0], ModelledDetector) else None
         self._modelled_locator = built[1] if isinstance(built[1], ModelledLocator) else None
         upstream = tuple(fault for fault in stack.faults if fault.stage == "detection")
-        self._detection_key = (stack.parts["detection"].name, upstream, see_through)
+        self._detection_key = (stack.components["detection"].name, upstream, see_through)
         self._shareable = self._detector is None or self._detector.stateless
 
-    def reset(self, setup: Setup, staging: Staging) -> None:
+    def reset(self, setup: Setup, instance: ScenarioInstance) -> None:
         for stage in self.stages.values():
             stage.reset(setup)
         for modelled in filter(None, (self._modelled_detector, self._modelled_locator)):
-            modelled.begin(staging)
-        self.faults = Faults(self.stack.faults_in(staging.scenario), staging)
-        self._oracle_tracker, self._patch_tracker = (oracles.Tracker(len(staging.roles)) for _ in range(2))
-        self._track_owners = TrackOwners()
+            modelled.begin(instance)
+        self.faults = FaultInjector(self.stack.faults_in(instance.scenario), instance)
+        self._oracle_tracker, self._patch_tracker = (oracles.Tracker(len(instance.actors)) for _ in range(2))
+        self._track_matcher = TrackMatcher()
         self.seconds = dict.fromkeys(("sensors", *PIPELINE), 0.0)
 
-    def perceive(self, moment: Moment, context: Context, memo: Memo | None = None) -> Percept:
-        truth = moment.truth
+    def perceive(self, sim_step: SimStep, context: Context, memo: Memo | None = None) -> StackOutput:
+        truth = sim_step.truth
         started = perf_counter()
-        found, owners = self._detect(truth, context, memo)
-        detected, rendering = perf_counter(), moment.frame.seconds
-        found, owners, located = self._locate(found, owners, truth, context, memo)
+        found, actor_ids = self._detect(truth, context, memo)
+        detected, rendering = perf_counter(), sim_step.frame.seconds
+        found, actor_ids, located = self._locate(found, actor_ids, truth, context, memo)
         placed = perf_counter()
-        tracks, track_owners = self._track(located, owners, truth, context)
+        tracks, track_actor_ids = self._track(located, actor_ids, truth, context)
         tracked = perf_counter()
-        forecasts = self._predict(tracks, track_owners, truth, context)
+        forecasts = self._predict(tracks, track_actor_ids, truth, context)
         spent = (
             rendering,
             detected - started - rendering,
@@ -100,97 +102,97 @@ class Pipeline:
         )
         for name, seconds in zip(self.seconds, spent, strict=True):
             self.seconds[name] += seconds
-        return Percept(found, owners, located, tracks, track_owners, forecasts)
+        return StackOutput(found, actor_ids, located, tracks, track_actor_ids, forecasts)
 
-    def _true_detections(self, truth: Truth, memo: Memo | None) -> tuple[Detections, Ints]:
+    def _true_detections(self, truth: GroundTruth, memo: Memo | None) -> tuple[Detections, Ints]:
         evidence = self._locator is not None and self._modelled_locator is None
         key = ("oracle", evidence, self._see_through)
         return _shared(memo, key, lambda: oracles.detect(truth, evidence=evidence, see_through=self._see_through))
 
-    def _run_detector(self, detector: Guarded, truth: Truth, context: Context) -> tuple[Detections, Ints]:
+    def _run_detector(self, detector: CheckedStage, truth: GroundTruth, context: Context) -> tuple[Detections, Ints]:
         spoiled, kept = self.faults.sensors(context, truth.step)
         found = detector.detect(spoiled)
         if kept is not None and found.points is not None:
             found = found.replace(points=point_sets([kept[indices] for indices in found.points]))
-        return found, detection_owners(found, truth)
+        return found, match_detections(found, truth)
 
-    def _detect(self, truth: Truth, context: Context, memo: Memo | None) -> tuple[Detections, Ints]:
+    def _detect(self, truth: GroundTruth, context: Context, memo: Memo | None) -> tuple[Detections, Ints]:
         if self._modelled_detector:
-            found, owners = self._modelled_detector.detect(truth)
+            found, actor_ids = self._modelled_detector.detect(truth)
         elif detector := self._detector:
             memo_if_safe = memo if detector.stateless else None
-            found, owners = _shared(
+            found, actor_ids = _shared(
                 memo_if_safe, self._detection_key, lambda: self._run_detector(detector, truth, context)
             )
         else:
-            found, owners = self._true_detections(truth, memo)
+            found, actor_ids = self._true_detections(truth, memo)
         if "detection" in self.faults.stages:
-            found, owners = self.faults.detections(found, owners, truth)
+            found, actor_ids = self.faults.detections(found, actor_ids, truth)
         if self.patch.covers("detection", truth.step):
             right, actors = self._true_detections(truth, memo)
-            kept, taken = ~self.patch.rows(owners), self.patch.rows(actors)
+            kept, taken = ~self.patch.rows(actor_ids), self.patch.rows(actors)
             right = right.replace(key=actors).select(taken)
             if found.position is not None and not self._modelled_detector:
                 right = BoxFitLocator().locate(right, context)
-            found, owners = stack_rows([found.select(kept), right]), np.r_[owners[kept], right.key]
-        return found.replace(key=np.arange(len(found))), owners
+            found, actor_ids = stack_rows([found.select(kept), right]), np.r_[actor_ids[kept], right.key]
+        return found.replace(key=np.arange(len(found))), actor_ids
 
     def _locate(
-        self, found: Detections, owners: Ints, truth: Truth, context: Context, memo: Memo | None
+        self, found: Detections, actor_ids: Ints, truth: GroundTruth, context: Context, memo: Memo | None
     ) -> tuple[Detections, Ints, Detections]:
         locator, patch = self._locator, self.patch
         if not self._shareable or patch.covers("detection", truth.step) or (locator and not locator.stateless):
             memo = None
 
         def by_oracle() -> Detections:
-            return stack_rows(oracles.locate(found, owners, truth, context))
+            return stack_rows(oracles.locate(found, actor_ids, truth, context))
 
-        key = (self._detection_key, self.stack.parts["localization"].name)
+        key = (self._detection_key, self.stack.components["localization"].name)
         if self._modelled_locator:
             placed = found if self._modelled_detector else by_oracle()
-            located = self._modelled_locator.locate(placed, owners[placed.key], truth)
+            located = self._modelled_locator.locate(placed, actor_ids[placed.key], truth)
         else:
             located = _shared(memo, key, (lambda: locator.locate(found, context)) if locator else by_oracle)
         if "localization" in self.faults.stages:
-            located = self.faults.positions(located, owners[located.key], truth)
+            located = self.faults.positions(located, actor_ids[located.key], truth)
         if patch.covers("localization", truth.step):
             right = by_oracle()
             located = stack_rows(
-                [located.select(~patch.rows(owners[located.key])), right.select(patch.rows(owners[right.key]))]
+                [located.select(~patch.rows(actor_ids[located.key])), right.select(patch.rows(actor_ids[right.key]))]
             )
         ghosts = self.faults.ghosts(truth) if "detection" in self.faults.stages else None
         if ghosts is not None and not (patch.covers("detection", truth.step) and patch.actor is None):
             ghosts = ghosts.replace(key=len(found) + np.arange(len(ghosts)))
-            owners, located = np.r_[owners, np.full(len(ghosts), NO_ACTOR)], stack_rows([located, ghosts])
+            actor_ids, located = np.r_[actor_ids, np.full(len(ghosts), NO_ACTOR)], stack_rows([located, ghosts])
             found = stack_rows([found, ghosts])
-        return found, owners, located
+        return found, actor_ids, located
 
-    def _track(self, located: Detections, owners: Ints, truth: Truth, context: Context) -> tuple[Tracks, Ints]:
+    def _track(self, located: Detections, actor_ids: Ints, truth: GroundTruth, context: Context) -> tuple[Tracks, Ints]:
         if self._tracker:
             tracks = self._tracker.track(located, context)
-            track_owners = self._track_owners.update(tracks, located, owners)
+            track_actor_ids = self._track_matcher.update(tracks, located, actor_ids)
         else:
-            tracks = self._oracle_tracker.track(located, owners[located.key], truth)
-            track_owners = tracks.id
+            tracks = self._oracle_tracker.track(located, actor_ids[located.key], truth)
+            track_actor_ids = tracks.id
         if "tracking" in self.faults.stages:
-            tracks, track_owners = self.faults.tracks(tracks, track_owners, truth)
+            tracks, track_actor_ids = self.faults.tracks(tracks, track_actor_ids, truth)
         if "tracking" in self.patch.stages:
-            right = self._patch_tracker.track(located, owners[located.key], truth)
+            right = self._patch_tracker.track(located, actor_ids[located.key], truth)
             if self.patch.covers("tracking", truth.step):
-                kept, right = ~self.patch.rows(track_owners), right.select(self.patch.rows(right.id))
-                track_owners = np.r_[track_owners[kept], right.id]
+                kept, right = ~self.patch.rows(track_actor_ids), right.select(self.patch.rows(right.id))
+                track_actor_ids = np.r_[track_actor_ids[kept], right.id]
                 tracks = stack_rows([tracks.select(kept), right.replace(id=right.id + _PATCHED_IDS)])
-        return tracks, track_owners
+        return tracks, track_actor_ids
 
-    def _predict(self, tracks: Tracks, owners: Ints, truth: Truth, context: Context) -> Forecasts:
+    def _predict(self, tracks: Tracks, actor_ids: Ints, truth: GroundTruth, context: Context) -> Forecasts:
         forecasts = (
-            self._predictor.predict(tracks, context) if self._predictor else oracles.predict(tracks, owners, truth)
+            self._predictor.predict(tracks, context) if self._predictor else oracles.predict(tracks, actor_ids, truth)
         )
         if "prediction" in self.faults.stages:
-            forecasts = self.faults.forecasts(forecasts, tracks, owners, truth)
+            forecasts = self.faults.forecasts(forecasts, tracks, actor_ids, truth)
         if self.patch.covers("prediction", truth.step):
-            both = stack_forecasts([forecasts, oracles.predict(tracks, owners, truth)])
-            forecasts = both.select(np.arange(len(tracks)) + len(tracks) * self.patch.rows(owners))
+            both = stack_forecasts([forecasts, oracles.predict(tracks, actor_ids, truth)])
+            forecasts = both.select(np.arange(len(tracks)) + len(tracks) * self.patch.rows(actor_ids))
         return forecasts
 
 

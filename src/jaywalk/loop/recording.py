@@ -9,11 +9,11 @@ import numpy as np
 
 from jaywalk.core.arrays import Bools, Floats, Ints, Rows
 from jaywalk.core.concatenation import stack_forecasts, stack_rows
-from jaywalk.core.records import STEP_SECONDS, Detections, Forecasts, Frame, Setup, Tracks
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, Detections, Forecasts, Frame, Setup, Tracks
 from jaywalk.loop.closed_loop import Loop, Outcome
-from jaywalk.loop.pipeline import Percept
-from jaywalk.loop.truth_fed import Twin
-from jaywalk.scenarios.instance import Staging
+from jaywalk.loop.pipeline import StackOutput
+from jaywalk.loop.truth_fed import TruthFedPredictor
+from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.actor_states import Props
 
 MOST_FRAMES = 240
@@ -48,7 +48,7 @@ class Perception:
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    staging: Staging
+    instance: ScenarioInstance
     setup: Setup
     props: Props
     simulator: str
@@ -79,11 +79,11 @@ class Recording:
 
     @property
     def times(self) -> Floats:
-        return np.round(np.arange(len(self.ego)) * STEP_SECONDS, 9)
+        return np.round(np.arange(len(self.ego)) * DEFAULT_STEP_SECONDS, 9)
 
     @property
     def kinds(self) -> Ints:
-        return np.array([role.kind for role in self.staging.roles], np.int64)
+        return np.array([role.kind for role in self.instance.actors], np.int64)
 
     @cached_property
     def ego_boxes(self) -> Floats:
@@ -97,7 +97,7 @@ class Recording:
         return np.concatenate([self.ego[:, None, :2], self.boxes[:, :, :2]], axis=1)
 
     def actor_label(self, actor: int) -> str:
-        return f"{self.staging.roles[actor].kind.name.lower()} #{actor}"
+        return f"{self.instance.actors[actor].kind.name.lower()} #{actor}"
 
 
 class Recorder:
@@ -107,10 +107,10 @@ class Recorder:
         self._loop, self._keeps_frames = loop, frames
         self._truths: list[tuple[object, ...]] = []
         self._controls: list[tuple[float, float, float]] = []
-        self._percepts: list[Percept] = []
+        self._stack_outputs: list[StackOutput] = []
         self._frames: dict[int, Frame] = {}
         self._stride = 1
-        self._twin = Twin(loop.pipeline.stack.parts["prediction"], loop.setup) if perception else None
+        self._twin = TruthFedPredictor(loop.pipeline.stack.components["prediction"], loop.setup) if perception else None
         self._note_moment()
 
     def note(self, command: float, accel: float, steer: float) -> None:
@@ -119,14 +119,18 @@ class Recorder:
 
     def _note_moment(self) -> None:
         loop = self._loop
-        frame, truth = loop.moment
-        bodies, sight = truth.bodies, truth.sight
-        self._truths.append((truth.ego, bodies.boxes, bodies.velocity, truth.gaps, sight.visible, sight.share))
+        frame, truth = loop.sim_step
+        actor_states, visibility = truth.actor_states, truth.visibility
+        self._truths.append(
+            (truth.ego, actor_states.boxes, actor_states.velocity, truth.gaps, visibility.visible, visibility.share)
+        )
         if self._twin:
             self._twin.note(truth, loop.context)
-            percept = loop.percept
-            light = percept._replace(found=_without_points(percept.found), located=_without_points(percept.located))
-            self._percepts.append(light)
+            stack_output = loop.stack_output
+            light = stack_output._replace(
+                found=_without_points(stack_output.found), located=_without_points(stack_output.located)
+            )
+            self._stack_outputs.append(light)
         if self._keeps_frames and (truth.step % self._stride == 0 or loop.outcome):
             # Rendering again for the report is cheaper than holding every image and sweep until then.
             self._frames[truth.step] = frame.unread()
@@ -139,7 +143,7 @@ class Recorder:
         assert loop.outcome is not None
         ego, boxes, velocity, gaps, visible, share = (np.array(column) for column in zip(*self._truths, strict=True))
         return Recording(
-            loop.staging,
+            loop.instance,
             loop.setup,
             loop.simulator.props,
             loop.simulator.name,
@@ -154,7 +158,7 @@ class Recorder:
             gaps,
             visible,
             share,
-            perception=_perception(self._percepts, self._twin.forecasts()) if self._twin else None,
+            perception=_perception(self._stack_outputs, self._twin.forecasts()) if self._twin else None,
             frames=self._frames,
         )
 
@@ -163,15 +167,15 @@ def _without_points(detections: Detections) -> Detections:
     return detections.replace(points=None, embedding=None)
 
 
-def _perception(percepts: list[Percept], true_forecasts: Forecasts) -> Perception:
-    found, located = stack_rows([p.found for p in percepts]), stack_rows([p.located for p in percepts])
-    counts = [len(percept.found) for percept in percepts]
-    first_rows = np.repeat(np.cumsum(counts) - counts, [len(percept.located) for percept in percepts])
+def _perception(stack_outputs: list[StackOutput], true_forecasts: Forecasts) -> Perception:
+    found, located = stack_rows([p.found for p in stack_outputs]), stack_rows([p.located for p in stack_outputs])
+    counts = [len(stack_output.found) for stack_output in stack_outputs]
+    first_rows = np.repeat(np.cumsum(counts) - counts, [len(stack_output.located) for stack_output in stack_outputs])
     placed, position = np.zeros(len(found), bool), np.zeros((len(found), 2))
     placed[first_rows + located.key], position[first_rows + located.key] = True, located.position
     detections = DetectionLog(
-        step=np.repeat(np.arange(len(percepts)), counts),
-        actor=np.concatenate([percept.owners for percept in percepts]),
+        step=np.repeat(np.arange(len(stack_outputs)), counts),
+        actor=np.concatenate([stack_output.actor_ids for stack_output in stack_outputs]),
         category=found.category,
         score=found.score,
         camera=np.zeros(len(found), np.int64) if found.camera is None else found.camera,
@@ -181,9 +185,9 @@ def _perception(percepts: list[Percept], true_forecasts: Forecasts) -> Perceptio
     )
     return Perception(
         detections,
-        stack_rows([percept.tracks for percept in percepts]),
-        np.repeat(np.arange(len(percepts)), [len(percept.tracks) for percept in percepts]),
-        np.concatenate([percept.track_owners for percept in percepts]),
-        stack_forecasts([percept.forecasts for percept in percepts]),
+        stack_rows([stack_output.tracks for stack_output in stack_outputs]),
+        np.repeat(np.arange(len(stack_outputs)), [len(stack_output.tracks) for stack_output in stack_outputs]),
+        np.concatenate([stack_output.track_actor_ids for stack_output in stack_outputs]),
+        stack_forecasts([stack_output.forecasts for stack_output in stack_outputs]),
         true_forecasts,
     )

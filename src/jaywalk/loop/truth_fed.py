@@ -3,25 +3,25 @@
 from jaywalk.core.concatenation import stack_forecasts
 from jaywalk.core.records import Context, Forecasts, Setup
 from jaywalk.loop import oracles
-from jaywalk.sim.simulator import Truth
-from jaywalk.stack.components import Part
-from jaywalk.stack.validation import Guarded
+from jaywalk.sim.simulator import GroundTruth
+from jaywalk.stack.components import ComponentSpec
+from jaywalk.stack.validation import CheckedStage
 
 _BATCH_ROWS = 400
 """Nothing waits for the twin, so a network that can forecast many moments in one call gets about this many tracks."""
 
 
-class Twin:
-    def __init__(self, predictor: Part, setup: Setup) -> None:
-        self._predictor = None if predictor.is_oracle else Guarded(predictor, twin=True)
+class TruthFedPredictor:
+    def __init__(self, predictor: ComponentSpec, setup: Setup) -> None:
+        self._predictor = None if predictor.is_oracle else CheckedStage(predictor, twin=True)
         self._done: list[Forecasts] = []
         self._batched, self._waiting = None, 0
         if self._predictor:
             self._predictor.reset(setup)
-            if predictor.is_built_in and hasattr(self._predictor.stage, "predict_watched"):
+            if predictor.capabilities.batched:
                 self._batched = self._predictor.stage
 
-    def note(self, truth: Truth, context: Context) -> None:
+    def note(self, truth: GroundTruth, context: Context) -> None:
         tracks = oracles.true_tracks(truth)
         if self._batched:
             self._catch_up(_BATCH_ROWS)

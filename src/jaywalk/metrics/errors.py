@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from jaywalk.core.arrays import Floats
-from jaywalk.core.records import STEP_SECONDS
+from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.core.world.kinds import CATEGORY_NAMES
 from jaywalk.loop.recording import Recording
 from jaywalk.metrics.forecast_causes import ForecastCause, forecast_causes
 from jaywalk.metrics.forecasts import mean_precisions
 from jaywalk.metrics.mot import IdentityEvent, MotScores, Overlap, score_tracking
 from jaywalk.metrics.reductions import average_precision, mean, ratio
-from jaywalk.metrics.samples import FORECAST_METRICS, HORIZON, SCORED_RANGE, Ghosts, Samples, Scored, join_truth
+from jaywalk.metrics.samples import FORECAST_METRICS, HORIZON, SCORED_RANGE, FalsePositives, Samples, Scored, join_truth
 
 _UNRELATED_AT = 4.0
 """Similarity falls from 1 to 0 over this distance, m, so that MOTA and IDF1 match within half of it."""
@@ -97,11 +97,11 @@ def flatten(nested: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def _detection(samples: Samples, ghosts: Ghosts | None) -> DetectionErrors:
+def _detection(samples: Samples, ghosts: FalsePositives | None) -> DetectionErrors:
     hits = samples.select(~np.isnan(samples.score))
     actors, first_seen = np.unique(samples.actor, return_index=True)
     found, first_found = np.unique(hits.actor, return_index=True)
-    delays = (hits.step[first_found] - samples.step[first_seen[np.searchsorted(actors, found)]]) * STEP_SECONDS
+    delays = (hits.step[first_found] - samples.step[first_seen[np.searchsorted(actors, found)]]) * DEFAULT_STEP_SECONDS
     return DetectionErrors(
         samples=len(samples),
         recall=ratio(len(hits), len(samples)),
@@ -114,7 +114,9 @@ def _detection(samples: Samples, ghosts: Ghosts | None) -> DetectionErrors:
     )
 
 
-def _errors(samples: Samples, ghosts: tuple[Ghosts, Ghosts] | None, modes: int, mot: MotScores | None = None) -> Errors:
+def _errors(
+    samples: Samples, ghosts: tuple[FalsePositives, FalsePositives] | None, modes: int, mot: MotScores | None = None
+) -> Errors:
     placed = samples.position_error[~np.isnan(samples.position_error)]
     std, p95 = (float(placed.std()), float(np.percentile(placed, 95))) if len(placed) else (None, None)
     identity: dict[str, Any] = {}
@@ -181,7 +183,7 @@ class ErrorAnalysis:
     def breakdown(self) -> list[tuple[str, str, Errors]]:
         """Errors by class, range and visibility. A ghost has no visibility, and identity scores are only overall."""
         samples, (detections, tracks) = self._scored.samples, self._ghosts
-        groups: list[tuple[str, str, Samples, tuple[Ghosts, Ghosts] | None]] = []
+        groups: list[tuple[str, str, Samples, tuple[FalsePositives, FalsePositives] | None]] = []
         for category, name in enumerate(CATEGORY_NAMES):
             ghosts = (detections.select(detections.category == category), tracks.select(tracks.category == category))
             groups.append(("class", name, samples.select(samples.category == category), ghosts))

@@ -11,7 +11,7 @@ from jaywalk.core.errors import InputError
 from jaywalk.core.geometry.boxes import box_gap, time_to_touch
 from jaywalk.core.geometry.polyline import pose_at
 from jaywalk.core.jit import kernel
-from jaywalk.core.records import STEP_SECONDS
+from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.core.world.kinds import KIND_NAMES, Kind
 from jaywalk.loop.closed_loop import SUCCESSES
 from jaywalk.loop.recording import Recording
@@ -63,7 +63,7 @@ class Safety:
 def harm_of(recording: Recording, harm: Harm = fatality_risk) -> float:
     if (contact := recording.outcome.contact) is None:
         return 0.0
-    value = float(harm(KIND_NAMES[recording.staging.roles[contact.actor].kind], contact.impact_speed))
+    value = float(harm(KIND_NAMES[recording.instance.actors[contact.actor].kind], contact.impact_speed))
     if not math.isfinite(value):
         raise InputError(f"the harm function gave {value} for {contact.impact_speed:.1f} m/s.")
     return value
@@ -94,7 +94,7 @@ def assess_safety(recording: Recording, harm: Harm = fatality_risk) -> Safety:
         hard_brakes=hard,
         needless_brakes=needless,
         peak_decel=max(0.0, -float(accel.min())),
-        rms_jerk=float(np.sqrt(np.mean(np.diff(accel, prepend=0.0) ** 2 * (speed > 0))) / STEP_SECONDS),
+        rms_jerk=float(np.sqrt(np.mean(np.diff(accel, prepend=0.0) ** 2 * (speed > 0))) / DEFAULT_STEP_SECONDS),
         time_lost=round(float(recording.times[-1]) - driven / route.speed, 6) + 0.0 if route.speed else 0.0,
         completion=1.0 if outcome.ending in SUCCESSES else min(max(driven / (route.goal - route.start), 0.0), 1.0),
         red_lights=sum(signal.is_red(float(time)) for signal, time in crossed),
@@ -133,12 +133,12 @@ def _encroachment_times(ego: Floats, boxes: Floats, velocity: Floats) -> Floats:
             vx, vy = velocity[step, actor, 0], velocity[step, actor, 1]
             if math.hypot(vx, vy) < _MOVING:
                 continue
-            reach = int(min(times[actor] / STEP_SECONDS, len(ego)))
+            reach = int(min(times[actor] / DEFAULT_STEP_SECONDS, len(ego)))
             for other in range(max(step - reach, 0), min(step + reach + 1, len(ego))):
                 if _near(ego[other], boxes[step, actor], 0.0):
                     across = abs(vy * math.cos(ego[other, 2]) - vx * math.sin(ego[other, 2]))
                     if across > _CROSSING * math.hypot(vx, vy):
-                        times[actor] = min(times[actor], abs(other - step) * STEP_SECONDS)
+                        times[actor] = min(times[actor], abs(other - step) * DEFAULT_STEP_SECONDS)
     return times
 
 
@@ -151,8 +151,8 @@ def count_hard_brakes(recording: Recording) -> tuple[int, int]:
     needless = 0
     for step in onsets:
         speed, station = recording.ego[step, [3, 6]]
-        reach = station + speed * _NEEDED_STEPS * STEP_SECONDS
-        for_signal = any(station < s < reach and signal.light(step * STEP_SECONDS) for s, signal in route.stops)
+        reach = station + speed * _NEEDED_STEPS * DEFAULT_STEP_SECONDS
+        for_signal = any(station < s < reach and signal.light(step * DEFAULT_STEP_SECONDS) for s, signal in route.stops)
         unbraked = (route.line.table, station, speed, recording.ego_boxes[step].copy())
         needless += not for_signal and not _would_come_close(*unbraked, recording.boxes[step:], recording.velocity[-1])
     return len(onsets), needless
@@ -164,10 +164,10 @@ def _would_come_close(
 ) -> bool:
     """Actors do as recorded, and hold their velocity beyond the recording's end."""
     for step in range(_NEEDED_STEPS):
-        ego[:3] = pose_at(route, station + speed * step * STEP_SECONDS, 0.0)
+        ego[:3] = pose_at(route, station + speed * step * DEFAULT_STEP_SECONDS, 0.0)
         known = min(step, len(boxes) - 1)
         then = boxes[known].copy()
-        then[:, :2] += (step - known) * STEP_SECONDS * last_velocity
+        then[:, :2] += (step - known) * DEFAULT_STEP_SECONDS * last_velocity
         for box in then:
             if _near(ego, box, _NEEDED_WITHIN):
                 return True

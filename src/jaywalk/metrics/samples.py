@@ -6,7 +6,7 @@ import numpy as np
 
 from jaywalk.core.arrays import Array, Bools, Floats, Ints, Rows
 from jaywalk.core.geometry.frames import as_points
-from jaywalk.core.records import FORECAST_TIMES, STEP_SECONDS, Forecasts
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, FORECAST_TIMES, Forecasts
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND
 from jaywalk.loop.recording import Perception, Recording
 from jaywalk.metrics.forecasts import Outcomes, hits, manoeuvres
@@ -18,7 +18,7 @@ HORIZON = 2.0
 MISS_DISTANCE = 2.0
 _LEAP = 50.0
 FORECAST_METRICS = ("top1_ade", "top1_fde", "min_ade", "min_fde", "miss_rate", "brier_min_fde")
-_AHEAD = np.rint(FORECAST_TIMES[FORECAST_TIMES < HORIZON + 1e-6] / STEP_SECONDS).astype(np.int64)
+_AHEAD = np.rint(FORECAST_TIMES[FORECAST_TIMES < HORIZON + 1e-6] / DEFAULT_STEP_SECONDS).astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Samples(Rows):
 
 
 @dataclass(frozen=True, eq=False)
-class Ghosts(Rows):
+class FalsePositives(Rows):
     """Detections, or tracks, of nobody; and second ones of somebody. The category is the claimed one."""
 
     category: Ints
@@ -64,8 +64,8 @@ class Ghosts(Rows):
 @dataclass(frozen=True)
 class Scored:
     samples: Samples
-    ghost_detections: Ghosts
-    ghost_tracks: Ghosts
+    ghost_detections: FalsePositives
+    ghost_tracks: FalsePositives
     scored: Bools
     """(S, N) which actors count at each step."""
     counted_tracks: Bools
@@ -121,7 +121,9 @@ def _forecast_columns(
     forecasts = perception.forecasts.select(followed)
     from_tracks[windows] = forecast_errors(forecasts, future)
     from_truth[windows] = forecast_errors(perception.true_forecasts.select(true_rows), future)
-    straight = tracks.position[followed, None] + tracks.velocity[followed, None] * (_AHEAD * STEP_SECONDS)[:, None]
+    straight = (
+        tracks.position[followed, None] + tracks.velocity[followed, None] * (_AHEAD * DEFAULT_STEP_SECONDS)[:, None]
+    )
     straight_ade = np.full(len(step), np.nan)
     straight_ade[windows] = np.linalg.norm(straight - future, axis=2).mean(axis=1)
     shape = (len(step), forecasts.weights.shape[1])
@@ -175,8 +177,8 @@ def join_truth(recording: Recording, perception: Perception) -> Scored:
     )
     return Scored(
         samples,
-        Ghosts(found.category, found_range, found.score).select(false),
-        Ghosts(tracks.category, track_range, np.ones(len(tracks))).select(counted & ~is_best),
+        FalsePositives(found.category, found_range, found.score).select(false),
+        FalsePositives(tracks.category, track_range, np.ones(len(tracks))).select(counted & ~is_best),
         scored,
         counted,
     )

@@ -25,15 +25,17 @@ def tracking_tables(scores: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> li
 
 
 def replay_setting(run: Run) -> str:
-    stack = run.episode.trial.stack
-    stages = ", ".join(part.name for part in stack.parts.values()) + "".join(f", fault {each}" for each in stack.faults)
-    return f"{run.episode.trial.case.name}, replayed with {stages}; {detection_source(stack)} detections"
+    stack = run.episode.spec.stack
+    stages = ", ".join(part.name for part in stack.components.values()) + "".join(
+        f", fault {each}" for each in stack.faults
+    )
+    return f"{run.episode.spec.case.name}, replayed with {stages}; {detection_source(stack)} detections"
 
 
 def replay_headline(run: Run) -> str:
     recording = run.episode.recording
     assert recording.perception is not None
-    tracks, actors = len(np.unique(recording.perception.tracks.id)), len(recording.staging.roles)
+    tracks, actors = len(np.unique(recording.perception.tracks.id)), len(recording.instance.actors)
     labelled = f", and {actors} labelled actors" if recording.notes["labelled"] else ""
     return f"{tracks} tracks in {recording.notes['frames']} frames{labelled}."
 

@@ -38,12 +38,12 @@ def _episode_page(runs: dict[str, Run], **content: Any) -> str:
         "end": end,
     }
     usual = {
-        "name": first.episode.trial.case.name,
+        "name": first.episode.spec.case.name,
         "setting": wording.setting_of(first),
-        "description": recording.staging.scenario.description,
-        "notes": recording.staging.scenario.notes,
+        "description": recording.instance.scenario.description,
+        "notes": recording.instance.scenario.notes,
         "parameters": {
-            n: f"{v:.3g}" if isinstance(v, float) else v for n, v in first.episode.trial.case.parameters.items()
+            n: f"{v:.3g}" if isinstance(v, float) else v for n, v in first.episode.spec.case.parameters.items()
         },
         "digest": first.digest,
         "collided": contact is not None,
@@ -73,7 +73,7 @@ def replay_page(run: Run, skipped: Mapping[str, int]) -> str:
         {"as recorded": run},
         headline=logs.replay_headline(run),
         setting=logs.replay_setting(run),
-        story=[*recording.staging.scenario.notes, *logs.skip_lines(skipped)],
+        story=[*recording.instance.scenario.notes, *logs.skip_lines(skipped)],
         notes=(),
         plots=count_plot(recording),
         plotted="Counts of objects",

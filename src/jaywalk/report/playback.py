@@ -64,7 +64,7 @@ def _moment(recording: Recording, step: int, frame: Frame) -> dict[str, Any]:
     near = np.flatnonzero(np.hypot(*(recording.boxes[step, :, :2] - recording.ego[step, :2]).T) < _REACH)
     boxed = found.select(found.image_box[:, 3] > found.image_box[:, 1])
     box_owners = _owners(recording, step, boxed.actor, boxed.position)
-    track_owners = _owners(recording, step, perception.track_actor[rows], tracks.position)
+    track_actor_ids = _owners(recording, step, perception.track_actor[rows], tracks.position)
     return {
         "time": recording.times[step],
         "ego": np.round(recording.ego_boxes[step], 4).tolist(),
@@ -73,7 +73,7 @@ def _moment(recording: Recording, step: int, frame: Frame) -> dict[str, Any]:
         "points": [_packed(frame.points, raised) for raised in (False, True)],
         "actors": _rounded(np.column_stack([recording.boxes[step, near], near, recording.visible[step, near]])),
         "boxes": _rounded(np.column_stack([boxed.image_box, boxed.camera, boxed.category, boxed.score, box_owners])),
-        "tracks": _rounded(np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2], track_owners])),
+        "tracks": _rounded(np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2], track_actor_ids])),
         "paths": _rounded(forecasts.paths[:, :, ::2]),
         "weights": _rounded(forecasts.weights),
         "spread": _rounded(forecasts.spread[:, :, -1]),

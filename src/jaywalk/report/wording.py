@@ -34,15 +34,15 @@ def measure_style(measure: str | None) -> str:
 
 
 def setting_of(run: Run) -> str:
-    trial, recording = run.episode.trial, run.episode.recording
-    faults = "".join(f", fault {fault}" for fault in trial.stack.faults)
-    oracles = [stage for stage, part in trial.stack.parts.items() if part.is_oracle]
-    mended = f" (oracles: {', '.join(oracles)})" if oracles and trial.stack.name != "ideal" else ""
-    reacting = "; some actors react to the car" * trial.case.staging.scenario.reacts_to_ego
+    spec, recording = run.episode.spec, run.episode.recording
+    faults = "".join(f", fault {fault}" for fault in spec.stack.faults)
+    oracles = [stage for stage, part in spec.stack.components.items() if part.is_oracle]
+    mended = f" (oracles: {', '.join(oracles)})" if oracles and spec.stack.name != "ideal" else ""
+    reacting = "; some actors react to the car" * spec.case.instance.scenario.reacts_to_ego
     return (
-        f"{trial.case.name}, seed {trial.case.seed}, stack {trial.stack.name}{mended}, "
-        f"agent {trial.agent.name}{faults}; "
-        f"{recording.simulator} simulator, {detection_source(trial.stack)} detections{reacting}"
+        f"{spec.case.name}, seed {spec.case.seed}, stack {spec.stack.name}{mended}, "
+        f"agent {spec.agent.name}{faults}; "
+        f"{recording.simulator} simulator, {detection_source(spec.stack)} detections{reacting}"
     )
 
 
@@ -149,9 +149,9 @@ def arm_table(study: "Study") -> Table:
 
 def _simulator_table(study: "Study") -> Table:
     cases: dict[tuple[int, str, str], dict[str, str]] = {}
-    for member, scenario, arm, simulator, collided, finished, harm, gap in study.side_by_side().iter_rows():
+    for suite_item, scenario, arm, simulator, collided, finished, harm, gap in study.side_by_side().iter_rows():
         cell = f"{collided}/{finished} hit, harm {harm:.2%}, gap {number(gap, unit='m')}"
-        cases.setdefault((member, scenario, arm), {})[simulator] = cell
+        cases.setdefault((suite_item, scenario, arm), {})[simulator] = cell
     simulators = study.episodes["simulator"].unique(maintain_order=True).to_list()
     rows = [
         [f"{m + 1}. {name}", arm, *(cells.get(s, "failed") for s in simulators)]

@@ -12,17 +12,17 @@ import numpy as np
 from jaywalk.core.config.documents import Document
 from jaywalk.core.config.registry import ORACLE, is_user_code
 from jaywalk.core.errors import InputError
-from jaywalk.loop.episodes import Episode, Timing, Trial
+from jaywalk.loop.episodes import EpisodeResult, EpisodeSpec, Timing
 from jaywalk.loop.recording import Recording
 from jaywalk.metrics.errors import ErrorAnalysis, Errors
 from jaywalk.metrics.safety import Harm, Safety, assess_safety, fatality_risk
 from jaywalk.results.folders import MANIFEST, manifest, new_folder, read_manifest, to_json, write_table
-from jaywalk.scenarios.instance import stage
-from jaywalk.scenarios.logical import Case
-from jaywalk.scenarios.references import StagingError
+from jaywalk.scenarios.instance import instantiate
+from jaywalk.scenarios.logical import ConcreteScenario
+from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.stack import PIPELINE
-from jaywalk.stack.components import MODELLED, RECORDED, Part, own_files
+from jaywalk.stack.components import MODELLED, RECORDED, ComponentSpec, own_files
 from jaywalk.stack.config import Stack
 
 if TYPE_CHECKING:
@@ -32,13 +32,13 @@ _ROAD_COPY = "road.xodr"
 
 
 def detection_source(stack: Stack) -> str:
-    name = stack.parts["detection"].name
+    name = stack.components["detection"].name
     return name if name in (ORACLE, MODELLED, RECORDED) else "inferred"
 
 
 @dataclass
 class Run:
-    episode: Episode
+    episode: EpisodeResult
     harm: Harm = fatality_risk
     out: Path | None = None
     """The run folder, once it is saved."""
@@ -71,19 +71,19 @@ class Run:
         return tables_of(self.episode.recording, self.analysis)
 
     def as_json(self) -> dict[str, Any]:
-        trial = self.episode.trial
+        spec = self.episode.spec
         return {
-            "scenario": trial.case.name,
-            "seed": trial.case.seed,
-            "parameters": trial.case.parameters,
-            "stack": trial.stack.name,
-            "agent": trial.agent.name,
+            "scenario": spec.case.name,
+            "seed": spec.case.seed,
+            "parameters": spec.case.parameters,
+            "stack": spec.stack.name,
+            "agent": spec.agent.name,
             "simulator": self.episode.recording.simulator,
             "address": self.episode.recording.address,
             "simulator_notes": self.episode.recording.notes,
-            "detections": detection_source(trial.stack),
-            "actors_react_to_ego": trial.case.staging.scenario.reacts_to_ego,
-            "notes": list(trial.case.staging.scenario.notes),
+            "detections": detection_source(spec.stack),
+            "actors_react_to_ego": spec.case.instance.scenario.reacts_to_ego,
+            "notes": list(spec.case.instance.scenario.notes),
             "out": self.out and str(self.out),
             "digest": self.digest,
             "outcome": asdict(self.outcome),
@@ -92,21 +92,21 @@ class Run:
         }
 
     def __repr__(self) -> str:
-        return f"Run({self.episode.trial.case.name!r}, seed={self.episode.trial.case.seed}, {self.outcome})"
+        return f"Run({self.episode.spec.case.name!r}, seed={self.episode.spec.case.seed}, {self.outcome})"
 
 
 def save_run(run: Run, folder: Path, report: Callable[[Run], str] | None) -> None:
-    trial = run.episode.trial
+    spec = run.episode.spec
     config = {
-        "scenario": trial.case.staging.scenario.model_dump(mode="json"),
-        "stack": trial.stack.describe(),
-        "agent": trial.agent.describe(),
+        "scenario": spec.case.instance.scenario.model_dump(mode="json"),
+        "stack": spec.stack.describe(),
+        "agent": spec.agent.describe(),
     }
     summary = {name: value for name, value in run.as_json().items() if name != "out"}
     with new_folder(folder) as scratch:
         for name, table in run.tables.items():
             write_table(scratch / f"{name}.parquet", table)
-        if road_file := trial.case.staging.scenario.road.file:
+        if road_file := spec.case.instance.scenario.road.file:
             shutil.copyfile(road_file, scratch / _ROAD_COPY)
         if report:
             (scratch / "report.html").write_text(report(run), encoding="utf-8")
@@ -133,34 +133,34 @@ def _needs_consent(described: Mapping[str, Any]) -> bool:
     return is_user_code(str(described["use"])) or bool(own_files(described))
 
 
-def load_trial(folder: Path, offered: Mapping[str, Part]) -> tuple[Trial, dict[str, Any]]:
+def load_episode_spec(folder: Path, offered: Mapping[str, ComponentSpec]) -> tuple[EpisodeSpec, dict[str, Any]]:
     """The trial behind a run folder, and its manifest. Code that it names is loaded only if `offered`."""
     content = read_manifest(folder, "run")
     document = Document(str(folder / MANIFEST), content, {})
     try:
         config = content["config"]
         described = {role: config["stack"][role] for role in PIPELINE} | {"agent": config["agent"]}
-        parts = {}
-        for role, spec in described.items():
-            if not _needs_consent(spec):
-                parts[role] = Part.read(role, spec, document, ["config", role])
-                if role in offered and offered[role].name != spec["use"]:
-                    raise InputError(f"{folder} was made with {spec['use']} as its {role}, not {offered[role].name}.")
+        components = {}
+        for role, entry in described.items():
+            if not _needs_consent(entry):
+                components[role] = ComponentSpec.read(role, entry, document, ["config", role])
+                if role in offered and offered[role].name != entry["use"]:
+                    raise InputError(f"{folder} was made with {entry['use']} as its {role}, not {offered[role].name}.")
             elif role in offered:
-                parts[role] = offered[role]
+                components[role] = offered[role]
             else:
                 option = "--agent" if role == "agent" else f"--use {role}=... or --stack"
-                used = spec["use"] if is_user_code(spec["use"]) else next(iter(own_files(spec).values()))
+                used = entry["use"] if is_user_code(entry["use"]) else next(iter(own_files(entry).values()))
                 raise InputError(
                     f"{folder} was made with {used} as its {role}, and a run folder never loads code by itself. "
                     f"If you trust it, name it again with {option}."
                 )
-        agent = parts.pop("agent")
-        stack = Stack.load(config["stack"], parts)
+        agent = components.pop("agent")
+        stack = Stack.load(config["stack"], components)
         if config["scenario"]["road"].get("file"):
             config["scenario"]["road"]["file"] = str(folder / _ROAD_COPY)
-        staging = stage(document.validate(Scenario, config["scenario"], ["config", "scenario"]), content["seed"])
-        case = Case(content["scenario"], content["seed"], content["parameters"], staging)
-        return Trial(case, Stack(**vars(stack) | {"name": content["stack"]}), agent), content
-    except (KeyError, TypeError, AttributeError, StagingError) as error:
+        instance = instantiate(document.validate(Scenario, config["scenario"], ["config", "scenario"]), content["seed"])
+        case = ConcreteScenario(content["scenario"], content["seed"], content["parameters"], instance)
+        return EpisodeSpec(case, Stack(**vars(stack) | {"name": content["stack"]}), agent), content
+    except (KeyError, TypeError, AttributeError, PlacementError) as error:
         raise InputError(f"{document.name} is damaged: {type(error).__name__}: {error}") from None

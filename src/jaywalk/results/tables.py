@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from jaywalk.core.arrays import Array, Ints
-from jaywalk.core.records import STEP_SECONDS, Ego
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego
 from jaywalk.core.world.kinds import CATEGORY_NAMES, KIND_NAMES
 from jaywalk.loop.recording import Recording
 from jaywalk.metrics.errors import ErrorAnalysis
@@ -18,9 +18,9 @@ def _named(names: str, columns: Array) -> dict[str, Array]:
     return dict(zip(names.split(), columns.T, strict=True))
 
 
-def _actors(owners: Ints) -> pl.Series:
+def _actors(actor_ids: Ints) -> pl.Series:
     """Null for a ghost."""
-    return pl.Series(owners).replace(NO_ACTOR, None)
+    return pl.Series(actor_ids).replace(NO_ACTOR, None)
 
 
 def _labels(codes: Ints, names: tuple[str, ...] | list[str]) -> pl.Series:
@@ -53,7 +53,7 @@ def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.Dat
         "actors": {
             "step": step,
             "actor": actor,
-            "name": _labels(actor, [role.name for role in recording.staging.roles]),
+            "name": _labels(actor, [role.name for role in recording.instance.actors]),
             "kind": _labels(recording.kinds[actor], KIND_NAMES),
             **_named("x y heading length width", recording.boxes.reshape(-1, 5)),
             **_named("vx vy", recording.velocity.reshape(-1, 2)),
@@ -92,7 +92,7 @@ def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.Dat
             "spread": forecasts.spread.reshape(-1, times),
         },
     }
-    events = [(round(e.step * STEP_SECONDS, 9), e.kind, e.actor, e.track) for e in analysis.identity_events]
+    events = [(round(e.step * DEFAULT_STEP_SECONDS, 9), e.kind, e.actor, e.track) for e in analysis.identity_events]
     schema = {"time": pl.Float64, "event": pl.String, "actor": pl.Int64, "track": pl.Int64}
     return {name: pl.DataFrame(table, nan_to_null=True) for name, table in columns.items()} | {
         "identity_events": pl.DataFrame(events, schema, orient="row"),

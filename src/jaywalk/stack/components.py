@@ -4,10 +4,12 @@ import inspect
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 from jaywalk.agents import AGENTS
+from jaywalk.core.capabilities import Capabilities, bundled
 from jaywalk.core.config.documents import Document, Location, read_document
 from jaywalk.core.config.registry import ORACLE, Entry, Registry, is_user_code
 from jaywalk.core.errors import InputError, JaywalkError, StageError
@@ -22,7 +24,9 @@ _FILE_OPTIONS = ("weights", "model", "policy")
 
 def _with_modelled(registry: Registry, class_name: str, summary: str) -> Registry:
     """Modelled stages read the truth, so the folders of the system under test cannot list them."""
-    entry = Entry(f"jaywalk.loop.surrogate.stages:{class_name}", summary)
+    entry = Entry(
+        f"jaywalk.loop.surrogate.stages:{class_name}", summary, bundled(reads_ground_truth=True, has_weights=True)
+    )
     return replace(registry, built_in=registry.built_in | {MODELLED: entry})
 
 
@@ -66,7 +70,7 @@ def _with_full_paths(name: str, options: dict[str, Any], source: Document, at: L
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class ComponentSpec:
     role: str
     name: str
     options: dict[str, Any] = field(default_factory=dict)
@@ -78,7 +82,7 @@ class Part:
     @classmethod
     def choose(cls, role: str, choice: Any) -> Self:
         """From a name, `module:Class`, a .py or .yaml file, a mapping with `use`, a class or an object."""
-        if isinstance(choice, Part):
+        if isinstance(choice, ComponentSpec):
             return cls(role, choice.name, choice.options, choice.source, choice.given)
         if isinstance(choice, str | Path) and str(choice).lower().endswith((".yaml", ".yml")):
             document = read_document(Path(choice))
@@ -132,16 +136,20 @@ class Part:
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process cannot import a user's file by its module's name, so it loads the file itself."""
         if self.name.endswith(".py") or ".py:" in self.name:
-            return Part.choose, (self.role, self.describe())
-        return Part, (self.role, self.name, self.options, self.source)
+            return ComponentSpec.choose, (self.role, self.describe())
+        return ComponentSpec, (self.role, self.name, self.options, self.source)
 
     @property
     def is_oracle(self) -> bool:
         return self.source is None
 
-    @property
-    def is_built_in(self) -> bool:
-        return self.is_oracle or self.name in REGISTRIES[self.role].built_in
+    @cached_property
+    def capabilities(self) -> Capabilities:
+        """What it can do: as its registry entry declares for a bundled component, and as its class does otherwise."""
+        if self.is_oracle:
+            return bundled(reads_ground_truth=True, stateless=self.role in ("detection", "localization"))
+        entry = REGISTRIES[self.role].built_in.get(self.name)
+        return (entry and entry.capabilities) or Capabilities.declared_by(self.source)
 
     @property
     def label(self) -> str:

@@ -11,12 +11,12 @@ from jaywalk.core.config.base import Config
 from jaywalk.core.config.registry import ORACLE
 from jaywalk.core.errors import InputError, unknown
 from jaywalk.core.models.weights import BUNDLED
-from jaywalk.core.world.rig import Rig
+from jaywalk.core.world.rig import Rig, RigConfig
 from jaywalk.perception.camera.networks import COCO
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.sim.backends import carla_address
 from jaywalk.stack import PIPELINE, STACKS, STAGES
-from jaywalk.stack.components import MODELLED, Part
+from jaywalk.stack.components import MODELLED, ComponentSpec
 from jaywalk.stack.fault_specs import Fault
 
 DEFAULT_STACK = "fusion"
@@ -30,7 +30,7 @@ _STAND_INS: dict[str, Any] = {
 
 class _StackFile(Config):
     description: str = ""
-    rig: Rig = Rig()
+    rig: RigConfig = RigConfig()
     detection: Any
     localization: Any
     tracking: Any
@@ -50,7 +50,7 @@ def check_stages(names: Iterable[str], known: tuple[str, ...] = STAGES) -> froze
 class Stack:
     name: str
     rig: Rig
-    parts: dict[str, Part]
+    components: dict[str, ComponentSpec]
     latency: float
     """Simulated time from a frame to its control taking effect, s."""
     faults: tuple[Fault, ...]
@@ -59,41 +59,41 @@ class Stack:
 
     @classmethod
     def load(cls, target: str | Path | Mapping[str, Any], use: Mapping[str, Any] | None = None) -> Self:
-        """From a bundled name, a file or a mapping. `use` swaps stages, as `Part.choose` takes them."""
+        """From a bundled name, a file or a mapping. `use` swaps stages, as `ComponentSpec.choose` takes them."""
         name, document = STACKS.load(target)
         file = document.validate(_StackFile, document.data)
         swaps = {stage.lower(): choice for stage, choice in (use or {}).items()}
         check_stages(swaps, PIPELINE)
-        parts = {
-            stage: Part.choose(stage, swaps[stage])
+        components = {
+            stage: ComponentSpec.choose(stage, swaps[stage])
             if stage in swaps
-            else Part.read(stage, getattr(file, stage), document, [stage])
+            else ComponentSpec.read(stage, getattr(file, stage), document, [stage])
             for stage in PIPELINE
         }
         for sensor, present in (("camera", file.rig.cameras), ("lidar", file.rig.lidar)):
-            for part in parts.values():
-                if not present and sensor in getattr(part.source, "reads", ()):
-                    raise InputError(f"{part.label} needs a {sensor}, and the rig of {document.name} has none.")
-        if parts["detection"].name == MODELLED and parts["localization"].name not in (MODELLED, ORACLE):
-            raise InputError(f"modelled detections have no pixels or points for {parts['localization'].label}.")
-        unnamed = parts.keys() - swaps - set(target if isinstance(target, Mapping) else ())
+            for component in components.values():
+                if not present and sensor in (component.capabilities.reads or ()):
+                    raise InputError(f"{component.label} needs a {sensor}, and the rig of {document.name} has none.")
+        if components["detection"].name == MODELLED and components["localization"].name not in (MODELLED, ORACLE):
+            raise InputError(f"modelled detections have no pixels or points for {components['localization'].label}.")
+        unnamed = components.keys() - swaps - set(target if isinstance(target, Mapping) else ())
         inherited = frozenset(stage for stage in unnamed if document.folder([stage]) == STACKS.folder)
-        return cls(name, file.rig, parts, file.latency, file.faults, inherited)
+        return cls(name, file.rig.build(), components, file.latency, file.faults, inherited)
 
     def for_simulator(self, address: str) -> Self:
         return self.for_world(embedded=not carla_address(address))
 
     def for_world(self, *, embedded: bool) -> Self:
         """With the default weights and stages for the embedded simulator, or for anything else."""
-        parts, detector = dict(self.parts), self.parts["detection"]
-        if detector.is_built_in and detector.options.get("weights", "") is None:
-            parts["detection"] = replace(
+        components, detector = dict(self.components), self.components["detection"]
+        if detector.capabilities.trusted and detector.options.get("weights", "") is None:
+            components["detection"] = replace(
                 detector, options=detector.options | {"weights": BUNDLED if embedded else COCO}
             )
         for stage in () if embedded else self.inherited:
-            if parts[stage].name in _STAND_INS:
-                parts[stage] = Part.choose(stage, _STAND_INS[parts[stage].name])
-        return replace(self, parts=parts)
+            if components[stage].name in _STAND_INS:
+                components[stage] = ComponentSpec.choose(stage, _STAND_INS[components[stage].name])
+        return replace(self, components=components)
 
     def with_faults(self, faults: Iterable[Fault]) -> Self:
         return replace(self, faults=(*self.faults, *faults))
@@ -105,21 +105,24 @@ class Stack:
 
     def repaired(self, stages: frozenset[str]) -> Self:
         """With oracles in some stages, and without those stages' faults."""
-        parts = {stage: Part(stage, ORACLE) if stage in stages else part for stage, part in self.parts.items()}
+        components = {
+            stage: ComponentSpec(stage, ORACLE) if stage in stages else component
+            for stage, component in self.components.items()
+        }
         faults = tuple(fault for fault in self.faults if fault.stage not in stages)
-        return replace(self, parts=parts, latency=0.0 if "latency" in stages else self.latency, faults=faults)
+        return replace(self, components=components, latency=0.0 if "latency" in stages else self.latency, faults=faults)
 
     @property
     def imperfect(self) -> frozenset[str]:
         """The stages that a repair would change."""
-        stages = {stage for stage, part in self.parts.items() if not part.is_oracle}
+        stages = {stage for stage, component in self.components.items() if not component.is_oracle}
         return frozenset(stages | {fault.stage for fault in self.faults} | ({"latency"} if self.latency else set()))
 
     def describe(self) -> dict[str, Any]:
         """As a stack file would have it, with every default written out."""
         return {
-            "rig": self.rig.model_dump(mode="json"),
-            **{stage: part.describe() for stage, part in self.parts.items()},
+            "rig": self.rig.describe(),
+            **{stage: component.describe() for stage, component in self.components.items()},
             "latency": self.latency,
             "faults": [fault.model_dump(mode="json") for fault in self.faults],
         }

@@ -14,7 +14,7 @@ from jaywalk.core.errors import InputError
 VARIABLE, _USUAL_SECONDS, _LONGEST = "JAYWALK_STAGE_SECONDS", 300.0, 1e8
 
 
-class Overdue(BaseException):
+class StageTimeout(BaseException):
     """No `Exception`, so that the stage's own handlers let it through."""
 
 
@@ -31,11 +31,11 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
     """A stage that waits in a debugger has not hung."""
     callers = (each.f_globals.get("__name__", "") for each, _ in walk_stack(frame))
     if not any(name == "bdb" or "pydevd" in name for name in callers):
-        raise Overdue
+        raise StageTimeout
 
 
 @contextmanager
-def patience(seconds: float) -> Iterator[None]:
+def stage_timeout(seconds: float) -> Iterator[None]:
     """Only the main thread can be interrupted, and an alarm that somebody else has set is left alone."""
     is_main = threading.current_thread() is threading.main_thread()
     if not (seconds and is_main and hasattr(signal, "setitimer")) or signal.getitimer(signal.ITIMER_REAL)[0]:

@@ -23,8 +23,8 @@ from jaywalk.core.records import (
     point_sets,
 )
 from jaywalk.core.world.kinds import CATEGORY_SIZE, Category
-from jaywalk.stack.components import REGISTRIES, Part
-from jaywalk.stack.timeout import VARIABLE, Overdue, allowed_seconds, patience
+from jaywalk.stack.components import REGISTRIES, ComponentSpec
+from jaywalk.stack.timeout import VARIABLE, StageTimeout, allowed_seconds, stage_timeout
 
 Record = TypeVar("Record", bound=Rows)
 Result = TypeVar("Result")
@@ -86,17 +86,17 @@ def _among(keys: Array | None, known: Array | None, *also: int) -> bool:
     return keys is None or known is None or bool(np.isin(keys, np.r_[known, also]).all())
 
 
-class Guarded:
+class CheckedStage:
     """A running stage or agent. A user's own gets copies and its results are copied, so it can spoil no record."""
 
-    def __init__(self, part: Part, *, twin: bool = False) -> None:
+    def __init__(self, component: ComponentSpec, *, twin: bool = False) -> None:
         """A `twin` runs beside another instance of the same part."""
-        self.part, self.stage, self._trusted = part, part.build(), part.is_built_in
+        self.component, self.stage, self._trusted = component, component.build(), component.capabilities.trusted
         self._seconds = 0.0 if self._trusted else allowed_seconds()
-        if twin and self.stage is part.source:
+        if twin and self.stage is component.source:
             self.stage = self._guard(deepcopy, None, self.stage)
-        self.stateless = bool(getattr(self.stage, "stateless", False))
-        self._method = getattr(self.stage, REGISTRIES[part.role].method)
+        self.stateless = component.capabilities.stateless
+        self._method = getattr(self.stage, REGISTRIES[component.role].method)
 
     def reset(self, setup: Setup) -> None:
         self._guard(self.stage.reset, None, setup)
@@ -120,23 +120,23 @@ class Guarded:
         try:
             if not self._seconds:
                 return call(*arguments)
-            with patience(self._seconds):
+            with stage_timeout(self._seconds):
                 return call(*arguments)
         except SimulatorError:
             raise
-        except (Exception, SystemExit, Overdue) as error:
+        except (Exception, SystemExit, StageTimeout) as error:
             if self._trusted and isinstance(error, InputError):
                 raise
             when = "before the first step" if time is None else f"at {time:.1f} s"
-            if isinstance(error, Overdue):
+            if isinstance(error, StageTimeout):
                 place = traceback.extract_tb(error.__traceback__)[-2]
                 problem = f"gave no answer for {self._seconds:g} s {when} ({place.filename}, line {place.lineno})"
-                raise StageError(f"{self.part.label} {problem}. {VARIABLE} sets that limit.") from None
+                raise StageError(f"{self.component.label} {problem}. {VARIABLE} sets that limit.") from None
             if isinstance(error, _Breach):
-                raise StageError(f"{self.part.label} returned {error} {when}. See docs/extending.md.") from None
+                raise StageError(f"{self.component.label} returned {error} {when}. See docs/extending.md.") from None
             place = traceback.extract_tb(error.__traceback__)[-1]
             problem = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
-            raise StageError(f"{self.part.label} failed {when}: {problem}") from error
+            raise StageError(f"{self.component.label} failed {when}: {problem}") from error
 
     def _call(self, kind: type[Record], *arguments: Any) -> Record:
         result: Record = self._method(*(arguments if self._trusted else map(_copied, arguments)))

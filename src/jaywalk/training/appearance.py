@@ -20,7 +20,7 @@ from jaywalk.sim.backends import open_simulator, world_of
 from jaywalk.sim.simulator import Simulator
 from jaywalk.training.fitting import Schedule, best_device, fit, rendered
 from jaywalk.training.street_scenes import street_frames
-from jaywalk.training.work_dir import workshop
+from jaywalk.training.work_dir import work_dir
 
 _GROUPS, _NEIGHBOURS, _TEMPERATURE = 8, 8, 0.08
 _MOST_ACTORS = 10_000
@@ -29,18 +29,18 @@ _MOST_ACTORS = 10_000
 def _street(simulator: Simulator, street: int) -> list[tuple[Array, ...]]:
     """Crops, with boxes as loose as a detector's, and the identity behind each."""
     draws, parts = generator(street, "appearance"), list[tuple[Array, ...]]()
-    for (frame, truth), _ in street_frames(simulator, Rig(lidar=None), "train", street, frames=5):
-        sight, wanted = truth.sight, np.where(truth.bodies.kind <= Kind.CYCLIST, 1.0, 0.3)
-        wanted *= sight.in_camera[:, 0] & (sight.camera_share[:, 0] > 0.5)
+    for (frame, truth), _ in street_frames(simulator, Rig.of(lidar=None), "train", street, frames=5):
+        visibility, wanted = truth.visibility, np.where(truth.actor_states.kind <= Kind.CYCLIST, 1.0, 0.3)
+        wanted *= visibility.in_camera[:, 0] & (visibility.camera_share[:, 0] > 0.5)
         actors = np.flatnonzero(generator(street, "actors").random(len(wanted)) < wanted)
-        boxes = sight.image_box[actors, 0]
+        boxes = visibility.image_box[actors, 0]
         boxes = boxes + draws.normal(0, (0.08, 0.03, 0.08, 0.03), boxes.shape) * np.tile(boxes[:, 2:] - boxes[:, :2], 2)
         parts.append((cut_crops(frame.image(), boxes), street * _MOST_ACTORS + actors))
     return parts
 
 
 def train_appearance(out: Path, streets: int, steps: int, sim: str, progress: Progress) -> Path:
-    with workshop(out, f"appearance {world_of(sim)} {streets}") as work:
+    with work_dir(out, f"appearance {world_of(sim)} {streets}") as work:
         with closing(open_simulator(sim)) as simulator:
             crops, identities = rendered(work / "crops.npz", streets, partial(_street, simulator), progress)
         order = np.argsort(identities, kind="stable")

@@ -20,7 +20,7 @@ from jaywalk.results.folders import replace_file
 from jaywalk.sim.backends import world_of
 from jaywalk.training.fitting import best_device, learning_rate, saved_bytes
 from jaywalk.training.images import ImageSet
-from jaywalk.training.work_dir import workshop
+from jaywalk.training.work_dir import work_dir
 
 _NETWORK = Path(__file__).with_suffix(".yaml")
 _CROPS = ((128, 192, 24),) * 4 + ((256, 320, 7),)
@@ -121,7 +121,7 @@ def _quantise(weights: Path, images: ImageSet) -> None:
 def train_detector(out: Path, image_count: int, steps: int, sim: str, progress: Progress) -> Path:
     """Returns the weights file. The same call resumes after an interruption."""
     silence_ultralytics()
-    with workshop(out, world_of(sim)) as work:
+    with work_dir(out, world_of(sim)) as work:
         task = progress.add_task("Rendering", total=image_count)
         images = ImageSet(work, image_count, sim, lambda: progress.advance(task))
         progress.update(task, completed=image_count)

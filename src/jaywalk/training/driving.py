@@ -10,31 +10,33 @@ import numpy as np
 
 from jaywalk.core.arrays import Array
 from jaywalk.core.errors import StageError
-from jaywalk.experiments.executors.local import Capacity
+from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.executors.tasks import Row
 from jaywalk.experiments.studies.plan import Plan
 from jaywalk.experiments.studies.runner import progress_bar, run_episodes
-from jaywalk.loop.episodes import Trial
+from jaywalk.loop.episodes import EpisodeSpec
 from jaywalk.results.folders import replace_file
 from jaywalk.sim.simulator import Simulator
 
 Arrays = dict[str, Array]
-Sampler = Callable[[Trial, Simulator], Arrays]
+Sampler = Callable[[EpisodeSpec, Simulator], Arrays]
 
 
-def _packed(sample: Sampler, trial: Trial, simulator: Simulator) -> Row:
-    np.savez(file := BytesIO(), allow_pickle=False, **sample(trial, simulator))
+def _packed(sample: Sampler, spec: EpisodeSpec, simulator: Simulator) -> Row:
+    np.savez(file := BytesIO(), allow_pickle=False, **sample(spec, simulator))
     return {"samples": file.getvalue()}
 
 
-def driven(plan: Plan, sample: Sampler, folder: Path, capacity: Capacity, progress: bool) -> Iterator[Arrays]:
+def driven(
+    plan: Plan, sample: Sampler, folder: Path, executor_config: ExecutorConfig, progress: bool
+) -> Iterator[Arrays]:
     """In the plan's order. Each episode's arrays are kept in the folder, so that none is driven twice."""
     folder.mkdir(parents=True, exist_ok=True)
     files = [folder / f"{episode}.npz" for episode in range(len(plan))]
     missing = [episode for episode, file in enumerate(files) if not file.exists()]
     with (
         progress_bar(progress, len(plan), len(plan) - len(missing)) as advance,
-        closing(run_episodes(plan, missing, len(missing), partial(_packed, sample), capacity)) as rows,
+        closing(run_episodes(plan, missing, len(missing), partial(_packed, sample), executor_config)) as rows,
     ):
         for row in rows:
             if row["error"]:

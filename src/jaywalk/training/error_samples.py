@@ -11,11 +11,11 @@ from jaywalk.core.geometry.frames import rotation
 from jaywalk.core.records import Detections
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND, Category
 from jaywalk.loop.closed_loop import Loop
-from jaywalk.loop.episodes import Trial, moments_of
+from jaywalk.loop.episodes import EpisodeSpec, iterate_steps
 from jaywalk.loop.surrogate import model as at
 from jaywalk.loop.surrogate.model import AHEAD, BESIDE, GHOST_CELLS, bin_of, error_axes, light_of
 from jaywalk.loop.surrogate.stages import cell_for
-from jaywalk.sim.simulator import NO_ACTOR, Simulator, Truth
+from jaywalk.sim.simulator import NO_ACTOR, GroundTruth, Simulator
 
 ACTOR_COLUMNS = (
     "cell",
@@ -42,16 +42,16 @@ class Samples(NamedTuple):
     light: int
 
 
-def _errors(located: Detections, row: int, truth: Truth, actor: int) -> tuple[float, ...]:
+def _errors(located: Detections, row: int, truth: GroundTruth, actor: int) -> tuple[float, ...]:
     assert located.position is not None and located.size is not None
     assert located.heading is not None and located.covariance is not None
-    bodies, (length, width, _) = truth.bodies, located.size[row]
-    dx, dy = bodies.position[actor, :2] - truth.ego[:2]
-    axis, side = error_axes(bodies.kind[actor], dx, dy, bodies.heading[actor])
+    actor_states, (length, width, _) = truth.actor_states, located.size[row]
+    dx, dy = actor_states.position[actor, :2] - truth.ego[:2]
+    axis, side = error_axes(actor_states.kind[actor], dx, dy, actor_states.heading[actor])
     turned = (located.heading[row] - axis + math.pi / 2) % math.pi - math.pi / 2
-    grown = np.array([length, width]) - bodies.size[actor, :2]
-    error = located.position[row] - bodies.position[actor, :2]
-    if bodies.kind[actor] >= at.FIRST_VEHICLE:
+    grown = np.array([length, width]) - actor_states.size[actor, :2]
+    error = located.position[row] - actor_states.position[actor, :2]
+    if actor_states.kind[actor] >= at.FIRST_VEHICLE:
         error -= growth_shift(dx, dy, axis, length, width, *grown)
     frame = rotation(axis)
     stated = np.sqrt(np.abs(np.diag(frame.T @ located.covariance[row] @ frame)))
@@ -60,21 +60,30 @@ def _errors(located: Detections, row: int, truth: Truth, actor: int) -> tuple[fl
 
 class _Collector:
     def __init__(self, loop: Loop) -> None:
-        self._loop, self.light = loop, light_of(loop.staging.scenario.weather)
+        self._loop, self.light = loop, light_of(loop.instance.scenario.weather)
         self.actors: list[Floats] = []
         self.ghosts: list[list[float]] = []
         self._standing: list[tuple[int, Floats, list[float]]] = []
 
     def note(self) -> None:
-        truth, percept = self._loop.moment.truth, self._loop.percept
-        bodies, sight, located = truth.bodies, truth.sight, percept.located
-        rows, others = np.full((len(bodies), len(ACTOR_COLUMNS)), np.nan), []
-        seen = (bodies.kind, bodies.position, sight.share, sight.in_camera, *truth.ego[:2], self.light)
-        rows[:, 0], rows[:, 1] = [cell_for(*seen, actor) for actor in range(len(bodies))], sight.share
+        truth, stack_output = self._loop.sim_step.truth, self._loop.stack_output
+        actor_states, visibility, located = truth.actor_states, truth.visibility, stack_output.located
+        rows, others = np.full((len(actor_states), len(ACTOR_COLUMNS)), np.nan), []
+        seen = (
+            actor_states.kind,
+            actor_states.position,
+            visibility.share,
+            visibility.in_camera,
+            *truth.ego[:2],
+            self.light,
+        )
+        rows[:, 0], rows[:, 1] = [cell_for(*seen, actor) for actor in range(len(actor_states))], visibility.share
         for row in np.argsort(-located.score, kind="stable").tolist():
-            actor = int(percept.owners[located.key[row]])  # type: ignore[index]
+            actor = int(stack_output.actor_ids[located.key[row]])  # type: ignore[index]
             # A sliver of a car that passes for a person acts as a ghost does, and so does a second box on one actor.
-            sliver = actor != NO_ACTOR and {located.category[row], CATEGORY_OF_KIND[bodies.kind[actor]]} in _UNLIKE
+            sliver = (
+                actor != NO_ACTOR and {located.category[row], CATEGORY_OF_KIND[actor_states.kind[actor]]} in _UNLIKE
+            )
             if actor == NO_ACTOR or sliver or not np.isnan(rows[actor, 2]):
                 others.append(row)
             else:
@@ -82,7 +91,7 @@ class _Collector:
         self.actors.append(rows)
         self._note_ghosts(located.select(np.array(others, int)), truth)
 
-    def _note_ghosts(self, found: Detections, truth: Truth) -> None:
+    def _note_ghosts(self, found: Detections, truth: GroundTruth) -> None:
         assert found.position is not None and found.covariance is not None
         earlier, self._standing = self._standing, []
         for category, score, place, covariance in zip(
@@ -105,11 +114,11 @@ class _Collector:
 _UNLIKE = ({Category.PEDESTRIAN, Category.CAR}, {Category.PEDESTRIAN, Category.HEAVY})
 
 
-def sample_errors(trial: Trial, simulator: Simulator) -> Samples:
-    moments = moments_of(trial, simulator)
-    collector = _Collector(loop := next(moments))
+def sample_errors(spec: EpisodeSpec, simulator: Simulator) -> Samples:
+    sim_steps = iterate_steps(spec, simulator)
+    collector = _Collector(loop := next(sim_steps))
     while loop.outcome is None:
         collector.note()
-        next(moments)
-    actors = np.reshape(collector.actors, (len(collector.actors), len(loop.staging.roles), len(ACTOR_COLUMNS)))
+        next(sim_steps)
+    actors = np.reshape(collector.actors, (len(collector.actors), len(loop.instance.actors), len(ACTOR_COLUMNS)))
     return Samples(actors, np.reshape(collector.ghosts, (-1, len(GHOST_COLUMNS))), collector.light)

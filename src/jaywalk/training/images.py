@@ -76,14 +76,14 @@ def _render(file: Path, count: int, simulator: Simulator, advance: Callable[[], 
     labels: list[Floats] = []
     street = 0
     while len(labels) < count:
-        for (frame, truth), weather in street_frames(simulator, Rig(lidar=None), "train", street):
+        for (frame, truth), weather in street_frames(simulator, Rig.of(lidar=None), "train", street):
             if len(labels) < count:
-                distance = np.hypot(*to_ego(truth.bodies.position[:, :2], truth.ego).T)
-                seen = truth.sight.in_camera[:, 0] & (distance * weather.extinction < _FOG_LIMIT)
+                distance = np.hypot(*to_ego(truth.actor_states.position[:, :2], truth.ego).T)
+                seen = truth.visibility.in_camera[:, 0] & (distance * weather.extinction < _FOG_LIMIT)
                 rows = [
                     np.full(len(seen), len(labels)),
-                    CATEGORY_OF_KIND[truth.bodies.kind],
-                    truth.sight.image_box[:, 0],
+                    CATEGORY_OF_KIND[truth.actor_states.kind],
+                    truth.visibility.image_box[:, 0],
                 ]
                 images[len(labels)] = frame.image()
                 labels.append(np.column_stack(rows)[seen])

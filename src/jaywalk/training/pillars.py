@@ -20,10 +20,10 @@ from jaywalk.perception.lidar.pillar_features import FEATURE_SCALE, FEATURES, fi
 from jaywalk.perception.lidar.pillars import BACKGROUND, OFFSET, OUTPUTS, SIZE, SPREAD, TURN
 from jaywalk.results.folders import replace_file
 from jaywalk.sim.backends import open_simulator, world_of
-from jaywalk.sim.simulator import NO_ACTOR, Moment, Simulator
+from jaywalk.sim.simulator import NO_ACTOR, SimStep, Simulator
 from jaywalk.training.fitting import Schedule, best_device, fit, rendered
 from jaywalk.training.street_scenes import street_frames
-from jaywalk.training.work_dir import workshop
+from jaywalk.training.work_dir import work_dir
 
 WIDTHS = (FEATURES, 160, 128, 48, OUTPUTS)
 _LIDARS = (Lidar(),) * 4 + (Lidar(columns=2048, upper_deg=2, z=1.73, dropout=0.1),)
@@ -32,27 +32,27 @@ _KEPT = np.array([1.0, 1.0, 1.0, 0.3, 0.3, 0.12])
 _BATCH = 512
 
 
-def _examples(moment: Moment, draws: np.random.Generator) -> tuple[Array, ...]:
+def _examples(sim_step: SimStep, draws: np.random.Generator) -> tuple[Array, ...]:
     """Some pillars' features, their categories, and (K, 7) their offsets, log sizes and turns."""
-    pillars, truth = find_pillars(moment.frame.points), moment.truth
-    owners = truth.point_owners()[pillars.indices]
+    pillars, truth = find_pillars(sim_step.frame.points), sim_step.truth
+    actor_ids = truth.point_actor_ids()[pillars.indices]
     # The owner of one point drawn at random is most often the pillar's main owner.
-    actor = owners[draws.integers(pillars.starts[:-1], pillars.starts[1:])]
-    category = np.append(CATEGORY_OF_KIND[truth.bodies.kind], BACKGROUND)[actor]
+    actor = actor_ids[draws.integers(pillars.starts[:-1], pillars.starts[1:])]
+    category = np.append(CATEGORY_OF_KIND[truth.actor_states.kind], BACKGROUND)[actor]
     rows = np.flatnonzero(draws.random(len(actor)) < _KEPT[category])
     targets, on_actor = np.zeros((len(rows), 7), np.float32), actor[rows] != NO_ACTOR
-    bodies, places = truth.bodies.select(actor[rows][on_actor]), pillars.places[rows][on_actor]
-    sight = np.arctan2(places[:, 1], places[:, 0])
-    offset = (to_ego(bodies.position[:, :2], truth.ego) - places) @ (1, 1j) * np.exp(-1j * sight)
-    twice = 2 * (bodies.heading - truth.ego.heading - sight)
-    sizes = np.log(bodies.size / CATEGORY_SIZE[CATEGORY_OF_KIND[bodies.kind]])
+    actor_states, places = truth.actor_states.select(actor[rows][on_actor]), pillars.places[rows][on_actor]
+    visibility = np.arctan2(places[:, 1], places[:, 0])
+    offset = (to_ego(actor_states.position[:, :2], truth.ego) - places) @ (1, 1j) * np.exp(-1j * visibility)
+    twice = 2 * (actor_states.heading - truth.ego.heading - visibility)
+    sizes = np.log(actor_states.size / CATEGORY_SIZE[CATEGORY_OF_KIND[actor_states.kind]])
     targets[on_actor] = np.column_stack([offset.real, offset.imag, sizes, np.cos(twice), np.sin(twice)])
     return pillars.features[rows], category[rows], targets
 
 
 def _street(simulator: Simulator, street: int) -> list[tuple[Array, ...]]:
-    rig, draws = Rig(cameras=(), lidar=_LIDARS[street % len(_LIDARS)]), generator(street, "pillars")
-    return [_examples(moment, draws) for moment, _ in street_frames(simulator, rig, "train", street, groups=True)]
+    rig, draws = Rig.of(cameras=(), lidar=_LIDARS[street % len(_LIDARS)]), generator(street, "pillars")
+    return [_examples(sim_step, draws) for sim_step, _ in street_frames(simulator, rig, "train", street, groups=True)]
 
 
 def _loss(outputs: torch.Tensor, category: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
@@ -69,7 +69,7 @@ def _loss(outputs: torch.Tensor, category: torch.Tensor, targets: torch.Tensor) 
 
 
 def train_pillars(out: Path, streets: int, steps: int, sim: str, progress: Progress) -> Path:
-    with workshop(out, f"lidar {world_of(sim)} {streets}") as work:
+    with work_dir(out, f"lidar {world_of(sim)} {streets}") as work:
         with closing(open_simulator(sim)) as simulator:
             features, categories, targets = rendered(
                 work / "pillars.npz", streets, partial(_street, simulator), progress

@@ -15,11 +15,11 @@ from jaywalk.core.records import Context, Setup
 from jaywalk.core.world.kinds import KIND_SIZE, Kind
 from jaywalk.core.world.rig import Rig
 from jaywalk.core.world.weather import Weather
-from jaywalk.scenarios.instance import stage
+from jaywalk.scenarios.instance import instantiate
 from jaywalk.scenarios.roads.layouts import PARKING_WIDTH, RoadSpec
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.sim.embedded.people import OUTFITS
-from jaywalk.sim.simulator import Moment, Simulator
+from jaywalk.sim.simulator import SimStep, Simulator
 
 Split = Literal["train", "test"]
 
@@ -113,7 +113,7 @@ def _with_company(actors: dict[str, dict[str, Any]], rng: np.random.Generator) -
 
 def street_drive(
     simulator: Simulator, rig: Rig, split: Split, index: int, weather: Weather | None = None, groups: bool = False
-) -> Iterator[Moment]:
+) -> Iterator[SimStep]:
     """Every moment of a straight drive down the split's street number `index`; none if a town has no such street."""
     seed = stream(index, f"{split} street")
     rng = generator(seed, "street")
@@ -129,12 +129,12 @@ def street_drive(
         }
     )
     try:
-        moment = simulator.reset(stage(scenario, seed), rig)
+        sim_step = simulator.reset(instantiate(scenario, seed), rig)
     except NoFit:
         return
     while True:
-        yield moment
-        moment = simulator.step(0.0, 0.0)
+        yield sim_step
+        sim_step = simulator.step(0.0, 0.0)
 
 
 def street_frames(
@@ -145,15 +145,15 @@ def street_frames(
     weather: Weather | None = None,
     frames: int = 3,
     groups: bool = False,
-) -> Iterator[tuple[Moment, Weather]]:
+) -> Iterator[tuple[SimStep, Weather]]:
     """A few of a drive's moments, in which the ego touches nobody."""
     drive = street_drive(simulator, rig, split, index, weather, groups)
-    for moment in islice(drive, 0, (frames - 1) * _STEPS_BETWEEN_FRAMES + 1, _STEPS_BETWEEN_FRAMES):
-        if moment.truth.gaps.min(initial=np.inf) > 0:
-            yield moment, simulator.staging.scenario.weather
+    for sim_step in islice(drive, 0, (frames - 1) * _STEPS_BETWEEN_FRAMES + 1, _STEPS_BETWEEN_FRAMES):
+        if sim_step.truth.gaps.min(initial=np.inf) > 0:
+            yield sim_step, simulator.instance.scenario.weather
 
 
-def context_of(simulator: Simulator, rig: Rig, moment: Moment) -> Context:
-    staging, truth = simulator.staging, moment.truth
-    setup = Setup(rig, staging.scenario.ego.vehicle, staging.road, staging.route)
-    return Context(truth.time, truth.ego, moment.frame, setup)
+def context_of(simulator: Simulator, rig: Rig, sim_step: SimStep) -> Context:
+    instance, truth = simulator.instance, sim_step.truth
+    setup = Setup(rig, instance.scenario.ego.vehicle, instance.road, instance.route)
+    return Context(truth.time, truth.ego, sim_step.frame, setup)

@@ -10,7 +10,7 @@ from jaywalk.results.folders import safe_name
 
 
 @contextmanager
-def workshop(out: Path, name: str) -> Iterator[Path]:
+def work_dir(out: Path, name: str) -> Iterator[Path]:
     """A hidden folder in `out` for what is half done. It stays after an interruption, so that the same call resumes."""
     work = out / f".training-{safe_name(name)}"
     if any(not entry.name.startswith(".training-") for entry in out.glob("*")):

@@ -18,7 +18,7 @@ Model = TypeVar("Model", bound=BaseModel)
 Location = Sequence[str | int]
 
 
-class Place(NamedTuple):
+class SourceLocation(NamedTuple):
     name: str
     line: int
     folder: Path
@@ -33,7 +33,7 @@ class Document:
 
     name: str
     data: dict[str, Any]
-    places: dict[tuple[str | int, ...], Place]
+    places: dict[tuple[str | int, ...], SourceLocation]
     """Where each path of keys and indices is written."""
 
     def folder(self, location: Location) -> Path:
@@ -103,9 +103,9 @@ def first_problem(error: ValidationError, model: type[BaseModel]) -> tuple[Locat
             return location, f"{problem['msg'].removeprefix('Input ')}, not {value!r:.60}."
 
 
-def _index(root: yaml.Node, name: str, folder: Path) -> dict[tuple[str | int, ...], Place]:
+def _index(root: yaml.Node, name: str, folder: Path) -> dict[tuple[str | int, ...], SourceLocation]:
     """Walk the nodes as they will expand, which also catches repeated keys and alias bombs."""
-    places: dict[tuple[str | int, ...], Place] = {}
+    places: dict[tuple[str | int, ...], SourceLocation] = {}
     pending: list[tuple[tuple[str | int, ...], yaml.Node]] = [((), root)]
     while pending:
         path, node = pending.pop()
@@ -117,7 +117,7 @@ def _index(root: yaml.Node, name: str, folder: Path) -> dict[tuple[str | int, ..
         elif isinstance(node, yaml.SequenceNode):
             children = [(index, item, item) for index, item in enumerate(node.value)]
         for step, marked, child in children:
-            place = Place(name, marked.start_mark.line + 1, folder)
+            place = SourceLocation(name, marked.start_mark.line + 1, folder)
             if (*path, step) in places:
                 raise InputError(f"{place}: the key '{step}' appears twice. Remove one.")
             places[*path, step] = place

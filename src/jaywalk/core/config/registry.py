@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from jaywalk.core.capabilities import Capabilities
 from jaywalk.core.errors import InputError, unknown
 
 ORACLE = "oracle"
@@ -19,6 +20,8 @@ class Entry(NamedTuple):
     target: str
     """module:Class. Nothing is imported until the stage is used."""
     summary: str
+    capabilities: Capabilities | None = None
+    """None for a component from another package, whose class declares its own."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ The ego frame has its origin on the ground below the centre of the ego's box: x 
 """
 
 import math
-from typing import Self
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -104,8 +106,55 @@ class Lidar(Config):
         return np.array([self.x, self.y, self.z])
 
 
-class Rig(Config):
+@dataclass(frozen=True)
+class Sensor:
+    """One sensor of a rig: its name, its calibration, and when it measures."""
+
+    name: str
+    calibration: Camera | Lidar
+    period: float = 0.0
+    """Time between two measurements, s. With 0 it measures at every step."""
+    phase: float = 0.0
+    """Time of one of its measurements, s."""
+    delay: float = 0.0
+    """Time from a measurement until the stack can read it, s."""
+
+    def capture_step(self, step: int, dt: float) -> int:
+        """Return the step at which the newest readable measurement was taken. Until there is one, that is step 0."""
+        latest = step * dt - self.delay
+        if self.period:
+            latest = self.phase + self.period * math.floor((latest - self.phase) / self.period + 1e-9)
+        return max(math.floor(latest / dt + 1e-9), 0)
+
+
+@dataclass(frozen=True)
+class Rig:
     """The sensors that a stack may read."""
+
+    sensors: tuple[Sensor, ...]
+
+    @classmethod
+    def of(cls, **keys: Any) -> "Rig":
+        """Build a rig from the keys that `rig` has in a stack file. Without any, it is the default rig."""
+        return RigConfig(**keys).build()
+
+    @cached_property
+    def cameras(self) -> tuple[Camera, ...]:
+        """The cameras' calibrations, in the order that `Frame.image` counts them."""
+        return tuple(sensor.calibration for sensor in self.sensors if isinstance(sensor.calibration, Camera))
+
+    @cached_property
+    def lidar(self) -> Lidar | None:
+        """The calibration of the LiDAR behind `Frame.points`, if the rig has one."""
+        return next((sensor.calibration for sensor in self.sensors if isinstance(sensor.calibration, Lidar)), None)
+
+    def describe(self) -> dict[str, Any]:
+        """Return the rig as a stack file has it, with every default written out."""
+        return RigConfig(cameras=self.cameras, lidar=self.lidar).model_dump(mode="json")
+
+
+class RigConfig(Config):
+    """A rig as a stack file describes it."""
 
     cameras: tuple[Camera, ...] = Field((Camera(),), max_length=12)
     lidar: Lidar | None = Lidar()
@@ -117,3 +166,8 @@ class Rig(Config):
         if len({camera.name for camera in self.cameras}) < len(self.cameras):
             raise ValueError("two cameras have the same name")
         return self
+
+    def build(self) -> Rig:
+        """Return the rig's sensors: the cameras in their order, and then the LiDAR."""
+        cameras = [Sensor(camera.name, camera) for camera in self.cameras]
+        return Rig((*cameras, Sensor("lidar", self.lidar)) if self.lidar else tuple(cameras))

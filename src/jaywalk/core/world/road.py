@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal
+from typing import Any, Literal
 
 from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.core.jit import anywhere
 
 KERB_HEIGHT = 0.12
 """Pavements stand this far above the carriageway, m."""
@@ -49,6 +50,16 @@ class Light(IntEnum):
 AMBER_SECONDS = 3.0
 
 
+@anywhere
+def seconds_past_green(signal: Any, time: float) -> float:
+    """Return how long ago a signal's green ended, which is negative while it is green.
+
+    `signal` is a `Signal`, or in a kernel a record with the same timing fields.
+    """
+    late: float = (time - signal.green_from) % signal.cycle_seconds - signal.green_seconds
+    return late
+
+
 @dataclass(frozen=True)
 class Signal:
     """A fixed-time traffic light, with its stop line at the end of a driving lane."""
@@ -60,10 +71,9 @@ class Signal:
     cycle_seconds: float
 
     def light(self, time: float) -> Light:
-        phase = (time - self.green_from) % self.cycle_seconds
-        if phase < self.green_seconds:
-            return Light.GREEN
-        return Light.AMBER if phase < self.green_seconds + AMBER_SECONDS else Light.RED
+        """Return the colour that it shows at a time, s."""
+        late = seconds_past_green(self, time)
+        return Light.GREEN if late < 0 else Light.AMBER if late < AMBER_SECONDS else Light.RED
 
     def is_red(self, time: float) -> bool:
         return self.light(time) == Light.RED

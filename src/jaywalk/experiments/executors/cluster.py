@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 import cloudpickle
 
 from jaywalk.core.errors import InputError, SimulatorError
-from jaywalk.experiments.executors.shipping import ONE_THREAD, Parcel, installation, pack_whole
-from jaywalk.experiments.executors.tasks import DIED_TWICE, Job, Order, Row
+from jaywalk.experiments.executors.shipping import ONE_THREAD, ShippedFile, installation, pack_whole
+from jaywalk.experiments.executors.tasks import DIED_TWICE, EpisodeTask, Job, Row
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 _SECONDS_TO_CONNECT = 10
@@ -36,7 +36,7 @@ def _road_file(parcel: Any) -> str:
     return str(ray.get(parcel).unpack())
 
 
-def _run_order(order: Order, expected: str, stored: list[Any]) -> Row:
+def _run_order(order: EpisodeTask, expected: str, stored: list[Any]) -> Row:
     """`stored` refers to the job, and to the order's map if it has one. Each worker fetches them once."""
     os.environ.update(ONE_THREAD)
     if installation() != expected:
@@ -84,17 +84,17 @@ class Cluster:
         self._ray: Any = ray
         self._task, self._packed = ray.remote(num_cpus=1, max_retries=1)(_run_order), ray.put(packed)
         self._maps: dict[str, Any] = {}
-        self._pending: dict[Any, Order] = {}
+        self._pending: dict[Any, EpisodeTask] = {}
 
-    def _submit(self, order: Order) -> None:
+    def _submit(self, order: EpisodeTask) -> None:
         stored = [self._packed]
         if file := order.scenario.road.file:
             if file not in self._maps:
-                self._maps[file] = self._ray.put(Parcel.of(Path(file)))
+                self._maps[file] = self._ray.put(ShippedFile.of(Path(file)))
             stored.append(self._maps[file])
         self._pending[self._task.remote(order, installation(), stored)] = order
 
-    def run(self, orders: Iterable[Order]) -> Generator[Row]:
+    def run(self, orders: Iterable[EpisodeTask]) -> Generator[Row]:
         ray, rest = self._ray, iter(orders)
         # Twice the cores keeps each one busy, and shows a cluster that can grow that there is more to do.
         window = self._workers or max(2 * int(ray.cluster_resources().get("CPU", 0)), 2)

@@ -13,14 +13,14 @@ from loky.backend import get_context
 
 from jaywalk.core.errors import InputError, ServerLost
 from jaywalk.experiments.executors.shipping import ONE_THREAD, pack
-from jaywalk.experiments.executors.tasks import DIED_TWICE, Crew, Job, Order, Row
+from jaywalk.experiments.executors.tasks import DIED_TWICE, EpisodeTask, Executor, Job, Row
 from jaywalk.sim.backends import EMBEDDED, open_simulator, world_of
 
 _SECONDS_TO_CLEAN_UP = 120
 
 
 @dataclass(frozen=True)
-class Capacity:
+class ExecutorConfig:
     """Where episodes run."""
 
     workers: int | None = None
@@ -35,7 +35,7 @@ class Capacity:
         if self.ray is not None and any(world_of(address) != EMBEDDED for address in addresses):
             raise InputError("--ray runs the embedded simulator only. Repeat --sim to share several CARLA servers.")
 
-    def crew(self, job: Job, episodes: int, servers: Sequence[str] = (EMBEDDED,)) -> "closing[Crew]":
+    def executor(self, job: Job, episodes: int, servers: Sequence[str] = (EMBEDDED,)) -> "closing[Executor]":
         """A single worker is this process."""
         if self.ray is not None:
             from jaywalk.experiments.executors.cluster import Cluster
@@ -53,7 +53,7 @@ class _Here:
             job = cloudpickle.loads(pack(job))
         self._job, self._simulator = job, open_simulator(address)
 
-    def run(self, orders: Iterable[Order]) -> Generator[Row]:
+    def run(self, orders: Iterable[EpisodeTask]) -> Generator[Row]:
         for order in (rest := iter(orders)):
             try:
                 yield self._job.run(order, self._simulator)
@@ -91,10 +91,10 @@ class _Worker:
         self._process = context.Process(target=_serve, args=(far_end, packed, address), env=ONE_THREAD)
         self._process.start()
         far_end.close()
-        self.order: Order | None = None
+        self.order: EpisodeTask | None = None
         self.is_retry = False
 
-    def give(self, order: Order, is_retry: bool) -> None:
+    def give(self, order: EpisodeTask, is_retry: bool) -> None:
         self.order, self.is_retry = order, is_retry
         # If it has died, waiting for the answer will show that.
         with suppress(OSError):
@@ -116,8 +116,8 @@ class _Processes:
         self._packed, self._lost = pack(job), ""
         self._workers = [_Worker(self._packed, address) for address in addresses]
 
-    def run(self, orders: Iterable[Order]) -> Generator[Row]:
-        rest, ready = iter(orders), deque[tuple[Order, bool]]()
+    def run(self, orders: Iterable[EpisodeTask]) -> Generator[Row]:
+        rest, ready = iter(orders), deque[tuple[EpisodeTask, bool]]()
         while True:
             # One more order is made while the workers are busy, so that none waits for it.
             for worker in (*(each for each in self._workers if each.order is None), None):
@@ -132,7 +132,7 @@ class _Processes:
                 yield from self._answer(busy[pipe], ready)
         yield from (left.failed(self._lost) for left in (*(order for order, _ in ready), *rest))
 
-    def _answer(self, worker: _Worker, ready: deque[tuple[Order, bool]]) -> list[Row]:
+    def _answer(self, worker: _Worker, ready: deque[tuple[EpisodeTask, bool]]) -> list[Row]:
         order, worker.order = worker.order, None
         assert order is not None
         try:

@@ -18,7 +18,7 @@ from jaywalk.core.errors import InputError
 from jaywalk.core.hashes import source_hash
 from jaywalk.experiments.executors.tasks import Job
 from jaywalk.results.folders import replace_file
-from jaywalk.stack.components import Part, own_files
+from jaywalk.stack.components import ComponentSpec, own_files
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _RESULTS_DEPEND_ON = (
@@ -37,7 +37,7 @@ _RESULTS_DEPEND_ON = (
 _QUANTISED = (".xml", ".bin")
 
 
-class Parcel(NamedTuple):
+class ShippedFile(NamedTuple):
     """A file, and the int8 model beside it if it holds weights."""
 
     digest: str
@@ -45,7 +45,7 @@ class Parcel(NamedTuple):
     contents: dict[str, bytes]
 
     @classmethod
-    def of(cls, path: Path) -> "Parcel":
+    def of(cls, path: Path) -> "ShippedFile":
         files = [path, *(path.with_suffix(suffix) for suffix in _QUANTISED if path.suffix == ".pt")]
         contents = {file.name: file.read_bytes() for file in files if file.is_file()}
         return cls(hashlib.blake2b(b"".join(contents.values()), digest_size=16).hexdigest(), path.name, contents)
@@ -76,16 +76,18 @@ def pack(job: object, pickler: Callable[[BytesIO], Any] = cloudpickle.Pickler) -
     return file.getvalue()
 
 
-def _unpacked_part(role: str, name: str, options: dict[str, Any], source: Any, parcels: dict[str, Parcel]) -> Part:
-    return Part(role, name, options | {key: parcel.unpack() for key, parcel in parcels.items()}, source)
+def _unpacked_part(
+    role: str, name: str, options: dict[str, Any], source: Any, parcels: dict[str, ShippedFile]
+) -> ComponentSpec:
+    return ComponentSpec(role, name, options | {key: parcel.unpack() for key, parcel in parcels.items()}, source)
 
 
 class _FarPickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
-        if not isinstance(value, Part):
+        if not isinstance(value, ComponentSpec):
             return super().reducer_override(value)
         paths = {key: Path(named) for key, named in own_files(value.options).items()}
-        parcels = {key: Parcel.of(path) for key, path in paths.items() if path.is_file()}
+        parcels = {key: ShippedFile.of(path) for key, path in paths.items() if path.is_file()}
         return _unpacked_part, (value.role, value.name, value.options, value.source, parcels)
 
 

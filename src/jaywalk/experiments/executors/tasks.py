@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from jaywalk.core.errors import JaywalkError, ServerLost
-from jaywalk.loop.episodes import Trial
+from jaywalk.loop.episodes import EpisodeSpec
 from jaywalk.scenarios.expressions import Value
-from jaywalk.scenarios.instance import stage
-from jaywalk.scenarios.logical import Case
-from jaywalk.scenarios.references import StagingError
+from jaywalk.scenarios.instance import instantiate
+from jaywalk.scenarios.logical import ConcreteScenario
+from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.sim.simulator import Simulator
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 
 Row = dict[str, Any]
 
 
-class Order(NamedTuple):
+class EpisodeTask(NamedTuple):
     heading: Row
     """The start of its row, with `scenario` and `seed`."""
     driver: int
@@ -32,26 +32,28 @@ class Order(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    drivers: list[tuple[Stack, Part]]
-    score: Callable[[Trial, Simulator], Row]
+    drivers: list[tuple[Stack, ComponentSpec]]
+    score: Callable[[EpisodeSpec, Simulator], Row]
 
-    def run(self, order: Order, simulator: Simulator) -> Row:
+    def run(self, order: EpisodeTask, simulator: Simulator) -> Row:
         name, seed = order.heading["scenario"], order.heading["seed"]
         try:
-            case = Case(name, seed, order.parameters, stage(order.scenario, seed))
-            return order.heading | self.score(Trial(case, *self.drivers[order.driver]), simulator) | {"error": None}
+            case = ConcreteScenario(name, seed, order.parameters, instantiate(order.scenario, seed))
+            return (
+                order.heading | self.score(EpisodeSpec(case, *self.drivers[order.driver]), simulator) | {"error": None}
+            )
         except ServerLost:
             raise
-        except StagingError as error:
+        except PlacementError as error:
             return order.failed(f"{name}: {'.'.join(map(str, error.location))}: {error}")
         except JaywalkError as error:
             return order.failed(error)
 
 
-class Crew(Protocol):
+class Executor(Protocol):
     """Workers that stay ready for one job until they are closed."""
 
-    def run(self, orders: Iterable[Order]) -> Generator[Row]:
+    def run(self, orders: Iterable[EpisodeTask]) -> Generator[Row]:
         """In no fixed order. A dead worker's episode gets one more try."""
 
     def close(self) -> None: ...

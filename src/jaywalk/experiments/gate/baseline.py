@@ -63,8 +63,10 @@ class Baseline:
 
     def bundled_stack(self, swapped: Iterable[str]) -> str:
         """Its stack's name, if that can stand for it. A baseline never loads code or files by itself."""
-        name, parts = self.episodes["stack"][0], [self.driver[stage] for stage in PIPELINE if stage not in swapped]
-        if name not in STACKS.names() or any(is_user_code(part["use"]) or own_files(part) for part in parts):
+        name, components = self.episodes["stack"][0], [self.driver[stage] for stage in PIPELINE if stage not in swapped]
+        if name not in STACKS.names() or any(
+            is_user_code(component["use"]) or own_files(component) for component in components
+        ):
             raise InputError(
                 f"{self.folder} was made with a stack of your own. Say what to check, with --stack or --use."
             )

@@ -8,7 +8,7 @@ from typing import Any
 
 from jaywalk.core.errors import StageError
 from jaywalk.core.randomness import generator
-from jaywalk.experiments.executors.local import Capacity
+from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.executors.tasks import Row
 from jaywalk.experiments.gate.baseline import Baseline
 from jaywalk.experiments.gate.evidence import Criterion, Evidence, Verdict, signs
@@ -79,19 +79,21 @@ def _change(plan: Plan, before: Row, after: Row, changes: dict[str, int]) -> Cha
     worse, better = ([name for name, sign in changes.items() if sign == wanted] for wanted in (1, -1))
     outcomes = ({key: row[key] for key in _OUTCOME} for row in (before, after))
     episode = after["episode"]
-    return Change(episode, after["scenario"], after["seed"], plan.member(episode).settings, worse, better, *outcomes)
+    return Change(
+        episode, after["scenario"], after["seed"], plan.suite_item(episode).settings, worse, better, *outcomes
+    )
 
 
 def check_plan(
-    plan: Plan, baseline: Baseline, tolerance: float, slack: float, capacity: Capacity, progress: bool
+    plan: Plan, baseline: Baseline, tolerance: float, slack: float, executor_config: ExecutorConfig, progress: bool
 ) -> Checked:
     plan.check()
-    capacity.check(plan.addresses)
+    executor_config.check(plan.addresses)
     partners, order, evidence = baseline.partners(plan), _shuffled(plan), Evidence(tolerance)
     changed, identical, verdict = [], 0, evidence.verdict(finished=False)
     with (
         progress_bar(progress, len(plan), title="Pairs") as advance,
-        closing(run_episodes(plan, order, len(plan), Scoring(plan.harm, errors=False), capacity)) as rows,
+        closing(run_episodes(plan, order, len(plan), Scoring(plan.harm, errors=False), executor_config)) as rows,
     ):
         for pairs, after in enumerate(_in_order(rows, order), 1):
             if after["error"]:

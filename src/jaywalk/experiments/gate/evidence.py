@@ -11,7 +11,7 @@ from scipy import stats
 from jaywalk.experiments.studies.statistics import Estimate, rate_difference
 
 Verdict = Literal["pass", "fail", "inconclusive"]
-Episode = Mapping[str, Any]
+Row = Mapping[str, Any]
 """A row of a study's table."""
 
 LEVELS = {"collisions": 0.04, "impact speed": 0.003, "needless brakes": 0.003, "time lost": 0.003}
@@ -24,7 +24,7 @@ _HARDER = 1 / 3.6
 _CRAWLING = 1 / 3
 
 
-def _is_slower(one: Episode, other: Episode, slack: float) -> bool:
+def _is_slower(one: Row, other: Row, slack: float) -> bool:
     """A crash loses no time, so against one only crawling counts."""
     stalled, other_stalled = (each["ending"] in ("timeout", "off_road") for each in (one, other))
     if one["collided"] or stalled != other_stalled:
@@ -35,7 +35,7 @@ def _is_slower(one: Episode, other: Episode, slack: float) -> bool:
     return bool(one["time_lost"] > other["time_lost"] + slack)
 
 
-def _is_worse(one: Episode, other: Episode, slack: float) -> tuple[bool, ...]:
+def _is_worse(one: Row, other: Row, slack: float) -> tuple[bool, ...]:
     both_hit = one["collided"] and other["collided"]
     return (
         one["collided"] and not other["collided"],
@@ -45,7 +45,7 @@ def _is_worse(one: Episode, other: Episode, slack: float) -> tuple[bool, ...]:
     )
 
 
-def signs(before: Episode, after: Episode, slack: float) -> dict[str, int]:
+def signs(before: Row, after: Row, slack: float) -> dict[str, int]:
     """By criterion: 1 for worse and -1 for better. Swapping the two flips each, which makes the tests exact."""
     pairs = zip(LEVELS, _is_worse(after, before, slack), _is_worse(before, after, slack), strict=True)
     return {name: int(worse) - int(better) for name, worse, better in pairs}

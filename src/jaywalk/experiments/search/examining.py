@@ -7,10 +7,10 @@ from typing import Any
 
 from jaywalk.core.world.weather import Weather
 from jaywalk.experiments.executors.tasks import Row
-from jaywalk.loop.episodes import Trial, play
+from jaywalk.loop.episodes import EpisodeSpec, play
 from jaywalk.metrics.safety import Safety, assess_safety
-from jaywalk.scenarios.instance import stage
-from jaywalk.scenarios.references import StagingError
+from jaywalk.scenarios.instance import instantiate
+from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import Background, Scenario
 from jaywalk.sim.simulator import Simulator
 from jaywalk.stack import STAGES
@@ -26,18 +26,18 @@ def unplanted(scenario: Scenario, stack: Stack) -> list[Fault]:
     return [fault for fault in faults if fault.stage not in stack.imperfect]
 
 
-def _drive(trial: Trial, simulator: Simulator) -> tuple[Safety, bool]:
+def _drive(spec: EpisodeSpec, simulator: Simulator) -> tuple[Safety, bool]:
     """The outcome, and whether it is a collision that perfect perception avoids."""
 
     def outcome(stack: Stack) -> Safety:
-        return assess_safety(play(replace(trial, stack=stack), simulator, perception=False).recording)
+        return assess_safety(play(replace(spec, stack=stack), simulator, perception=False).recording)
 
-    found = outcome(trial.stack.with_faults(unplanted(trial.case.staging.scenario, trial.stack)))
-    return found, found.collided and not outcome(trial.stack.repaired(frozenset(STAGES))).collided
+    found = outcome(spec.stack.with_faults(unplanted(spec.case.instance.scenario, spec.stack)))
+    return found, found.collided and not outcome(spec.stack.repaired(frozenset(STAGES))).collided
 
 
-def examine(trial: Trial, simulator: Simulator) -> Row:
-    found, failure = _drive(trial, simulator)
+def examine(spec: EpisodeSpec, simulator: Simulator) -> Row:
+    found, failure = _drive(spec, simulator)
     # From 0 at a touch to 1 with nobody near. A crash that no stack avoids is of no use either.
     nearness = fmean(1.0 if room is None else room / (room + 1.0) for room in (found.min_ttc, found.min_gap))
     margin = -1.0 if failure else 0.5 if found.collided else nearness
@@ -76,13 +76,13 @@ class Refining:
 
     full: Stack | None
 
-    def __call__(self, trial: Trial, simulator: Simulator) -> Row:
+    def __call__(self, spec: EpisodeSpec, simulator: Simulator) -> Row:
         def failure(scenario: Scenario, stack: Stack) -> Safety | None:
             try:
-                case = replace(trial.case, staging=stage(scenario, trial.case.seed))
-            except StagingError:
+                case = replace(spec.case, instance=instantiate(scenario, spec.case.seed))
+            except PlacementError:
                 return None
-            found, failed = _drive(Trial(case, stack, trial.agent), simulator)
+            found, failed = _drive(EpisodeSpec(case, stack, spec.agent), simulator)
             return found if failed else None
 
         def simplified(scenario: Scenario, stack: Stack, found: Safety) -> Row:
@@ -93,14 +93,14 @@ class Refining:
                     removed.append(name)
             return {"simplest": scenario, "removed": removed, **_facts(found)}
 
-        original = trial.case.staging.scenario
-        row = simplified(original, trial.stack, _drive(trial, simulator)[0])
+        original = spec.case.instance.scenario
+        row = simplified(original, spec.stack, _drive(spec, simulator)[0])
         if self.full is None:
             return row | {"confirmed": None}
         if found := failure(row["simplest"], self.full):
             return row | _facts(found) | {"confirmed": True}
         # The full stack's noise is its own, so the seed that failed here is no better than another.
-        for seed in range(trial.case.seed, trial.case.seed + _OTHER_SEEDS + 1):
+        for seed in range(spec.case.seed, spec.case.seed + _OTHER_SEEDS + 1):
             if found := failure(reseeded := original.model_copy(update={"seed": seed}), self.full):
                 return simplified(reseeded, self.full, found) | {"confirmed": True}
         return row | {"confirmed": False}

@@ -11,7 +11,7 @@ import yaml
 
 from jaywalk.core.hashes import file_hash
 from jaywalk.experiments.executors.tasks import Row
-from jaywalk.experiments.search.searching import Found
+from jaywalk.experiments.search.searching import Failure
 from jaywalk.results.folders import safe_name
 
 SUITE = "suite.yaml"
@@ -35,7 +35,7 @@ class Findings:
     """Collisions that it does not."""
     distinct: int
     """Cells of the grid that hold a failure."""
-    found: list[Found]
+    found: list[Failure]
     trials: pl.DataFrame = field(repr=False)
     out: Path | None = None
 
@@ -50,7 +50,7 @@ def trial_table(trials: list[Row]) -> pl.DataFrame:
     return pl.DataFrame(rows, infer_schema_length=None)
 
 
-def save_scenarios(found: list[Found], folder: Path) -> list[Found]:
+def save_scenarios(found: list[Failure], folder: Path) -> list[Failure]:
     """Returns them with their files, relative to the folder. The suite lists all but those that did not confirm."""
     saved = []
     for number, each in enumerate(found, 1):

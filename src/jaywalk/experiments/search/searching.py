@@ -8,7 +8,7 @@ import numpy as np
 
 from jaywalk.core.errors import JaywalkError
 from jaywalk.core.randomness import stream
-from jaywalk.experiments.executors.tasks import Crew, Order, Row
+from jaywalk.experiments.executors.tasks import EpisodeTask, Executor, Row
 from jaywalk.experiments.search.samplers import sampler_named
 from jaywalk.experiments.search.space import Point, Space
 from jaywalk.scenarios.schema import Scenario
@@ -18,7 +18,7 @@ BATCH = 16
 
 
 @dataclass(frozen=True)
-class Found:
+class Failure:
     """A kept failure."""
 
     scenario: str
@@ -36,12 +36,12 @@ class Found:
     command: str = ""
 
 
-def _order(spaces: Sequence[Space], heading: Row) -> Order:
-    return Order(heading, 0, *spaces[heading["space"]].scenario(heading["point"], heading["seed"]))
+def _order(spaces: Sequence[Space], heading: Row) -> EpisodeTask:
+    return EpisodeTask(heading, 0, *spaces[heading["space"]].scenario(heading["point"], heading["seed"]))
 
 
 def explore(
-    spaces: Sequence[Space], sampler: str, budget: int, seed: int, crew: Crew, advance: Callable[[], None]
+    spaces: Sequence[Space], sampler: str, budget: int, seed: int, executor: Executor, advance: Callable[[], None]
 ) -> list[Row]:
     """A row for each trial. The spaces take turns, and each trial has a seed of its own."""
     samplers = [sampler_named(sampler, space, seed + number) for number, space in enumerate(spaces)]
@@ -52,13 +52,13 @@ def explore(
         for number in range(len(trials), min(len(trials) + BATCH, budget)):
             space = spaces[index := number % len(spaces)]
             taken[index].add(cell := space.cell(point := samplers[index].ask(taken[index])))
-            heading = {"trial": number, "scenario": space.member.family.name, "space": index, "seed": next(seeds)}
+            heading = {"trial": number, "scenario": space.suite_item.logical.name, "space": index, "seed": next(seeds)}
             heading |= {"point": point, "cell": cell}
             try:
                 orders.append(_order(spaces, heading))
             except JaywalkError as error:
                 rows.append(heading | {"error": str(error)})
-        for row in sorted([*rows, *crew.run(orders)], key=lambda row: row["trial"]):
+        for row in sorted([*rows, *executor.run(orders)], key=lambda row: row["trial"]):
             if not row["error"]:
                 samplers[row["space"]].tell(row["point"], row["margin"])
                 if row["failure"]:
@@ -90,14 +90,16 @@ def far_apart(failures: Sequence[Row], keep: int) -> list[Row]:
     return chosen
 
 
-def refine(spaces: Sequence[Space], failures: Sequence[Row], crew: Crew, advance: Callable[[], None]) -> list[Found]:
+def refine(
+    spaces: Sequence[Space], failures: Sequence[Row], executor: Executor, advance: Callable[[], None]
+) -> list[Failure]:
     orders, found = {row["trial"]: _order(spaces, row) for row in failures}, {}
-    for row in crew.run(orders.values()):
+    for row in executor.run(orders.values()):
         if row["error"]:
             raise JaywalkError(f"{row['scenario']}, seed {row['seed']}: {row['error']}")
         # A worker on another machine knows the map by the path of its own copy.
         road = row["simplest"].road.model_copy(update={"file": orders[row["trial"]].scenario.road.file})
         row["simplest"] = row["simplest"].model_copy(update={"road": road})
-        found[row["trial"]] = Found(**{name: row[name] for name in Found.__dataclass_fields__ if name in row})
+        found[row["trial"]] = Failure(**{name: row[name] for name in Failure.__dataclass_fields__ if name in row})
         advance()
     return sorted((found[trial] for trial in orders), key=lambda each: each.confirmed is False)

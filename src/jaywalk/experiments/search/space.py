@@ -10,7 +10,7 @@ from jaywalk.core.errors import InputError, suggestion
 from jaywalk.scenarios.expressions import Value
 from jaywalk.scenarios.parameters import Parameter
 from jaywalk.scenarios.schema import Scenario
-from jaywalk.scenarios.suites import Member
+from jaywalk.scenarios.suites import SuiteItem
 from jaywalk.stack.fault_specs import Fault
 
 BINS = 5
@@ -62,24 +62,24 @@ def _axis_of(parameter: Parameter) -> Axis | None:
 
 @dataclass(frozen=True)
 class Space:
-    member: Member
+    suite_item: SuiteItem
     axes: dict[str, Axis]
     """Parameters that a seed would draw or that were given a range, and faults."""
     doses: dict[str, float]
     """Every fault; one that has an axis is here with its lowest dose."""
 
     @classmethod
-    def of(cls, member: Member, settings: Mapping[str, Any], faults: Mapping[str, Any]) -> Self:
-        family = member.family
+    def of(cls, suite_item: SuiteItem, settings: Mapping[str, Any], faults: Mapping[str, Any]) -> Self:
+        logical = suite_item.logical
         spans = {name: span for name, given in settings.items() if (span := _span(name, given))}
-        member = member.given({name: given for name, given in settings.items() if name not in spans})
-        is_test, axes = family.values(0, member.settings).get("split") == "test", {}
-        for name, parameter in family.parameters.items():
+        suite_item = suite_item.given({name: given for name, given in settings.items() if name not in spans})
+        is_test, axes = logical.values(0, suite_item.settings).get("split") == "test", {}
+        for name, parameter in logical.parameters.items():
             if name in spans:
                 for end in spans[name]:
-                    family.values(0, {name: end})
+                    logical.values(0, {name: end})
                 axes[name] = Axis(*spans[name])
-            elif name not in member.settings and (axis := _axis_of((is_test and parameter.test) or parameter)):
+            elif name not in suite_item.settings and (axis := _axis_of((is_test and parameter.test) or parameter)):
                 axes[name] = axis
         doses = {}
         for kind, given in faults.items():
@@ -89,23 +89,23 @@ class Space:
             axes |= {lowest.kind: Axis(*span)} if span else {}
         if not axes:
             raise InputError(
-                f"{family.name} has nothing to vary. Give a range: --set NAME=FROM:TO or --fault KIND=FROM:TO."
+                f"{logical.name} has nothing to vary. Give a range: --set NAME=FROM:TO or --fault KIND=FROM:TO."
             )
-        return cls(member, axes, doses)
+        return cls(suite_item, axes, doses)
 
     def cell(self, point: Point) -> tuple[int, ...]:
         return tuple(axis.cell(point[name]) for name, axis in self.axes.items())
 
     def scenario(self, point: Point, seed: int) -> tuple[Scenario, dict[str, Value]]:
         """With its seed and its faults in it, and the values of its parameters."""
-        member = self.member.given(point)
-        scenario, values = member.family.resolve(seed, member.settings)
+        suite_item = self.suite_item.given(point)
+        scenario, values = suite_item.logical.resolve(seed, suite_item.settings)
         doses = scenario.faults | {kind: float(point.get(kind, dose)) for kind, dose in self.doses.items()}
         return scenario.model_copy(update={"seed": seed, "faults": doses}), values
 
 
-def spaces_of(members: list[Member], settings: Mapping[str, Any], faults: Mapping[str, Any]) -> list[Space]:
-    known = {name for member in members for name in member.family.parameters}
+def spaces_of(items: list[SuiteItem], settings: Mapping[str, Any], faults: Mapping[str, Any]) -> list[Space]:
+    known = {name for suite_item in items for name in suite_item.logical.parameters}
     for name in settings.keys() - known:
         raise InputError(f"there is no parameter '{name}' to set. {suggestion(name, known)}")
-    return [Space.of(member, settings, faults) for member in members]
+    return [Space.of(suite_item, settings, faults) for suite_item in items]

@@ -19,17 +19,17 @@ import cloudpickle
 from jaywalk.core.errors import InputError, suggestion
 from jaywalk.core.hashes import file_hash
 from jaywalk.experiments.executors.shipping import installation
-from jaywalk.experiments.executors.tasks import Order, Row
-from jaywalk.loop.episodes import Trial
-from jaywalk.loop.faults import Faults
+from jaywalk.experiments.executors.tasks import EpisodeTask, Row
+from jaywalk.loop.episodes import EpisodeSpec
+from jaywalk.loop.faults import FaultInjector
 from jaywalk.metrics.safety import Harm, fatality_risk
 from jaywalk.perception.camera.networks import weights_file
 from jaywalk.results.runs import detection_source
 from jaywalk.scenarios.logical import Source
 from jaywalk.scenarios.schema import Scenario
-from jaywalk.scenarios.suites import Member, gather, grid
+from jaywalk.scenarios.suites import SuiteItem, gather, grid
 from jaywalk.sim.backends import carla_address, open_simulator, world_of
-from jaywalk.stack.components import Part, own_files
+from jaywalk.stack.components import ComponentSpec, own_files
 from jaywalk.stack.config import Stack
 from jaywalk.stack.fault_specs import Fault
 
@@ -48,7 +48,7 @@ class Arm:
 
     label: str
     stack: Stack
-    agent: Part
+    agent: ComponentSpec
     settings: dict[str, Any]
     doses: dict[str, float]
     world: str
@@ -58,7 +58,7 @@ class Arm:
 @dataclass(frozen=True)
 class Plan:
     name: str
-    members: list[Member]
+    items: list[SuiteItem]
     seeds: range
     arms: list[Arm]
     addresses: list[str]
@@ -75,7 +75,7 @@ class Plan:
         first_seed: int,
         seeds: int | None,
         stacks: Sequence[Stack],
-        agents: Sequence[Part],
+        agents: Sequence[ComponentSpec],
         addresses: Sequence[str],
         *,
         doses: Mapping[str, Sequence[float]] | None = None,
@@ -85,34 +85,34 @@ class Plan:
         """Without a count of `seeds`, it takes the suite's, or else 20."""
         arms, suite = _make_arms(stacks, agents, settings, doses or {}, addresses), gather(targets, settings)
         count = (suite.seeds or _USUAL_SEEDS) if seeds is None else seeds
-        return cls(suite.name, suite.members, range(first_seed, first_seed + count), arms, [*addresses], measure, harm)
+        return cls(suite.name, suite.items, range(first_seed, first_seed + count), arms, [*addresses], measure, harm)
 
     def __len__(self) -> int:
-        return len(self.members) * len(self.seeds) * len(self.arms)
+        return len(self.items) * len(self.seeds) * len(self.arms)
 
     def locate(self, episode: int) -> tuple[int, int, Arm]:
         """The member's index, the seed and the arm."""
         rest, arm = divmod(episode, len(self.arms))
-        seed, member = divmod(rest, len(self.members))
-        return member, self.seeds[seed], self.arms[arm]
+        seed, suite_item = divmod(rest, len(self.items))
+        return suite_item, self.seeds[seed], self.arms[arm]
 
     def servers(self, world: str) -> list[str]:
         return [address for address in self.addresses if world_of(address) == world]
 
-    def member(self, episode: int) -> Member:
+    def suite_item(self, episode: int) -> SuiteItem:
         index, _, arm = self.locate(episode)
-        return self.members[index].given(arm.settings)
+        return self.items[index].given(arm.settings)
 
-    def trial(self, episode: int) -> Trial:
-        member, (_, seed, arm) = self.member(episode), self.locate(episode)
-        return Trial(member.family.case(seed, member.settings), arm.stack, arm.agent)
+    def spec(self, episode: int) -> EpisodeSpec:
+        suite_item, (_, seed, arm) = self.suite_item(episode), self.locate(episode)
+        return EpisodeSpec(suite_item.logical.case(seed, suite_item.settings), arm.stack, arm.agent)
 
     def heading(self, episode: int) -> Row:
-        member, seed, arm = self.locate(episode)
+        suite_item, seed, arm = self.locate(episode)
         return {
             "episode": episode,
-            "member": member,
-            "scenario": self.members[member].family.name,
+            "member": suite_item,
+            "scenario": self.items[suite_item].logical.name,
             "seed": seed,
             "arm": arm.label,
             "stack": arm.stack.name,
@@ -122,10 +122,10 @@ class Plan:
             **arm.doses,
         }
 
-    def order(self, episode: int) -> Order:
-        member, heading = self.member(episode), self.heading(episode)
-        scenario, parameters = member.family.resolve(heading["seed"], member.settings)
-        return Order(heading | {"case": case_hash(scenario)}, episode % len(self.arms), scenario, parameters)
+    def order(self, episode: int) -> EpisodeTask:
+        suite_item, heading = self.suite_item(episode), self.heading(episode)
+        scenario, parameters = suite_item.logical.resolve(heading["seed"], suite_item.settings)
+        return EpisodeTask(heading | {"case": case_hash(scenario)}, episode % len(self.arms), scenario, parameters)
 
     def check(self) -> None:
         """Raise now what every episode of some member or arm would raise."""
@@ -133,7 +133,7 @@ class Plan:
             raise InputError(f"a study has 1 to {MAX_EPISODES:,} episodes, and this one would have {len(self):,}.")
         for address in self.addresses:
             open_simulator(address)
-        known = {name for member in self.members for name in member.family.parameters}
+        known = {name for suite_item in self.items for name in suite_item.logical.parameters}
         for name in self.arms[0].settings.keys() - known:
             raise InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, known)}")
         if len(self.seeds) > 1 and any(scenario.seed is not None for scenario in self.first_scenarios):
@@ -145,16 +145,18 @@ class Plan:
     def first_scenarios(self) -> list[Scenario]:
         """Of each member and arm, with the first seed."""
         scenarios = []
-        for episode in range(len(self.members) * len(self.arms)):
-            trial = self.trial(episode)
-            Faults(trial.stack.faults, trial.case.staging)
-            scenarios.append(trial.case.staging.scenario)
+        for episode in range(len(self.items) * len(self.arms)):
+            spec = self.spec(episode)
+            FaultInjector(spec.stack.faults, spec.case.instance)
+            scenarios.append(spec.case.instance.scenario)
         return scenarios
 
     def describe(self) -> dict[str, Any]:
         """All that decides the results, so that a study resumes only itself."""
-        families = {id(member.family): member.family for member in self.members}
-        parts = {id(part): part for arm in self.arms for part in (*arm.stack.parts.values(), arm.agent)}
+        families = {id(suite_item.logical): suite_item.logical for suite_item in self.items}
+        components = {
+            id(component): component for arm in self.arms for component in (*arm.stack.components.values(), arm.agent)
+        }
         described = {
             "name": self.name,
             "jaywalk": version("jaywalk"),
@@ -166,7 +168,7 @@ class Plan:
             "maps": sorted(map(file_hash, {Path(s.road.file) for s in self.first_scenarios if s.road.file})),
             # An imported file's catalogs show only here.
             "cases": _hash("".join(map(case_hash, self.first_scenarios)).encode()),
-            "members": [{"scenario": member.family.name, "set": member.settings} for member in self.members],
+            "members": [{"scenario": suite_item.logical.name, "set": suite_item.settings} for suite_item in self.items],
             "seeds": {"first": self.seeds.start, "count": len(self.seeds)},
             "arms": [
                 {"label": arm.label, "stack": arm.stack.describe(), "agent": arm.agent.describe(), "set": arm.settings}
@@ -175,7 +177,7 @@ class Plan:
             "simulators": [arm.world for arm in self.arms],
             "measure": self.measure,
             "harm": _pickled(self.harm),
-            "code": sorted({_fingerprint(part) for part in parts.values()} - {""}),
+            "code": sorted({_fingerprint(component) for component in components.values()} - {""}),
         }
         plain: dict[str, Any] = json.loads(json.dumps(described, default=str))
         return plain
@@ -202,19 +204,19 @@ def _pickled(value: Any) -> str:
         return uuid4().hex
 
 
-def _fingerprint(part: Part) -> str:
+def _fingerprint(component: ComponentSpec) -> str:
     """Of its weights, a user's source file with the modules loaded from beside it, and an object's state."""
-    marks = [file_hash(path) for path in map(Path, own_files(part.options).values()) if path.is_file()]
-    if part.is_built_in and "weights" in part.options:
-        marks = [file_hash(weights_file(part.options["weights"]))]
-    if not part.is_built_in:
-        function = getattr(part.source, "function", None)
+    marks = [file_hash(path) for path in map(Path, own_files(component.options).values()) if path.is_file()]
+    if component.capabilities.trusted and "weights" in component.options:
+        marks = [file_hash(weights_file(component.options["weights"]))]
+    if not component.capabilities.trusted:
+        function = getattr(component.source, "function", None)
         cls = (
-            part.source
-            if inspect.isclass(part.source)
+            component.source
+            if inspect.isclass(component.source)
             else function
             if inspect.isfunction(function)
-            else type(part.source)
+            else type(component.source)
         )
         if own := getattr(sys.modules.get(cls.__module__), "__file__", None):
             files = {
@@ -225,8 +227,8 @@ def _fingerprint(part: Part) -> str:
             marks += sorted(file_hash(file) for file in files if file.parent == Path(own).parent and file.is_file())
         else:
             marks.append(_pickled(cls))
-        if cls is not part.source:
-            marks.append(_pickled(getattr(part.source, "__dict__", part.source)))
+        if cls is not component.source:
+            marks.append(_pickled(getattr(component.source, "__dict__", component.source)))
     return _hash("".join(marks).encode()) if marks else ""
 
 
@@ -241,7 +243,7 @@ def _distinct(names: Iterable[str]) -> list[str]:
 
 def _make_arms(
     stacks: Sequence[Stack],
-    agents: Sequence[Part],
+    agents: Sequence[ComponentSpec],
     settings: Mapping[str, Any],
     doses: Mapping[str, Sequence[float]],
     addresses: Sequence[str],

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from jaywalk.attribution.reference_driver import best_impact_speed
 from jaywalk.attribution.shares import attribute, choose_measure, start_reruns
 from jaywalk.experiments.executors.tasks import Row
-from jaywalk.loop.episodes import Trial, play
+from jaywalk.loop.episodes import EpisodeSpec, play
 from jaywalk.metrics.errors import ErrorAnalysis, flatten
 from jaywalk.metrics.safety import Harm, assess_safety
 from jaywalk.sim.simulator import Simulator
@@ -20,16 +20,16 @@ class Scoring:
     errors: bool = True
     """Whether to measure each stage's error, which on `surrogate` takes longer than the episode."""
 
-    def __call__(self, trial: Trial, simulator: Simulator) -> Row:
-        reruns = start_reruns(trial, simulator, self.measure) if self.measure else None
-        played = reruns.original if reruns else play(trial, simulator, perception=self.errors)
+    def __call__(self, spec: EpisodeSpec, simulator: Simulator) -> Row:
+        reruns = start_reruns(spec, simulator, self.measure) if self.measure else None
+        played = reruns.original if reruns else play(spec, simulator, perception=self.errors)
         recording = played.recording
-        row: Row = {"parameters": json.dumps(trial.case.parameters, ensure_ascii=False), "digest": recording.digest}
+        row: Row = {"parameters": json.dumps(spec.case.parameters, ensure_ascii=False), "digest": recording.digest}
         row |= asdict(assess_safety(recording, self.harm))
         if self.errors:
             row |= ErrorAnalysis(recording).overall.flat()
-        if trial.case.name.startswith("ncap/"):
-            row["best_impact_speed"] = best_impact_speed(trial, actor=0)
+        if spec.case.name.startswith("ncap/"):
+            row["best_impact_speed"] = best_impact_speed(spec, actor=0)
         if reruns and self.measure:
             split = attribute(reruns, choose_measure(self.measure, self.harm))
             row |= {"attributed": split.harm, "cause": split.cause, "drift": reruns.drift()}

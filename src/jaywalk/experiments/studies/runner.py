@@ -11,13 +11,13 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from jaywalk.core.errors import InputError, JaywalkError
-from jaywalk.experiments.executors.local import Capacity
-from jaywalk.experiments.executors.tasks import Job, Order, Row
+from jaywalk.experiments.executors.local import ExecutorConfig
+from jaywalk.experiments.executors.tasks import EpisodeTask, Job, Row
 from jaywalk.experiments.studies.journal import EPISODES, JOURNAL, Journal, claim
 from jaywalk.experiments.studies.plan import Plan, plan_hash
 from jaywalk.experiments.studies.rows import Scoring
 from jaywalk.experiments.studies.summary import Study
-from jaywalk.loop.episodes import Trial
+from jaywalk.loop.episodes import EpisodeSpec
 from jaywalk.results.folders import (
     MANIFEST,
     free_name,
@@ -43,14 +43,18 @@ def progress_bar(shown: bool, total: int, done: int = 0, title: str = "Episodes"
 
 
 def run_episodes(
-    plan: Plan, episodes: Iterable[int], count: int, score: Callable[[Trial, Simulator], Row], capacity: Capacity
+    plan: Plan,
+    episodes: Iterable[int],
+    count: int,
+    score: Callable[[EpisodeSpec, Simulator], Row],
+    executor_config: ExecutorConfig,
 ) -> Generator[Row]:
     """A row for each of about `count` episodes of one world, in no fixed order."""
     if (first := next(rest := iter(episodes), -1)) < 0:
         return
     failed: list[Row] = []
 
-    def orders() -> Iterator[Order]:
+    def orders() -> Iterator[EpisodeTask]:
         for episode in chain([first], rest):
             try:
                 yield plan.order(episode)
@@ -58,8 +62,8 @@ def run_episodes(
                 failed.append(plan.heading(episode) | {"error": str(error)})
 
     job = Job([(arm.stack, arm.agent) for arm in plan.arms], score)
-    with capacity.crew(job, count, plan.servers(plan.locate(first)[2].world)) as crew:
-        yield from crew.run(orders())
+    with executor_config.executor(job, count, plan.servers(plan.locate(first)[2].world)) as executor:
+        yield from executor.run(orders())
     yield from failed
 
 
@@ -68,11 +72,11 @@ def _is_finished(folder: Path) -> bool:
 
 
 def run_study(
-    plan: Plan, out: Path | None, capacity: Capacity, progress: bool, finish: Callable[[Study], None]
+    plan: Plan, out: Path | None, executor_config: ExecutorConfig, progress: bool, finish: Callable[[Study], None]
 ) -> Study:
     """`finish` adds files such as the report, before the manifest marks the folder as whole."""
     plan.check()
-    capacity.check(plan.addresses)
+    executor_config.check(plan.addresses)
     described = plan.describe()
     # The same command resumes an unfinished folder, and later starts afresh.
     out = out or free_name(Path("runs"), f"study-{safe_name(plan.name)[:60]}-{plan_hash(described)[:6]}", _is_finished)
@@ -84,7 +88,7 @@ def run_study(
             return study
         with (out / JOURNAL).open("a+b") as file:
             journal = Journal(file, len(plan))
-            _fill(journal, plan, capacity, progress)
+            _fill(journal, plan, executor_config, progress)
             study = Study.of(plan.name, plan.measure, journal.table(), out)
         write_table(out / EPISODES, study.episodes)
         finish(study)
@@ -95,13 +99,13 @@ def run_study(
     return study
 
 
-def _fill(journal: Journal, plan: Plan, capacity: Capacity, progress: bool) -> None:
+def _fill(journal: Journal, plan: Plan, executor_config: ExecutorConfig, progress: bool) -> None:
     left, score = journal.done.count(0), Scoring(plan.harm, plan.measure)
     if left < len(plan):
         _log.warning("Resuming: %d of %d episodes are done.", len(plan) - left, len(plan))
     with progress_bar(progress, len(plan), len(plan) - left) as advance:
         for world in dict.fromkeys(arm.world for arm in plan.arms):
-            with closing(run_episodes(plan, _missing(journal, plan, world), left, score, capacity)) as rows:
+            with closing(run_episodes(plan, _missing(journal, plan, world), left, score, executor_config)) as rows:
                 for row in rows:
                     journal.add(row)
                     advance()

@@ -30,8 +30,8 @@ from jaywalk.loop.surrogate.model import (
     light_of,
     parse_model,
 )
-from jaywalk.scenarios.instance import Staging
-from jaywalk.sim.simulator import NO_ACTOR, Truth
+from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.sim.simulator import NO_ACTOR, GroundTruth
 
 _MOST_GHOSTS = 48
 _GHOST_X, _GHOST_Y, _GHOST_HEADING, _GHOST_CELL = range(4)
@@ -63,50 +63,52 @@ class Modelled:
     def reset(self, setup: Setup) -> None:
         self._route = setup.route.line.table
 
-    def begin(self, staging: Staging) -> None:
-        self._key = stream(staging.seed, f"{type(self).__name__} {self._noise_seed}")
-        self._light = light_of(staging.scenario.weather)
+    def begin(self, instance: ScenarioInstance) -> None:
+        self._key = stream(instance.seed, f"{type(self).__name__} {self._noise_seed}")
+        self._light = light_of(instance.scenario.weather)
 
 
 class ModelledDetector(Modelled):
-    def begin(self, staging: Staging) -> None:
-        super().begin(staging)
-        self._before, self._ghosts = np.full(len(staging.roles), UNSEEN), np.full((_MOST_GHOSTS, 4), -1.0)
+    def begin(self, instance: ScenarioInstance) -> None:
+        super().begin(instance)
+        self._before, self._ghosts = np.full(len(instance.actors), UNSEEN), np.full((_MOST_GHOSTS, 4), -1.0)
         self._ghost_table = self._model.ghosts[self._light]
         self._births = np.cumsum(self._ghost_table[:, at.BIRTHS])
 
-    def detect(self, truth: Truth) -> tuple[Detections, Ints]:
+    def detect(self, truth: GroundTruth) -> tuple[Detections, Ints]:
         """The detections and their owners. Only a ghost's box means anything yet."""
-        bodies, sight, (x, y, *_, station) = truth.bodies, truth.sight, truth.ego
-        _haunt(self._ghosts, self._ghost_table, self._births, self._route, station, self._key + 3, truth.step)
-        seen = (bodies.kind, bodies.position, sight.share, sight.in_camera, x, y, self._light)
+        actor_states, visibility, (x, y, *_, station) = truth.actor_states, truth.visibility, truth.ego
+        _update_false_positives(
+            self._ghosts, self._ghost_table, self._births, self._route, station, self._key + 3, truth.step
+        )
+        seen = (actor_states.kind, actor_states.position, visibility.share, visibility.in_camera, x, y, self._light)
         state = (self._model.detection, self._before, self._ghost_table, self._ghosts, self._key, truth.step)
-        owners, category, score, position, size, heading, covariance = _detect(*seen, *state)
-        return Detections(category, score, None, None, None, position, size, heading, covariance), owners
+        actor_ids, category, score, position, size, heading, covariance = _detect(*seen, *state)
+        return Detections(category, score, None, None, None, position, size, heading, covariance), actor_ids
 
 
 class ModelledLocator(Modelled):
-    def begin(self, staging: Staging) -> None:
-        super().begin(staging)
-        self._slow = np.full((len(staging.roles), 2), np.nan)
+    def begin(self, instance: ScenarioInstance) -> None:
+        super().begin(instance)
+        self._slow = np.full((len(instance.actors), 2), np.nan)
 
-    def locate(self, found: Detections, owners: Ints, truth: Truth) -> Detections:
+    def locate(self, found: Detections, actor_ids: Ints, truth: GroundTruth) -> Detections:
         """Every detection must have a box already. Ghosts keep theirs."""
-        bodies, sight, (x, y, *_) = truth.bodies, truth.sight, truth.ego
+        actor_states, visibility, (x, y, *_) = truth.actor_states, truth.visibility, truth.ego
         boxes = [np.array(column) for column in (found.position, found.size, found.heading, found.covariance)]
         seen = (
-            bodies.kind,
-            bodies.position,
-            bodies.heading,
-            bodies.size,
-            sight.share,
-            sight.in_camera,
+            actor_states.kind,
+            actor_states.position,
+            actor_states.heading,
+            actor_states.size,
+            visibility.share,
+            visibility.in_camera,
             x,
             y,
             self._light,
         )
         _locate(
-            *seen, self._model.detection, self._model.localization, self._slow, self._key, truth.step, owners, *boxes
+            *seen, self._model.detection, self._model.localization, self._slow, self._key, truth.step, actor_ids, *boxes
         )
         return found.replace(position=boxes[0], size=boxes[1], heading=boxes[2], covariance=boxes[3])
 
@@ -123,7 +125,9 @@ def cell_for(
 
 
 @kernel
-def _haunt(ghosts: Floats, table: Floats, births: Floats, route: Floats, station: float, key: int, step: int) -> None:
+def _update_false_positives(
+    ghosts: Floats, table: Floats, births: Floats, route: Floats, station: float, key: int, step: int
+) -> None:
     """Ghosts stand still, and each step some vanish and some appear. A slot with a negative cell is free."""
     waited, born = -math.log(1.0 - uniform(key, -1, step)), 0
     for slot in range(len(ghosts)):
@@ -163,14 +167,14 @@ def _detect(
     step: int,
 ) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats, Floats]:
     most, count = len(kind) + len(ghosts), 0
-    owners, category, score = np.full(most, NO_ACTOR), np.zeros(most, np.int64), np.empty(most)
+    actor_ids, category, score = np.full(most, NO_ACTOR), np.zeros(most, np.int64), np.empty(most)
     places, size, heading, covariance = np.zeros((most, 2)), np.zeros((most, 3)), np.zeros(most), np.zeros((most, 2, 2))
     for actor in range(len(kind)):
         cell = cell_for(kind, position, share, in_camera, x, y, light, actor)
         found = cell >= 0 and uniform(key, actor, step) < table[cell, before[actor]]
         before[actor] = FOUND if found else MISSED if share[actor] > 0.0 else UNSEEN
         if found:
-            owners[count], left = actor, uniform(key + 1, actor, step)
+            actor_ids[count], left = actor, uniform(key + 1, actor, step)
             while category[count] < len(CATEGORY_SIZE) - 1 and left >= table[cell, at.CATEGORIES + category[count]]:
                 left -= table[cell, at.CATEGORIES + category[count]]
                 category[count] += 1
@@ -193,7 +197,7 @@ def _detect(
                 size[count, axis] = CATEGORY_SIZE[category[count], axis]
             count += 1
     return (
-        owners[:count],
+        actor_ids[:count],
         category[:count],
         score[:count],
         places[:count],
@@ -229,14 +233,14 @@ def _locate(
     slow: Floats,
     key: int,
     step: int,
-    owners: Ints,
+    actor_ids: Ints,
     places: Floats,
     sizes: Floats,
     headings: Floats,
     covariances: Floats,
 ) -> None:
-    for row in range(len(owners)):
-        actor = owners[row]
+    for row in range(len(actor_ids)):
+        actor = actor_ids[row]
         if actor == NO_ACTOR:
             continue
         cell = cell_for(kind, position, share, in_camera, x, y, light, actor)

@@ -56,7 +56,7 @@ def _key(scenario: str, parameters: Parameters) -> tuple[Any, ...]:
 
 @cache
 def _planned(suite: str) -> list[tuple[str, Parameters]]:
-    return [(m.family.name, m.family.values(0, m.settings)) for m in load_suite(suite).members]
+    return [(m.logical.name, m.logical.values(0, m.settings)) for m in load_suite(suite).items]
 
 
 def matrix(suite: str, episodes: pl.DataFrame) -> Iterator[tuple[str, Parameters, list[Row]]]:

@@ -16,17 +16,17 @@ from jaywalk.core.randomness import generator
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND
 from jaywalk.core.world.rig import Camera, Rig
 from jaywalk.experiments.studies.plan import plan_hash
-from jaywalk.loop.matching import detection_owners
+from jaywalk.loop.matching import match_detections
 from jaywalk.perception.camera.monocular import ground_range
 from jaywalk.perception.distance.cdr import BINS, SMOOTHING, CdrNetwork, crops_of, cues_of
 from jaywalk.results.folders import replace_file
 from jaywalk.sim.backends import open_simulator, world_of
-from jaywalk.sim.simulator import NO_ACTOR, Moment, Simulator
-from jaywalk.stack.components import Part
-from jaywalk.stack.validation import Guarded
+from jaywalk.sim.simulator import NO_ACTOR, SimStep, Simulator
+from jaywalk.stack.components import ComponentSpec
+from jaywalk.stack.validation import CheckedStage
 from jaywalk.training.fitting import Schedule, best_device, fit, rendered
 from jaywalk.training.street_scenes import context_of, street_frames
-from jaywalk.training.work_dir import workshop
+from jaywalk.training.work_dir import work_dir
 
 MODEL, BEFORE_FINE_TUNING = "cdr.pt", "cdr-true-boxes.pt"
 _BATCH, _OTHER_CAMERAS = 128, 0.3
@@ -38,30 +38,34 @@ def _camera(draws: np.random.Generator) -> Camera:
     return Camera(fov_deg=draws.uniform(50, 95), z=draws.uniform(1.1, 2.4), pitch_deg=draws.uniform(-2, 8))
 
 
-def _examples(moment: Moment, camera: Camera, boxes: Floats, category: Ints, actors: Ints) -> tuple[Array, ...]:
+def _examples(sim_step: SimStep, camera: Camera, boxes: Floats, category: Ints, actors: Ints) -> tuple[Array, ...]:
     """Crops, cues, and (N, 2) the bins' value and the sideways offset that would be right."""
-    by_ground, truth = ground_range(boxes, category, camera), moment.truth
-    offsets = (to_ego(truth.bodies.position[actors, :2], truth.ego) - camera.position[:2]) @ (1, 1j)
+    by_ground, truth = ground_range(boxes, category, camera), sim_step.truth
+    offsets = (to_ego(truth.actor_states.position[actors, :2], truth.ego) - camera.position[:2]) @ (1, 1j)
     ratio = offsets / (by_ground.rays @ (1, 1j) * by_ground.range)
     wanted = np.column_stack([np.log(np.abs(ratio)).clip(BINS[0], BINS[-1]), np.angle(ratio) * np.abs(offsets)])
-    return crops_of(moment.frame.image(), boxes), cues_of(boxes, category, camera, by_ground), wanted.astype(np.float32)
+    return (
+        crops_of(sim_step.frame.image(), boxes),
+        cues_of(boxes, category, camera, by_ground),
+        wanted.astype(np.float32),
+    )
 
 
-def _street(simulator: Simulator, detector: Guarded, street: int) -> list[tuple[Array, ...]]:
-    rig, parts = Rig(cameras=(_camera(generator(street, "camera")),), lidar=None), list[tuple[Array, ...]]()
-    for moment, _ in street_frames(simulator, rig, "train", street, frames=4):
-        truth, context = moment.truth, context_of(simulator, rig, moment)
+def _street(simulator: Simulator, detector: CheckedStage, street: int) -> list[tuple[Array, ...]]:
+    rig, parts = Rig.of(cameras=(_camera(generator(street, "camera")),), lidar=None), list[tuple[Array, ...]]()
+    for sim_step, _ in street_frames(simulator, rig, "train", street, frames=4):
+        truth, context = sim_step.truth, context_of(simulator, rig, sim_step)
         detector.reset(context.setup)
-        found, seen = detector.detect(context), np.flatnonzero(truth.sight.in_camera[:, 0])
-        owners = detection_owners(found, truth)
-        found, true_category = found.select(owners != NO_ACTOR), CATEGORY_OF_KIND[truth.bodies.kind[seen]]
+        found, seen = detector.detect(context), np.flatnonzero(truth.visibility.in_camera[:, 0])
+        actor_ids = match_detections(found, truth)
+        found, true_category = found.select(actor_ids != NO_ACTOR), CATEGORY_OF_KIND[truth.actor_states.kind[seen]]
         for detected, boxes, category, actors in (
-            (False, truth.sight.image_box[seen, 0], true_category, seen),
-            (True, found.image_box, found.category, owners[owners != NO_ACTOR]),
+            (False, truth.visibility.image_box[seen, 0], true_category, seen),
+            (True, found.image_box, found.category, actor_ids[actor_ids != NO_ACTOR]),
         ):
             if boxes is not None and len(boxes):
                 parts.append(
-                    (*_examples(moment, rig.cameras[0], boxes, category, actors), np.full(len(boxes), detected))
+                    (*_examples(sim_step, rig.cameras[0], boxes, category, actors), np.full(len(boxes), detected))
                 )
     return parts
 
@@ -73,11 +77,11 @@ def _loss(log_chances: torch.Tensor, aside: torch.Tensor, wanted: torch.Tensor, 
     return torch.nn.functional.kl_div(log_chances, bell, reduction="batchmean") + 0.5 * laplace.mean()
 
 
-def train_cdr(out: Path, streets: int, steps: int, detector: Part, sim: str, progress: Progress) -> Path:
+def train_cdr(out: Path, streets: int, steps: int, detector: ComponentSpec, sim: str, progress: Progress) -> Path:
     """Each of the two phases takes half of the steps."""
-    with workshop(out, f"distance {world_of(sim)} {streets} {plan_hash(detector.describe())[:8]}") as work:
+    with work_dir(out, f"distance {world_of(sim)} {streets} {plan_hash(detector.describe())[:8]}") as work:
         with closing(open_simulator(sim)) as simulator:
-            render = partial(_street, simulator, Guarded(detector))
+            render = partial(_street, simulator, CheckedStage(detector))
             crops, cues, wanted, detected = rendered(work / "crops.npz", streets, render, progress)
         if not detected.any():
             raise InputError(f"{detector.label} found no image boxes to learn from.")

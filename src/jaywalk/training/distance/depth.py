@@ -22,19 +22,19 @@ from jaywalk.sim.backends import open_simulator, world_of
 from jaywalk.sim.simulator import Simulator
 from jaywalk.training.fitting import Schedule, best_device, fit, rendered
 from jaywalk.training.street_scenes import street_drive
-from jaywalk.training.work_dir import workshop
+from jaywalk.training.work_dir import work_dir
 
 _BASELINE = 0.54
-_RIG = Rig(cameras=(Camera(), Camera(name="right", y=-_BASELINE)), lidar=None)
+_RIG = Rig.of(cameras=(Camera(), Camera(name="right", y=-_BASELINE)), lidar=None)
 _BATCH, _SAMPLES, _APART = 6, 3, 9
 _STRUCTURE, _SMOOTHNESS = 0.85, 2e-4
 
 
 def _street(simulator: Simulator, street: int) -> list[tuple[Array, ...]]:
     """A frame, its stereo partner and the frames before and after; and where those three were, in its camera's axes."""
-    moments = list(islice(street_drive(simulator, _RIG, "train", street), _APART * (_SAMPLES - 1) + 3))
+    sim_steps = list(islice(street_drive(simulator, _RIG, "train", street), _APART * (_SAMPLES - 1) + 3))
     parts = list[tuple[Array, ...]]()
-    for before, now, after in zip(*(moments[start::_APART] for start in range(3)), strict=False):
+    for before, now, after in zip(*(sim_steps[start::_APART] for start in range(3)), strict=False):
         if now.truth.gaps.min(initial=np.inf) > 0:
             images = now.frame.image(), now.frame.image(1), before.frame.image(), after.frame.image()
             back, on = (math.dist(each.truth.ego[:2], now.truth.ego[:2]) for each in (before, after))
@@ -97,7 +97,7 @@ def photometric_loss(depths: list[Tensor], views: Tensor, places: Tensor) -> Ten
 
 
 def train_depth(out: Path, streets: int, steps: int, sim: str, progress: Progress) -> Path:
-    with workshop(out, f"depth {world_of(sim)} {streets}") as work:
+    with work_dir(out, f"depth {world_of(sim)} {streets}") as work:
         with closing(open_simulator(sim)) as simulator:
             views, places = rendered(work / "views.npz", streets, partial(_street, simulator), progress)
         torch.manual_seed(0)

@@ -10,10 +10,10 @@ from jaywalk.core.arrays import Array, Bools, Complexes, Ints
 from jaywalk.core.concatenation import stack_rows
 from jaywalk.core.geometry.frames import as_points
 from jaywalk.core.randomness import generator
-from jaywalk.core.records import STEP_SECONDS
-from jaywalk.experiments.executors.local import Capacity
+from jaywalk.core.records import DEFAULT_STEP_SECONDS
+from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.studies.plan import Plan
-from jaywalk.loop.episodes import Trial, moments_of
+from jaywalk.loop.episodes import EpisodeSpec, iterate_steps
 from jaywalk.loop.oracles import true_tracks
 from jaywalk.prediction.modeseq.design import Design, Span
 from jaywalk.prediction.modeseq.lanes import map_of
@@ -27,7 +27,7 @@ SCENARIOS = ("urban/train", "nuisance", "busy-street", "child-dart-out")
 DRIVES = {"surrogate": 64, "lidar": 16, "fusion": 8}
 """Seeds for each stack. The cheap ones give the variety of scenes, and the real ones the real errors."""
 _SPAN = Span()
-_AHEAD = np.rint(np.array(_SPAN.ahead) / STEP_SECONDS).astype(np.int64)
+_AHEAD = np.rint(np.array(_SPAN.ahead) / DEFAULT_STEP_SECONDS).astype(np.int64)
 _STRIDE, _BYSTANDERS, _WITHOUT_MAP = 3, 0.06, 0.05
 _TRUE_EVERY, _VALIDATION_EVERY = 10, 8
 """One episode in ten gives true histories even so, since a repaired tracker hands the predictor those."""
@@ -42,47 +42,49 @@ def _may_matter(agents: Agents, ego: Array) -> Bools:
     return np.asarray((ahead > 0) & (ahead < 12 + 3.5 * ego[:, 3]) & (beside < 2.8 + 0.04 * ahead))
 
 
-def _futures(agents: Agents, owners: Ints, true_paths: Complexes) -> Complexes:
+def _futures(agents: Agents, actor_ids: Ints, true_paths: Complexes) -> Complexes:
     """(A, H) from (S, N) true places. A ghost stays where it is, and a track far off its actor moves as that does."""
     # The added column answers for `NO_ACTOR`, and the added rows for the time after the episode.
     paths = np.pad(np.pad(true_paths, ((0, 0), (0, 1))), ((0, _AHEAD[-1]), (0, 0)), constant_values=np.nan)
-    now, future = paths[agents.scene, owners], paths[agents.scene[:, None] + _AHEAD, owners[:, None]]
+    now, future = paths[agents.scene, actor_ids], paths[agents.scene[:, None] + _AHEAD, actor_ids[:, None]]
     error = agents.position[:, 0] - now
-    shift = error * ((owners == NO_ACTOR) | (np.abs(error) > _ASTRAY + agents.size[:, 0] / 4))
+    shift = error * ((actor_ids == NO_ACTOR) | (np.abs(error) > _ASTRAY + agents.size[:, 0] / 4))
     return np.where(np.abs(future - now[:, None]) < 3 * _LEAP, future + shift[:, None], np.nan)
 
 
-def watched(design: Design, tracked: bool, trial: Trial, simulator: Simulator) -> Arrays:
-    draws = generator(trial.case.seed, f"examples of {trial.case.name}")
+def watched(design: Design, tracked: bool, spec: EpisodeSpec, simulator: Simulator) -> Arrays:
+    draws = generator(spec.case.seed, f"examples of {spec.case.name}")
     tracked &= bool(draws.integers(_TRUE_EVERY))
-    phase, scenes, owners, egos, true_paths = draws.integers(_STRIDE), [], [], [], []
-    for loop in moments_of(trial, simulator):
-        truth = loop.moment.truth
+    phase, scenes, actor_ids, egos, true_paths = draws.integers(_STRIDE), [], [], [], []
+    for loop in iterate_steps(spec, simulator):
+        truth = loop.sim_step.truth
         if not truth.step:
             watcher = Watcher(_SPAN, loop.setup)
-        tracks = loop.percept.tracks if tracked else true_tracks(truth)
+        tracks = loop.stack_output.tracks if tracked else true_tracks(truth)
         seen = watcher.see(tracks, loop.context)
-        true_paths.append(as_points(truth.bodies.position[:, :2]))
+        true_paths.append(as_points(truth.actor_states.position[:, :2]))
         egos.append(truth.ego)
         if truth.step % _STRIDE == phase or not truth.step:
             scenes.append(seen)
-            owners.append(np.append(loop.percept.track_owners if tracked else tracks.id, NO_ACTOR))
+            actor_ids.append(np.append(loop.stack_output.track_actor_ids if tracked else tracks.id, NO_ACTOR))
     agents = stack_rows(scenes)
     views = views_of(agents, map_of(loop.setup.road), design, _SPAN)
     # Recorded logs have no map.
     mapped = draws.random(len(egos))[agents.scene, None, None] > _WITHOUT_MAP
     views = views.replace(lane_traits=views.lane_traits * mapped)
     drawn = _may_matter(agents, np.array(egos)[agents.scene]) | (draws.random(len(agents)) < _BYSTANDERS)
-    future = _futures(agents, np.concatenate(owners), np.array(true_paths))
+    future = _futures(agents, np.concatenate(actor_ids), np.array(true_paths))
     future[agents.category == EGO] = np.nan
     return Examples.of(views, future, drawn).pruned(design.encoder_layers + (design.joint > 1)).as_arrays()
 
 
-def simulated_data(plans: Sequence[Plan], design: Design, tracked: bool, work: Path, capacity: Capacity) -> Data:
+def simulated_data(
+    plans: Sequence[Plan], design: Design, tracked: bool, work: Path, executor_config: ExecutorConfig
+) -> Data:
     """One seed in eight is for validation, so no layout is in both parts."""
     parts: tuple[list[Examples], list[Examples]] = [], []
     for number, plan in enumerate(plans):
-        episodes = driven(plan, partial(watched, design, tracked), work / str(number), capacity, progress=True)
+        episodes = driven(plan, partial(watched, design, tracked), work / str(number), executor_config, progress=True)
         for episode, arrays in enumerate(episodes):
             seed = plan.locate(episode)[1] - plan.seeds.start
             parts[seed % _VALIDATION_EVERY == 1].append(Examples.from_arrays(arrays))

@@ -8,14 +8,14 @@ from rich.console import Console
 from rich.progress import Progress
 
 from jaywalk.core.errors import InputError
-from jaywalk.experiments.executors.local import Capacity
+from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.studies.plan import Plan, plan_hash
 from jaywalk.training.forecasting.argoverse import argoverse_data, scenario_files
 from jaywalk.training.forecasting.eth_ucy import eth_ucy_data
 from jaywalk.training.forecasting.recipe import Recipe
 from jaywalk.training.forecasting.simulated import simulated_data
 from jaywalk.training.forecasting.trainer import train_network
-from jaywalk.training.work_dir import workshop
+from jaywalk.training.work_dir import work_dir
 
 
 def usual_recipe(folder: Path | None) -> str:
@@ -31,18 +31,18 @@ def train_on_recordings(folder: Path, leave_out: str | None, recipe: Recipe, out
         design = recipe.design
         data = argoverse_data(folder, design, progress) if is_argoverse else eth_ucy_data(folder, leave_out, design)
         name = plan_hash({"folder": str(folder.resolve()), "left": leave_out, "rows": len(data.train.weight)})
-        with workshop(out, name) as work:
+        with work_dir(out, name) as work:
             return train_network(data, recipe, out, work, progress)
 
 
 def train_on_drives(
-    plans: Sequence[Plan], tracked: bool, recipe: Recipe, out: Path, capacity: Capacity
+    plans: Sequence[Plan], tracked: bool, recipe: Recipe, out: Path, executor_config: ExecutorConfig
 ) -> dict[str, Any]:
     for plan in plans:
         plan.check()
-        capacity.check(plan.addresses)
+        executor_config.check(plan.addresses)
     described = {"plans": [plan.describe() for plan in plans], "tracked": tracked, "design": recipe.design.model_dump()}
-    with workshop(out, plan_hash(described)) as work:
-        data = simulated_data(plans, recipe.design, tracked, work, capacity)
+    with work_dir(out, plan_hash(described)) as work:
+        data = simulated_data(plans, recipe.design, tracked, work, executor_config)
         with Progress(console=Console(stderr=True)) as progress:
             return train_network(data, recipe, out, work, progress)

@@ -17,7 +17,7 @@ from jaywalk.sim.embedded.camera import CameraRenderer
 from jaywalk.sim.embedded.materials import Material
 from jaywalk.sim.embedded.scene import CLASS_NAMES
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-from jaywalk.sim.simulator import Truth
+from jaywalk.sim.simulator import GroundTruth
 from jaywalk.training.fitting import Schedule, best_device, fit, rendered
 from jaywalk.training.street_scenes import street_frames
 
@@ -36,9 +36,12 @@ _OF_CLASS = np.array([SCENE_CLASSES.index(_THINGS.get(name, "structure")) for na
 _BATCH = 8
 
 
-def true_classes(renderer: CameraRenderer, truth: Truth, shape: tuple[int, ...]) -> Bytes:
+def true_classes(renderer: CameraRenderer, truth: GroundTruth, shape: tuple[int, ...]) -> Bytes:
     """(h, w) indices into `SCENE_CLASSES`."""
-    things, materials = renderer.labels(truth.bodies, truth.ego).classes, renderer.materials(truth.bodies, truth.ego)
+    things, materials = (
+        renderer.labels(truth.actor_states, truth.ego).classes,
+        renderer.materials(truth.actor_states, truth.ego),
+    )
     classes = np.where(things == CLASS_NAMES.index("ground"), _OF_MATERIAL[materials], _OF_CLASS[things])
     return np.asarray(cv2.resize(classes, shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT), np.uint8)
 
@@ -46,7 +49,7 @@ def true_classes(renderer: CameraRenderer, truth: Truth, shape: tuple[int, ...])
 def _street(street: int) -> list[tuple[Array, ...]]:
     camera, simulator = MOUNTINGS[generator(street, "mounting").choice((0, 0, 1, 2, 3))], EmbeddedSimulator()
     parts = list[tuple[Array, ...]]()
-    for (frame, truth), _ in street_frames(simulator, Rig(cameras=(camera,), lidar=None), "train", street):
+    for (frame, truth), _ in street_frames(simulator, Rig.of(cameras=(camera,), lidar=None), "train", street):
         image = shrunk(frame.image(), camera)
         classes = true_classes(simulator.world.cameras[0], truth, tuple(side // STRIDE for side in image.shape))
         parts.append((image[None], classes[None]))

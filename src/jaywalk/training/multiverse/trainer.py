@@ -13,19 +13,19 @@ from torch import Tensor
 from jaywalk.core.errors import InputError
 from jaywalk.core.models.torch_models import state_bytes
 from jaywalk.core.world.rig import Rig
-from jaywalk.experiments.executors.local import Capacity
+from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.studies.plan import Plan, plan_hash
 from jaywalk.prediction.multiverse.grid import COLUMNS, ROWS, SEEN, UNSEEN
 from jaywalk.prediction.multiverse.network import Forecaster, MultiverseNetwork, scene_shares
 from jaywalk.results.folders import replace_file
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 from jaywalk.training.driving import Arrays, driven
 from jaywalk.training.fitting import Schedule, best_device, fit
 from jaywalk.training.multiverse.scenes import MOUNTINGS, fit_segmenter
 from jaywalk.training.multiverse.walks import gridded
 from jaywalk.training.surrogate import SCENARIOS
-from jaywalk.training.work_dir import workshop
+from jaywalk.training.work_dir import work_dir
 
 MODEL, BEFORE_FINE_TUNING = "multiverse.pt", "multiverse-true-boxes.pt"
 _BATCH, _MIXING, _WITHOUT_SCENE, _FAR_OUT = 32, 0.2, 0.1, 20.0
@@ -73,9 +73,9 @@ def _loss(model: Forecaster, walks: Arrays, simaug: bool, draws: np.random.Gener
     return losses(model, *mixed_with_hardest(model, paths, scenes, share)).mean()
 
 
-def _walks(stack: Stack, seeds: int, model: Path, folder: Path, capacity: Capacity) -> Arrays:
-    plan = Plan.of(SCENARIOS, {}, 0, seeds, [stack], [Part.choose("agent", "planner")], ["embedded"])
-    episodes = list(driven(plan, partial(gridded, model), folder, capacity, progress=False))
+def _walks(stack: Stack, seeds: int, model: Path, folder: Path, executor_config: ExecutorConfig) -> Arrays:
+    plan = Plan.of(SCENARIOS, {}, 0, seeds, [stack], [ComponentSpec.choose("agent", "planner")], ["embedded"])
+    episodes = list(driven(plan, partial(gridded, model), folder, executor_config, progress=False))
     walks = {name: np.concatenate([episode[name] for episode in episodes]) for name in episodes[0]}
     if not len(walks["paths"]):
         raise InputError(f"the stack {stack.name} tracked nobody in view of its first camera.")
@@ -83,20 +83,20 @@ def _walks(stack: Stack, seeds: int, model: Path, folder: Path, capacity: Capaci
 
 
 def fit_multiverse(
-    work: Path, stack: Stack, effort: Effort, capacity: Capacity, progress: Progress
+    work: Path, stack: Stack, effort: Effort, executor_config: ExecutorConfig, progress: Progress
 ) -> dict[str, bytes]:
     """The files' contents, by their names."""
     torch.manual_seed(0)
     network, made, seeing = MultiverseNetwork().to(best_device()), {}, work.resolve() / "segmenter.pt"
     fit_segmenter(network.segmenter, effort.streets, 4 * effort.streets, work, progress)
     replace_file(seeing, state_bytes(network))
-    true_stack = replace(Stack.load("ideal"), rig=Rig(cameras=MOUNTINGS, lidar=None))
+    true_stack = replace(Stack.load("ideal"), rig=Rig.of(cameras=MOUNTINGS, lidar=None))
     for name, driver, seeds, simaug, schedule in (
         (BEFORE_FINE_TUNING, true_stack, effort.seeds, effort.simaug, Schedule(effort.steps, 8e-3)),
         (MODEL, stack, effort.seeds // 3 + 1, False, Schedule(effort.steps // 2 + 1, 5e-3)),
     ):
         task = progress.add_task(f"Driving {driver.name}", total=None)
-        walks = _walks(driver, seeds, seeing, work / Path(name).stem, capacity)
+        walks = _walks(driver, seeds, seeing, work / Path(name).stem, executor_config)
         progress.update(task, total=1, completed=1)
         checkpoint = work / f"{effort.steps}-{effort.simaug}-{name}"
         fit(network.forecaster, partial(_loss, network.forecaster, walks, simaug), schedule, checkpoint, progress)
@@ -104,10 +104,12 @@ def fit_multiverse(
     return made
 
 
-def train_multiverse(out: Path, stack: Stack, effort: Effort, capacity: Capacity, progress: Progress) -> Path:
+def train_multiverse(
+    out: Path, stack: Stack, effort: Effort, executor_config: ExecutorConfig, progress: Progress
+) -> Path:
     if not stack.rig.cameras:
         raise InputError(f"Multiverse needs a camera, and the stack {stack.name} has none.")
-    with workshop(out, f"multiverse {effort.streets} {plan_hash(stack.describe())[:8]}") as work:
-        for name, content in fit_multiverse(work, stack, effort, capacity, progress).items():
+    with work_dir(out, f"multiverse {effort.streets} {plan_hash(stack.describe())[:8]}") as work:
+        for name, content in fit_multiverse(work, stack, effort, executor_config, progress).items():
             replace_file(out / name, content)
     return out / MODEL

@@ -6,7 +6,7 @@ from jaywalk import Category, Detections
 from jaywalk.core.geometry.boxes import image_iou
 from jaywalk.core.models.offline import silence_ultralytics
 from jaywalk.loop import oracles
-from jaywalk.loop.matching import detection_owners
+from jaywalk.loop.matching import match_detections
 from jaywalk.perception.camera.yolo import YoloDetector, YoloSettings, seat_riders
 from jaywalk.perception.fusion import FusionDetector
 from jaywalk.perception.lidar.detector import LidarDetector
@@ -22,13 +22,13 @@ STREET = {
 
 @pytest.mark.parametrize(("along", "across"), [(0, 0), (0.1, 0), (-0.1, 0), (0.06, -0.05)])
 def test_lidar_detector_survives_slopes(start, context_of, along, across):
-    simulator, moment = start(STREET)
-    points = moment.frame.points.copy()
+    simulator, sim_step = start(STREET)
+    points = sim_step.frame.points.copy()
     # Level round the car, as it stands on the slope, and then bending away.
     points[:, 2] += along * np.sign(points[:, 0]) * np.maximum(np.abs(points[:, 0]) - 5, 0) + across * points[:, 1]
-    found = LidarDetector().detect(context_of(simulator, moment, points))
-    owners = detection_owners(found, moment.truth)
-    assert dict(zip(owners.tolist(), found.category.tolist(), strict=True)) == {
+    found = LidarDetector().detect(context_of(simulator, sim_step, points))
+    actor_ids = match_detections(found, sim_step.truth)
+    assert dict(zip(actor_ids.tolist(), found.category.tolist(), strict=True)) == {
         0: 0,
         1: 0,
         2: Category.CAR,
@@ -37,42 +37,44 @@ def test_lidar_detector_survives_slopes(start, context_of, along, across):
 
 
 def test_lidar_detector_takes_an_empty_or_shuffled_sweep(start, context_of):
-    simulator, moment = start(STREET)
-    assert len(LidarDetector().detect(context_of(simulator, moment, np.empty((0, 4))))) == 0
-    shuffled = np.random.default_rng(0).permutation(moment.frame.points)
-    assert len(LidarDetector().detect(context_of(simulator, moment, shuffled))) == 4
+    simulator, sim_step = start(STREET)
+    assert len(LidarDetector().detect(context_of(simulator, sim_step, np.empty((0, 4))))) == 0
+    shuffled = np.random.default_rng(0).permutation(sim_step.frame.points)
+    assert len(LidarDetector().detect(context_of(simulator, sim_step, shuffled))) == 4
 
 
 def test_locator_completes_boxes_from_their_near_side(start, context_of):
-    simulator, moment = start(STREET)
-    found, _ = oracles.detect(moment.truth, evidence=True)
-    located, bodies = BoxFitLocator().locate(found, context_of(simulator, moment)), moment.truth.bodies
-    assert np.linalg.norm(located.position - bodies.position[:, :2], axis=1) == pytest.approx(0, abs=0.3)
-    assert np.sin(located.heading - bodies.heading)[2:] == pytest.approx(0, abs=0.1)
+    simulator, sim_step = start(STREET)
+    found, _ = oracles.detect(sim_step.truth, evidence=True)
+    located, actor_states = BoxFitLocator().locate(found, context_of(simulator, sim_step)), sim_step.truth.actor_states
+    assert np.linalg.norm(located.position - actor_states.position[:, :2], axis=1) == pytest.approx(0, abs=0.3)
+    assert np.sin(located.heading - actor_states.heading)[2:] == pytest.approx(0, abs=0.1)
 
 
 def test_locator_falls_back_on_the_ground_plane(start, context_of):
-    simulator, moment = start(STREET)
-    found, _ = oracles.detect(moment.truth, evidence=False)
-    located = BoxFitLocator().locate(found, context_of(simulator, moment))
-    assert np.linalg.norm(located.position - moment.truth.bodies.position[:3, :2], axis=1) == pytest.approx(0, abs=1.0)
+    simulator, sim_step = start(STREET)
+    found, _ = oracles.detect(sim_step.truth, evidence=False)
+    located = BoxFitLocator().locate(found, context_of(simulator, sim_step))
+    assert np.linalg.norm(located.position - sim_step.truth.actor_states.position[:3, :2], axis=1) == pytest.approx(
+        0, abs=1.0
+    )
 
 
 def test_fusion_gives_each_box_its_own_points_and_adds_what_the_camera_cannot_see(start, context_of):
-    simulator, moment = start(STREET)
-    found = FusionDetector().detect(context_of(simulator, moment))
-    owners = detection_owners(found, moment.truth)
-    assert sorted(owners) == [0, 1, 2, 3]
-    assert found.image_box.any(axis=1).tolist() == (owners != 3).tolist()
-    for owner, indices in zip(owners, found.points, strict=True):
-        assert np.mean(moment.truth.point_owners()[indices] == owner) > 0.95
+    simulator, sim_step = start(STREET)
+    found = FusionDetector().detect(context_of(simulator, sim_step))
+    actor_ids = match_detections(found, sim_step.truth)
+    assert sorted(actor_ids) == [0, 1, 2, 3]
+    assert found.image_box.any(axis=1).tolist() == (actor_ids != 3).tolist()
+    for owner, indices in zip(actor_ids, found.points, strict=True):
+        assert np.mean(sim_step.truth.point_actor_ids()[indices] == owner) > 0.95
 
 
 def test_a_range_error_does_not_make_a_ghost(start):
     truth = start(STREET)[1].truth
-    boxes = np.array([truth.sight.image_box[0, 0], (5, 5, 25, 45)])
-    found = Detections(np.zeros(2, int), np.ones(2), boxes, position=truth.bodies.position[[1, 1], :2])
-    assert detection_owners(found, truth).tolist() == [0, -1]
+    boxes = np.array([truth.visibility.image_box[0, 0], (5, 5, 25, 45)])
+    found = Detections(np.zeros(2, int), np.ones(2), boxes, position=truth.actor_states.position[[1, 1], :2])
+    assert match_detections(found, truth).tolist() == [0, -1]
 
 
 def test_int8_openvino_agrees_with_torch(start, context_of):

@@ -12,7 +12,7 @@ import jaywalk
 from jaywalk.core.concatenation import stack_rows
 from jaywalk.core.errors import InputError
 from jaywalk.core.geometry.polyline import Polyline
-from jaywalk.loop.episodes import moments_of
+from jaywalk.loop.episodes import iterate_steps
 from jaywalk.loop.oracles import true_tracks
 from jaywalk.metrics.forecasts import Outcomes, forecast_scores, hits, manoeuvres, mean_precisions
 from jaywalk.prediction.histories import Histories
@@ -327,8 +327,8 @@ def test_the_twin_forecasts_many_moments_at_once_as_the_stage_does_one_by_one():
     run = jaywalk.run({"extends": "busy-street", "duration": 3}, stack="ideal", use={"prediction": "modeseq"})
     stage, singly = ModeSeq(), []
     stage.reset(run.episode.recording.setup)
-    for loop in moments_of(run.episode.trial, EmbeddedSimulator()):
-        singly.append(stage.predict(true_tracks(loop.moment.truth), loop.context))
+    for loop in iterate_steps(run.episode.spec, EmbeddedSimulator()):
+        singly.append(stage.predict(true_tracks(loop.sim_step.truth), loop.context))
     batched, singly = run.episode.recording.perception.true_forecasts, stack_rows(singly)
     assert len(batched) > 500
     for column in ("paths", "weights", "spread"):

@@ -14,6 +14,8 @@ from scipy.spatial.distance import pdist
 import jaywalk
 from jaywalk.report.figures import COLOURS
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "</script><img src=x onerror=alert(1)> $x^$ [bold]"
 WITHIN_REACH_OF_TAB = "[...document.querySelectorAll('.scroll, a, button, input')].every((each) => each.tabIndex >= 0)"
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import jaywalk
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.scenarios.roads.layouts import RoadSpec, build_road
 from jaywalk.scenarios.roads.opendrive import read_opendrive
 
-MAPS = Path(__file__).parents[2] / "shared" / "maps"
+MAPS = Path(__file__).parents[3] / "shared" / "maps"
 ROAD = """<?xml version="1.0" encoding="UTF-8"?>
 <OpenDRIVE>
 <header revMajor="1" revMinor="6"/>
@@ -111,7 +111,7 @@ def test_a_run_on_a_map_keeps_its_own_copy():
 def test_a_route_between_two_points():
     def route(origin, destination):
         scenario = {"road": {"kind": "junction"}, "ego": {"origin": origin, "destination": destination}}
-        return Family.load(scenario).case(0).staging.route
+        return LogicalScenario.load(scenario).case(0).instance.route
 
     left = route((50, -1.75), (121.75, 60))
     assert left.line.pose(left.goal + 4.358 / 2) == pytest.approx((121.75, 60, np.pi / 2), abs=0.01)
@@ -124,7 +124,7 @@ def test_a_route_between_two_points():
 def test_a_map_without_a_fitting_place_says_so():
     read(ROAD)
     with pytest.raises(jaywalk.InputError, match="no place with 410 m of road straight"):
-        Family.load({"road": {"file": "my map.xodr", "length": 900}, "ego": {"distance": 400}}).case(0)
+        LogicalScenario.load({"road": {"file": "my map.xodr", "length": 900}, "ego": {"distance": 400}}).case(0)
 
 
 @pytest.mark.parametrize(

@@ -33,33 +33,33 @@ def nearest_hits(triangles, directions):
     return np.array(reach)
 
 
-def geometry(simulator, moment, mount, fine):
-    scene, ego = simulator.world._scene, moment.truth.ego
+def geometry(simulator, sim_step, mount, fine):
+    scene, ego = simulator.world._scene, sim_step.truth.ego
     everything = np.arange(scene.sky)
     return scene.triangles(everything, np.full(len(everything), fine), mount.position + np.array([ego.x, ego.y, 0]))
 
 
 def test_lidar_agrees_with_brute_force_ray_casting(start):
     lidar = Lidar(beams=12, columns=64, range_noise=0, dropout=0, range=40)
-    simulator, moment = start(STREET, Rig(lidar=lidar), road={"scenery": "town"})
-    offsets = moment.frame.points[:, :3] - lidar.position
+    simulator, sim_step = start(STREET, Rig.of(lidar=lidar), road={"scenery": "town"})
+    offsets = sim_step.frame.points[:, :3] - lidar.position
     azimuth, elevation = np.meshgrid(np.arange(64) * np.pi / 32, np.radians(np.linspace(-24, 4, 12)), indexing="ij")
     rays = np.stack([np.cos(azimuth) * np.cos(elevation), np.sin(azimuth) * np.cos(elevation), np.sin(elevation)], -1)
-    expected = nearest_hits(geometry(simulator, moment, lidar, 0), rays.reshape(-1, 3))
+    expected = nearest_hits(geometry(simulator, sim_step, lidar, 0), rays.reshape(-1, 3))
     assert np.linalg.norm(offsets, axis=1) == pytest.approx(expected[expected <= 40], abs=1e-3)
 
 
 def test_depth_image_agrees_with_brute_force_ray_casting(start):
     camera = Camera(pitch_deg=8, yaw_deg=10, y=0.4)
-    simulator, moment = start({"bus": STREET["bus"]}, Rig(cameras=(camera,)))
-    labels = simulator.world.cameras[0].labels(moment.truth.bodies, moment.truth.ego)
+    simulator, sim_step = start({"bus": STREET["bus"]}, Rig.of(cameras=(camera,)))
+    labels = simulator.world.cameras[0].labels(sim_step.truth.actor_states, sim_step.truth.ego)
     rows, columns = np.random.default_rng(0).integers((60, 0), (320, 640), (300, 2)).T
     rays = (
         np.column_stack([columns + 0.25 - 320, rows + 0.25 - 160, np.full(300, camera.focal)])
         / camera.focal
         @ camera.axes
     )
-    expected = nearest_hits(geometry(simulator, moment, camera, 1), rays)
+    expected = nearest_hits(geometry(simulator, sim_step, camera, 1), rays)
     near = expected < 40
     assert near.sum() > 150
     assert labels.depth[rows, columns][near] == pytest.approx(expected[near], rel=1e-3)
@@ -70,26 +70,30 @@ def test_depth_image_agrees_with_brute_force_ray_casting(start):
 @pytest.mark.parametrize("heading", [0, 90, 215])
 def test_meshes_fill_their_true_boxes(start, kind, heading):
     simulator, (frame, truth) = start({"a": {"kind": kind, "at": {"s": 14, "d": 1}, "heading_deg": heading, "kph": 4}})
-    rows, columns = np.nonzero(simulator.world.cameras[0].labels(truth.bodies, truth.ego).actors)
+    rows, columns = np.nonzero(simulator.world.cameras[0].labels(truth.actor_states, truth.ego).actors)
     drawn = np.array([[columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]], dtype=float)
-    assert image_iou(drawn, truth.sight.image_box[:, 0])[0, 0] > (0.5 if kind in ("adult", "child") else 0.7)
-    points = frame.points[truth.point_owners() == 0]
-    centre = to_ego(truth.bodies.position[0, :2], truth.ego)
-    assert np.linalg.norm(points[:, :2] - centre, axis=1).max() < np.hypot(*truth.bodies.size[0, :2]) / 2 + 0.2
+    assert image_iou(drawn, truth.visibility.image_box[:, 0])[0, 0] > (0.5 if kind in ("adult", "child") else 0.7)
+    points = frame.points[truth.point_actor_ids() == 0]
+    centre = to_ego(truth.actor_states.position[0, :2], truth.ego)
+    assert np.linalg.norm(points[:, :2] - centre, axis=1).max() < np.hypot(*truth.actor_states.size[0, :2]) / 2 + 0.2
 
 
 def test_visibility_agrees_with_the_rendered_pixels():
     simulator, told, drawn = EmbeddedSimulator(), [], []
     for street in range(8):
-        for (_, truth), _ in street_frames(simulator, Rig(), "train", street, Weather(), frames=1):
-            camera, bodies, box = simulator.world.cameras[0], truth.bodies, truth.sight.image_box[:, 0]
-            seen = np.bincount(camera.labels(bodies, truth.ego).actors.ravel(), minlength=len(bodies) + 1)[1:]
+        for (_, truth), _ in street_frames(simulator, Rig.of(), "train", street, Weather(), frames=1):
+            camera, actor_states, box = simulator.world.cameras[0], truth.actor_states, truth.visibility.image_box[:, 0]
+            seen = np.bincount(camera.labels(actor_states, truth.ego).actors.ravel(), minlength=len(actor_states) + 1)[
+                1:
+            ]
             for actor in np.flatnonzero(
                 (box[:, 0] > 0) & (box[:, 2] < 640) & (box[:, 3] - box[:, 1] > 20) & (box[:, 3] < 320)
             ):
-                others_buried = bodies.position - np.outer(np.arange(len(bodies)) != actor, (0, 0, 50))
-                alone = (camera.labels(bodies.replace(position=others_buried), truth.ego).actors == actor + 1).sum()
-                told.append(truth.sight.camera_share[actor, 0])
+                others_buried = actor_states.position - np.outer(np.arange(len(actor_states)) != actor, (0, 0, 50))
+                alone = (
+                    camera.labels(actor_states.replace(position=others_buried), truth.ego).actors == actor + 1
+                ).sum()
+                told.append(truth.visibility.camera_share[actor, 0])
                 drawn.append(seen[actor] / max(alone, 1))
     assert len(told) > 40 and min(drawn) < 0.2
     assert np.abs(np.subtract(told, drawn)).mean() < 0.08
@@ -102,10 +106,10 @@ def test_hidden_and_out_of_view_are_told_apart(start):
         "behind": {"kind": "adult", "at": {"s": -15}},
     }
     _, (_, truth) = start(actors)
-    assert truth.sight.visible.tolist() == [True, False, True]
-    assert truth.sight.in_view.all()
-    assert 1 not in truth.point_owners()
-    assert start(actors, Rig(lidar=None))[1].truth.sight.in_view.tolist() == [True, True, False]
+    assert truth.visibility.visible.tolist() == [True, False, True]
+    assert truth.visibility.in_view.all()
+    assert 1 not in truth.point_actor_ids()
+    assert start(actors, Rig.of(lidar=None))[1].truth.visibility.in_view.tolist() == [True, True, False]
 
 
 def test_a_frame_does_not_depend_on_what_was_rendered_before(start):
@@ -118,10 +122,10 @@ def test_a_frame_does_not_depend_on_what_was_rendered_before(start):
 
 
 def test_each_camera_looks_its_own_way(start):
-    rig = Rig(cameras=(Camera(), Camera(name="rear", yaw_deg=180, x=-2, width=200, height=120)))
+    rig = Rig.of(cameras=(Camera(), Camera(name="rear", yaw_deg=180, x=-2, width=200, height=120)))
     _, (frame, truth) = start(STREET, rig)
     assert frame.image(1).shape == (120, 200, 3)
-    assert truth.sight.in_camera.tolist() == [[True, False], [True, False], [False, True]]
+    assert truth.visibility.in_camera.tolist() == [[True, False], [True, False], [False, True]]
 
 
 def test_light_and_weather_show_in_the_sensors(start):
@@ -138,7 +142,7 @@ def test_light_and_weather_show_in_the_sensors(start):
 
 
 def test_lidar_noise_and_dropout_are_as_set(start):
-    exact, noisy = (start(rig=Rig(lidar=Lidar(range_noise=n, dropout=0)))[1].frame.points for n in (0, 0.05))
+    exact, noisy = (start(rig=Rig.of(lidar=Lidar(range_noise=n, dropout=0)))[1].frame.points for n in (0, 0.05))
     ranges = [np.linalg.norm(points[:, :3] - (0, 0, 1.9), axis=1) for points in (exact, noisy)]
     assert np.std(ranges[1] - ranges[0]) == pytest.approx(0.05, rel=0.03)
-    assert len(start(rig=Rig(lidar=Lidar(dropout=0.3)))[1].frame.points) / len(exact) == pytest.approx(0.7, abs=0.02)
+    assert len(start(rig=Rig.of(lidar=Lidar(dropout=0.3)))[1].frame.points) / len(exact) == pytest.approx(0.7, abs=0.02)

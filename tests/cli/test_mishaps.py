@@ -15,8 +15,6 @@ from jaywalk.cli.places import RESERVATIONS, reserved
 from jaywalk.perception.camera import networks
 
 KERNEL = "from jaywalk.core.geometry.frames import wrap as f; print(round(f(7.0), 3), sum(f.stats.cache_hits.values()))"
-    "from jaywalk.core.geometry.frames import wrap; print(round(wrap(7.0), 3), sum(wrap.stats.cache_hits.values()))"
-)
 BRIEF = {"duration": 0.3, "actors": {"walker": {"kind": "adult", "at": {"s": 12}}}}
 
 

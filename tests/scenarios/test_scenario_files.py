@@ -5,7 +5,7 @@ from hypothesis import given, strategies as st
 
 import jaywalk
 from jaywalk.scenarios.expressions import evaluate
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 
 CLEAN = """description: Un piéton
 parameters:
@@ -20,7 +20,7 @@ actors:
 
 def load(content, name="my scenario é.yaml"):
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return Family.load(name).case(1)
+    return LogicalScenario.load(name).case(1)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def load(content, name="my scenario é.yaml"):
     ],
 )
 def test_files_as_people_save_them_read_like_clean_ones(saved):
-    assert load(saved).staging.scenario == load(CLEAN).staging.scenario
+    assert load(saved).instance.scenario == load(CLEAN).instance.scenario
 
 
 @pytest.mark.parametrize(
@@ -75,17 +75,17 @@ def test_a_mistake_is_named_with_its_file_and_line(content, message):
 
 
 def test_setting_one_parameter_shifts_no_other_draw():
-    family = Family.load("child-dart-out")
-    free, fixed = family.case(3).parameters, family.case(3, {"ego_kph": "33"}).parameters
+    logical = LogicalScenario.load("child-dart-out")
+    free, fixed = logical.case(3).parameters, logical.case(3, {"ego_kph": "33"}).parameters
     assert fixed == free | {"ego_kph": 33.0}
-    assert 30 <= free["ego_kph"] <= 45 and family.case(4).parameters != free
+    assert 30 <= free["ego_kph"] <= 45 and logical.case(4).parameters != free
 
 
 def test_extending_merges_mappings_and_null_removes():
     scenario = (
-        Family.load({"extends": "ncap/cpnco", "actors": {"large car": None, "target": {"kind": "adult"}}})
+        LogicalScenario.load({"extends": "ncap/cpnco", "actors": {"large car": None, "target": {"kind": "adult"}}})
         .case(0)
-        .staging.scenario
+        .instance.scenario
     )
     assert list(scenario.actors) == ["target", "small car"]
     assert (scenario.actors["target"].kind, scenario.actors["target"].at.d) == ("adult", -4)

@@ -16,7 +16,7 @@ import jaywalk
 from jaywalk.attribution.reference_driver import best_impact_speed
 from jaywalk.metrics.protocols import leaderboard, ncap
 from jaywalk.scenarios import SCENARIOS, SUITES
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.scenarios.suites import load_suite
 
 WIDTH = 1.815
@@ -26,10 +26,10 @@ WIDTH = 1.815
     "test", ["cpna", "cpfa", "cpnco", "cpla", "cpta", "cbna", "cbnao", "cbfa", "cbla", "ccrs", "ccrm", "ccrb"]
 )
 def test_cruise_hits_every_ncap_cell_at_its_speed_and_point(contact_of, test):
-    cells = [member for member in load_suite("ncap").members if member.family.name == f"ncap/{test}"]
+    cells = [suite_item for suite_item in load_suite("ncap").items if suite_item.logical.name == f"ncap/{test}"]
     for cell in cells:
-        given = cell.family.values(0, cell.settings)
-        contact = contact_of(cell.family, cell.settings)
+        given = cell.logical.values(0, cell.settings)
+        contact = contact_of(cell.logical, cell.settings)
         kph = given["ego_kph"]
         offset = WIDTH * (given["impact"] / 100 - 0.5)
         # The reference point trails a walker's middle, and leads a bicycle's.
@@ -81,12 +81,12 @@ def test_an_ncap_study_shows_what_was_run_and_what_was_not(cli):
 def test_the_whole_of_ncap_has_the_protocols_points():
     rows = [
         {
-            "scenario": m.family.name,
-            "parameters": json.dumps(m.family.values(0, m.settings)),
+            "scenario": m.logical.name,
+            "parameters": json.dumps(m.logical.values(0, m.settings)),
             "at_fault": False,
             "brake_ttc": 1.7,
         }
-        for m in load_suite("ncap").members
+        for m in load_suite("ncap").items
     ]
     figures = ncap.score("arm", pl.DataFrame(rows)).figures
     assert (figures["day_points"], figures["night_points"], figures["not_run"]) == pytest.approx((16.2, 3, 0))
@@ -97,7 +97,7 @@ def test_the_brakes_allow_what_the_closed_form_does():
     scenario["actors"] = {"target": {"kind": "car", "size": [4, 2, 1.5], "at": {"s": 52}}}
     speed, decel = 130 / 3.6, 0.9 * 9.81
     way = 50 - speed * (0.1 + decel / 40 / 2)
-    best = best_impact_speed(jaywalk.run(scenario, stack="ideal").episode.trial, 0)
+    best = best_impact_speed(jaywalk.run(scenario, stack="ideal").episode.spec, 0)
     assert best == pytest.approx(math.sqrt(speed**2 - 2 * decel * way), abs=0.1)
 
 
@@ -125,21 +125,21 @@ def test_running_a_red_light_is_counted():
     assert [jaywalk.run(scenario, stack="ideal", agent=a).outcome.red_lights for a in ("cruise", "planner")] == [1, 0]
 
 
-@pytest.mark.parametrize("member", load_suite("urban").members, ids=lambda m: f"{m.family.name}-{m.settings['split']}")
-def test_urban_families_are_hazards_in_both_splits(contact_of, member):
+@pytest.mark.parametrize("member", load_suite("urban").items, ids=lambda m: f"{m.logical.name}-{m.settings['split']}")
+def test_urban_families_are_hazards_in_both_splits(contact_of, suite_item):
     for seed in range(40):
-        member.family.case(seed, member.settings)
-    if member.family.name != "urban/jaywalkers":
-        assert all(contact_of(member.family, member.settings, seed) for seed in range(3))
+        suite_item.logical.case(seed, suite_item.settings)
+    if suite_item.logical.name != "urban/jaywalkers":
+        assert all(contact_of(suite_item.logical, suite_item.settings, seed) for seed in range(3))
 
 
 def test_the_splits_share_no_layout_and_no_looks():
-    family = Family.load("urban/bus-stop")
-    train, test = ([family.case(seed, {"split": split}) for seed in range(30)] for split in ("train", "test"))
+    logical = LogicalScenario.load("urban/bus-stop")
+    train, test = ([logical.case(seed, {"split": split}) for seed in range(30)] for split in ("train", "test"))
     for name in ("lane_width", "pavement", "radius", "crowd"):
         assert not {case.parameters[name] for case in train} & {case.parameters[name] for case in test}
-    assert not {case.staging.seed for case in train} & {case.staging.seed for case in test}
-    assert {m.settings["split"] for m in load_suite("urban/test").members} == {"test"}
+    assert not {case.instance.seed for case in train} & {case.instance.seed for case in test}
+    assert {m.settings["split"] for m in load_suite("urban/test").items} == {"test"}
 
 
 def test_nuisance_needs_no_braking():
@@ -194,11 +194,11 @@ def test_the_rear_axle_follows_the_egos_bends():
 
 @pytest.mark.parametrize("name", SCENARIOS.names())
 def test_every_corner_of_a_bundled_family_can_be_staged(name):
-    family = Family.load(name)
-    for split in ("train", "test") if "split" in family.parameters else (None,):
-        drawn = {key: (split == "test" and each.test) or each for key, each in family.parameters.items()}
+    logical = LogicalScenario.load(name)
+    for split in ("train", "test") if "split" in logical.parameters else (None,):
+        drawn = {key: (split == "test" and each.test) or each for key, each in logical.parameters.items()}
         ends = {key: each.uniform or set(each.choice) for key, each in drawn.items() if each.uniform or each.choice}
         corners = list(product(*(sorted(values) for values in ends.values())))
         for corner in random.Random(0).sample(corners, min(len(corners), 300)):
             settings = dict(zip(ends, corner, strict=True)) | ({"split": split} if split else {})
-            assert family.case(0, settings).parameters.items() >= settings.items()
+            assert logical.case(0, settings).parameters.items() >= settings.items()

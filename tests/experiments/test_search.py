@@ -23,11 +23,11 @@ def test_cells_are_fifths_of_a_range():
 
 
 def test_the_space_is_what_a_seed_would_draw_less_what_is_set():
-    (space,) = spaces_of(load_suite("child-dart-out").members, {"gap": 1, "rain": "0:1"}, {"detection.miss": 0.1})
+    (space,) = spaces_of(load_suite("child-dart-out").items, {"gap": 1, "rain": "0:1"}, {"detection.miss": 0.1})
     assert list(space.axes) == ["rain", "ego_kph", "child_kph", "impact", "hider"]
     assert space.axes["hider"].choices == ("car", "van") and space.doses == {"detection.miss": 0.1}
-    (tested,) = spaces_of(load_suite("urban/fog").members, {"split": "test"}, {})
-    assert tested.axes["ego_kph"] != spaces_of(load_suite("urban/fog").members, {}, {})[0].axes["ego_kph"]
+    (tested,) = spaces_of(load_suite("urban/fog").items, {"split": "test"}, {})
+    assert tested.axes["ego_kph"] != spaces_of(load_suite("urban/fog").items, {}, {})[0].axes["ego_kph"]
 
 
 def test_kept_failures_lie_far_apart():

@@ -19,7 +19,7 @@ from jaywalk.prediction.multiverse.grid import COLUMNS, ROWS, UNSEEN, Grids, Vie
 from jaywalk.prediction.multiverse.network import scene_shares
 from jaywalk.prediction.multiverse.segmentation import scene_classes
 from jaywalk.prediction.multiverse.stage import Multiverse
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 from jaywalk.training.distance.depth import photometric_loss, warped
 from jaywalk.training.multiverse import trainer
@@ -34,9 +34,12 @@ TOWN = {"scenery": "town"}
 
 
 def true_boxes(truth):
-    count = len(truth.bodies)
+    count = len(truth.actor_states)
     return Detections(
-        CATEGORY_OF_KIND[truth.bodies.kind], np.ones(count), truth.sight.image_box[:, 0], key=np.arange(count)
+        CATEGORY_OF_KIND[truth.actor_states.kind],
+        np.ones(count),
+        truth.visibility.image_box[:, 0],
+        key=np.arange(count),
     )
 
 
@@ -44,10 +47,14 @@ def true_boxes(truth):
     ("name", "within"), [("ground-plane", 0.12), ("cdr", 0.05), ("depth", 0.3), ("lidar-rule", 0.08)]
 )
 def test_each_distance_stage_places_boxes_and_doubts_their_range_most(start, context_of, name, within):
-    simulator, moment = start(ACTORS, road=TOWN)
-    stage, context, true = Part.choose("localization", name).build(), context_of(simulator, moment), moment.truth
-    located, offsets = stage.locate(true_boxes(true), context), true.bodies.position[:, :2] - true.ego[:2]
-    errors = np.linalg.norm(located.position - true.bodies.position[:, :2], axis=1)
+    simulator, sim_step = start(ACTORS, road=TOWN)
+    stage, context, true = (
+        ComponentSpec.choose("localization", name).build(),
+        context_of(simulator, sim_step),
+        sim_step.truth,
+    )
+    located, offsets = stage.locate(true_boxes(true), context), true.actor_states.position[:, :2] - true.ego[:2]
+    errors = np.linalg.norm(located.position - true.actor_states.position[:, :2], axis=1)
     assert (errors < within * np.linalg.norm(offsets, axis=1)).all()
     assert (located.covariance[:2, 0, 0] > located.covariance[:2, 1, 1]).all()
     assert len(stage.locate(true_boxes(true).select(np.arange(0)), context)) == 0
@@ -61,14 +68,16 @@ def test_the_lidar_rule_takes_the_nearest_share_of_more_than_fifty_points():
 
 
 def test_true_depth_is_what_warps_the_other_views_best(start):
-    simulator, moment = start(
-        ACTORS, Rig(cameras=(Camera(), Camera(name="right", y=-0.5), Camera(name="on", x=1.3))), road=TOWN
+    simulator, sim_step = start(
+        ACTORS, Rig.of(cameras=(Camera(), Camera(name="right", y=-0.5), Camera(name="on", x=1.3))), road=TOWN
     )
     views = (
-        torch.tensor(np.array([[shrunk(moment.frame.image(n), Camera()) for n in (0, 1, 2, 2)]])).permute(0, 1, 4, 2, 3)
+        torch.tensor(np.array([[shrunk(sim_step.frame.image(n), Camera()) for n in (0, 1, 2, 2)]])).permute(
+            0, 1, 4, 2, 3
+        )
         / 255
     )
-    true = simulator.world.cameras[0].labels(moment.truth.bodies, moment.truth.ego).depth.clip(max=150)
+    true = simulator.world.cameras[0].labels(sim_step.truth.actor_states, sim_step.truth.ego).depth.clip(max=150)
     depth, places = torch.tensor(true)[None, None, 2::5, 2::5], torch.tensor([[(0.5, 0, 0), (0, 0, 0.7), (0, 0, 0.7)]])
     assert np.argmin([photometric_loss([depth * scale], views, places) for scale in (0.7, 0.85, 1, 1.2, 1.5)]) == 2
     # A wall at which the baseline is worth three pixels.
@@ -82,7 +91,7 @@ def test_the_bundled_dense_networks_read_a_street(start):
     simulator, (frame, truth) = start(ACTORS, road=TOWN, seed=3)
     renderer = simulator.world.cameras[0]
     true, depth = (
-        renderer.labels(truth.bodies, truth.ego).depth[2::5, 2::5],
+        renderer.labels(truth.actor_states, truth.ego).depth[2::5, 2::5],
         depth_map(DepthLocator().network, frame.image(), Camera()),
     )
     assert np.abs(depth / true - 1)[true < 80].mean() < 0.15
@@ -159,7 +168,7 @@ def test_the_camera_stack_stops_for_a_walker_and_explain_names_a_planted_bias():
 
 def test_simulated_weights_are_no_default_elsewhere_but_stay_where_they_are_named():
     def names(stack, **use):
-        parts = Stack.load(stack, use).for_simulator("carla://localhost:2000").parts
+        parts = Stack.load(stack, use).for_simulator("carla://localhost:2000").components
         return parts["localization"].name, parts["tracking"].options["appearance"], parts["prediction"].name
 
     assert names("camera") == names({"extends": "camera", "latency": 0}) == ("ground-plane", False, "kinematic")

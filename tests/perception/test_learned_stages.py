@@ -16,7 +16,7 @@ from jaywalk.perception.appearance import AppearanceNetwork, embed
 from jaywalk.perception.lidar.detector import LidarDetector
 from jaywalk.perception.lidar.pillar_features import find_pillars, mirrored_order
 from jaywalk.perception.lidar.pillars import PillarDetector
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.training import fitting
 
 ACTORS = {
@@ -30,13 +30,15 @@ CATEGORIES = [Category.PEDESTRIAN] * 3 + [Category.CYCLIST, Category.CAR]
 
 
 def test_pillars_finds_each_actor_once_with_its_box_and_its_points(start, context_of):
-    simulator, moment = start(ACTORS)
-    found, bodies = PillarDetector().detect(context_of(simulator, moment)), moment.truth.bodies
-    rows = np.linalg.norm(found.position - bodies.position[:, None, :2], axis=2).argmin(axis=1)
+    simulator, sim_step = start(ACTORS)
+    found, actor_states = PillarDetector().detect(context_of(simulator, sim_step)), sim_step.truth.actor_states
+    rows = np.linalg.norm(found.position - actor_states.position[:, None, :2], axis=2).argmin(axis=1)
     assert len(found) == 5 and found.category[rows].tolist() == CATEGORIES
-    assert found.position[rows] == pytest.approx(bodies.position[:, :2], abs=0.3)
-    assert np.sin(found.heading[rows[4]] - bodies.heading[4]) == pytest.approx(0, abs=0.12)
-    assert [np.bincount(moment.truth.point_owners()[found.points[row]] + 1).argmax() - 1 for row in rows] == [*range(5)]
+    assert found.position[rows] == pytest.approx(actor_states.position[:, :2], abs=0.3)
+    assert np.sin(found.heading[rows[4]] - actor_states.heading[4]) == pytest.approx(0, abs=0.12)
+    assert [np.bincount(sim_step.truth.point_actor_ids()[found.points[row]] + 1).argmax() - 1 for row in rows] == [
+        *range(5)
+    ]
 
 
 def test_pillar_features_turn_and_mirror_with_the_scene(start):
@@ -54,11 +56,11 @@ def test_an_empty_sweep_has_no_detections(start, context_of):
 
 
 def test_without_a_map_shapes_decide_and_people_side_by_side_are_parted(start, context_of):
-    simulator, moment = start(ACTORS, road={"scenery": "town"})
-    context = context_of(simulator, moment)
+    simulator, sim_step = start(ACTORS, road={"scenery": "town"})
+    context = context_of(simulator, sim_step)
     found = LidarDetector().detect(context._replace(setup=replace(context.setup, road=Road(()))))
-    owners = [np.bincount(moment.truth.point_owners()[points] + 1).argmax() - 1 for points in found.points]
-    claimed = dict(zip(owners, found.category, strict=True))
+    actor_ids = [np.bincount(sim_step.truth.point_actor_ids()[points] + 1).argmax() - 1 for points in found.points]
+    claimed = dict(zip(actor_ids, found.category, strict=True))
     assert [claimed.get(actor) for actor in (0, 1, 4)] == [Category.PEDESTRIAN, Category.PEDESTRIAN, Category.CAR]
 
 
@@ -82,10 +84,10 @@ def passing(looks):
 
 @pytest.mark.parametrize(("tracker", "options"), [("pc3t", {"appearance_weight": 1.5}), ("deepsort", {})])
 def test_appearance_keeps_identities_where_motion_misleads(start, context_of, tracker, options):
-    context = context_of(*start(rig=Rig(cameras=())))
+    context = context_of(*start(rig=Rig.of(cameras=())))
 
     def first_ones_ids(looks):
-        (stage := Part.choose("tracking", {"use": tracker, **options}).build()).reset(context.setup)
+        (stage := ComponentSpec.choose("tracking", {"use": tracker, **options}).build()).reset(context.setup)
         tracks = [stage.track(found, context) for found in passing(looks)]
         return {each.id[each.detection == 0][0] for each in (tracks[8], tracks[-1])}
 
@@ -101,7 +103,7 @@ def test_the_appearance_network_knows_a_person_from_another_side(start):
             for n in range(6)
         }
         frame, truth = start(row)[1]
-        looks.append(embed(network, frame.image(), truth.sight.image_box[:, 0]))
+        looks.append(embed(network, frame.image(), truth.visibility.image_box[:, 0]))
     assert (looks[0] @ looks[1].T).argmax(axis=1).tolist() == [*range(6)]
 
 
@@ -176,5 +178,9 @@ def test_a_hugging_face_model_from_a_folder_gives_its_boxes_in_pixels(start, con
         head.layers[-1].bias.data = torch.tensor(bias)
     model.save_pretrained("model")
     YolosImageProcessor(size={"shortest_edge": 64, "longest_edge": 128}).save_pretrained("model")
-    found = Part.choose("detection", {"use": "hugging-face", "model": "model"}).build().detect(context_of(*start()))
+    found = (
+        ComponentSpec.choose("detection", {"use": "hugging-face", "model": "model"})
+        .build()
+        .detect(context_of(*start()))
+    )
     assert found.category.tolist() == [Category.PEDESTRIAN] and found.image_box.tolist() == [[160, 80, 480, 240]]

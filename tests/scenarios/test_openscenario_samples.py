@@ -9,7 +9,7 @@ import pytest
 import jaywalk
 from jaywalk.scenarios.suites import load_suite
 
-SAMPLES = Path(__file__).parents[2] / "shared" / "openscenario"
+SAMPLES = Path(__file__).parents[3] / "shared" / "openscenario"
 NCAP = SAMPLES / "OSC-NCAP-scenarios/OpenSCENARIO/NCAP"
 pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the sample files are not in ../shared/openscenario")
 WIDTH = 1.815
@@ -40,13 +40,16 @@ def synchronised_offset(scenario):
     ids=lambda p: f"{p.parent.name}-{p.stem}",
 )
 def test_cruise_hits_every_variation_at_its_speed_and_point(contact_of, path):
-    for member in load_suite(path).members:
-        contact, case = contact_of(member.family, member.settings), member.family.case(0, member.settings)
+    for suite_item in load_suite(path).items:
+        contact, case = (
+            contact_of(suite_item.logical, suite_item.settings),
+            suite_item.logical.case(0, suite_item.settings),
+        )
         assert contact and contact.at_fault, case.parameters
         assert 3.6 * contact.ego_speed == pytest.approx(case.parameters["Ego_speed_kph"], abs=0.01)
         if "CPTA" in path.name:
             # The boxes touch up to 0.05 s before that moment, in which walker and turn move the point by 0.15 m.
-            assert contact.left == pytest.approx(synchronised_offset(case.staging.scenario), abs=0.15)
+            assert contact.left == pytest.approx(synchronised_offset(case.instance.scenario), abs=0.15)
         else:
             assert contact.left == pytest.approx(stated_offset(case.parameters), abs=0.01), case.parameters
 

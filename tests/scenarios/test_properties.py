@@ -18,11 +18,11 @@ from jaywalk.core.world.road import Road
 from jaywalk.metrics.reductions import average_precision
 from jaywalk.metrics.samples import forecast_errors
 from jaywalk.scenarios import SCENARIOS, SUITES
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.scenarios.suites import gather
 from jaywalk.sim.logs import kitti_files, mot_files
 from jaywalk.sim.logs.text_tables import read_table
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 from jaywalk.training.forecasting.eth_ucy import read_walks
 
@@ -51,15 +51,18 @@ CALIBRATION = (
     "P2: 700 0 600 40 0 700 170 0 0 0 1 0\nR0_rect: 1 0 0 0 1 0 0 0 1\nTr_velo_to_cam: 0 -1 0 0 0 0 -1 0 1 0 0 0\n"
 )
 FILES = {
-    "scenario.yaml": ((SCENARIOS.folder / "child-dart-out.yaml").read_text(), lambda path: Family.load(path).case(0)),
+    "scenario.yaml": (
+        (SCENARIOS.folder / "child-dart-out.yaml").read_text(),
+        lambda path: LogicalScenario.load(path).case(0),
+    ),
     "suite.yaml": ((SUITES.folder / "starter.yaml").read_text(), lambda path: gather([path], {})),
     "stack.yaml": (
         "extends: lidar\nrig: {lidar: {beams: 32}}\ntracking: {use: pc3t, agility: 2}\n"
         "latency: 0.2\nfaults: [{kind: tracking.drop, value: 0.1}]\n",
         Stack.load,
     ),
-    "road.xodr": (ROAD, lambda path: Family.load({"road": {"file": str(path)}}).case(0)),
-    "story.xosc": (STORY, lambda path: Family.load(path).case(0)),
+    "road.xodr": (ROAD, lambda path: LogicalScenario.load({"road": {"file": str(path)}}).case(0)),
+    "story.xosc": (STORY, lambda path: LogicalScenario.load(path).case(0)),
     "0000.txt": (
         "0 1 Car 0 0 0.1 10 20 90 80 1.5 1.8 4.2 1 1.6 20 0.3\n" * 2,
         lambda path: kitti_files.read_objects([path], Counter()),
@@ -135,7 +138,10 @@ def crowd(seed):
 @settings(max_examples=15)
 @given(st.integers(0, 10**6))
 def test_walkers_far_apart_never_share_an_identity_in_whatever_order_they_come(name, seed):
-    tracker, setup = Part.choose("tracking", name).build(), Setup(Rig(cameras=()), Vehicle(), Road(()), None)
+    tracker, setup = (
+        ComponentSpec.choose("tracking", name).build(),
+        Setup(Rig.of(cameras=()), Vehicle(), Road(()), None),
+    )
     tracker.reset(setup)
     pairs = set()
     for step, found in enumerate(crowd(seed)):

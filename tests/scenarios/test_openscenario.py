@@ -273,10 +273,10 @@ def state(kind, name, value):
         (state("action", "first action", "completeState"), 2.5),
     ],
 )
-def test_triggers(track, when, moment):
+def test_triggers(track, when, sim_step):
     first = event(lane_offset(0), when=at_time(2.5), name="first")
     moved = track(AHEAD, first, event(speed(0), when=when))
-    assert (moved[-1, 0] - 100) / 5 == pytest.approx(moment or 8, abs=1e-3)
+    assert (moved[-1, 0] - 100) / 5 == pytest.approx(sim_step or 8, abs=1e-3)
 
 
 def test_parameters_change_and_are_checked(track):
@@ -384,7 +384,7 @@ def test_a_stochastic_distribution_keeps_its_shape_and_its_seed():
     pace = tag("ProbabilityDistributionSet", tag("Element", value=1, weight=3), tag("Element", value=2, weight=1))
     axes = (tag("StochasticDistribution", each, parameterName=n) for n, each in (("far", far), ("pace", pace)))
     path = distribution(tag("Stochastic", *axes, numberOfTestRuns=2000, randomSeed=4))
-    first, again = ([member.settings for member in load_suite(path).members] for _ in range(2))
+    first, again = ([suite_item.settings for suite_item in load_suite(path).items] for _ in range(2))
     assert first == again
     assert np.mean([run["far"] for run in first]) == pytest.approx(100 + 5 * math.sqrt(2 / math.pi), abs=0.25)
     assert np.mean([run["pace"] == "1" for run in first]) == pytest.approx(0.75, abs=0.03)

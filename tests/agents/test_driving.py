@@ -106,8 +106,8 @@ def test_the_example_scenario_is_a_hazard_that_can_be_avoided(root):
 
 def test_the_planner_weighs_a_tracks_modes_together(start, context_of):
     """Splitting a mode in two changes nothing, and a mode that is all but ruled out causes no braking."""
-    simulator, moment = start(ego={"kph": 40})
-    context, planner = context_of(simulator, moment), Planner()
+    simulator, sim_step = start(ego={"kph": 40})
+    context, planner = context_of(simulator, sim_step), Planner()
     place = jaywalk.to_world(np.array([[22.0, -2.5]]), context.ego)
     tracks = jaywalk.Tracks(np.array([0]), np.array([0]), place, np.zeros((1, 2)), np.full((1, 3), 0.5), np.zeros(1))
 

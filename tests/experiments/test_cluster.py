@@ -16,7 +16,7 @@ from jaywalk.experiments.executors.shipping import pack_whole
 from jaywalk.experiments.executors.tasks import Job
 from jaywalk.loop.surrogate.model import BUNDLED_MODEL
 from jaywalk.scenarios.roads.opendrive_export import to_opendrive
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 
 HEAD = """
@@ -100,12 +100,14 @@ def test_a_packed_job_needs_none_of_the_senders_files(python, tmp_path, monkeypa
     monkeypatch.delitem(sys.modules, "helper", raising=False)
     model = {"use": "modelled", "model": str(shutil.copy(BUNDLED_MODEL, sender / "mine.npz"))}
     stack = Stack.load("surrogate", {"detection": model, "localization": model})
-    (tmp_path / "job").write_bytes(pack_whole(Job([(stack, Part.choose("agent", mortal(once=True)))], print)))
+    (tmp_path / "job").write_bytes(pack_whole(Job([(stack, ComponentSpec.choose("agent", mortal(once=True)))], print)))
     expected = jaywalk.run(stack="surrogate", agent="mortal.py").digest
     monkeypatch.chdir(tmp_path)
     shutil.rmtree(sender)
     code = """
 import cloudpickle, jaywalk
+
+pytestmark = pytest.mark.slow
 stack, agent = cloudpickle.load(open("job", "rb")).drivers[0]
 print(jaywalk.run(stack="surrogate", use=stack.parts, agent=agent).digest)
 """

@@ -6,7 +6,7 @@ import pytest
 
 import jaywalk
 
-DATA = Path(__file__).parents[2] / "shared/data"
+DATA = Path(__file__).parents[3] / "shared/data"
 KITTI = DATA / "kitti-tracking"
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the recordings are not here")
 

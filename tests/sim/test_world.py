@@ -9,7 +9,7 @@ import jaywalk
 from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.world.lane_strips import covers, lane_strips
 from jaywalk.core.world.road import Light
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.actor_states import Prop
 from jaywalk.sim.scenery import furnish
 
@@ -21,7 +21,7 @@ def watch(simulator, seconds, accel=0.0, steer=0.0):
 
 
 def column(truths, name, actor=0):
-    return np.array([getattr(truth.bodies, name)[actor] for truth in truths])
+    return np.array([getattr(truth.actor_states, name)[actor] for truth in truths])
 
 
 @pytest.mark.parametrize(("name", "side", "reference"), [("cpna", -1, 0.06), ("cpfa", 1, 0.06), ("cpnco", -1, 0.0405)])
@@ -76,7 +76,7 @@ def test_script_fires_in_order_and_between_steps(start):
         {"when": {"after": 2.0}, "do": {"turn_back": True}},
     ]
     simulator, first = start({"a": {"kind": "adult", "at": {"s": 20, "d": -6}, "heading_deg": 90, "script": script}})
-    moved = column(watch(simulator, 3), "position")[:, 1] - first.truth.bodies.position[0, 1]
+    moved = column(watch(simulator, 3), "position")[:, 1] - first.truth.actor_states.position[0, 1]
     assert moved[19] == pytest.approx(0.5 + 2 * 1.25)
     assert moved[29] == pytest.approx(3.5 - 0.5 - 2 * 0.25)
 
@@ -88,7 +88,7 @@ def test_a_trigger_waits_for_the_ego_and_a_path_ends(start):
     speeds = column(truths, "velocity")[:, 1]
     assert truths[np.argmax(speeds > 0)].time == pytest.approx(3.1, abs=0.11)
     assert speeds[-1] == 0
-    assert truths[-1].bodies.position[0, 1] == pytest.approx(-1.75 - 4, abs=0.02)
+    assert truths[-1].actor_states.position[0, 1] == pytest.approx(-1.75 - 4, abs=0.02)
 
 
 def test_a_lane_change_ends_where_it_should(start):
@@ -100,14 +100,14 @@ def test_a_lane_change_ends_where_it_should(start):
 @pytest.mark.parametrize("obstacle", [{"kind": "van", "at": {"s": 70}}, {"kind": "adult", "at": {"s": 70}}])
 def test_traffic_stops_behind_what_is_in_its_lane(start, obstacle):
     car = {"kind": "car", "at": {"s": 10}, "kph": 50, "behaviour": "traffic"}
-    bodies = watch(start({"car": car, "obstacle": obstacle})[0], 25)[-1].bodies
-    assert bodies.velocity[0, 0] < 0.05
-    assert 1 < box_gap(*bodies.boxes) < 3
+    actor_states = watch(start({"car": car, "obstacle": obstacle})[0], 25)[-1].actor_states
+    assert actor_states.velocity[0, 0] < 0.05
+    assert 1 < box_gap(*actor_states.boxes) < 3
 
 
 def test_traffic_keeps_to_signals_and_never_collides(start):
     simulator, first = start(road={"kind": "junction"}, ego={"kph": 0, "start": 70}, background={"traffic": 14})
-    truths, roles = [first.truth, *watch(simulator, 45)], simulator.world.staging.roles
+    truths, roles = [first.truth, *watch(simulator, 45)], simulator.world.instance.actors
     crossings = 0
     for actor, role in enumerate(roles):
         fronts = (
@@ -118,7 +118,7 @@ def test_traffic_keeps_to_signals_and_never_collides(start):
             crossings += 1
             assert role.stop[1].light(truths[np.argmax(fronts > role.stop[0])].time) != Light.RED
     assert crossings >= 4
-    boxes = [truth.bodies.boxes for truth in truths[::5]]
+    boxes = [truth.actor_states.boxes for truth in truths[::5]]
     assert min(box_gap(each[i], each[j]) for each in boxes for i in range(len(roles)) for j in range(i)) > 0
 
 
@@ -159,8 +159,8 @@ def test_a_walker_who_walks_into_a_standing_car_is_not_its_fault(speed, fault):
 
 @pytest.mark.parametrize("kind", ["straight", "curve", "junction"])
 def test_scenery_stays_off_the_carriageway(kind):
-    staging = Family.load({"road": {"kind": kind, "radius": 50}}).case(0).staging
-    props, driving = furnish(staging), lane_strips(staging.road, "driving")
+    instance = LogicalScenario.load({"road": {"kind": kind, "radius": 50}}).case(0).instance
+    props, driving = furnish(instance), lane_strips(instance.road, "driving")
     assert {Prop.BUILDING, Prop.TREE, Prop.LAMP} <= set(props.kind)
     assert not any(covers(driving, x, y) for x, y, _ in props.position)
 

@@ -17,7 +17,7 @@ from hypothesis import given, strategies as st
 import jaywalk
 from jaywalk.conformance.simulators import check_simulator
 from jaywalk.core.world.rig import Camera, Lidar, Rig
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.backends import open_simulator
 
 carla = pytest.importorskip("carla")
@@ -26,8 +26,10 @@ from standin import StandIn, frames  # noqa: E402
 
 from jaywalk.sim.carla import handedness  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 BUNDLED = {"extends": "fusion", "detection": {"use": "fusion", "weights": "bundled"}}
-SMALL_RIG = Rig(cameras=(Camera(width=160, height=96),), lidar=Lidar(beams=16, columns=256))
+SMALL_RIG = Rig.of(cameras=(Camera(width=160, height=96),), lidar=Lidar(beams=16, columns=256))
 SMALL = {"extends": "ideal", "rig": SMALL_RIG.model_dump(mode="json")}
 WALKER = {
     "kind": "adult",
@@ -121,7 +123,7 @@ def test_a_silent_collision_with_a_bicycle_of_no_width_is_found(server):
 def test_the_collision_sensor_confirms_a_hit_on_a_walker(server):
     scenario = {"ego": {"kph": 30}, "actors": {"walker": {"kind": "adult", "at": {"s": 8}}}}
     with closing(open_simulator(server.address())) as simulator:
-        simulator.reset(Family.load(scenario).case(0).staging, SMALL_RIG)
+        simulator.reset(LogicalScenario.load(scenario).case(0).instance, SMALL_RIG)
         contacts = [simulator.step(0, 0).truth.contact for _ in range(14)]
         contact = next(filter(None, contacts))
         assert simulator.notes()["collision_sensor"][0] == {"actor": 0, "time": pytest.approx(contact.time, abs=0.1)}
@@ -287,7 +289,7 @@ def test_a_server_found_in_synchronous_mode_is_used_and_left_so():
 
 def test_a_second_jaywalk_leaves_the_first_alone(server):
     with closing(open_simulator(server.address())) as first:
-        first.reset(Family.load(BLINK).case(0).staging, SMALL_RIG)
+        first.reset(LogicalScenario.load(BLINK).case(0).instance, SMALL_RIG)
         with pytest.raises(jaywalk.SimulatorError, match="another jaywalk"):
             jaywalk.run(BLINK, stack=SMALL, sim=server.address())
         assert first.step(0, 0).truth.time == 0.1

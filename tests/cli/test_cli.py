@@ -9,7 +9,7 @@ import pytest
 import jaywalk
 from jaywalk.core.caches import cache_folder
 from jaywalk.perception.camera.networks import weights_file
-from jaywalk.stack.components import Part
+from jaywalk.stack.components import ComponentSpec
 
 IDEAL = ("--stack", "ideal", "--no-report")
 STAGE = """
@@ -200,7 +200,7 @@ def test_a_default_models_name_never_means_a_file_in_the_current_folder(monkeypa
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     for file in (Path("yolo11n.pt"), cache_folder() / "yolo11n.pt"):
         file.touch()
-    options = Part.choose("detection", {"use": "yolo", "weights": "yolo11n.pt"}).options
+    options = ComponentSpec.choose("detection", {"use": "yolo", "weights": "yolo11n.pt"}).options
     assert weights_file(options["weights"]) == cache_folder() / "yolo11n.pt"
 
 

@@ -7,13 +7,13 @@ from hypothesis import given, strategies as st
 import jaywalk
 from jaywalk import Fault
 from jaywalk.attribution import shapley
-from jaywalk.attribution.early_stop import Settling
+from jaywalk.attribution.early_stop import EarlyStop
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.world.rig import Rig
 from jaywalk.loop.episodes import play
 from jaywalk.loop.pipeline import Patch
-from jaywalk.scenarios.logical import Family
+from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.stack import STAGES
 
@@ -52,7 +52,7 @@ def test_shares_are_the_mean_saving_over_all_orders(values):
 @pytest.mark.parametrize(("stack", "rig"), [("fusion", {}), ("lidar", {"cameras": []})])
 def test_all_repairs_give_ideal_and_none_gives_the_original(stack, rig):
     run = jaywalk.run(seed=2, stack=stack, faults=SOME_OF_EACH)
-    reruns = Reruns(run.episode.trial, EmbeddedSimulator(), contact_only=False)
+    reruns = Reruns(run.episode.spec, EmbeddedSimulator(), contact_only=False)
     ideal = jaywalk.run(seed=2, stack={"extends": "ideal", "rig": rig}).digest
     assert reruns.repaired(frozenset(STAGES)).recording.digest == ideal != run.digest
     assert jaywalk.run(seed=2, stack=stack, faults=SOME_OF_EACH, repairs=STAGES).digest == ideal
@@ -66,17 +66,17 @@ def test_shared_reruns_equal_fresh_ones(stack, agent):
         "road": {"scenery": "open"},
         "duration": 4.5,
     }
-    trial = jaywalk.run(scenario, stack=stack, agent=agent, faults=SOME_OF_EACH).episode.trial
-    reruns = Reruns(trial, EmbeddedSimulator(), contact_only=False)
+    spec = jaywalk.run(scenario, stack=stack, agent=agent, faults=SOME_OF_EACH).episode.spec
+    reruns = Reruns(spec, EmbeddedSimulator(), contact_only=False)
     for stages in shapley.subsets(STAGES):
-        fresh = play(replace(trial, stack=trial.stack.repaired(stages)), EmbeddedSimulator(), perception=False)
+        fresh = play(replace(spec, stack=spec.stack.repaired(stages)), EmbeddedSimulator(), perception=False)
         assert reruns.repaired(stages).recording.digest == fresh.recording.digest
 
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_patch_over_everything_acts_as_the_repair(stage):
     reruns = Reruns(
-        jaywalk.run("ncap/cpna", stack="lidar", faults=SOME_OF_EACH).episode.trial,
+        jaywalk.run("ncap/cpna", stack="lidar", faults=SOME_OF_EACH).episode.spec,
         EmbeddedSimulator(),
         contact_only=False,
     )
@@ -97,19 +97,21 @@ def test_a_rerun_is_cut_short_only_when_nothing_can_be_hit(seed):
             "script": [{"when": {"time": rng.uniform(0, 6)}, "do": rng.choice(actions)}],
         }
     road = {"kind": rng.choice(["straight", "curve"]), "scenery": "open"}
-    staging = Family.load({"road": road, "ego": {"kph": 25, "distance": 45}, "actors": actors}).case(0).staging
-    simulator, settling = EmbeddedSimulator(), Settling(staging)
-    first = simulator.reset(staging, Rig()).truth
+    instance = (
+        LogicalScenario.load({"road": road, "ego": {"kph": 25, "distance": 45}, "actors": actors}).case(0).instance
+    )
+    simulator, settling = EmbeddedSimulator(), EarlyStop(instance)
+    first = simulator.reset(instance, Rig.of()).truth
     truths = [first, *(simulator.step(-1.0 * (step < 30), 0.0).truth for step in range(100))]
     settled = next((truth for truth in truths if settling(truth)), None)
     # Wherever on the rest of its way the ego might then be, no actor ever gets there.
-    poses = staging.route.line.poses(np.arange(settled.ego.station, staging.route.goal, 2.0)) if settled else []
+    poses = instance.route.line.poses(np.arange(settled.ego.station, instance.route.goal, 2.0)) if settled else []
     for truth in truths[settled.step :: 2] if settled else []:
-        assert all(box_gap(np.r_[pose, 4.358, 1.815], box) > 0 for pose in poses for box in truth.bodies.boxes)
+        assert all(box_gap(np.r_[pose, 4.358, 1.815], box) > 0 for pose in poses for box in truth.actor_states.boxes)
 
 
 def test_reruns_stop_once_the_pedestrian_is_clear():
-    reruns = Reruns(jaywalk.run("ncap/cpna", stack="ideal", agent="aeb").episode.trial, EmbeddedSimulator())
+    reruns = Reruns(jaywalk.run("ncap/cpna", stack="ideal", agent="aeb").episode.spec, EmbeddedSimulator())
     outcome = reruns.play().recording.outcome
     assert outcome.ending == "settled" and 7 < outcome.time < reruns.original.recording.outcome.time - 2
 

@@ -1,0 +1,39 @@
+"""What a stage or an agent declares about itself, so that nothing has to guess it from a name or an attribute."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    """What a component can do. The defaults assume as little as the contract in docs/extending.md allows."""
+
+    trusted: bool = False
+    """It keeps the contract, so its input is not copied, its output is not validated, and it has no time limit."""
+    stateless: bool = False
+    """Its output depends on the current frame alone, so reruns that reach the same frame share its work."""
+    repeats: bool = True
+    """After `reset`, the same input gives the same output. Attribution by reruns depends on that."""
+    steers: bool = True
+    """As an agent it may leave the route. Only the reruns of one that keeps to it can stop early."""
+    batched: bool = False
+    """As a predictor it can forecast many steps in one call, as `BatchedPredictor` describes."""
+    reads: tuple[Literal["camera", "lidar"], ...] | None = None
+    """The sensors that it needs, or None if that is not known."""
+    reads_ground_truth: bool = False
+    """It is an oracle or an error model, so on a recorded drive it needs labels."""
+    has_weights: bool = False
+    """Its instances have a `provenance` mapping that identifies their weights, for the manifest."""
+
+    @classmethod
+    def declared_by(cls, component: Any) -> Self:
+        """Read the attributes by which a user's class or object declares its capabilities."""
+        declared = {name: getattr(component, name, None) for name in ("stateless", "repeats", "steers")}
+        flags: dict[str, Any] = {name: value for name, value in declared.items() if isinstance(value, bool)}
+        return cls(**flags)
+
+
+def bundled(**declared: Any) -> Capabilities:
+    """Declare a component that comes with jaywalk. Unless it says so, it reads no sensor and does not steer."""
+    usual: dict[str, Any] = {"trusted": True, "steers": False, "reads": ()}
+    return Capabilities(**usual | declared)
