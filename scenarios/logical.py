@@ -11,7 +11,7 @@ from jaywalk.core.randomness import generator
 from jaywalk.scenarios import SCENARIOS
 from jaywalk.scenarios.expressions import Value, evaluate
 from jaywalk.scenarios.instance import ScenarioInstance, instantiate, seed_in_split
-from jaywalk.scenarios.parameters import Parameter, take_parameters
+from jaywalk.scenarios.parameters import Parameter, check_declared, take_parameters
 from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import FORMAT, Scenario
 
@@ -75,12 +75,8 @@ class LogicalScenario:
     def description(self) -> str:
         return str(self.document.data.get("description", ""))
 
-    def no_parameter(self, name: str) -> InputError:
-        return InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, self.parameters)}")
-
     def case(self, seed: int, settings: Mapping[str, Any] | None = None) -> ConcreteScenario:
-        for name in (settings or {}).keys() - self.parameters.keys():
-            raise self.no_parameter(name)
+        check_declared(self.name, self.parameters, settings or {})
         scenario, values = self.resolve(seed, settings or {})
         try:
             return ConcreteScenario(self.name, seed, values, instantiate(scenario, seed))

@@ -1,12 +1,14 @@
 """The parameters that a scenario file declares."""
 
 import math
+from collections.abc import Collection, Iterable
 from typing import Any, Self
 
 from pydantic import Field, model_validator
 
 from jaywalk.core.config.base import Config
 from jaywalk.core.config.documents import Document
+from jaywalk.core.errors import InputError, suggestion
 from jaywalk.scenarios.expressions import Value
 
 SPLITS = ("train", "test")
@@ -73,6 +75,13 @@ class Parameter(Config):
         if self.uniform:
             return f"{self.uniform[0]:g} to {self.uniform[1]:g}{in_test}"
         return " | ".join(f"{v:g}" if isinstance(v, float) else str(v) for v in self.choice or [self.value]) + in_test
+
+
+def check_declared(owner: str, declared: Collection[str], names: Iterable[str]) -> None:
+    """Raise an `InputError` for the first of `names` that the scenario or suite called `owner` does not declare."""
+    for name in names:
+        if name not in declared:
+            raise InputError(f"{owner} has no parameter '{name}'. {suggestion(name, declared)}")
 
 
 def take_parameters(document: Document) -> dict[str, Parameter]:

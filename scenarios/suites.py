@@ -1,7 +1,7 @@
 """A suite is a list of scenarios, each with parameter values, or lists of values that make a grid."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -15,6 +15,7 @@ from jaywalk.core.config.library import Library
 from jaywalk.core.errors import InputError, suggestion, unknown
 from jaywalk.scenarios import SCENARIOS, SUITES
 from jaywalk.scenarios.logical import LogicalScenario, Source, is_openscenario
+from jaywalk.scenarios.parameters import check_declared
 from jaywalk.scenarios.schema import Scenario
 
 _TARGETS = Library("scenario or suite", SCENARIOS.folder, (SUITES.folder,))
@@ -64,6 +65,11 @@ def grid(settings: Mapping[str, Any]) -> list[dict[str, Any]]:
     if not 0 < prod(map(len, axes)) <= MAX_GRID:
         raise InputError(f"the values of {', '.join(settings)} must make 1 to {MAX_GRID:,} combinations.")
     return [dict(zip(settings, values, strict=True)) for values in product(*axes)]
+
+
+def check_parameters(name: str, items: Iterable[SuiteItem], settings: Iterable[str]) -> None:
+    """Raise an `InputError` if one of `settings` is not a parameter of any item of the suite called `name`."""
+    check_declared(name, {parameter for item in items for parameter in item.logical.parameters}, settings)
 
 
 def _members(target: Source, settings: Mapping[str, Any], common: Mapping[str, Any]) -> list[SuiteItem]:

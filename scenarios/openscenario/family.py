@@ -13,7 +13,7 @@ from jaywalk.scenarios.openscenario.distributions import runs_of
 from jaywalk.scenarios.openscenario.elements import File, Reading, beside, read_file
 from jaywalk.scenarios.openscenario.parameters import as_text
 from jaywalk.scenarios.openscenario.scenario import EXTRA_PARAMETERS, header_of, read_scenario
-from jaywalk.scenarios.parameters import Parameter
+from jaywalk.scenarios.parameters import Parameter, check_declared
 from jaywalk.scenarios.schema import Scenario
 
 
@@ -64,6 +64,8 @@ def read_runs(path: Path) -> tuple[ImportedScenario, list[dict[str, Value]]]:
     if not base.is_file():
         raise named.error(f"there is no file {base}.")
     family = _family(path.stem, read_file(base), runs[0] if len(runs) == 1 else {})
-    for name in {name for run in runs for name in run} - family.parameters.keys():
-        raise distribution.error(str(family.no_parameter(name)))
+    try:
+        check_declared(family.name, family.parameters, (name for run in runs for name in run))
+    except InputError as error:
+        raise distribution.error(str(error)) from None
     return family, runs if len(runs) > 1 else [{}]

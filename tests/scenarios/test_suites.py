@@ -14,10 +14,11 @@ import yaml
 
 import jaywalk
 from jaywalk.attribution.reference_driver import best_impact_speed
+from jaywalk.core.errors import InputError
 from jaywalk.metrics.protocols import leaderboard, ncap
 from jaywalk.scenarios import SCENARIOS, SUITES
 from jaywalk.scenarios.logical import LogicalScenario
-from jaywalk.scenarios.suites import load_suite
+from jaywalk.scenarios.suites import check_parameters, load_suite
 
 WIDTH = 1.815
 
@@ -202,3 +203,10 @@ def test_every_corner_of_a_bundled_family_can_be_staged(name):
         for corner in random.Random(0).sample(corners, min(len(corners), 300)):
             settings = dict(zip(ends, corner, strict=True)) | ({"split": split} if split else {})
             assert logical.case(0, settings).parameters.items() >= settings.items()
+
+
+def test_a_setting_must_be_a_parameter_of_some_item():
+    items = load_suite("starter").items
+    check_parameters("starter", items, ["ego_kph"])
+    with pytest.raises(InputError, match=r"starter has no parameter 'ego_kmh'\. Did you mean 'ego_kph'\?"):
+        check_parameters("starter", items, ["ego_kph", "ego_kmh"])
