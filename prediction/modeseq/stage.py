@@ -39,18 +39,23 @@ class ModeSeq:
     def reset(self, setup: Setup) -> None:
         self._watcher, self._lanes = Watcher(self.network.span, setup), map_of(setup.road)
         self._route = setup.route.line.table
-        self._watched: list[tuple[Agents, float]] = []
+        self._queue: list[tuple[Agents, float]] = []
+        self._queued_rows = 0
 
     def predict(self, tracks: Tracks, context: Context) -> Forecasts:
-        self.watch(tracks, context)
-        return self.predict_watched()
+        self.queue(tracks, context)
+        return self.predict_queued()
 
-    def watch(self, tracks: Tracks, context: Context) -> None:
-        self._watched.append((self._watcher.see(tracks, context), context.ego.station))
+    def queue(self, tracks: Tracks, context: Context) -> int:
+        """Hold this step's tracks for `predict_queued`. Return how many rows wait, with the ego's for each step."""
+        self._queue.append((self._watcher.see(tracks, context), context.ego.station))
+        self._queued_rows += len(tracks) + 1
+        return self._queued_rows
 
-    def predict_watched(self) -> Forecasts:
-        """For the tracks of every moment that was watched since the last call. Many take little longer than one."""
-        (scenes, stations), self._watched = zip(*self._watched, strict=True), []
+    def predict_queued(self) -> Forecasts:
+        """Forecast the tracks of every queued step, and empty the queue. Many steps take little longer than one."""
+        (scenes, stations), self._queue = zip(*self._queue, strict=True), []
+        self._queued_rows = 0
         network, agents = self.network, stack_rows(scenes)
         if not len(rows := np.flatnonzero(agents.category != EGO)):
             spread = np.empty((0, self._modes, len(FORECAST_TIMES)))

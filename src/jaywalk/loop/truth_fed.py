@@ -25,8 +25,7 @@ class TruthFedPredictor:
         tracks = oracles.true_tracks(truth)
         if self._batched:
             self._catch_up(_BATCH_ROWS)
-            self._batched.watch(tracks, context)
-            self._waiting += len(tracks) + 1
+            self._waiting = self._batched.queue(tracks, context)
         elif self._predictor:
             self._done.append(self._predictor.predict(tracks, context))
         else:
@@ -39,5 +38,5 @@ class TruthFedPredictor:
 
     def _catch_up(self, least_rows: int) -> None:
         if self._batched and self._waiting >= least_rows:
-            self._done.append(self._batched.predict_watched())
+            self._done.append(self._batched.predict_queued())
             self._waiting = 0
