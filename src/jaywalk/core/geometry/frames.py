@@ -1,13 +1,15 @@
 """Angles, rotations in the plane, and the transforms between the world frame and the ego frame."""
 
 import math
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from jaywalk.core.arrays import Complexes, Floats
 from jaywalk.core.jit import anywhere, inline, kernel
-from jaywalk.core.records import Ego
+
+if TYPE_CHECKING:
+    from jaywalk.core.records import Ego
 
 Coordinate = TypeVar("Coordinate", float, Floats)
 
@@ -45,12 +47,12 @@ def as_points(xy: Floats) -> Complexes:
     return np.ascontiguousarray(xy, float).view(complex)[..., 0]
 
 
-def to_world(points: Floats, ego: Ego) -> Floats:
+def to_world(points: Floats, ego: "Ego") -> Floats:
     """(..., 2) from the ego frame to the world frame."""
     return points @ rotation(ego.heading).T + (ego.x, ego.y)
 
 
-def to_ego(points: Floats, ego: Ego) -> Floats:
+def to_ego(points: Floats, ego: "Ego") -> Floats:
     """(..., 2) from the world frame to the ego frame."""
     return (points - (ego.x, ego.y)) @ rotation(ego.heading)
 
