@@ -1,23 +1,24 @@
-"""The part of an episode that every simulator shares: it steps the behaviours, and puts the truth together."""
+"""The part of an episode that every simulator shares: it steps the actors and assembles the ground truth."""
 
 import math
 from collections.abc import Callable
 
 import numpy as np
 
-from jaywalk.core.arrays import Array, Floats, Ints32
-from jaywalk.core.jit import kernel
+from jaywalk.core.arrays import Array, Bools, Floats, Ints32
+from jaywalk.core.errors import InputError
+from jaywalk.core.jit import kernel, tight_kernel
 from jaywalk.core.randomness import stream, uniforms
 from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego
 from jaywalk.core.world.lane_strips import covers, lane_strips
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.actor_states import ActorStates
-from jaywalk.sim.actor_tables import ActorTables, assemble, set_off
-from jaywalk.sim.behaviours import advance, note_speed, roll_forward
+from jaywalk.sim.actor_tables import EGO_ROW, ActorTables, Capacity, build_actor_tables, init_velocities
+from jaywalk.sim.behaviours import SNAPSHOT_COLUMNS, advance, record_speed, roll_forward
 from jaywalk.sim.contact import find_contact
 from jaywalk.sim.simulator import GroundTruth
-from jaywalk.sim.story.event_tables import KEEP_SPACING, pack
-from jaywalk.sim.story.scheduler import direct, fire
+from jaywalk.sim.story.event_tables import KEEP_SPACING, build_event_tables
+from jaywalk.sim.story.scheduler import fire_events, schedule
 from jaywalk.sim.visibility import ActorVisibility
 
 _OFF_ROUTE = 12.0
@@ -26,70 +27,97 @@ _INSTANT = 2e-9
 
 @kernel
 def _copy(state: Array) -> Array:
-    """NumPy copies records field by field, which takes ten times as long."""
+    """Copy records as a block. NumPy copies them field by field, which takes ten times as long."""
     return state.copy()
 
 
-@kernel
-def _note_ego(state: Array, x: float, y: float, heading: float, speed: float, station: float, time: float) -> None:
-    ego = state[len(state) - 1]
+@tight_kernel
+def record_ego(
+    state: Array, x: float, y: float, heading: float, speed: float, station: float, time: float, dt: float
+) -> None:
+    """Write the ego's motion at the end of a step into its row, where the behaviours and the events read it."""
+    ego = state[EGO_ROW]
     ego.odometer += math.hypot(x - ego.x, y - ego.y)
     ego.x, ego.y, ego.heading, ego.s = x, y, heading, station
     ego.vx, ego.vy = speed * math.cos(heading), speed * math.sin(heading)
-    note_speed(ego, speed, time)
+    record_speed(ego, speed, time, dt)
 
 
-class _Future:
-    def __init__(self, cast: ActorTables, state: Array, time: float) -> None:
-        self._from = cast, state, time
+class _LazyFuture:
+    """Calls `roll_forward` when the future is first asked for, and keeps the result."""
+
+    def __init__(self, actor_tables: ActorTables, state: Array, actors: int, time: float, dt: float) -> None:
+        self._arguments = actor_tables, state, actors, time, dt
         self._paths: Floats | None = None
 
     def __call__(self) -> Floats:
         if self._paths is None:
-            self._paths = roll_forward(*self._from)
+            self._paths = roll_forward(*self._arguments)
         return self._paths
 
 
 class ActorEngine:
-    def __init__(self, instance: ScenarioInstance) -> None:
-        self.instance, roles = instance, instance.actors
-        self._first_cues, courses = pack(instance)
-        self._cast, self._first_state = assemble(instance, courses)
-        self._has_story = len(self._first_cues.events) > 1 or instance.scenario.until is not None
-        self._may_jump = bool(courses) or bool((self._first_cues.actions["speed_plan"] == KEEP_SPACING).any())
+    """Runs the behaviours and the events of one scenario instance, in steps of `dt` seconds.
+
+    With a `capacity` the tables have spare rows, which change no result.
+    """
+
+    def __init__(
+        self, instance: ScenarioInstance, dt: float = DEFAULT_STEP_SECONDS, capacity: Capacity | None = None
+    ) -> None:
+        if not 0 < dt < math.inf:
+            raise InputError(f"a step must last a positive number of seconds, not {dt:g}.")
+        self.instance, self.dt, actors = instance, float(dt), instance.actors
+        self._count = len(actors)
+        self._first_events, courses = build_event_tables(instance, self.dt, capacity)
+        self.actor_tables, self._first_rows = build_actor_tables(instance, courses, capacity)
+        self._scratch = np.empty((len(self._first_rows), SNAPSHOT_COLUMNS))
+        self._has_story = self._first_events.events["last"][0] > 1 or instance.scenario.until is not None
+        self._may_jump = bool(courses) or bool((self._first_events.actions["speed_plan"] == KEEP_SPACING).any())
         if self._has_story:
-            # What is due at time 0 shows in the first frame already.
-            fire(self._cast, self._first_cues, self._first_state, 0, _INSTANT)
-            set_off(self._first_state)
-        self.first_state = self._first_state[:-1]
+            # Events that are due at time 0 already show in the first frame.
+            fire_events(self.actor_tables, self._first_events, self._first_rows, 0, self.dt, _INSTANT)
+            init_velocities(self._first_rows)
+        self.first_state = self._first_rows[: self._count]
         self._vehicle = instance.scenario.ego.vehicle
         self.pavements = lane_strips(instance.road, "pavement")
-        self.kind = np.array([role.kind for role in roles], np.int64)
-        self.size = np.reshape([role.size for role in roles], (-1, 3))
-        drawn = uniforms(stream(instance.seed, "looks"), np.arange(len(roles)), 0) * 2**31
-        self.look = np.array([d if r.look is None else r.look for r, d in zip(roles, drawn, strict=True)], np.int64)
+        self.kind = np.array([actor.kind for actor in actors], np.int64)
+        self.size = np.reshape([actor.size for actor in actors], (-1, 3))
+        drawn = uniforms(stream(instance.seed, "looks"), np.arange(len(actors)), 0) * 2**31
+        self.look = np.array([d if a.look is None else a.look for a, d in zip(actors, drawn, strict=True)], np.int64)
         self.rewind()
 
     def rewind(self) -> None:
-        self._state, self._cues, self.step = self._first_state.copy(), self._first_cues.copy(), 0
+        """Go back to step 0."""
+        self.rows = self._first_rows.copy()
+        """(capacity + 1,) the `STATE` records of the actors, the spare rows and the ego."""
+        self.event_tables, self.step = self._first_events.copy(), 0
         self._last: GroundTruth | None = None
         self._finished = False
 
     @property
     def state(self) -> Array:
-        """(N,) without the ego's row."""
-        return self._state[:-1]
+        """(N,) the `STATE` records of the scenario's actors, as a view of `rows`."""
+        return self.rows[: self._count]
+
+    @property
+    def valid(self) -> Bools:
+        """(N,) whether each actor is in the scene."""
+        return self.state["valid"].astype(np.bool_)
 
     def advance(self) -> None:
-        """Actors react to the ego as the last truth had it. `state` becomes a new array, so old ones stay valid."""
-        self._before, self._state = self._state, _copy(self._state)
+        """Advance the actors by one step. They react to the ego as it was in the last ground truth.
+
+        `rows` becomes a new array, so that earlier steps keep their state.
+        """
+        self._rows_before, self.rows = self.rows, _copy(self.rows)
         if self._has_story:
-            self._finished = direct(self._cast, self._cues, self._state, self.step)
-        advance(self._cast, self._state, self.step * DEFAULT_STEP_SECONDS, True)
+            self._finished = schedule(self.actor_tables, self.event_tables, self.rows, self.step, self.dt)
+        advance(self.actor_tables, self.rows, self._scratch, self.step * self.dt, self.dt, True)
         self.step += 1
 
     def follow(self, first: int, positions: Floats, headings: Floats, velocities: Floats) -> None:
-        """Take the state of the actors from `first` on from a simulator that moves them itself."""
+        """Overwrite the motion of the actors from row `first` on, for a simulator that moves them itself."""
         rows = self.state[first:]
         (rows["x"], rows["y"]), (rows["vx"], rows["vy"]), rows["heading"] = positions.T, velocities.T, headings
 
@@ -103,22 +131,24 @@ class ActorEngine:
         *,
         hit_scenery: bool = False,
     ) -> GroundTruth:
-        """Once after `rewind`, and once after each `advance`."""
-        time, last = round(self.step * DEFAULT_STEP_SECONDS, 9), self._last
-        ego_before, bodies_before, elapsed = (
-            (last.ego, last.actor_states, DEFAULT_STEP_SECONDS) if last else (ego, actor_states, 0.0)
+        """Return this step's ground truth. Call it exactly once after `rewind`, and once after each `advance`."""
+        time, last = round(self.step * self.dt, 9), self._last
+        ego_before, actors_before, elapsed = (
+            (last.ego, last.actor_states, self.dt) if last else (ego, actor_states, 0.0)
         )
-        if last and self._may_jump and (jumped := (self._state["jumps"] != self._before["jumps"])[:-1]).any():
-            # One that was put somewhere else did not pass through what lies between.
-            position = np.where(jumped[:, None], actor_states.position, bodies_before.position)
-            bodies_before = bodies_before.replace(position=position)
+        if last and self._may_jump:
+            # A teleported actor did not pass through the space in between.
+            jumped = (self.rows["jumps"] != self._rows_before["jumps"])[: self._count]
+            if jumped.any():
+                position = np.where(jumped[:, None], actor_states.position, actors_before.position)
+                actors_before = actors_before.replace(position=position)
         gaps, contact = find_contact(
-            self._vehicle, (ego_before, ego), (bodies_before, actor_states), time - elapsed, elapsed
+            self._vehicle, (ego_before, ego), (actors_before, actor_states), time - elapsed, elapsed
         )
-        astray = math.dist(self.instance.route.line.pose(ego.station)[:2], ego[:2]) > _OFF_ROUTE
-        off_road = hit_scenery or astray or covers(self.pavements, ego.x, ego.y)
-        _note_ego(self._state, ego.x, ego.y, ego.heading, ego.speed, ego.station, time)
-        future = _Future(self._cast, self._state, time)
+        off_route = math.dist(self.instance.route.line.pose(ego.station)[:2], ego[:2]) > _OFF_ROUTE
+        off_road = hit_scenery or off_route or covers(self.pavements, ego.x, ego.y)
+        record_ego(self.rows, ego.x, ego.y, ego.heading, ego.speed, ego.station, time, self.dt)
+        future = _LazyFuture(self.actor_tables, self.rows, self._count, time, self.dt)
         self._last = GroundTruth(
             self.step,
             time,

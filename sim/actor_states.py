@@ -1,18 +1,21 @@
-"""What sensors can see: actors and props as upright boxes, and the solid parts within each box."""
+"""Actors and props as upright boxes, and the solid parts within each box that block a sensor's view."""
 
 from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 
-from jaywalk.core.arrays import Floats, Ints, Rows
+from jaywalk.core.arrays import Bools, Floats, Ints, Rows
 from jaywalk.core.jit import kernel
 from jaywalk.core.world.kinds import Kind
+
+ABSENT_DISTANCE = 1e6
+"""An actor that is placed this far from the ego is not in the scene, m. It is also the least gap to such an actor."""
 
 
 @dataclass(frozen=True, eq=False)
 class ActorStates(Rows):
-    """The actors at one moment. An actor's id is its row, for the whole episode."""
+    """The state of all actors at one step. An actor's id is its row, for the whole episode."""
 
     kind: Ints
     """(N,) `Kind`."""
@@ -25,11 +28,17 @@ class ActorStates(Rows):
     velocity: Floats
     """(N, 2) m/s, world frame."""
     accel: Floats
-    """(N,) along the heading, m/s². It lights the brake lamps."""
+    """(N,) acceleration along the heading, m/s². It switches the brake lamps."""
     odometer: Floats
-    """(N,) distance moved so far, m. It turns legs, pedals and wheels."""
+    """(N,) distance moved so far, m. It animates legs, pedals and wheels."""
     look: Ints
     """(N,) seed of the appearance: build, skin, hair, clothes, paint."""
+    valid: Bools = None  # type: ignore[assignment]
+    """(N,) whether the actor is in the scene. One that is not cannot be seen or hit. By default all are."""
+
+    def __post_init__(self) -> None:
+        if self.valid is None:
+            object.__setattr__(self, "valid", np.ones(len(self.kind), np.bool_))
 
     @property
     def boxes(self) -> Floats:
@@ -46,6 +55,8 @@ def _ground_boxes(position: Floats, heading: Floats, size: Floats) -> Floats:
 
 
 class Prop(IntEnum):
+    """The kinds of static scenery."""
+
     BUILDING = 0
     TREE = 1
     LAMP = 2
@@ -60,7 +71,7 @@ class Prop(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Props(Rows):
-    """Scenery, which never moves and is no road user. Columns are as in `ActorStates`."""
+    """Static scenery, which is not a road user. The columns are as in `ActorStates`."""
 
     kind: Ints
     """(N,) `Prop`."""
@@ -71,6 +82,7 @@ class Props(Rows):
 
     @classmethod
     def empty(cls) -> "Props":
+        """Return a table without any props."""
         return cls(np.empty(0, np.int64), np.empty((0, 3)), np.empty(0), np.empty((0, 3)), np.empty(0, np.int64))
 
 
@@ -108,7 +120,7 @@ PROP_PARTS: dict[Prop, list[Cuboid]] = {
 
 
 def part_table(parts: dict[Kind, list[Cuboid]] | dict[Prop, list[Cuboid]]) -> Floats:
-    """(kinds, 2, 5) for kernels. An unused second part is all zero."""
+    """Return the parts as a (kinds, 2, 5) array for kernels. An unused second part is all zero."""
     table = np.zeros((len(parts), 2, 5))
     for kind, boxes in parts.items():
         table[kind, : len(boxes)] = boxes

@@ -1,4 +1,4 @@
-"""What actors do, on any simulator: as told, as traffic or as walkers. Each moves along its own path."""
+"""Actor behaviours for every simulator: scripted motion, traffic and walkers. Each actor moves along its own path."""
 
 import math
 from typing import Any
@@ -6,32 +6,44 @@ from typing import Any
 import numpy as np
 
 from jaywalk.core.arrays import Array, Floats
-from jaywalk.core.geometry.frames import wrap
+from jaywalk.core.geometry.frames import rotate, unrotate, wrap
 from jaywalk.core.jit import kernel, tight_kernel
-from jaywalk.core.records import DEFAULT_STEP_SECONDS, FORECAST_TIMES
+from jaywalk.core.records import FORECAST_TIMES
 from jaywalk.core.world.road import AMBER_SECONDS, seconds_past_green
-from jaywalk.sim.actor_tables import RUN, SCRIPTED, STILL, TRAFFIC, TURN_BACK, WALKER, ActorTables, pose_on, project_on
+from jaywalk.sim.actor_tables import (
+    EGO_ROW,
+    RUN,
+    SCRIPTED,
+    STILL,
+    TRAFFIC,
+    TURN_BACK,
+    WALKER,
+    ActorTables,
+    pose_on,
+    project_on,
+)
 
 APPROACHING, CLEARED, CROSSING, COMMITTED = range(4)
-"""A walker's phases: it may not step out yet; it may; it is past its hesitation; it has reacted to a vehicle."""
+"""A walker's phases: waiting for a gap, free to step out, past its hesitation, and reacting to a vehicle."""
 
 LINEAR, CUBIC, SINE = range(3)
 
-# Columns of `others`: every actor and then the ego, as they are at the start of the step.
-X, Y, HEADING, LENGTH, WIDTH, VX, VY, ON_FOOT = range(8)
+# Columns of `others`: every valid actor and then the ego, as they are at the start of the step.
+SNAPSHOT_COLUMNS = 8
+X, Y, HEADING, LENGTH, WIDTH, VX, VY, ON_FOOT = range(SNAPSHOT_COLUMNS)
 
 _LOOK_AHEAD = 60.0
 _HEADWAY, _STANDING_GAP, _COMFORTABLE_DECEL, _HARDEST_DECEL = 1.3, 2.0, 2.0, 7.0
 _CORNERING = 2.0
 _RUNNING_SPEED, _RUNNING_RATE = 3.2, 2.0
-_SWAY, _EASING_OFF = 0.09, 0.5
-"""A walker's speed wanders by this share, and it slows for a kerb or a vehicle at this rate, m/s²."""
+_SWAY, _WALKER_DECEL = 0.09, 0.5
+"""A walker's speed varies by this share, and it slows for a kerb or a vehicle at this rate, m/s²."""
 _TURN_RATE = 7.0
 
 
 @tight_kernel
 def _change_speed(actor: Any, target: float, rate: float, seconds: float) -> None:
-    """Move for a while, with the speed going towards a target at a constant rate."""
+    """Advance an actor by `seconds`, while its speed approaches a target at a constant rate."""
     changing = min(abs(target - actor.speed) / rate, seconds)
     speed = actor.speed + math.copysign(rate * changing, target - actor.speed)
     distance = (actor.speed + speed) / 2 * changing + speed * (seconds - changing)
@@ -42,15 +54,15 @@ def _change_speed(actor: Any, target: float, rate: float, seconds: float) -> Non
 
 @tight_kernel
 def catch_up(actor: Any, seconds: float) -> None:
-    """Move a scripted actor on to some seconds into the step, so that an event acts on it at its exact moment."""
-    if actor.behaviour == SCRIPTED and seconds > actor.early:
-        _change_speed(actor, actor.target_speed, actor.rate, seconds - actor.early)
-        actor.early = seconds
+    """Advance a scripted actor to `seconds` into the step, so that an event acts on it at its exact time."""
+    if actor.behaviour == SCRIPTED and seconds > actor.elapsed:
+        _change_speed(actor, actor.target_speed, actor.rate, seconds - actor.elapsed)
+        actor.elapsed = seconds
 
 
-@kernel
+@tight_kernel
 def ease(shape: int, progress: float) -> float:
-    """How much of a change is made after some share of its time."""
+    """Return the share of a change that is complete after the share `progress` of its duration."""
     share = min(max(progress, 0.0), 1.0)
     if shape == LINEAR:
         return share
@@ -59,7 +71,7 @@ def ease(shape: int, progress: float) -> float:
 
 @tight_kernel
 def _follow(actor: Any, traits: Any, paths: Floats, others: Floats, me: int, time: float) -> float:
-    """A driver's acceleration, by the Intelligent Driver Model, behind whatever is or will soon be in its way."""
+    """Return a driver's acceleration by the Intelligent Driver Model, behind whatever is or will soon be in its way."""
     gap, closing = np.inf, 0.0
     for other in range(len(others)):
         dx, dy = others[other, X] - actor.x, others[other, Y] - actor.y
@@ -70,8 +82,7 @@ def _follow(actor: Any, traits: Any, paths: Floats, others: Floats, me: int, tim
             continue
         heading = pose_on(paths, actor, s, 0.0)[2]
         cos, sin = abs(math.cos(others[other, HEADING] - heading)), abs(math.sin(others[other, HEADING] - heading))
-        along = others[other, VX] * math.cos(heading) + others[other, VY] * math.sin(heading)
-        across = others[other, VY] * math.cos(heading) - others[other, VX] * math.sin(heading)
+        along, across = unrotate(others[other, VX], others[other, VY], math.cos(heading), math.sin(heading))
         reach = (traits.width + others[other, LENGTH] * sin + others[other, WIDTH] * cos) / 2 + 0.2
         soon = d + across * (2.5 if others[other, ON_FOOT] else 0.8)
         distance = s - actor.s - (traits.length + others[other, LENGTH] * cos + others[other, WIDTH] * sin) / 2
@@ -98,14 +109,14 @@ def _follow(actor: Any, traits: Any, paths: Floats, others: Floats, me: int, tim
 
 @tight_kernel
 def _next_vehicle(x: float, y: float, within: float, others: Floats) -> float:
-    """Seconds until a moving vehicle passes within some distance of a place."""
+    """Return the seconds until a moving vehicle passes within some distance of a point."""
     soonest = np.inf
     for other in range(len(others)):
         speed = math.hypot(others[other, VX], others[other, VY])
         if not others[other, ON_FOOT] and speed > 0.5:
             dx, dy = x - others[other, X], y - others[other, Y]
-            ahead = (dx * others[other, VX] + dy * others[other, VY]) / speed
-            beside = (dy * others[other, VX] - dx * others[other, VY]) / speed
+            ahead, beside = unrotate(dx, dy, others[other, VX], others[other, VY])
+            ahead, beside = ahead / speed, beside / speed
             if ahead > -others[other, LENGTH] / 2 and abs(beside) < within:
                 soonest = min(soonest, max(ahead - others[other, LENGTH] / 2, 0.0) / speed)
     return soonest
@@ -113,7 +124,7 @@ def _next_vehicle(x: float, y: float, within: float, others: Floats) -> float:
 
 @tight_kernel
 def _decide(actor: Any, traits: Any, paths: Floats, others: Floats, time: float) -> None:
-    """A walker's choices: when to step out, whether to hesitate, and what to do about a vehicle that bears down."""
+    """Decide when a walker steps out, whether it hesitates, and how it reacts to an approaching vehicle."""
     span = traits.far_kerb - traits.kerb
     if actor.phase == APPROACHING and actor.s > traits.kerb - 2.0:
         x, y, _ = pose_on(paths, actor, traits.kerb + span / 2, 0.0)
@@ -131,20 +142,21 @@ def _decide(actor: Any, traits: Any, paths: Floats, others: Floats, time: float)
 
 @tight_kernel
 def _walk(actor: Any, traits: Any, heading: float, others: Floats, me: int, time: float) -> tuple[float, float]:
-    """A walker's wanted speed, and the speed at which it steps to the left of its path to avoid others."""
+    """Return a walker's target speed, and the speed at which it steps to the left of its path to avoid others."""
     speed = actor.target_speed * (time >= actor.wait_until) * (1 + _SWAY * math.sin(traits.sway * (time + 100)))
     if actor.phase == APPROACHING and traits.attentive:
-        speed = min(speed, math.sqrt(2 * _EASING_OFF * max(traits.kerb - 0.7 - actor.s, 0.0)))
+        speed = min(speed, math.sqrt(2 * _WALKER_DECEL * max(traits.kerb - 0.7 - actor.s, 0.0)))
     cos, sin = math.cos(heading), math.sin(heading)
     sidestep = -0.3 * actor.d
     for other in range(len(others)):
         dx, dy = others[other, X] - actor.x, others[other, Y] - actor.y
         if other == me or dx * dx + dy * dy > 64.0:
             continue
-        ahead, beside = actor.direction * (dx * cos + dy * sin), dy * cos - dx * sin
+        ahead, beside = unrotate(dx, dy, cos, sin)
+        ahead *= actor.direction
         if others[other, ON_FOOT]:
             if -0.4 < ahead < 3.0 and abs(beside) < 0.8:
-                # Two who meet head-on both keep right.
+                # Two walkers who meet head-on both keep right.
                 sidestep -= math.copysign(0.9 - abs(beside), beside + 0.02 * actor.direction) * 2.0
                 if 0.0 < ahead < 0.9 and abs(beside) < 0.5:
                     speed = min(speed, 0.4)
@@ -153,29 +165,40 @@ def _walk(actor: Any, traits: Any, heading: float, others: Floats, me: int, time
             across = abs(math.sin(others[other, HEADING] - heading))
             depth = (others[other, LENGTH] * along + others[other, WIDTH] * across) / 2
             if abs(beside) < (others[other, LENGTH] * across + others[other, WIDTH] * along) / 2 + 0.35 and ahead > 0:
-                speed = min(speed, math.sqrt(2 * _EASING_OFF * max(ahead - depth - 0.9, 0.0)))
+                speed = min(speed, math.sqrt(2 * _WALKER_DECEL * max(ahead - depth - 0.9, 0.0)))
     limit = 0.6 * actor.speed
     return speed, min(max(sidestep, -limit), limit)
 
 
-@kernel
-def _snapshot(cast: ActorTables, state: Array) -> Floats:
-    others = np.empty((len(state), 8))
-    for i in range(len(state)):
-        actor, traits = state[i], cast.traits[i]
-        others[i, X], others[i, Y], others[i, HEADING] = actor.x, actor.y, actor.heading
-        others[i, LENGTH], others[i, WIDTH], others[i, ON_FOOT] = traits.length, traits.width, traits.on_foot
-        others[i, VX], others[i, VY] = actor.vx, actor.vy
-    return others
+@tight_kernel
+def _snapshot(actor_tables: ActorTables, state: Array, others: Floats) -> int:
+    """Copy the valid actors into the first rows of `others`, and return how many they are."""
+    count = 0
+    for row in range(len(state)):
+        actor, traits = state[row], actor_tables.traits[row]
+        if actor.valid:
+            others[count, X], others[count, Y], others[count, HEADING] = actor.x, actor.y, actor.heading
+            others[count, LENGTH], others[count, WIDTH] = traits.length, traits.width
+            others[count, VX], others[count, VY], others[count, ON_FOOT] = actor.vx, actor.vy, traits.on_foot
+            count += 1
+    return count
 
 
-@kernel
-def advance(cast: ActorTables, state: Array, time: float, decides: bool) -> None:
-    """Step all but the ego in place. Unless it `decides`, no walker makes a new choice."""
-    others, paths, dt = _snapshot(cast, state), cast.paths, DEFAULT_STEP_SECONDS
-    for i in range(len(state) - 1):
-        actor, traits = state[i], cast.traits[i]
-        d_before, seconds, actor.early = actor.d, dt - actor.early, 0.0
+@tight_kernel
+def advance(actor_tables: ActorTables, state: Array, scratch: Floats, time: float, dt: float, decides: bool) -> None:
+    """Advance every actor but the ego from `time` by `dt`, in place. Walkers make new decisions only with `decides`.
+
+    `scratch` is (len(state), `SNAPSHOT_COLUMNS`). Spare rows are skipped. An actor that is out of the scene still
+    moves, because a story may add it with the speed that it has by then, but no other actor reacts to it.
+    """
+    others, paths, valid_before = scratch[: _snapshot(actor_tables, state, scratch)], actor_tables.paths, 0
+    for row in range(len(state) - 1):
+        actor, traits = state[row], actor_tables.traits[row]
+        if not traits.used:
+            continue
+        me = valid_before if actor.valid else -1
+        valid_before += actor.valid
+        d_before, seconds, actor.elapsed = actor.d, dt - actor.elapsed, 0.0
         if not (actor.speed or actor.target_speed or actor.last_speed) and actor.shift_to == actor.d and seconds == dt:
             actor.accel = actor.vx = actor.vy = 0.0
             continue
@@ -184,38 +207,37 @@ def advance(cast: ActorTables, state: Array, time: float, decides: bool) -> None
         if actor.behaviour == WALKER:
             if decides:
                 _decide(actor, traits, paths, others, time)
-            target, sidestep = _walk(actor, traits, pose_on(paths, actor, actor.s, 0.0)[2], others, i, time)
+            target, sidestep = _walk(actor, traits, pose_on(paths, actor, actor.s, 0.0)[2], others, me, time)
             actor.d = actor.shift_to = min(max(actor.d + sidestep * dt, -traits.leeway), traits.leeway)
         else:
             remaining = 1 - ease(actor.shift_shape, (time + dt - actor.shift_start) / actor.shift_seconds)
             actor.d = actor.shift_to + (actor.shift_from - actor.shift_to) * remaining
         if actor.behaviour == TRAFFIC:
-            accel = _follow(actor, traits, paths, others, i, time)
+            accel = _follow(actor, traits, paths, others, me, time)
             target, rate = max(actor.speed + accel * dt, 0.0), max(abs(accel), 1e-9)
         room = actor.end - actor.s if actor.direction > 0 else actor.s - actor.start
         if actor.speed**2 >= 2 * actor.rate * (room - actor.speed * dt) or room < 0.01:
             target, rate = 0.0, max(actor.speed**2 / (2 * max(room, 1e-3)), 1e-9)
         _change_speed(actor, target, rate, seconds)
-        note_speed(actor, actor.speed, time + dt)
-        place(cast, actor, traits, (actor.d - d_before) / dt, _TURN_RATE * dt)
+        record_speed(actor, actor.speed, time + dt, dt)
+        update_pose(actor_tables, actor, traits, (actor.d - d_before) / dt, _TURN_RATE * dt)
 
 
 @tight_kernel
-def note_speed(actor: Any, speed: float, time: float) -> None:
-    """At the end of a step."""
-    actor.accel, actor.speed, actor.last_speed = (speed - actor.last_speed) / DEFAULT_STEP_SECONDS, speed, speed
+def record_speed(actor: Any, speed: float, time: float, dt: float) -> None:
+    """Store the speed at the end of a step, and derive the acceleration and the standstill time from it."""
+    actor.accel, actor.speed, actor.last_speed = (speed - actor.last_speed) / dt, speed, speed
     actor.still_since = min(actor.still_since, time) if speed < STILL else np.inf
 
 
 @tight_kernel
-def place(cast: ActorTables, actor: Any, traits: Any, sideways: float, most_turn: float) -> None:
-    """Set the box's pose and velocity from the place on the path and a sideways speed."""
-    x, y, heading = pose_on(cast.paths, actor, actor.s, actor.d)
+def update_pose(actor_tables: ActorTables, actor: Any, traits: Any, sideways: float, max_turn: float) -> None:
+    """Set the box's pose and velocity from the actor's position on its path and a lateral speed."""
+    x, y, heading = pose_on(actor_tables.paths, actor, actor.s, actor.d)
     forwards = actor.direction * actor.speed
-    actor.vx = forwards * math.cos(heading) - sideways * math.sin(heading)
-    actor.vy = forwards * math.sin(heading) + sideways * math.cos(heading)
+    actor.vx, actor.vy = rotate(forwards, sideways, math.cos(heading), math.sin(heading))
     turn = wrap(heading + math.atan2(sideways, actor.direction * max(actor.speed, 0.5)) - actor.heading)
-    actor.heading += min(max(turn, -most_turn), most_turn)
+    actor.heading += min(max(turn, -max_turn), max_turn)
     if traits.centre_x or traits.centre_y:
         cos, sin = math.cos(actor.heading), math.sin(actor.heading)
         x, y = x + traits.centre_x * cos - traits.centre_y * sin, y + traits.centre_x * sin + traits.centre_y * cos
@@ -223,17 +245,25 @@ def place(cast: ActorTables, actor: Any, traits: Any, sideways: float, most_turn
 
 
 @kernel
-def roll_forward(cast: ActorTables, state: Array, time: float) -> Floats:
-    """(N, T, 2) where manoeuvres already begun take each actor by `FORECAST_TIMES`, if the ego holds its velocity."""
-    state = state.copy()
-    future, ego = np.empty((len(state) - 1, len(FORECAST_TIMES), 2)), state[len(state) - 1]
+def roll_forward(actor_tables: ActorTables, state: Array, actors: int, time: float, dt: float) -> Floats:
+    """Return the (actors, T, 2) world positions in m to which manoeuvres already begun lead by `FORECAST_TIMES`.
+
+    The ego is assumed to hold its velocity.
+    """
+    state, scratch = state.copy(), np.empty((len(state), SNAPSHOT_COLUMNS))
+    future, ego = np.empty((actors, len(FORECAST_TIMES), 2)), state[EGO_ROW]
     step = 0
     for column in range(len(FORECAST_TIMES)):
-        while step * DEFAULT_STEP_SECONDS < FORECAST_TIMES[column] - 1e-6:
-            advance(cast, state, time + step * DEFAULT_STEP_SECONDS, False)
-            ego.x += ego.vx * DEFAULT_STEP_SECONDS
-            ego.y += ego.vy * DEFAULT_STEP_SECONDS
+        while step * dt < FORECAST_TIMES[column] - 1e-6:
+            advance(actor_tables, state, scratch, time + step * dt, dt, False)
+            ego.x += ego.vx * dt
+            ego.y += ego.vy * dt
             step += 1
-        for i in range(len(future)):
-            future[i, column, 0], future[i, column, 1] = state[i].x, state[i].y
+        # A forecast time may lie between two steps.
+        overshoot = step * dt - FORECAST_TIMES[column]
+        for row in range(actors):
+            x, y = state[row].x, state[row].y
+            if overshoot > 1e-6:
+                x, y = x - state[row].vx * overshoot, y - state[row].vy * overshoot
+            future[row, column, 0], future[row, column, 1] = x, y
     return future

@@ -139,7 +139,7 @@ def way_of(role: PlacedActor) -> Floats:
     return _strip_boxes(way.table, role.size[1] + 0.6)
 
 
-def furnish(instance: ScenarioInstance) -> Props:
+def place_props(instance: ScenarioInstance) -> Props:
     """The props of an episode. Signal posts come first. No other prop stands on a lane or in an actor's way."""
     road, key, in_town = instance.road, stream(instance.seed, "scenery"), instance.scenario.road.scenery == "town"
     rows = [

@@ -1,11 +1,11 @@
-"""What every simulator offers: frames for the stack, and exact truth for everything else."""
+"""The interface of every simulator: sensor frames for the stack, and ground truth for everything else."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from jaywalk.core.arrays import Floats, Floats32, Ints32
-from jaywalk.core.records import Ego, Frame
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego, Frame
 from jaywalk.core.world.rig import Rig
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.actor_states import ActorStates, Props
@@ -16,6 +16,8 @@ NO_ACTOR = -1
 
 
 class LidarScan(NamedTuple):
+    """The points of one LiDAR sweep, with their ground-truth labels."""
+
     points: Floats32
     """(P, 4) as in `Frame.points`."""
     actor_ids: Ints32
@@ -24,35 +26,47 @@ class LidarScan(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class GroundTruth:
+    """The true state of the world at one step. The stack under test never sees it."""
+
     step: int
+    """The number of steps since the reset."""
     time: float
+    """Time since the reset, s."""
     ego: Ego
+    """The ego's own state."""
     actor_states: ActorStates
+    """One row for each actor of the scenario, whether or not it is in the scene at this step."""
     visibility: ActorVisibility
+    """How much of each actor the rig can see."""
     gaps: Floats
     """(N,) least distance between the ego's box and each actor's since the last step, m."""
     contact: Contact | None
     """The first contact since the last step."""
     off_road: bool
+    """Whether the ego is on a pavement, has hit scenery or is far from its route."""
     finished: bool
     """Whether the scenario's `until` has held."""
     point_actor_ids: Callable[[], Ints32]
-    """Gives `LidarScan.actor_ids` for this moment's frame."""
+    """Returns `LidarScan.actor_ids` for the points of this step's frame."""
     pixel_actor_ids: Callable[[int], Ints32]
-    """Gives (H, W) for a camera: the actor that each pixel shows, or `NO_ACTOR`."""
+    """Returns (H, W) for a camera's image in this step's frame: the actor in each pixel, or `NO_ACTOR`."""
     future: Callable[[], Floats]
-    """Gives (N, T, 2): where manoeuvres already begun take each actor by `FORECAST_TIMES`, m, world frame."""
+    """Returns (N, T, 2): where manoeuvres already begun take each actor by `FORECAST_TIMES`, m, world frame."""
 
 
 class SimStep(NamedTuple):
+    """What a simulator returns for one step: the sensor data and the ground truth."""
+
     frame: Frame
     truth: GroundTruth
 
 
 class Simulator(Protocol):
+    """A backend that plays scenario instances, one episode at a time."""
+
     name: str
     address: str
-    """What `--sim` takes to open it again."""
+    """The value of `--sim` that opens it again."""
     repeatable: bool
     """Whether the same controls give the same episode, bit for bit."""
 
@@ -65,12 +79,16 @@ class Simulator(Protocol):
         """The scenery of the current episode, as far as it is known."""
 
     def notes(self) -> dict[str, Any]:
-        """What a result should say about the backend and the current episode."""
+        """Return what a result should say about the backend and the current episode."""
 
-    def reset(self, instance: ScenarioInstance, rig: Rig) -> SimStep: ...
+    def reset(self, instance: ScenarioInstance, rig: Rig, dt: float = DEFAULT_STEP_SECONDS) -> SimStep:
+        """Start an episode whose steps last `dt` seconds, and return step 0.
+
+        A backend that cannot serve this `dt` raises `InputError`.
+        """
 
     def step(self, accel: float, steer: float) -> SimStep:
-        """Hold a command, in m/s² and rad, for `DEFAULT_STEP_SECONDS`."""
+        """Hold a command, in m/s² and rad, for one step, and return the next step."""
 
     def close(self) -> None:
-        """It may be called twice, and a later `reset` opens the simulator again."""
+        """Release the simulator. It may be called twice, and a later `reset` opens the simulator again."""

@@ -57,10 +57,12 @@ class ActorVisibility:
 
 
 @kernel
-def _solids(kind: Ints, position: Floats, heading: Floats, size: Floats, parts: Floats) -> Floats:
+def _solids(kind: Ints, position: Floats, heading: Floats, size: Floats, valid: Bools, parts: Floats) -> Floats:
     """(2 N, 8) two solids for each body, world frame."""
-    solids = np.empty((2 * len(kind), 8))
+    solids = np.zeros((2 * len(kind), 8))
     for i in range(len(kind)):
+        if not valid[i]:
+            continue
         cos, sin = math.cos(heading[i]), math.sin(heading[i])
         for part in range(2):
             back, front, half_width = parts[kind[i], part, 0], parts[kind[i], part, 1], parts[kind[i], part, 2]
@@ -80,7 +82,7 @@ def _solids(kind: Ints, position: Floats, heading: Floats, size: Floats, parts: 
 
 
 def solids_of(props: Props) -> Floats:
-    solids = _solids(props.kind, props.position, props.heading, props.size, _PROP_PARTS)
+    solids = _solids(props.kind, props.position, props.heading, props.size, np.ones(len(props), np.bool_), _PROP_PARTS)
     return solids[solids[:, _HALF_LENGTH] > 0]
 
 
@@ -286,6 +288,7 @@ def _look(
     position: Floats,
     heading: Floats,
     size: Floats,
+    valid: Bools,
     scenery: Floats,
     ego: tuple[float, float, float],
     sensors: Floats,
@@ -297,7 +300,7 @@ def _look(
     After the S sensors' rows come the largest share, and whether any sees it, and would with nothing in the way.
     `counted` is empty, or else (S, N) the unhidden steradians that replace the rays'.
     """
-    solids = _in_ego_frame(_solids(kind, position, heading, size, _ACTOR_PARTS), scenery, ego[0], ego[1], ego[2])
+    solids = _in_ego_frame(_solids(kind, position, heading, size, valid, _ACTOR_PARTS), scenery, ego[0], ego[1], ego[2])
     shares, verdicts = np.zeros((2, len(sensors) + 1, len(kind))), np.zeros((len(sensors) + 2, len(kind)), np.bool_)
     exposure, nearby = np.empty((len(kind), 3)), np.empty(len(solids) + 1, np.int64)
     for sensor in range(len(sensors)):
@@ -305,7 +308,7 @@ def _look(
         _expose(solids, sensors[sensor], planes[sensor], nearby, exposure)
         for actor in range(len(kind)):
             whole, framed = exposure[actor, 0], exposure[actor, 1]
-            unhidden = counted[sensor, actor] if len(counted) else exposure[actor, 2]
+            unhidden = counted[sensor, actor] if len(counted) and valid[actor] else exposure[actor, 2]
             needed = max(least, min(MIN_SHARE * whole, PLAINLY * least))
             shares[0, sensor, actor], shares[1, sensor, actor] = min(unhidden / max(whole, 1e-30), 1.0), framed
             shares[0, -1, actor] = max(shares[0, -1, actor], shares[0, sensor, actor])
@@ -353,7 +356,7 @@ class VisibilityModel:
         if counted:
             multiples = np.vstack([counted.pixels / MIN_PIXELS, counted.returns / MIN_RETURNS])[: len(self._sensors)]
             steradians, projections = multiples * self._sensors[:, _LEAST, None], counted.projections
-        placed = (actor_states.kind, actor_states.position, actor_states.heading, actor_states.size)
+        placed = (actor_states.kind, actor_states.position, actor_states.heading, actor_states.size, actor_states.valid)
         solids, shares, verdicts = _look(*placed, self._scenery, ego[:3], self._sensors, self._planes, steradians)
         draw = partial(self._image_boxes, actor_states, solids, shares, projections)
         return ActorVisibility(

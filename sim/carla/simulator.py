@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from jaywalk.core.arrays import Bytes, Floats, Ints32
+from jaywalk.core.errors import InputError
 from jaywalk.core.geometry.frames import rotation, wrap
 from jaywalk.core.geometry.polyline import project_between
 from jaywalk.core.randomness import stream
-from jaywalk.core.records import Ego, Frame
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego, Frame
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.rig import Camera, Lidar, Rig
 from jaywalk.scenarios.instance import ScenarioInstance
@@ -48,7 +49,9 @@ class CarlaSimulator:
     def notes(self) -> dict[str, Any]:
         return self._notes
 
-    def reset(self, instance: ScenarioInstance, rig: Rig) -> SimStep:
+    def reset(self, instance: ScenarioInstance, rig: Rig, dt: float = DEFAULT_STEP_SECONDS) -> SimStep:
+        if dt != DEFAULT_STEP_SECONDS:
+            raise InputError(f"CARLA runs in steps of {DEFAULT_STEP_SECONDS:g} s, not {dt:g} s.")
         road, server = instance.scenario.road, self._server
         opendrive = None
         if road.file:
@@ -63,7 +66,7 @@ class CarlaSimulator:
             instance, town, bool(opendrive), server.traffic, lambda wanted: self._bridge.call("models", wanted)
         )
         self._engine, self._rig, self._visibility_model = (
-            ActorEngine(casting.instance),
+            ActorEngine(casting.instance, dt),
             rig,
             VisibilityModel(rig, self.props),
         )
@@ -140,6 +143,7 @@ class CarlaSimulator:
             state["accel"].copy(),
             state["odometer"].copy(),
             engine.look,
+            engine.valid,
         )
 
     def _sweep(self, reading: Reading, actor_states: ActorStates) -> LidarScan:

@@ -42,8 +42,16 @@ class Labels(NamedTuple):
 class CameraRenderer:
     """An image depends on the arguments alone, so frames may be rendered in any order, or never."""
 
-    def __init__(self, scene: Scene, camera: Camera, vehicle: Vehicle, weather: Weather, seed: int) -> None:
-        self._scene, self._camera, self._weather = scene, camera, weather
+    def __init__(
+        self,
+        scene: Scene,
+        camera: Camera,
+        vehicle: Vehicle,
+        weather: Weather,
+        seed: int,
+        dt: float = DEFAULT_STEP_SECONDS,
+    ) -> None:
+        self._scene, self._camera, self._weather, self._dt = scene, camera, weather, dt
         self._light = lighting(weather, seed)
         self._key = stream(seed, f"camera {camera.name}")
         padded = (2 * camera.height, 2 * camera.width + raster.STRIDE)
@@ -67,7 +75,7 @@ class CameraRenderer:
         scene, light = self._scene, self._light
         triangles, projected, drawn, matrix = self._draw(actor_states, ego)
         self._cast_shadows(triangles, matrix, actor_states)
-        self._switch_lamps(actor_states, step * DEFAULT_STEP_SECONDS)
+        self._switch_lamps(actor_states, step * self._dt)
         self._sunlit[: scene.actors] = self._in_sun(actor_states.position, actor_states.size)
         table = np.zeros((len(drawn), PLANE_COLUMNS), np.float32)
         fill_planes(triangles.vertices, projected, triangles.faces, drawn, scene.palettes, self._sunlit, light, table)
@@ -126,6 +134,7 @@ class CameraRenderer:
         pixels_per_metre = camera.focal / np.maximum(np.hypot(*offsets.T) - scene.radii, 0.1)
         wanted = pixels_per_metre * scene.heights > _SMALLEST_PIXELS
         wanted[scene.solids :] = True
+        wanted &= scene.valid
         if abs(camera.pitch_deg) < 5 and camera.height <= camera.width:
             turn, half_view = rotation(heading + math.radians(camera.yaw_deg)), math.radians(camera.fov_deg / 2 + 4)
             half_shadow = np.outer(scene.heights, -sun[:2] / sun[2] / 2) * self._light.sun.any()

@@ -47,7 +47,7 @@ class LidarRenderer:
         scene.move_actors(actor_states)
         position = np.array([*to_world(lidar.position[:2], ego), lidar.z])
         distance = np.hypot(*(scene.centres - position[:2]).T) - scene.radii
-        instances = np.flatnonzero(distance < lidar.range)
+        instances = np.flatnonzero((distance < lidar.range) & scene.valid)
         vertices, faces = scene.triangles(instances, np.zeros(len(instances), np.int64), position)
         local = _turned(vertices, rotation(-ego.heading), lidar.columns)
         self._reach.fill(0)

@@ -80,6 +80,8 @@ class Scene:
         size = np.concatenate([actor_states.size, props.size, high - low])
         self.centres = np.concatenate([actor_states.position, props.position, (low + high) / 2])[:, :2]
         """(I - 1, 2) of the circle round each instance but the sky, m, world frame."""
+        self.valid = np.ones(len(size), np.bool_)
+        """(I - 1,) whether each instance but the sky is in the scene."""
         self.radii = np.hypot(size[:, 0], size[:, 1]) / 2 + 0.3
         self.radii[self.prop_rows][props.kind == Prop.LAMP] += 2.0
         self.heights = size[:, 2]
@@ -104,6 +106,7 @@ class Scene:
         self._placement[: self.actors, 3] = actor_states.heading
         self._poses[: self.actors] = poses_of(actor_states)
         self.centres[: self.actors] = actor_states.position[:, :2]
+        self.valid[: self.actors] = actor_states.valid
 
     def triangles(self, instances: Ints, fine: Ints, sensor: Floats) -> Triangles:
         """Pose some instances around a (3,) world position. `fine` is 1 for those that need the detailed mesh."""

@@ -1,20 +1,21 @@
-"""The embedded simulator: physics and behaviours at every step, sensors only when somebody reads them."""
+"""The embedded simulator. It runs physics and behaviours at every step, and renders a sensor only when it is read."""
 
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from jaywalk.core.arrays import Array, Floats
+from jaywalk.core.arrays import Array, Bools, Floats
 from jaywalk.core.jit import kernel
-from jaywalk.core.records import Ego, Frame
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego, Frame
 from jaywalk.core.world.lane_strips import ground_height
-from jaywalk.core.world.rig import Rig
+from jaywalk.core.world.rig import Camera, Lidar, Rig
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.actor_engine import ActorEngine
 from jaywalk.sim.actor_states import ActorStates, Props
+from jaywalk.sim.actor_tables import Capacity
 from jaywalk.sim.embedded.chassis import Chassis
-from jaywalk.sim.scenery import furnish
+from jaywalk.sim.scenery import place_props
 from jaywalk.sim.simulator import LidarScan, SimStep
 from jaywalk.sim.visibility import VisibilityModel
 
@@ -23,20 +24,28 @@ if TYPE_CHECKING:
     from jaywalk.sim.embedded.lidar import LidarRenderer
     from jaywalk.sim.embedded.scene import Scene
 
+Capture = tuple[ActorStates, Ego, int]
+"""All that a sensor's measurement is rendered from: the actors, the ego and the number of one step."""
+
 
 class World:
-    """One episode's scenery and sensors. Meshes are made when the first sensor is read."""
+    """One episode's actors, scenery and sensors. Meshes are built when the first sensor is read."""
 
-    def __init__(self, instance: ScenarioInstance, rig: Rig) -> None:
-        self.instance, self.rig, self.engine = instance, rig, ActorEngine(instance)
-        self.props = furnish(instance)
+    def __init__(self, instance: ScenarioInstance, rig: Rig, dt: float, capacity: Capacity | None = None) -> None:
+        self.instance, self.rig, self.engine = instance, rig, ActorEngine(instance, dt, capacity)
+        self.props = place_props(instance)
         self.visibility_model = VisibilityModel(rig, self.props)
-        self._last_sweep: tuple[ActorStates, LidarScan] | None = None
+        self._cameras = [sensor for sensor in rig.sensors if isinstance(sensor.calibration, Camera)]
+        self._lidar = next((sensor for sensor in rig.sensors if isinstance(sensor.calibration, Lidar)), None)
+        self._may_lag = any(sensor.period or sensor.delay for sensor in rig.sensors)
+        self._history: dict[int, Capture] = {}
+        self._last_sweep: tuple[Capture, LidarScan] | None = None
 
     def actor_states(self, state: Array) -> ActorStates:
+        """Return the actors' boxes and motion, from their (N,) `STATE` records."""
         engine = self.engine
-        position, heading, velocity, accel, odometer = _kinematics(state, engine.pavements)
-        return ActorStates(engine.kind, position, heading, engine.size, velocity, accel, odometer, engine.look)
+        position, heading, velocity, accel, odometer, valid = _kinematics(state, engine.pavements)
+        return ActorStates(engine.kind, position, heading, engine.size, velocity, accel, odometer, engine.look, valid)
 
     @cached_property
     def _scene(self) -> "Scene":
@@ -46,88 +55,116 @@ class World:
 
     @cached_property
     def cameras(self) -> list["CameraRenderer"]:
+        """A renderer for each of the rig's cameras, in their order."""
         from jaywalk.sim.embedded.camera import CameraRenderer
 
-        scenario, seed = self.instance.scenario, self.instance.seed
-        return [CameraRenderer(self._scene, c, scenario.ego.vehicle, scenario.weather, seed) for c in self.rig.cameras]
+        scenario, seed, dt = self.instance.scenario, self.instance.seed, self.engine.dt
+        vehicle, weather = scenario.ego.vehicle, scenario.weather
+        return [CameraRenderer(self._scene, camera, vehicle, weather, seed, dt) for camera in self.rig.cameras]
 
     @cached_property
     def lidar(self) -> "LidarRenderer | None":
+        """The renderer of the rig's LiDAR, if it has one."""
         from jaywalk.sim.embedded.lidar import LidarRenderer
 
         lidar = self.rig.lidar
         return LidarRenderer(self._scene, lidar, self.instance.scenario.weather, self.instance.seed) if lidar else None
 
-    def sweep(self, actor_states: ActorStates, ego: Ego, step: int) -> LidarScan:
+    def readable_captures(self, present: Capture) -> tuple[list[Capture], Capture]:
+        """Return the newest capture that each camera, and that the LiDAR, has delivered. Call it at every step."""
+        if not self._may_lag:
+            return [present] * len(self._cameras), present
+        step, dt = present[2], self.engine.dt
+        # A sensor never goes back to an older capture, so those before the oldest one in use can be dropped.
+        oldest = min(sensor.capture_step(step, dt) for sensor in self.rig.sensors)
+        self._history = {past: capture for past, capture in self._history.items() if oldest <= past < step}
+        self._history[step] = present
+        cameras = [self._history[sensor.capture_step(step, dt)] for sensor in self._cameras]
+        return cameras, self._history[self._lidar.capture_step(step, dt)] if self._lidar else present
+
+    def sweep(self, capture: Capture) -> LidarScan:
+        """Return the LiDAR's scan of a capture, in the ego frame of that step. Without a LiDAR it is empty."""
         if self.lidar is None:
             return LidarScan(np.empty((0, 4), np.float32), np.empty(0, np.int32))
-        # The points and their owners are asked for one after the other. Older sweeps are not worth their memory.
-        if self._last_sweep is None or self._last_sweep[0] is not actor_states:
-            self._last_sweep = actor_states, self.lidar.sweep(actor_states, ego, step)
+        # The points and their actor ids are read one after the other. Older scans are not worth their memory.
+        if self._last_sweep is None or self._last_sweep[0] is not capture:
+            self._last_sweep = capture, self.lidar.sweep(*capture)
         return self._last_sweep[1]
 
 
 @kernel
-def _kinematics(state: Array, pavements: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+def _kinematics(state: Array, pavements: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats, Bools]:
     count = len(state)
     position, velocity, rest = np.empty((count, 3)), np.empty((count, 2)), np.empty((3, count))
+    valid = np.empty(count, np.bool_)
     for i in range(count):
         actor = state[i]
         position[i] = (actor.x, actor.y, ground_height(pavements, actor.x, actor.y))
         velocity[i] = (actor.vx, actor.vy)
-        rest[0, i], rest[1, i], rest[2, i] = actor.heading, actor.accel, actor.odometer
-    return position, rest[0], velocity, rest[1], rest[2]
+        rest[0, i], rest[1, i], rest[2, i], valid[i] = actor.heading, actor.accel, actor.odometer, actor.valid
+    return position, rest[0], velocity, rest[1], rest[2], valid
 
 
 class EmbeddedSimulator:
+    """The `Simulator` that runs on the CPU, in this process. `capacity` fixes the size of every episode's tables."""
+
     name = address = "embedded"
     repeatable = True
 
-    def __init__(self) -> None:
+    def __init__(self, capacity: Capacity | None = None) -> None:
+        self._capacity = capacity
         self._world: World | None = None
 
     @property
     def world(self) -> World:
+        """The current episode's actors, scenery and sensors."""
         assert self._world is not None, "reset comes first"
         return self._world
 
     @property
     def instance(self) -> ScenarioInstance:
+        """The scenario instance of the current episode."""
         return self.world.instance
 
     @property
     def props(self) -> Props:
+        """The scenery of the current episode."""
         return self.world.props
 
     def notes(self) -> dict[str, Any]:
+        """Return no notes, since the scenario and the seed describe the episode fully."""
         return {}
 
-    def reset(self, instance: ScenarioInstance, rig: Rig) -> SimStep:
-        if self._world is None or self._world.instance is not instance or self._world.rig != rig:
-            self._world = World(instance, rig)
-        scenario = instance.scenario
-        self._chassis = Chassis(scenario.ego.vehicle, scenario.weather.friction, instance.route, instance.start_speed)
-        self._world.engine.rewind()
-        return self._moment()
+    def reset(self, instance: ScenarioInstance, rig: Rig, dt: float = DEFAULT_STEP_SECONDS) -> SimStep:
+        """Start an episode whose steps last `dt` seconds. A rerun of the last episode reuses its scenery and meshes."""
+        world = self._world
+        if world is None or world.instance is not instance or world.rig != rig or world.engine.dt != dt:
+            world = self._world = World(instance, rig, dt, self._capacity)
+        vehicle, friction = instance.scenario.ego.vehicle, instance.scenario.weather.friction
+        self._chassis = Chassis(vehicle, friction, instance.route, instance.start_speed, world.engine.dt)
+        world.engine.rewind()
+        return self._sim_step()
 
     def step(self, accel: float, steer: float) -> SimStep:
+        """Hold a command, in m/s² and rad, for one step, and return the next step."""
         self.world.engine.advance()
         self._chassis.step(accel, steer)
-        return self._moment()
+        return self._sim_step()
 
     def close(self) -> None:
-        pass
+        """Do nothing, since this simulator holds no resources that need closing."""
 
-    def _moment(self) -> SimStep:
+    def _sim_step(self) -> SimStep:
         world, ego = self.world, self._chassis.ego
-        actor_states, step = world.actor_states(world.engine.state), world.engine.step
-        sweep = partial(world.sweep, actor_states, ego, step)
-        frame = Frame(lambda camera: world.cameras[camera].image(actor_states, ego, step), lambda: sweep().points)
+        actor_states = world.actor_states(world.engine.state)
+        cameras, lidar = world.readable_captures((actor_states, ego, world.engine.step))
+        sweep = partial(world.sweep, lidar)
+        frame = Frame(lambda camera: world.cameras[camera].image(*cameras[camera]), lambda: sweep().points)
         truth = world.engine.truth(
             ego,
             actor_states,
             world.visibility_model.look(actor_states, ego),
             lambda: sweep().actor_ids,
-            lambda camera: world.cameras[camera].labels(actor_states, ego).actors - 1,
+            lambda camera: world.cameras[camera].labels(*cameras[camera][:2]).actors - 1,
         )
         return SimStep(frame, truth)

@@ -12,7 +12,6 @@ import numpy as np
 from jaywalk.core.arrays import Bytes, Floats, Floats32, Ints
 from jaywalk.core.errors import InputError, unknown
 from jaywalk.core.geometry.polyline import Polyline
-from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.core.world.rig import Camera, Lidar, Rig
 from jaywalk.core.world.road import Road, Route
 from jaywalk.sim.logs import kitti_files as kitti
@@ -21,6 +20,8 @@ from jaywalk.sim.logs.kitti_files import Calibration, Objects
 from jaywalk.sim.logs.kitti_scores import reading_of, with_chances
 from jaywalk.sim.logs.text_tables import Skips
 
+LOG_STEP_SECONDS = 0.1
+"""The time between two steps of a drive, s. It is the frame period of KITTI, and videos are resampled to it."""
 _WIDEST, _MOST_STEPS = 1280, 36_000
 _KITTI_FOLDERS = ("image_02", "velodyne", "label_02", "calib")
 
@@ -30,7 +31,7 @@ def unmapped(poses: Floats) -> tuple[Road, Route]:
     driven = np.r_[0, np.cumsum(np.hypot(*np.diff(poses[:, :2], axis=0).T))]
     points = poses[np.unique(driven // 2, return_index=True)[1], :2]
     beyond = poses[-1, :2] + 100 * np.array([math.cos(poses[-1, 2]), math.sin(poses[-1, 2])])
-    speed = driven[-1] / (len(poses) * DEFAULT_STEP_SECONDS)
+    speed = driven[-1] / (len(poses) * LOG_STEP_SECONDS)
     return Road(()), Route(Polyline.through(np.vstack([points, beyond])), 0.0, driven[-1] + 1000, float(speed))
 
 
@@ -58,17 +59,15 @@ class Drive:
 
 def _check_length(name: object, steps: int) -> None:
     if not 0 < steps <= _MOST_STEPS:
-        raise InputError(
-            f"{name} lasts {steps * DEFAULT_STEP_SECONDS:g} s, and a replay takes from one frame to an hour."
-        )
+        raise InputError(f"{name} lasts {steps * LOG_STEP_SECONDS:g} s, and a replay takes from one frame to an hour.")
 
 
 def open_pictures(path: Path, camera: Camera, rate: float | None) -> Drive:
     """A folder of images or a video, from a camera that stands still. Each step shows the latest frame."""
     source = ImageFolder(path / "img1" if (path / "img1").is_dir() else path) if path.is_dir() else Video(path)
-    if not 0.1 <= (rate := rate or source.rate or 1 / DEFAULT_STEP_SECONDS) <= 1000:
+    if not 0.1 <= (rate := rate or source.rate or 1 / LOG_STEP_SECONDS) <= 1000:
         raise InputError(f"{path}: a frame rate is 0.1 to 1000, not {rate:g}. Give --rate.")
-    _check_length(path, steps := math.ceil((len(source) - 1) / rate / DEFAULT_STEP_SECONDS - 1e-6) + 1)
+    _check_length(path, steps := math.ceil((len(source) - 1) / rate / LOG_STEP_SECONDS - 1e-6) + 1)
     shape = source.read(0).shape
     width, height = (max(round(side * min(_WIDEST / max(shape), 1)), 32) for side in shape[1::-1])
 
@@ -77,7 +76,7 @@ def open_pictures(path: Path, camera: Camera, rate: float | None) -> Drive:
             raise InputError(f"{path}: frame {frame} has another size than the first.")
         return np.asarray(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
 
-    frames = np.minimum((np.arange(steps) * DEFAULT_STEP_SECONDS * rate + 1e-6).astype(np.int64), len(source) - 1)
+    frames = np.minimum((np.arange(steps) * LOG_STEP_SECONDS * rate + 1e-6).astype(np.int64), len(source) - 1)
     rig = Rig.of(cameras=(camera.model_copy(update={"width": width, "height": height}),), lidar=None)
     lens = f"{camera.fov_deg:g}° wide, {camera.z:g} m up and pitched {camera.pitch_deg:g}° down"
     note = f"The camera is taken to stand still, {lens}, at {rate:g} frames a second. There are no labels."

@@ -1,4 +1,4 @@
-"""A recorded drive as a simulator that ignores its controls. Labels stand in for the truth."""
+"""Replays a recorded drive as a simulator that ignores its controls. The labels serve as ground truth."""
 
 from functools import partial
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from jaywalk.core.arrays import Array, Bools, Floats, Ints32
+from jaywalk.core.errors import InputError
 from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.geometry.frames import to_ego
 from jaywalk.core.records import DEFAULT_STEP_SECONDS, FORECAST_TIMES, Ego, Frame
@@ -14,10 +15,10 @@ from jaywalk.core.world.rig import Rig
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.scenarios.placed_actors import PlacedActor
 from jaywalk.scenarios.schema import Scenario
-from jaywalk.sim.actor_states import ActorStates, Props
+from jaywalk.sim.actor_states import ABSENT_DISTANCE, ActorStates, Props
 from jaywalk.sim.contact import ego_box
 from jaywalk.sim.logs import kitti_files as kitti
-from jaywalk.sim.logs.drives import Drive, unmapped
+from jaywalk.sim.logs.drives import LOG_STEP_SECONDS, Drive, unmapped
 from jaywalk.sim.logs.kitti_files import Objects
 from jaywalk.sim.logs.kitti_geometry import KIND_OF_TYPE, in_world
 from jaywalk.sim.simulator import NO_ACTOR, GroundTruth, SimStep
@@ -25,14 +26,16 @@ from jaywalk.sim.visibility import ActorVisibility
 
 LOG = "log"
 HISTORY_STEPS = 5
-"""A label's velocity is its mean over so many past steps, so that a forecast from labels knows no future either."""
-_ABSENT, _MARGIN = 1e6, 0.15
+"""A label's velocity is its mean over this many past steps, so a forecast from labels cannot see the future."""
+_MARGIN = 0.15
 _SHARES = np.array([1.0, 0.7, 0.35, 0.35])
-"""The visible share that each of KITTI's levels of occlusion is taken for."""
-_AHEAD = np.rint(FORECAST_TIMES / DEFAULT_STEP_SECONDS).astype(np.int64)
+"""The visible share that is assumed for each of KITTI's occlusion levels."""
+_AHEAD = np.rint(FORECAST_TIMES / LOG_STEP_SECONDS).astype(np.int64)
 
 
 class LogSimulator:
+    """A `Simulator` that plays one recorded drive, whatever instance, rig and commands it is given."""
+
     name = address = LOG
     repeatable = True
     props = Props.empty()
@@ -42,20 +45,20 @@ class LogSimulator:
         labels = labels.select(np.isin(labels.frame, drive.frames))
         labels = labels.replace(frame=np.searchsorted(drive.frames, labels.frame))
         self._ignored = labels.select(np.isin(labels.type, (kitti.DONT_CARE, kitti.MISC)))
-        self._lay_out(labels.select(~np.isin(labels.type, (kitti.DONT_CARE, kitti.MISC))))
+        self._tabulate(labels.select(~np.isin(labels.type, (kitti.DONT_CARE, kitti.MISC))))
         road, route = unmapped(drive.poses)
-        roles = tuple(
+        actors = tuple(
             PlacedActor(f"label {number}", Kind(kind), size, route.line)
             for number, kind, size in zip(self._ids, self._kind, self._size, strict=True)
         )
-        scenario = Scenario(duration=max(len(drive.frames) * DEFAULT_STEP_SECONDS, 0.1), notes=drive.notes)
-        self.instance = ScenarioInstance(scenario, 0, road, route, 0.0, roles)
+        scenario = Scenario(duration=max(len(drive.frames) * LOG_STEP_SECONDS, 0.1), notes=drive.notes)
+        self.instance = ScenarioInstance(scenario, 0, road, route, 0.0, actors)
         driven = np.hypot(*np.diff(drive.poses[:, :2], axis=0, prepend=drive.poses[:1, :2]).T)
-        speed = np.r_[driven[1:2], driven[1:]][: len(driven)] / DEFAULT_STEP_SECONDS if len(driven) > 1 else driven
+        speed = np.r_[driven[1:2], driven[1:]][: len(driven)] / LOG_STEP_SECONDS if len(driven) > 1 else driven
         self._ego = np.column_stack([drive.poses, speed, np.zeros((len(speed), 2)), np.cumsum(driven)])
 
-    def _lay_out(self, labels: Objects) -> None:
-        """As (S, N) tables. An actor is far away at the steps at which it has no label."""
+    def _tabulate(self, labels: Objects) -> None:
+        """Arrange the labels as (steps, actors) tables. Where an actor has no label, it is invalid and far away."""
         self._ids, first, actor = np.unique(labels.id, return_index=True, return_inverse=True)
         self._kind, self._size = KIND_OF_TYPE[labels.type[first]], labels.size[first, ::-1].copy()
 
@@ -65,17 +68,17 @@ class LogSimulator:
             return filled
 
         centres, heading = in_world(labels, self._drive.poses[labels.frame])
-        self._position = table(np.column_stack([centres, kitti.CAMERA_HEIGHT - labels.place[:, 1]]), _ABSENT)
+        self._position = table(np.column_stack([centres, kitti.CAMERA_HEIGHT - labels.place[:, 1]]), ABSENT_DISTANCE)
         self._heading, self._image_box = table(heading, 0), table(labels.image_box, 0)
         self._share = table(_SHARES[np.clip(labels.occluded.astype(int), 0, 3)], 0)
-        self._velocity, present = np.zeros((*self._share.shape, 2)), self._share > 0
+        self._velocity, self._valid = np.zeros((*self._share.shape, 2)), self._share > 0
         for lag in range(1, HISTORY_STEPS + 1):
-            both = present[lag:] & present[:-lag]
+            both = self._valid[lag:] & self._valid[:-lag]
             moved = (self._position[lag:] - self._position[:-lag])[..., :2]
-            self._velocity[lag:][both] = moved[both] / (lag * DEFAULT_STEP_SECONDS)
+            self._velocity[lag:][both] = moved[both] / (lag * LOG_STEP_SECONDS)
 
     def is_labelled(self, step: int, places: Floats) -> Bools:
-        """Whether somebody at each of (N, 2) world places would have had a label. A NaN place counts."""
+        """Return whether an object at each of (N, 2) world positions would have had a label. NaN counts as yes."""
         if self._drive.labels is None or self._drive.view is None:
             return np.zeros(len(places), bool)
         seen = to_ego(places, Ego(*self._ego[step]))
@@ -89,22 +92,27 @@ class LogSimulator:
         return np.asarray((in_view & ~ignored) | np.isnan(depth))
 
     def notes(self) -> dict[str, Any]:
+        """Return the number of frames, and whether the drive has labels."""
         return {"frames": len(np.unique(self._drive.frames)), "labelled": self._drive.labels is not None}
 
-    def reset(self, instance: ScenarioInstance, rig: Rig) -> SimStep:
+    def reset(self, instance: ScenarioInstance, rig: Rig, dt: float = DEFAULT_STEP_SECONDS) -> SimStep:
+        """Go back to the first frame. Raise `InputError` for any `dt` but the log's own."""
+        if dt != LOG_STEP_SECONDS:
+            raise InputError(f"a log replays in steps of {LOG_STEP_SECONDS:g} s, not {dt:g} s.")
         self.at = 0
-        return self._moment()
+        return self._sim_step()
 
     def step(self, accel: float, steer: float) -> SimStep:
+        """Return the next recorded step. The command has no effect."""
         self.at += 1
-        return self._moment()
+        return self._sim_step()
 
     def close(self) -> None:
-        pass
+        """Do nothing, since a drive holds no resources that need closing."""
 
-    def _point_owners(self, frame: Frame, actor_states: ActorStates, ego: Ego) -> Ints32:
+    def _point_actor_ids(self, frame: Frame, actor_states: ActorStates, ego: Ego) -> Ints32:
         points, actor_ids = frame.points, np.full(len(frame.points), NO_ACTOR, np.int32)
-        for actor in np.flatnonzero(actor_states.position[:, 0] < _ABSENT):
+        for actor in np.flatnonzero(actor_states.valid):
             x, y = to_ego(actor_states.position[actor, :2], ego)
             own = (points[:, 0] - x + 1j * (points[:, 1] - y)) * np.exp(
                 1j * (ego.heading - actor_states.heading[actor])
@@ -116,30 +124,27 @@ class LogSimulator:
         return actor_ids
 
     def _future(self, step: int) -> Floats:
-        """The labels to come. Where they end, straight on."""
-        later = self._position[np.minimum(step + _AHEAD, len(self._position) - 1), :, :2].swapaxes(0, 1)
+        """Return the labelled future positions. Where the labels end, extrapolate at constant velocity."""
+        steps = np.minimum(step + _AHEAD, len(self._position) - 1)
+        later, labelled = self._position[steps, :, :2].swapaxes(0, 1), self._valid[steps].T & (step + _AHEAD == steps)
         straight = self._position[step, :, None, :2] + self._velocity[step, :, None] * FORECAST_TIMES[:, None]
-        return np.where((later < _ABSENT) & (step + _AHEAD < len(self._position))[:, None], later, straight)
+        return np.where(labelled[..., None], later, straight)
 
-    def _moment(self) -> SimStep:
-        step, drive, share = self.at, self._drive, self._share[self.at]
-        number, ego, still = int(drive.frames[step]), Ego(*self._ego[step].tolist()), np.zeros(len(share))
+    def _sim_step(self) -> SimStep:
+        step, drive, share, valid = self.at, self._drive, self._share[self.at], self._valid[self.at]
+        number, ego, zeros = int(drive.frames[step]), Ego(*self._ego[step].tolist()), np.zeros(len(share))
         frame = Frame(lambda _: drive.read_image(number), partial(drive.read_points, number))
         moving = (self._position[step], self._heading[step], self._size, self._velocity[step])
-        actor_states, present = ActorStates(self._kind, *moving, still, still, self._ids), share > 0
+        actor_states = ActorStates(self._kind, *moving, zeros, zeros, self._ids, valid)
         visibility = ActorVisibility(
-            present, present, present[:, None], share[:, None], share, lambda: self._image_box[step, :, None]
+            valid, valid, valid[:, None], share[:, None], share, lambda: self._image_box[step, :, None]
         )
-        gaps, own, boxes = (
-            np.full(len(share), _ABSENT),
-            ego_box(ego, self.instance.scenario.ego.vehicle),
-            actor_states.boxes,
-        )
-        gaps[present] = [box_gap(own, box) for box in boxes[present]]
+        gaps, own = np.full(len(share), ABSENT_DISTANCE), ego_box(ego, self.instance.scenario.ego.vehicle)
+        gaps[valid] = [box_gap(own, box) for box in actor_states.boxes[valid]]
         camera = drive.rig.cameras[0]
         truth = GroundTruth(
             step=step,
-            time=round(step * DEFAULT_STEP_SECONDS, 9),
+            time=round(step * LOG_STEP_SECONDS, 9),
             ego=ego,
             actor_states=actor_states,
             visibility=visibility,
@@ -147,7 +152,7 @@ class LogSimulator:
             contact=None,
             off_road=False,
             finished=step == len(drive.frames) - 1,
-            point_actor_ids=partial(self._point_owners, frame, actor_states, ego),
+            point_actor_ids=partial(self._point_actor_ids, frame, actor_states, ego),
             pixel_actor_ids=lambda _: np.full((camera.height, camera.width), NO_ACTOR, np.int32),
             future=partial(self._future, step),
         )

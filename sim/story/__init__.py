@@ -1,1 +1,1 @@
-"""Runs scripts and stories: when each event fires, and what it then has its actor do."""
+"""Runs scripts and stories: it decides when each event fires, and applies the event's action to its actor."""

@@ -1,4 +1,4 @@
-"""Packs all of a scenario's events into one tree of flat arrays."""
+"""Packs all of a scenario's events into a tree that is stored in flat arrays."""
 
 import math
 from typing import Any, NamedTuple, get_args
@@ -6,16 +6,15 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from jaywalk.core.arrays import Array, Floats, Ints
-from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.core.world.lane_strips import lane_strips
 from jaywalk.core.world.road import CARRIAGEWAY
 from jaywalk.scenarios import events
 from jaywalk.scenarios.events import EGO, Action, Check, Condition, Event
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.scenarios.placed_actors import USUAL_ACCEL
-from jaywalk.sim.actor_tables import BEHAVIOURS, record
+from jaywalk.sim.actor_tables import BEHAVIOURS, Capacity, padded, record_type
 
-NOBODY = -1
+NO_ROW = -1
 _QUANTITIES = [
     name for kind in (events.Clock, events.Progress, events.Motion, events.Relation) for name in get_args(kind)
 ]
@@ -31,47 +30,60 @@ _PRIORITIES = {"parallel": PARALLEL, "override": OVERRIDE, "skip": SKIP}
 _SIDES = {"ahead": 1, "behind": -1, "either": 0}
 NO_CHANGE, SET_SPEED, KEEP_PACE, ARRIVE, KEEP_SPACING, KEEP_TIMES = range(6)
 
-EVENT = record(
-    floats="armed started ended stopped skipped speed_end shift_end speed_from speed_to speed_seconds mark",
+EVENT = record_type(
+    floats="armed started ended stopped skipped speed_end shift_end speed_from speed_to speed_seconds end_odometer",
     ints="parent previous last actor times priority when_from when_to until_from until_to status runs",
 )
-"""Events are in depth-first order, and those before `last` lie within this one. `previous` must have begun first."""
+"""An event's links and progress.
 
-CHECK = record(
+Events are in depth-first order, and the rows up to `last` are this event's parts. `previous` must have started before
+it.
+"""
+
+CHECK = record_type(
     floats="value delay x y since",
     ints="of below equal above subject actors_from actors_to every way by_path between_boxes edge closes "
     "history_from history_size step level level_before",
 )
-"""`below`, `equal` and `above` say on which side of the value it holds. `closes` marks the last of a group."""
+"""One comparison of a condition.
 
-ACTION = record(
+`below`, `equal` and `above` say on which side of the value it holds. `closes` marks the last check of a group.
+"""
+
+ACTION = record_type(
     floats="speed factor rate run_up seconds hold_seconds hold_metres x y other_x other_y metres gap_seconds decel "
     "shift shift_seconds shift_metres shift_speed shift_accel course_start course_length times plus",
     ints="speed_plan other shape side between_boxes keep lane_of lanes shift_shape turn_back course_from course_to "
     "beside lasts by_clock times_from times_to behaviour variable",
 )
-"""NaN and `NOBODY` mark what is not given."""
+"""An event's action. NaN and `NO_ROW` mark the values that are not given."""
 
 
 class EventTables(NamedTuple):
-    """An episode changes `events`, `checks`, `variables` and `history`."""
+    """A scenario's events. An episode changes `events`, `checks`, `variables` and `history`.
+
+    The tables may have spare rows, which nothing refers to. `events[0].last` is the number of events.
+    """
 
     events: Array
     checks: Array
     variables: Floats
-    """(V, 3) the value, the one before it, and when it changed."""
+    """(V, 3) each variable's value, its previous value, and the time of the change."""
     history: Floats
-    """For each delayed check, a ring of the moments at which it held in past steps."""
+    """For each delayed check, a ring buffer of the times at which it held in past steps."""
     actions: Array
-    """One for each event."""
+    """One `ACTION` for each event."""
     actors: Ints
+    """The rows of the actors that the checks refer to."""
     timetables: Floats
     """(T, 2) times and arc lengths."""
     lanes: Floats
-    """The carriageway's strips."""
+    """The lane strips of the carriageway."""
     steady_ego: bool
+    """Whether the ego starts at its route's speed."""
 
     def copy(self) -> "EventTables":
+        """Return tables with their own copies of the arrays that an episode changes."""
         return self._replace(**{name: getattr(self, name).copy() for name in self._fields[:4]})
 
 
@@ -82,10 +94,12 @@ def _table(rows: list[dict[str, Any]], layout: np.dtype[np.void], no_float: floa
     )
 
 
-class _Packer:
-    def __init__(self, instance: ScenarioInstance) -> None:
-        self.instance, scenario = instance, instance.scenario
-        self.rows = {name: row for row, name in enumerate(scenario.actors)} | {EGO: len(instance.actors)}
+class _Builder:
+    """Collects the rows of the event tables as dictionaries."""
+
+    def __init__(self, instance: ScenarioInstance, dt: float, ego_row: int) -> None:
+        self.instance, self.dt, scenario = instance, dt, instance.scenario
+        self.rows = {name: row for row, name in enumerate(scenario.actors)} | {EGO: ego_row}
         self.variables = {name: row for row, name in enumerate(scenario.variables)}
         self.events: list[dict[str, Any]] = []
         self.checks: list[dict[str, Any]] = []
@@ -96,7 +110,8 @@ class _Packer:
         self.named: dict[str | None, int] = {}
         self.history = self.course_points = 0
 
-    def add(self, event: Event, actor: str, parent: int, previous: int = NOBODY) -> int:
+    def add(self, event: Event, actor: str, parent: int, previous: int = NO_ROW) -> int:
+        """Append an event and its parts, and return its row."""
         index, actor = len(self.events), event.actor or actor
         row = {"parent": parent, "previous": previous, "actor": self.rows[actor], "times": event.times}
         row["priority"], self.named[event.name] = _PRIORITIES[event.priority], index
@@ -124,12 +139,12 @@ class _Packer:
             "above": check.rule in (">", ">=", "!="),
             "subject": self.variables[str(check.name)]
             if check.of == "variable"
-            else self.rows.get(check.to or "", NOBODY),
+            else self.rows.get(check.to or "", NO_ROW),
             "way": get_args(events.Way).index(check.way),
             "edge": get_args(events.Edge).index(check.edge),
             "actors_from": len(self.actors),
             "history_from": self.history,
-            "history_size": math.ceil(check.delay / DEFAULT_STEP_SECONDS) + 3,
+            "history_size": math.ceil(check.delay / self.dt) + 3,
             "step": -2,
         }
         self.actors += [self.rows[name] for name in check.actors or [actor]]
@@ -174,34 +189,42 @@ class _Packer:
         row = {"course_from": self.course_points, "course_start": course.start, "course_length": line.length}
         self.courses.append(line.table)
         self.course_points += len(line.table)
-        row |= {"course_to": self.course_points, "beside": self.rows.get(course.beside or "", NOBODY)}
+        row |= {"course_to": self.course_points, "beside": self.rows.get(course.beside or "", NO_ROW)}
         if course.times:
             row |= {"speed_plan": KEEP_TIMES, "times_from": len(self.timetables), "by_clock": course.by_clock}
             self.timetables += zip(course.times, stations.tolist(), strict=True)
         return row | {"times_to": len(self.timetables), "lasts": course.lasts and not course.times}
 
 
-def pack(instance: ScenarioInstance) -> tuple[EventTables, list[Floats]]:
-    """The cues at time 0, and the polyline tables of the courses that they name. Event 0 is the whole episode."""
-    packer, scenario = _Packer(instance), instance.scenario
-    root = packer.add(Event(until=scenario.until, parts=scenario.story), EGO, NOBODY)
-    for role in instance.actors:
-        previous = NOBODY
-        for event in role.script:
-            previous = packer.add(event, role.name, root, previous)
-    packer.events[root] |= {"last": len(packer.events), "status": RUNNING, "armed": 0.0, "started": 0.0}
-    for check in packer.checks:
+def build_event_tables(
+    instance: ScenarioInstance, dt: float, capacity: Capacity | None = None
+) -> tuple[EventTables, list[Floats]]:
+    """Return the event tables at time 0, and the polyline tables of the courses that they refer to.
+
+    Event 0 stands for the whole episode.
+    """
+    builder, scenario = _Builder(instance, dt, capacity.actors if capacity else len(instance.actors)), instance.scenario
+    root = builder.add(Event(until=scenario.until, parts=scenario.story), EGO, NO_ROW)
+    for actor in instance.actors:
+        previous = NO_ROW
+        for event in actor.script:
+            previous = builder.add(event, actor.name, root, previous)
+    builder.events[root] |= {"last": len(builder.events), "status": RUNNING, "armed": 0.0, "started": 0.0}
+    for check in builder.checks:
         if IS_WAITING <= check["of"] <= SKIPS:
-            check["subject"] = packer.named[check["name"]]
-    cues = EventTables(
-        _table(packer.events, EVENT, math.inf, 0),
-        _table(packer.checks, CHECK, math.inf, 0),
+            check["subject"] = builder.named[check["name"]]
+    event_tables = EventTables(
+        _table(builder.events, EVENT, math.inf, 0),
+        _table(builder.checks, CHECK, math.inf, 0),
         np.array([(value, value, 0.0) for value in scenario.variables.values()]).reshape(-1, 3),
-        np.full(packer.history, math.inf),
-        _table(packer.actions, ACTION, math.nan, NOBODY),
-        np.array(packer.actors, np.int64),
-        np.array(packer.timetables, float).reshape(-1, 2),
+        np.full(builder.history, math.inf),
+        _table(builder.actions, ACTION, math.nan, NO_ROW),
+        np.array(builder.actors, np.int64),
+        np.array(builder.timetables, float).reshape(-1, 2),
         lane_strips(instance.road, *CARRIAGEWAY),
         instance.start_speed == instance.route.speed,
     )
-    return cues, packer.courses
+    if capacity:
+        own = {name: padded(getattr(event_tables, name), capacity.events) for name in EventTables._fields[:7]}
+        event_tables = event_tables._replace(**own)  # type: ignore[arg-type]
+    return event_tables, builder.courses

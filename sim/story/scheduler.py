@@ -1,117 +1,127 @@
-"""Starts, ends and stops events, at their exact moments within a step."""
+"""Starts, ends and stops events, at their exact times within a step."""
 
 import numpy as np
 
 from jaywalk.core.arrays import Array
-from jaywalk.core.jit import kernel
-from jaywalk.core.records import DEFAULT_STEP_SECONDS
+from jaywalk.core.jit import tight_kernel
 from jaywalk.sim.actor_tables import ActorTables
-from jaywalk.sim.story.actions import begin, interrupt, over_at
-from jaywalk.sim.story.checks import EARLY, holds_from
-from jaywalk.sim.story.event_tables import DONE, DORMANT, NOBODY, OVERRIDE, PARALLEL, RUNNING, WAITING, EventTables
-from jaywalk.sim.story.speeds import sustain
+from jaywalk.sim.story.actions import action_end, interrupt, start_action
+from jaywalk.sim.story.checks import TIME_EPSILON, holds_from
+from jaywalk.sim.story.event_tables import DONE, DORMANT, NO_ROW, OVERRIDE, PARALLEL, RUNNING, WAITING, EventTables
+from jaywalk.sim.story.speeds import update_speed_plan
 
 
-@kernel
-def _arm(cues: EventTables, index: int, moment: float) -> None:
-    event = cues.events[index]
+@tight_kernel
+def _arm(event_tables: EventTables, index: int, moment: float) -> None:
+    event = event_tables.events[index]
     event.status, event.armed = WAITING, moment
     for check in range(event.when_from, event.until_to):
-        cues.checks[check].since = np.inf
+        event_tables.checks[check].since = np.inf
 
 
-@kernel
-def _stop(cues: EventTables, state: Array, index: int, time: float, moment: float) -> None:
-    for part in range(index, cues.events[index].last):
-        event = cues.events[part]
+@tight_kernel
+def _stop(event_tables: EventTables, state: Array, index: int, time: float, moment: float) -> None:
+    for part in range(index, event_tables.events[index].last):
+        event = event_tables.events[part]
         if event.status == RUNNING and part:
-            interrupt(cues, state, part, time, moment)
+            interrupt(event_tables, state, part, time, moment)
         if event.status != DONE:
             event.status, event.stopped = DONE, moment
 
 
-@kernel
-def _may_start(cues: EventTables, state: Array, index: int, time: float, moment: float) -> bool:
-    """Applies the event's priority to the other parts of its enclosing event."""
-    event = cues.events[index]
+@tight_kernel
+def _may_start(event_tables: EventTables, state: Array, index: int, time: float, moment: float) -> bool:
+    """Apply an event's priority to the other parts of its enclosing event, and return whether it may start."""
+    event = event_tables.events[index]
     other = event.parent + 1
-    while event.priority != PARALLEL and other < cues.events[event.parent].last:
-        if cues.events[other].status == RUNNING and _done_at(cues, state, other, time) > moment:
+    while event.priority != PARALLEL and other < event_tables.events[event.parent].last:
+        if event_tables.events[other].status == RUNNING and _done_at(event_tables, state, other, time) > moment:
             if event.priority != OVERRIDE:
                 event.skipped = moment
                 return False
-            _stop(cues, state, other, time, moment)
-        other = cues.events[other].last
+            _stop(event_tables, state, other, time, moment)
+        other = event_tables.events[other].last
     return True
 
 
-@kernel
-def _done_at(cues: EventTables, state: Array, index: int, time: float) -> float:
-    moment, part = over_at(cues, state, index, time), index + 1
-    while part < cues.events[index].last:
-        event = cues.events[part]
+@tight_kernel
+def _done_at(event_tables: EventTables, state: Array, index: int, time: float) -> float:
+    """Return when an event and all its parts are done, or infinity if that is not known yet."""
+    moment, part = action_end(event_tables, state, index, time), index + 1
+    while part < event_tables.events[index].last:
+        event = event_tables.events[part]
         moment = max(moment, min(event.ended, event.stopped) if event.status == DONE else np.inf)
         part = event.last
     return moment
 
 
-@kernel
-def _look_at(cast: ActorTables, cues: EventTables, state: Array, index: int, step: int, end: float) -> bool:
-    """Returns whether the event began or was stopped."""
-    event, time = cues.events[index], step * DEFAULT_STEP_SECONDS
-    if event.status == DORMANT and cues.events[event.parent].status == RUNNING:
-        opener = cues.events[event.parent if event.previous == NOBODY else event.previous]
-        if opener.runs or event.previous == NOBODY:
-            _arm(cues, index, opener.started)
-    if event.status not in (WAITING, RUNNING) or event.armed >= end - EARLY:
+@tight_kernel
+def _start_or_stop(
+    actor_tables: ActorTables, event_tables: EventTables, state: Array, index: int, step: int, dt: float, end: float
+) -> bool:
+    """Evaluate an event's conditions, and return whether it started or was stopped."""
+    event, time = event_tables.events[index], step * dt
+    if event.status == DORMANT and event_tables.events[event.parent].status == RUNNING:
+        predecessor = event_tables.events[event.parent if event.previous == NO_ROW else event.previous]
+        if predecessor.runs or event.previous == NO_ROW:
+            _arm(event_tables, index, predecessor.started)
+    if event.status not in (WAITING, RUNNING) or event.armed >= end - TIME_EPSILON:
         return False
-    stop = holds_from(cast, cues, state, event.until_from, event.until_to, event.armed, step, end)
+    stop = holds_from(actor_tables, event_tables, state, event.until_from, event.until_to, event.armed, step, dt, end)
     start = np.inf
     if event.status == WAITING:
-        start = holds_from(cast, cues, state, event.when_from, event.when_to, event.armed, step, end)
-    if start < stop and _may_start(cues, state, index, time, start):
+        start = holds_from(
+            actor_tables, event_tables, state, event.when_from, event.when_to, event.armed, step, dt, end
+        )
+    if start < stop and _may_start(event_tables, state, index, time, start):
         event.status, event.started, event.ended, event.stopped = RUNNING, start, np.inf, np.inf
         event.runs += 1
         for part in range(index + 1, event.last):
-            cues.events[part].status, cues.events[part].runs = DORMANT, 0
-        begin(cast, cues, state, index, time, start)
+            event_tables.events[part].status, event_tables.events[part].runs = DORMANT, 0
+        start_action(actor_tables, event_tables, state, index, time, start)
         return True
     if stop < np.inf:
-        _stop(cues, state, index, time, stop)
+        _stop(event_tables, state, index, time, stop)
     return stop < np.inf
 
 
-@kernel
-def _end_if_done(cues: EventTables, state: Array, index: int, time: float, end: float) -> bool:
-    event = cues.events[index]
-    moment = _done_at(cues, state, index, time) if event.status == RUNNING else np.inf
-    if moment >= end - EARLY:
+@tight_kernel
+def _end_if_done(event_tables: EventTables, state: Array, index: int, time: float, dt: float, end: float) -> bool:
+    event = event_tables.events[index]
+    moment = _done_at(event_tables, state, index, time) if event.status == RUNNING else np.inf
+    if moment >= end - TIME_EPSILON:
         return False
     event.status, event.ended = DONE, moment
     if event.runs < event.times:
-        _arm(cues, index, time + DEFAULT_STEP_SECONDS)
+        _arm(event_tables, index, time + dt)
     return True
 
 
-@kernel
-def fire(cast: ActorTables, cues: EventTables, state: Array, step: int, seconds: float) -> None:
-    """Begin and end what is due in the first seconds of a step."""
-    time, changed = step * DEFAULT_STEP_SECONDS, True
+@tight_kernel
+def fire_events(
+    actor_tables: ActorTables, event_tables: EventTables, state: Array, step: int, dt: float, seconds: float
+) -> None:
+    """Start and end the events that are due in the first `seconds` of a step."""
+    time, count, changed = step * dt, event_tables.events[0].last, True
     while changed:
         changed = False
-        for index in range(len(cues.events)):
-            changed |= _look_at(cast, cues, state, index, step, time + seconds)
-        for index in range(len(cues.events) - 1, 0, -1):
-            changed |= _end_if_done(cues, state, index, time, time + seconds)
+        for index in range(count):
+            changed |= _start_or_stop(actor_tables, event_tables, state, index, step, dt, time + seconds)
+        for index in range(count - 1, 0, -1):
+            changed |= _end_if_done(event_tables, state, index, time, dt, time + seconds)
 
 
-@kernel
-def direct(cast: ActorTables, cues: EventTables, state: Array, step: int) -> bool:
-    """Prepare the actors for a step. Returns whether the scenario's `until` ends the episode in it."""
-    time = step * DEFAULT_STEP_SECONDS
-    fire(cast, cues, state, step, DEFAULT_STEP_SECONDS)
+@tight_kernel
+def schedule(actor_tables: ActorTables, event_tables: EventTables, state: Array, step: int, dt: float) -> bool:
+    """Run the events of one step, and return whether the scenario's `until` ends the episode in it."""
+    time = step * dt
+    fire_events(actor_tables, event_tables, state, step, dt, dt)
     for row in range(len(state) - 1):
-        index = state[row].speed_by
-        if index > 0 and cues.events[index].speed_end > time + state[row].early:
-            sustain(cast, cues, state, index, time, time + DEFAULT_STEP_SECONDS)
-    return bool(cues.events[0].status == DONE)
+        index = state[row].speed_event
+        if (
+            actor_tables.traits[row].used
+            and index > 0
+            and event_tables.events[index].speed_end > time + state[row].elapsed
+        ):
+            update_speed_plan(actor_tables, event_tables, state, index, time, time + dt)
+    return bool(event_tables.events[0].status == DONE)

@@ -41,7 +41,7 @@ BY_EGO = {"actors": ["ego"], "to": "slow", "rule": "<="}
 
 
 @pytest.mark.parametrize(
-    ("check", "moment"),
+    ("check", "time"),
     [
         ({"of": "time", "value": 1.234}, 1.234),
         ({"of": "time", "value": 1.234, "delay": 2.5}, 3.734),
@@ -73,8 +73,8 @@ BY_EGO = {"actors": ["ego"], "to": "slow", "rule": "<="}
         ),
     ],
 )
-def test_a_check_fires_at_its_exact_moment(check, sim_step):
-    assert fired_at({"checks": [check]}, SLOW) == (None if sim_step is None else pytest.approx(sim_step, abs=1e-3))
+def test_a_check_fires_at_its_exact_time(check, time):
+    assert fired_at({"checks": [check]}, SLOW) == (None if time is None else pytest.approx(time, abs=1e-3))
 
 
 @given(st.floats(0.01, 3), st.floats(0, 4), st.sampled_from(["none", "rising", "once"]))
@@ -91,10 +91,10 @@ def test_an_edge_passes_unless_it_is_kept():
     assert fired_at({"time": 5, "or_else": [{"time": 2.5}]}) == pytest.approx(2.5)
 
 
-@pytest.mark.parametrize(("progress", "moment"), [("starts", 1.03), ("running", 1.03), ("ends", 3.53), ("done", 3.53)])
-def test_an_event_can_wait_for_another(progress, sim_step):
+@pytest.mark.parametrize(("progress", "time"), [("starts", 1.03), ("running", 1.03), ("ends", 3.53), ("done", 3.53)])
+def test_an_event_can_wait_for_another(progress, time):
     braking = {"name": "braking", "actor": "slow", "when": {"time": 1.03}, "do": {"kph": 0, "accel": 2}}
-    assert fired_at({"checks": [{"of": progress, "name": "braking"}]}, SLOW, [braking]) == pytest.approx(sim_step)
+    assert fired_at({"checks": [{"of": progress, "name": "braking"}]}, SLOW, [braking]) == pytest.approx(time)
 
 
 def test_events_repeat_and_count_in_variables():

@@ -11,7 +11,7 @@ from jaywalk.core.world.lane_strips import covers, lane_strips
 from jaywalk.core.world.road import Light
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.actor_states import Prop
-from jaywalk.sim.scenery import furnish
+from jaywalk.sim.scenery import place_props
 
 EGO_WIDTH = 1.815
 
@@ -160,7 +160,7 @@ def test_a_walker_who_walks_into_a_standing_car_is_not_its_fault(speed, fault):
 @pytest.mark.parametrize("kind", ["straight", "curve", "junction"])
 def test_scenery_stays_off_the_carriageway(kind):
     instance = LogicalScenario.load({"road": {"kind": kind, "radius": 50}}).case(0).instance
-    props, driving = furnish(instance), lane_strips(instance.road, "driving")
+    props, driving = place_props(instance), lane_strips(instance.road, "driving")
     assert {Prop.BUILDING, Prop.TREE, Prop.LAMP} <= set(props.kind)
     assert not any(covers(driving, x, y) for x, y, _ in props.position)
 
