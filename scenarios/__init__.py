@@ -1,4 +1,4 @@
-"""What happens: the scenario format, its library and its roads."""
+"""The scenario format, the bundled scenarios and suites, and the roads that they take place on."""
 
 from pathlib import Path
 

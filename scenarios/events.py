@@ -1,4 +1,4 @@
-"""Events: a condition, then an action. They make up an actor's script and a scenario's story."""
+"""Events, each a condition and an action. They make up an actor's script and a scenario's story."""
 
 from collections.abc import Iterator
 from typing import Literal, Self, get_args
@@ -21,35 +21,49 @@ Shape = Literal["linear", "cubic", "sine"]
 
 
 class Check(Config):
-    """Compares one quantity with a value. Units are m, s, m/s and m/s²."""
+    """A comparison of one quantity with a value. Units are m, s, m/s and m/s²."""
 
     of: Word[Literal[Clock, Progress, Motion, Relation]]
+    """The quantity.
+
+    Clocks and variables: `time`, `waited` and `variable`. An event's state, which is 1 while it holds: `waiting`,
+    `running` and `done`, or the transitions `starts`, `ends`, `stops` and `skips`. An actor's motion: `speed`, `accel`,
+    `travelled` and `standing`. Its relation to `to` or `place`: `speed_over`, `distance`, `headway`, `ttc` (time to
+    collision), `ahead` and `seconds_ahead`.
+    """
     rule: Rule = ">="
+    """The comparison, with the quantity on its left and `value` on its right."""
     value: float = 1.0
+    """The number to compare the quantity with."""
     name: str | None = None
-    """The event or variable that is meant."""
+    """The name of the event or variable to check."""
     actors: tuple[str, ...] = Field((), max_length=100)
-    """Whose quantity it is. By default the event's own actor's, or else the ego's."""
+    """The actors whose quantity is checked. The default is the event's own actor, or else the ego."""
     every: bool = False
-    """Whether it must hold for all of `actors`, not just for one."""
+    """Whether the comparison must hold for all of `actors`. Otherwise one is enough."""
     to: str | None = None
-    """The other actor, in a relation."""
+    """The other actor in a relation."""
     place: Place | None = None
-    """In place of `to`."""
+    """A fixed place to use in a relation, instead of `to`."""
     way: Word[Way] = "straight"
-    """Along and across are by the actor's heading."""
+    """How a distance is measured: in a straight line, along the actor's heading, or across it."""
     by_path: bool = False
-    """Along and across are by the actor's path instead."""
+    """Whether `along` and `across` follow the actor's path instead of its heading."""
     between_boxes: bool = True
-    """Otherwise distances are between the points that the actors' paths place."""
+    """Whether distances are between bounding boxes. Otherwise they are between the points that follow the paths."""
     edge: Word[Edge] = "none"
-    """`rising` holds only as the comparison turns true; `once` from then on."""
+    """When the check holds.
+
+    With `none`, it holds while the comparison is true. With `rising`, `falling` or `both`, it holds only as the
+    comparison turns true, false or either. With `once`, it holds from the first time that it is true.
+    """
     delay: Seconds = 0.0
+    """The time by which the check's result is delayed, s."""
 
     @model_validator(mode="after")
     def _check_subject(self) -> Self:
         if (self.name is None) == (self.of in ("variable", *get_args(Progress))):
-            raise ValueError("name goes with a variable or an event's progress, and with nothing else")
+            raise ValueError("a check on a variable or an event needs a name, and no other check takes one")
         others = (self.to is not None) + (self.place is not None)
         if others != (self.of in get_args(Relation)):
             raise ValueError("a relation takes one of to and place, and other quantities take neither")
@@ -57,34 +71,38 @@ class Check(Config):
 
 
 class Meeting(Config):
-    """Start so as to be hit by an ego that never brakes."""
+    """Times an actor's start so that an ego that never brakes hits it."""
 
     impact: float = Field(50.0, ge=-500, le=500)
-    """Where across the ego's width, in percent from the side that the actor comes from."""
+    """The impact point, in percent of the ego's width from the side that the actor comes from."""
     reference: float = Field(0.0, ge=-15, le=15)
-    """The point of the actor that `impact` places, m ahead of its box's centre."""
+    """The point of the actor that is at the impact point, m ahead of its box's centre."""
 
 
 class Condition(Config):
-    """All the keys given must hold, or one of them with `any`. With no key it holds at once."""
+    """A trigger. All the keys given must hold, or one of them with `any`. With no key, it holds at once."""
 
     time: Seconds | None = None
+    """Holds from this time on, s."""
     after: Seconds | None = None
-    """Seconds since the script's previous event, or since the enclosing event began."""
+    """Holds this long after the script's previous event, or after the enclosing event began, s."""
     travelled: float | None = Field(None, ge=0)
-    """Metres that the actor has moved."""
+    """Holds once the actor has moved this far, m."""
     ego_within: Metres | None = None
-    """The ego's front is less than this many metres, along its route, short of the actor."""
+    """Holds while the ego's front is at most this far short of the actor, m along the ego's route."""
     ego_seconds: Seconds | None = None
-    """The ego would reach the actor in less than this time at its present speed."""
+    """Holds while the ego would reach the actor within this time at its present speed, s."""
     meet: Meeting | None = None
+    """Holds at the time that makes an ego that never brakes hit the actor. Only a script's first event may use it."""
     checks: tuple[Check, ...] = Field((), max_length=100)
+    """Further comparisons that must hold."""
     any: bool = False
+    """Whether one of the keys or checks is enough. Otherwise all must hold."""
     or_else: tuple["Condition", ...] = Field((), max_length=100)
-    """Any of these will do instead."""
+    """Alternative conditions, any one of which is enough."""
 
     def groups(self, actor: str) -> list[list[Check]]:
-        """As checks alone: the condition holds when all the checks of some group do."""
+        """Return the condition as groups of checks. It holds when all the checks of some group do."""
         checks = list(self.checks)
         for of, value in (("time", self.time), ("waited", self.after), ("travelled", self.travelled)):
             if value is not None:
@@ -97,36 +115,42 @@ class Condition(Config):
 
 
 class Pace(Config):
-    """A speed taken from another actor's."""
+    """A target speed that is relative to another actor's speed."""
 
     of: str
+    """The name of the other actor."""
     factor: float = Field(1.0, ge=0, le=100)
+    """The factor that its speed is multiplied by."""
     plus_kph: float = Field(0.0, ge=-250, le=250)
+    """The speed that is added after that, km/h."""
     keep: bool = False
-    """Go on following that speed."""
+    """Whether to go on following the other actor's speed. Otherwise it is read once."""
 
 
 class LaneChoice(Config):
+    """A target lane, relative to the lane that an actor is in."""
+
     by: int = Field(0, ge=-20, le=20)
-    """This many lanes to the left."""
+    """The number of lanes to the left, as that actor faces. Negative is to the right."""
     of: str | None = None
-    """Of this actor's lane, as it faces. By default the actor's own."""
+    """The actor from whose lane to count. The default is the one that changes lane."""
 
 
 class Course(Config):
-    """A new path. The actor is put on it at once."""
+    """A new path, onto which the actor jumps at once."""
 
     path: Places = Field(min_length=2)
+    """The places to go through, in straight lines."""
     start: float = Field(0.0, ge=0)
-    """How far along it, m."""
+    """The distance along the path at which the actor starts, m."""
     beside: str | None = None
-    """Its x and y are ahead and to the left of this actor, as it stands then."""
+    """An actor whose pose at the event's start is the path's frame: x is ahead of it, and y to its left."""
     times: tuple[float, ...] = Field((), max_length=MAX_PLACES)
-    """When to be at each place, counted from the event's start."""
+    """The time at which to be at each place, s from the event's start."""
     by_clock: bool = False
-    """`times` count from the episode's start instead."""
+    """Whether `times` count from the episode's start instead."""
     lasts: bool = True
-    """Whether the event runs until the path's end. The actor goes straight on from there."""
+    """Whether the event runs until the end of the path. Either way, the actor goes straight on from there."""
 
     @model_validator(mode="after")
     def _check_times(self) -> Self:
@@ -136,68 +160,102 @@ class Course(Config):
 
 
 class Arrival(Config):
-    """Get to a place on the path just as another actor gets to its own. The ego is taken not to brake."""
+    """Sets an actor's speed so that it reaches a place just as another actor reaches its own.
+
+    If the other actor is the ego, it is assumed not to brake.
+    """
 
     at: Place
+    """The place on the actor's path to arrive at."""
     other: str = EGO
+    """The name of the actor to synchronize with."""
     other_at: Place
+    """The place that the other actor is at by then."""
     kph: Kph | None = None
-    """The speed on arrival."""
+    """The speed on arrival, km/h."""
     steady: float = Field(0.0, ge=0, le=10_000)
-    """Hold that speed over the last so many metres."""
+    """The last part of the approach, over which that speed is held, m."""
 
 
 class Spacing(Config):
-    """A distance to another actor, along the actor's own path. Without `accel` it is taken up at once."""
+    """A gap to another actor, along the actor's own path. Without `accel` or `decel`, the actor jumps there."""
 
     to: str
+    """The name of the other actor."""
     metres: float = Field(0.0, ge=0, le=10_000)
+    """The fixed part of the gap, m."""
     seconds: Seconds = 0.0
-    """More, at the other's speed."""
+    """A time gap, s, which is multiplied by the other actor's speed and added to `metres`."""
     side: Word[Literal["ahead", "behind", "either"]] = "either"
+    """Whether to be ahead of the other actor, behind it, or on whichever side the actor is."""
     between_boxes: bool = True
+    """Whether the gap is between bounding boxes. Otherwise it is between the points that follow the paths."""
     accel: Accel | None = None
+    """The highest acceleration, m/s². The default is `decel`."""
     decel: Accel | None = None
+    """The highest deceleration, m/s². The default is `accel`."""
     max_kph: Kph = 250.0
+    """The highest speed, km/h."""
     keep: bool = False
+    """Whether to go on keeping the gap once it is reached."""
 
 
 class Change(Config):
-    """A variable becomes `times` its value, and `plus` more."""
+    """A change to a variable, which becomes `times` * its value + `plus`."""
 
     name: str
+    """The name of the variable."""
     times: float = 0.0
+    """The factor on the old value. With 0, the variable is set to `plus`."""
     plus: float = 0.0
+    """The number to add."""
 
 
 class Action(Config):
+    """What an event does: change an actor's speed, lateral offset, path or behaviour, or change a variable."""
+
     kph: Kph | None = None
+    """The target speed, km/h."""
     pace: Pace | None = None
+    """A target speed that is relative to another actor's."""
     accel: Accel | None = None
-    """How fast the speed changes at most, m/s². By default, what is usual for the actor's kind."""
+    """The peak rate of the speed change, m/s². The default is the usual one for the actor's kind."""
     run_up: float | None = Field(None, gt=0, le=10_000)
-    """The distance that the change of speed takes, m."""
+    """The distance that the speed change takes, m."""
     seconds: Seconds | None = None
-    """The time that the change of speed takes; 0 is at once."""
+    """The time that the speed change takes, s. With 0 it is immediate."""
     shape: Word[Shape] = "linear"
+    """The profile of the speed change over time."""
     hold_seconds: Seconds = 0.0
+    """How long the event goes on running after the speed change, s."""
     hold_metres: float = Field(0.0, ge=0, le=10_000)
-    """With `hold_seconds`, how long the event runs on after that."""
+    """How far the event goes on running after the speed change, m."""
     arrive: Arrival | None = None
+    """Reach a place just as another actor reaches its own."""
     spacing: Spacing | None = None
+    """Take up or keep a gap to another actor."""
     shift: float | None = Field(None, ge=-100, le=100)
-    """Move to this many metres left of the path, or of the middle of `lane`."""
+    """The target lateral offset, m to the left of the path, or of the centre of `lane`."""
     lane: LaneChoice | None = None
+    """The lane to change to."""
     shift_seconds: Seconds = 2.0
+    """The time that the lateral move takes, s."""
     shift_metres: float | None = Field(None, gt=0, le=10_000)
+    """The distance driven during the lateral move, m. It replaces `shift_seconds`."""
     shift_speed: float | None = Field(None, gt=0, le=100)
+    """The peak lateral speed, m/s. It replaces `shift_seconds`."""
     shift_accel: Accel | None = None
-    """In place of `shift_seconds`: the distance driven meanwhile, or the most sideways speed or acceleration."""
+    """The peak lateral acceleration, m/s². It replaces `shift_seconds`."""
     shift_shape: Word[Shape] = "sine"
+    """The profile of the lateral move over time."""
     turn_back: bool = False
+    """Whether to stop, turn round and go back along the path."""
     follow: Course | None = None
+    """A new path to follow."""
     behaviour: Word[Literal["scripted", "traffic"]] | None = None
+    """The behaviour to switch to."""
     variable: Change | None = None
+    """A change to one of the scenario's variables."""
 
     @model_validator(mode="after")
     def _check_choices(self) -> Self:
@@ -215,35 +273,42 @@ class Action(Config):
 
     @property
     def moves(self) -> bool:
+        """Whether it affects an actor, and not only a variable."""
         return self != Action(variable=self.variable)
 
     @property
     def followed(self) -> list[str | None]:
-        """The actors whose real motion it depends on."""
+        """The actors that its `pace`, `follow` and `spacing` depend on, with None for each that names none."""
         return [getattr(self.pace, "of", None), getattr(self.follow, "beside", None), getattr(self.spacing, "to", None)]
 
 
 class Event(Config):
+    """An action that starts when a condition holds. It may contain further events."""
+
     name: str | None = None
+    """A unique name, by which checks refer to this event."""
     when: Condition = Condition()
+    """The condition that starts it. By default it starts at once."""
     actor: str | None = None
-    """Who acts. By default the enclosing event's actor, or the script's."""
+    """The actor that it applies to. The default is the enclosing event's actor, or the script's."""
     do: Action = Action()
+    """The action."""
     parts: tuple["Event", ...] = Field((), max_length=5000)
-    """Events that wait side by side once this one has begun. It is done when they all are."""
+    """Nested events, which all start waiting when this one begins. It is done when they all are."""
     until: Condition | None = None
-    """Stops it and its parts."""
+    """A condition that stops it and its parts."""
     times: int = Field(1, ge=1, le=2**62)
-    """How often it may run."""
+    """The number of times that it may run."""
     priority: Word[Literal["parallel", "override", "skip"]] = "parallel"
-    """Whether it runs beside the other parts of its enclosing event, stops them, or waits for them."""
+    """Whether it runs alongside the other parts of its enclosing event, stops them, or waits for them to end."""
 
     def walk(self, actor: str) -> Iterator[tuple["Event", str]]:
-        """It and all within it, each with its actor."""
+        """Yield this event and all nested ones, each with the name of its actor. `actor` is the default."""
         yield self, self.actor or actor
         for part in self.parts:
             yield from part.walk(self.actor or actor)
 
     def checks(self, actor: str) -> list[Check]:
+        """Return all the checks of its `when` and `until` conditions."""
         conditions = (condition for condition in (self.when, self.until) if condition)
         return [check for condition in conditions for group in condition.groups(actor) for check in group]

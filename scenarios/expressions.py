@@ -1,4 +1,4 @@
-"""Arithmetic over a scenario's parameters. It is parsed and walked, never executed."""
+"""Expressions over a scenario's parameters. They are parsed and interpreted, and never run as code."""
 
 import ast
 import math
@@ -12,7 +12,7 @@ from jaywalk.core.errors import InputError, unknown
 Value = float | str | bool
 
 Grammar = dict[type | str, Callable[..., Any]]
-"""Operators by their node's type, and functions by name."""
+"""The allowed operators, by their AST node type, and the allowed functions, by name."""
 
 _MAX_LENGTH = 2000
 ARITHMETIC: Grammar = {
@@ -51,11 +51,11 @@ def _value(node: ast.expr, parameters: Mapping[str, Value], grammar: Grammar) ->
 
     def number(part: ast.expr) -> float:
         try:
-            return float(found := value(part))
+            return float(operand := value(part))
         except InputError:
             raise
         except ValueError:
-            raise InputError(f"'{found}' is not a number.") from None
+            raise InputError(f"'{operand}' is not a number.") from None
 
     match node:
         case ast.Constant(value=int() | float() | str() as constant):
@@ -84,7 +84,7 @@ def _value(node: ast.expr, parameters: Mapping[str, Value], grammar: Grammar) ->
 
 
 def evaluate(text: str, parameters: Mapping[str, Value], grammar: Grammar = ARITHMETIC, written: str = "") -> Value:
-    """The value of what follows a `$`. Messages quote it as `written`, if the file has it otherwise."""
+    """Evaluate the text that follows a `$`. Error messages quote `written`, if the file spells the text otherwise."""
     if len(text) > _MAX_LENGTH:
         raise InputError(f"an expression may have {_MAX_LENGTH} characters at most.")
     try:

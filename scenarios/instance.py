@@ -20,28 +20,32 @@ from jaywalk.scenarios.meeting import start_time
 from jaywalk.scenarios.placed_actors import PlacedActor, draw_size
 from jaywalk.scenarios.references import PlacementError, check_references
 from jaywalk.scenarios.roads.layouts import build_road
-from jaywalk.scenarios.roads.placement import NoPlace, Placement, along, between, fit
+from jaywalk.scenarios.roads.placement import NoRouteError, Placement, between, crop_around, match_on_map
 from jaywalk.scenarios.roads.routes import lanes_from, line_along, turn_of
 from jaywalk.scenarios.schema import MAX_ACTOR_SECONDS, Actor, EgoSpec, Scenario
 from jaywalk.scenarios.units import MAX_ACTORS, Place
 
-_OPEN_PATH = 40.0
-"""How much of an endless straight path is laid out, m. It goes on beyond that."""
+_OPEN_PATH_LENGTH = 40.0
+"""The length that is stored of an endless straight path, m. Polylines extend beyond their ends."""
 
 
 @dataclass(frozen=True, eq=False)
 class ScenarioInstance:
+    """A scenario placed in the world: all that a simulator needs to start an episode."""
+
     scenario: Scenario
     given_seed: int
+    """The run's seed, before the scenario's own seed and its split are applied."""
     road: Road
     route: Route
     start_speed: float
+    """The ego's speed at time 0, m/s."""
     actors: tuple[PlacedActor, ...]
-    """The scenario's own actors in the order of its file, then the background, then any that a simulator brings."""
+    """The scenario's own actors in file order, then the background, then any that a simulator adds."""
 
     @cached_property
     def seed(self) -> int:
-        """What all of the episode's draws come from."""
+        """The seed of all of the episode's random streams."""
         return seed_in_split(self.given_seed if self.scenario.seed is None else self.scenario.seed, self.scenario.split)
 
     @property
@@ -50,18 +54,19 @@ class ScenarioInstance:
         return self.route.start + self.scenario.ego.vehicle.length / 2
 
     def locate(self, place: Place) -> tuple[float, float]:
-        """World x and y."""
+        """Return the world x and y of a place, m."""
         if place.s is None:
             return place.x or 0.0, place.y or 0.0
         return self.route.line.pose(self.origin + place.s, place.d)[:2]
 
     def line_through(self, places: Sequence[Place]) -> tuple[Polyline, Floats]:
-        """The line, and the (P,) arc length of each place on it."""
+        """Return the line through some places, and the (P,) arc length of each place on it, m."""
         points = np.array([self.locate(place) for place in places])
         return Polyline.through(points), np.r_[0.0, np.cumsum(np.hypot(*np.diff(points, axis=0).T))]
 
 
 def seed_in_split(seed: int, split: str) -> int:
+    """Return the seed itself for the train split, and an unrelated one for the test split."""
     return stream(seed, "test split") >> 1 if split == "test" else seed
 
 
@@ -79,25 +84,25 @@ def _on_own_road(scenario: Scenario) -> Placement:
     return Placement(road, lanes, ego.start, ego.distance)
 
 
-def _place(scenario: Scenario, town: Road | None) -> Placement:
+def _place_route(scenario: Scenario, town: Road | None) -> Placement:
     ego = scenario.ego
     if town is None and scenario.road.file:
         from jaywalk.scenarios.roads.opendrive import read_opendrive
 
         town = read_opendrive(Path(scenario.road.file))
     if ego.path:
-        line = _course(ego, None)
-        return along(town or build_road(scenario.road), line, (), ego.vehicle.length / 2, ego.distance)
+        line = _ego_line(ego, None)
+        return crop_around(town or build_road(scenario.road), line, (), ego.vehicle.length / 2, ego.distance)
     try:
         if ego.origin and ego.destination:
             return between(town or build_road(scenario.road), ego.origin, ego.destination)
-        return fit(_on_own_road(scenario), ego.turn, town) if town else _on_own_road(scenario)
-    except NoPlace as error:
+        return match_on_map(_on_own_road(scenario), ego.turn, town) if town else _on_own_road(scenario)
+    except NoRouteError as error:
         raise PlacementError(["ego"], str(error)) from None
 
 
-def _course(ego: EgoSpec, pose: tuple[float, float, float] | None) -> Polyline:
-    """The line of the box's centre, when the rear axle keeps to the ego's own path, or to its bends from a pose."""
+def _ego_line(ego: EgoSpec, pose: tuple[float, float, float] | None) -> Polyline:
+    """Return the line of the ego's box centre as its rear axle follows its bends from `pose`, or else its path."""
     pieces = [(ego.straight + 1e-3, 0.0, 0.0)]
     for bend in ego.bends:
         first, last = (math.copysign(1 / radius, bend.degrees) for radius in bend.radius)
@@ -109,45 +114,47 @@ def _course(ego: EgoSpec, pose: tuple[float, float, float] | None) -> Polyline:
 def _route(ego: EgoSpec, placement: Placement) -> Route:
     start, speed = placement.start - ego.vehicle.length / 2, ego.kph / 3.6
     if ego.path:
-        return Route(_course(ego, None), 0.0, placement.distance, speed)
+        return Route(_ego_line(ego, None), 0.0, placement.distance, speed)
     line, stops = line_along(placement.road, placement.lanes)
     if ego.bends:
         stops = tuple((s - start, signal) for s, signal in stops)
-        line, start = _course(ego, line.pose(start - ego.vehicle.rear_axle)), 0.0
+        line, start = _ego_line(ego, line.pose(start - ego.vehicle.rear_axle)), 0.0
     return Route(line, start, start + placement.distance, speed, stops)
 
 
 def instantiate(scenario: Scenario, seed: int, town: Road | None = None) -> ScenarioInstance:
-    """On the scenario's own road or map, or else in a simulator's `town`."""
+    """Place a scenario on its own road or map, or on a simulator's `town` if one is given.
+
+    Raise a `PlacementError` if it does not fit or refers to something that does not exist.
+    """
     check_references(scenario)
-    ego, placement = scenario.ego, _place(scenario, town)
+    ego, placement = scenario.ego, _place_route(scenario, town)
     start_speed = (ego.kph if ego.start_kph is None else ego.start_kph) / 3.6
-    empty = ScenarioInstance(scenario, seed, placement.road, _route(ego, placement), start_speed, ())
+    bare = ScenarioInstance(scenario, seed, placement.road, _route(ego, placement), start_speed, ())
     directed = {actor for event, actor in scenario.events() if event.do.moves}
     for event, actor in scenario.events():
         if event.do.follow:
-            _path_through(event.do.follow.path, empty, ["actors", actor])
-    roles = [_role(name, actor, empty, name in directed) for name, actor in scenario.actors.items()]
-    roles += scatter(scenario.background, empty.road, empty.route, placement.lanes, roles, empty.seed)
-    if len(roles) > MAX_ACTORS:
-        raise PlacementError(["background"], f"that makes {len(roles)} actors, and the limit is {MAX_ACTORS}.")
-    if len(roles) * scenario.duration > MAX_ACTOR_SECONDS:
-        problem = (
-            f"{len(roles)} actors for {scenario.duration:g} s is past the limit of {MAX_ACTOR_SECONDS:,} actor-seconds."
-        )
+            _path_through(event.do.follow.path, bare, ["actors", actor])
+    actors = [_place_actor(name, actor, bare, name in directed) for name, actor in scenario.actors.items()]
+    actors += scatter(scenario.background, bare.road, bare.route, placement.lanes, actors, bare.seed)
+    if len(actors) > MAX_ACTORS:
+        raise PlacementError(["background"], f"that makes {len(actors)} actors, and the limit is {MAX_ACTORS}.")
+    if len(actors) * scenario.duration > MAX_ACTOR_SECONDS:
+        limit = f"{MAX_ACTOR_SECONDS:,} actor-seconds"
+        problem = f"{len(actors)} actors for {scenario.duration:g} s is past the limit of {limit}."
         raise PlacementError(["duration"], problem)
-    return replace(empty, actors=tuple(roles))
+    return replace(bare, actors=tuple(actors))
 
 
 def _path_through(places: Sequence[Place], instance: ScenarioInstance, at: Location) -> Polyline:
     try:
         return instance.line_through(places)[0]
     except ValueError:
-        raise PlacementError(at, "its path never leaves the place where it starts.") from None
+        raise PlacementError(at, "its path never leaves its starting point.") from None
 
 
-def _path(name: str, actor: Actor, instance: ScenarioInstance) -> tuple[Polyline, float, float]:
-    """The path, and the arc lengths at which the actor starts and stops."""
+def _actor_path(name: str, actor: Actor, instance: ScenarioInstance) -> tuple[Polyline, float, float]:
+    """Return an actor's path, and the arc lengths at which it starts and stops, m."""
     if actor.path:
         path = _path_through([actor.at, *actor.path], instance, ["actors", name, "path"])
         return path, 0.0, path.length if actor.stops else math.inf
@@ -157,18 +164,18 @@ def _path(name: str, actor: Actor, instance: ScenarioInstance) -> tuple[Polyline
             path = line.offset(actor.at.d) if actor.heading_deg % 360 == 0 else line.offset(actor.at.d).reversed()
             return path, path.project(x, y)[0], math.inf
         heading += line.pose(instance.origin + actor.at.s)[2]
-    ahead = (x + _OPEN_PATH * math.cos(heading), y + _OPEN_PATH * math.sin(heading))
+    ahead = (x + _OPEN_PATH_LENGTH * math.cos(heading), y + _OPEN_PATH_LENGTH * math.sin(heading))
     return Polyline.through([(x, y), ahead]), 0.0, math.inf
 
 
-def _role(name: str, actor: Actor, instance: ScenarioInstance, directed: bool) -> PlacedActor:
+def _place_actor(name: str, actor: Actor, instance: ScenarioInstance, directed: bool) -> PlacedActor:
     kind = Kind[actor.kind.upper()]
     size = np.array(actor.size) if actor.size else draw_size(kind, generator(instance.seed, f"size {name}"))
-    role = PlacedActor(
+    placed = PlacedActor(
         name,
         kind,
         size,
-        *_path(name, actor, instance),
+        *_actor_path(name, actor, instance),
         actor.kph / 3.6,
         actor.behaviour,
         actor.temperament,
@@ -178,6 +185,6 @@ def _role(name: str, actor: Actor, instance: ScenarioInstance, directed: bool) -
         directed=directed,
     )
     if actor.script and (meeting := actor.script[0].when.meet):
-        when = Condition(time=start_time(role, meeting, instance.scenario, instance.route))
-        role = replace(role, script=(actor.script[0].model_copy(update={"when": when}), *actor.script[1:]))
-    return role
+        when = Condition(time=start_time(placed, meeting, instance.scenario, instance.route))
+        placed = replace(placed, script=(actor.script[0].model_copy(update={"when": when}), *actor.script[1:]))
+    return placed

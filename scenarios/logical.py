@@ -1,4 +1,4 @@
-"""A scenario file is a family: parameters, which a seed samples or the user sets, and a body that uses them."""
+"""Logical scenarios, which have parameters, and the concrete scenarios that a seed and settings make of them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,39 +23,47 @@ Source = str | Path | Mapping[str, Any] | Scenario
 
 
 def is_openscenario(target: Source) -> bool:
+    """Return whether the target is the path of an OpenSCENARIO file."""
     return isinstance(target, str | Path) and Path(target).suffix.lower() == ".xosc"
 
 
-def _drawn(parameter: Parameter, seed: int, name: str) -> Value:
+def _sample(parameter: Parameter, seed: int, name: str) -> Value:
     return parameter.at(0.0 if parameter.value is not None else generator(seed, f"parameter {name}").random())
 
 
 @dataclass(frozen=True)
 class ConcreteScenario:
-    """One member of a family."""
+    """A logical scenario with a value for every parameter, placed on its road."""
 
     name: str
+    """The name of the logical scenario."""
     seed: int
+    """The seed that sampled the parameters that were not set."""
     parameters: dict[str, Value]
+    """The value of every parameter."""
     instance: ScenarioInstance
+    """The road, route and actors that a simulator starts from."""
 
 
 @dataclass(frozen=True)
 class LogicalScenario:
+    """A scenario file: parameters, which a seed samples or the user sets, and a body that uses them."""
+
     name: str
     parameters: dict[str, Parameter]
     document: Document
-    """The body, with its expressions still in it."""
+    """The body, with its expressions not yet evaluated."""
 
     @staticmethod
     def load(target: Source) -> "LogicalScenario":
+        """Load a single scenario. Raise an `InputError` if the target is a suite."""
         if is_openscenario(target):
-            from jaywalk.scenarios.openscenario.family import read_runs
+            from jaywalk.scenarios.openscenario.loading import read_runs
 
-            family, runs = read_runs(Path(str(target)).expanduser())
+            logical, runs = read_runs(Path(str(target)).expanduser())
             if len(runs) > 1:
                 raise InputError(f"{target} is a suite of {len(runs)} runs. Run it with 'jaywalk study'.")
-            return family
+            return logical
         name, document = SCENARIOS.load(target.as_file() if isinstance(target, Scenario) else target)
         if "suite" in document.data:
             raise document.error(
@@ -73,9 +81,11 @@ class LogicalScenario:
 
     @property
     def description(self) -> str:
+        """The file's description, or an empty string."""
         return str(self.document.data.get("description", ""))
 
     def case(self, seed: int, settings: Mapping[str, Any] | None = None) -> ConcreteScenario:
+        """Return the concrete scenario for a seed, with the parameters in `settings` set instead of sampled."""
         check_declared(self.name, self.parameters, settings or {})
         scenario, values = self.resolve(seed, settings or {})
         try:
@@ -84,7 +94,7 @@ class LogicalScenario:
             raise self.document.error(error.location, str(error)) from None
 
     def values(self, seed: int, settings: Mapping[str, Any]) -> dict[str, Value]:
-        """Of every parameter: as set, or else drawn."""
+        """Return the value of every parameter: the one in `settings`, or else the one that the seed samples."""
         given = {}
         for name, value in settings.items():
             try:
@@ -95,26 +105,28 @@ class LogicalScenario:
         return {
             name: given[name]
             if name in given
-            else _drawn((split == "test" and each.test) or each, seed_in_split(seed, split), name)
+            else _sample((split == "test" and each.test) or each, seed_in_split(seed, split), name)
             for name, each in self.parameters.items()
         }
 
     def resolve(self, seed: int, settings: Mapping[str, Any]) -> tuple[Scenario, dict[str, Value]]:
-        """The scenario, and the value of each parameter in it."""
+        """Return the scenario with its expressions evaluated, and the value of every parameter."""
         values = self.values(seed, settings)
         body, known = {key: value for key, value in self.document.data.items() if value is not None}, dict(values)
         for name, expression in body.pop("derived", {}).items():
-            known[str(name)] = self._fill(expression, known, ["derived", name])
-        body = {key: value if key in _PLAIN_TEXT else self._fill(value, known, [key]) for key, value in body.items()}
+            known[str(name)] = self._substitute(expression, known, ["derived", name])
+        body = {
+            key: value if key in _PLAIN_TEXT else self._substitute(value, known, [key]) for key, value in body.items()
+        }
         if isinstance(road := body.get("road"), dict) and isinstance(road.get("file"), str):
             road["file"] = str((self.document.folder(["road", "file"]) / Path(road["file"]).expanduser()).absolute())
         return self.document.validate(Scenario, body), values
 
-    def _fill(self, node: Any, values: dict[str, Value], at: Location) -> Any:
+    def _substitute(self, node: Any, values: dict[str, Value], at: Location) -> Any:
         if isinstance(node, dict):
-            return {str(key): self._fill(child, values, [*at, key]) for key, child in node.items()}
+            return {str(key): self._substitute(child, values, [*at, key]) for key, child in node.items()}
         if isinstance(node, list | tuple):
-            return [self._fill(child, values, [*at, index]) for index, child in enumerate(node)]
+            return [self._substitute(child, values, [*at, index]) for index, child in enumerate(node)]
         if isinstance(node, str) and node.startswith("$"):
             try:
                 return evaluate(node[1:], values)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from jaywalk.core.config.documents import Location
+from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.world.lane_keeping import slip_at
 from jaywalk.core.world.road import Route
 from jaywalk.scenarios.events import Meeting
@@ -12,30 +13,31 @@ from jaywalk.scenarios.placed_actors import USUAL_ACCEL, PlacedActor
 from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import Scenario
 
-_STRIDE, _ROUNDS = 0.5, 12
+_STRIDE, _MAX_ITERATIONS = 0.5, 12
 
 
 def _contact(
-    role: PlacedActor, meeting: Meeting, scenario: Scenario, route: Route, at: Location
+    actor: PlacedActor, meeting: Meeting, scenario: Scenario, route: Route, at: Location
 ) -> tuple[float, float]:
-    """The arc lengths of the actor on its path and of the ego on its route, as the ego's front touches the box."""
-    path, line, vehicle = role.path, route.line, scenario.ego.vehicle
-    ahead = role.centre[0] + meeting.reference
-    side = math.copysign(1, line.project(*path.pose(role.start + ahead)[:2])[1])
+    """Return the arc lengths of the actor on its path and of the ego on its route, m, at the moment of contact."""
+    path, line, vehicle = actor.path, route.line, scenario.ego.vehicle
+    ahead = actor.centre[0] + meeting.reference
+    side = math.copysign(1, line.project(*path.pose(actor.start + ahead)[:2])[1])
     wanted = side * vehicle.width * (0.5 - meeting.impact / 100)
-    stations = np.arange(role.start, path.length + _STRIDE, _STRIDE).tolist()
-    s = next((s for s in stations if side * (line.project(*path.pose(s + ahead)[:2])[1] - wanted) < 0), role.start)
-    if s == role.start:
+    stations = np.arange(actor.start, path.length + _STRIDE, _STRIDE).tolist()
+    s = next((s for s in stations if side * (line.project(*path.pose(s + ahead)[:2])[1] - wanted) < 0), actor.start)
+    if s == actor.start:
         raise PlacementError(at, "its path never crosses that impact point. Give it a heading_deg or a path.")
     station = line.project(*path.pose(s)[:2])[0] - vehicle.length / 2
-    # In a bend the bumper swings out beside the route, so both are corrected in turn, in the ego's own frame.
-    for _ in range(_ROUNDS):
+    # In a bend the bumper swings out beside the route, so correct both arc lengths in the ego's frame.
+    for _ in range(_MAX_ITERATIONS):
         (ego_x, ego_y, heading), (x, y, facing) = line.pose(station), path.pose(s)
         heading -= slip_at(line.table, station, vehicle.rear_axle)
-        cos, sin, angle = math.cos(heading), math.sin(heading), facing - heading
-        left = (y - ego_y) * cos - (x - ego_x) * sin + ahead * math.sin(angle)
-        half_depth = (abs(math.cos(angle)) * role.size[0] + abs(math.sin(angle)) * role.size[1]) / 2
-        gap = (x - ego_x) * cos + (y - ego_y) * sin + role.centre[0] * math.cos(angle) - half_depth - vehicle.length / 2
+        along, across = unrotate(x - ego_x, y - ego_y, math.cos(heading), math.sin(heading))
+        angle = facing - heading
+        left = across + ahead * math.sin(angle)
+        half_depth = (abs(math.cos(angle)) * actor.size[0] + abs(math.sin(angle)) * actor.size[1]) / 2
+        gap = along + actor.centre[0] * math.cos(angle) - half_depth - vehicle.length / 2
         onward = min(max((wanted - left) / (math.sin(angle) or math.inf), -_STRIDE), _STRIDE)
         s, station = s + onward, station + gap + onward * math.cos(angle)
         if abs(onward) + abs(gap) < 1e-6:
@@ -43,14 +45,15 @@ def _contact(
     return s, station
 
 
-def start_time(role: PlacedActor, meeting: Meeting, scenario: Scenario, route: Route) -> float:
-    at: Location = ["actors", role.name, "script", 0, "when", "meet"]
-    ego, action = scenario.ego, role.script[0].do
+def start_time(actor: PlacedActor, meeting: Meeting, scenario: Scenario, route: Route) -> float:
+    """Return the time, s, at which the actor must start in order to be hit as `meeting` says."""
+    at: Location = ["actors", actor.name, "script", 0, "when", "meet"]
+    ego, action = scenario.ego, actor.script[0].do
     if ego.kph == 0 or ego.start_kph not in (None, ego.kph):
         raise PlacementError(at, "this needs an ego that starts at its steady speed, above 0.")
-    met, station = _contact(role, meeting, scenario, route, at)
-    contact, distance, speed = (station - route.start) / route.speed, max(met - role.start, 0), (action.kph or 0) / 3.6
-    seconds = speed / (action.accel or USUAL_ACCEL[role.kind]) if action.seconds is None else action.seconds
+    met, station = _contact(actor, meeting, scenario, route, at)
+    contact, distance, speed = (station - route.start) / route.speed, max(met - actor.start, 0), (action.kph or 0) / 3.6
+    seconds = speed / (action.accel or USUAL_ACCEL[actor.kind]) if action.seconds is None else action.seconds
     run_up = action.run_up or speed * seconds / 2
     needed = 2 * math.sqrt(distance * run_up) / speed if distance < run_up else (distance + run_up) / speed
     if needed > contact:

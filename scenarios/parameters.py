@@ -15,19 +15,24 @@ SPLITS = ("train", "test")
 
 
 class Parameter(Config):
-    """Exactly one of `value`, `uniform` and `choice`. A bare value in a file is short for `{value: ...}`."""
+    """A parameter, with exactly one of `value`, `uniform` and `choice`. A bare value is short for `{value: ...}`."""
 
     value: bool | float | str | None = None
+    """A fixed default."""
     uniform: tuple[float, float] | None = None
+    """The lower and upper bound of a uniform distribution that the seed samples."""
     choice: tuple[bool | float | str, ...] | None = Field(None, min_length=1)
+    """Values of which the seed picks one, each with the same probability."""
     min: float | None = None
-    """With `max`, what a value set by the user must keep to."""
+    """The lowest value that a user may set."""
     max: float | None = None
+    """The highest value that a user may set."""
     one_of: tuple[str, ...] = ()
     """The words that a user may set."""
     about: str = ""
+    """What the parameter means, for the file's readers."""
     test: "Parameter | None" = None
-    """What is drawn instead in the test split."""
+    """The distribution that replaces this one in the test split."""
 
     @model_validator(mode="after")
     def _check_one(self) -> Self:
@@ -37,17 +42,17 @@ class Parameter(Config):
             raise ValueError("uniform takes the lower bound first")
         return self
 
-    def at(self, share: float) -> Value:
-        """The value that a draw from [0, 1) stands for."""
+    def at(self, quantile: float) -> Value:
+        """Return the value at a quantile from [0, 1)."""
         if self.value is not None:
             return self.value
         if self.choice:
-            return self.choice[int(share * len(self.choice))]
+            return self.choice[int(quantile * len(self.choice))]
         low, high = self.uniform or (0.0, 0.0)
-        return low + share * (high - low)
+        return low + quantile * (high - low)
 
     def accept(self, given: Any) -> Value:
-        """Check a value from the user, which may still be the text of a command line."""
+        """Convert a user's value, which may be command-line text, to this type. Raise `ValueError` if it is invalid."""
         example = self.choice[0] if self.choice else self.value
         if isinstance(example, str):
             word = str(given).lower() if example.islower() else str(given)
@@ -85,7 +90,7 @@ def check_declared(owner: str, declared: Collection[str], names: Iterable[str]) 
 
 
 def take_parameters(document: Document) -> dict[str, Parameter]:
-    """Removes them from the document. If any differs in the test split, `split` is one too."""
+    """Remove the parameters from a document and return them. Add `split` if any differs in the test split."""
     declared = document.data.pop("parameters", None) or {}
     if not isinstance(declared, dict):
         raise document.error(["parameters"], "should be a mapping of names to values.")

@@ -1,4 +1,4 @@
-"""Checks that events name actors, events and variables that exist, and that a story keeps to its limits."""
+"""Checks that events refer to actors, events and variables that exist, and that a story is within its limits."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -12,15 +12,17 @@ MAX_DELAY_SECONDS = 100_000
 
 
 class PlacementError(Exception):
+    """A scenario that is well formed but cannot be instantiated. `location` is the key at fault in its file."""
+
     def __init__(self, location: Location, problem: str) -> None:
         super().__init__(problem)
         self.location = location
 
 
-def _located(events: Sequence[Event], actor: str, at: Location) -> Iterator[tuple[Event, str, Location]]:
+def _with_locations(events: Sequence[Event], actor: str, at: Location) -> Iterator[tuple[Event, str, Location]]:
     for index, event in enumerate(events):
         yield event, event.actor or actor, [*at, index]
-        yield from _located(event.parts, event.actor or actor, [*at, index, "parts"])
+        yield from _with_locations(event.parts, event.actor or actor, [*at, index, "parts"])
 
 
 def _require(name: str | None, what: str, known: Collection[str], at: Location) -> None:
@@ -29,21 +31,22 @@ def _require(name: str | None, what: str, known: Collection[str], at: Location) 
 
 
 def check_references(scenario: Scenario) -> None:
+    """Raise a `PlacementError` for an unknown or duplicate name, a misplaced event, or an exceeded limit."""
     if EGO in scenario.actors:
         raise PlacementError(["actors", EGO], "that name stands for the car under test. Choose another.")
-    events = list(_located(scenario.story, EGO, ["story"]))
+    events = list(_with_locations(scenario.story, EGO, ["story"]))
     for name, actor in scenario.actors.items():
-        events += _located(actor.script, name, ["actors", name, "script"])
+        events += _with_locations(actor.script, name, ["actors", name, "script"])
     if len(events) > MAX_EVENTS:
         raise PlacementError(["story"], f"there are {len(events):,} events, and the limit is {MAX_EVENTS:,}.")
     actors, named = {EGO, *scenario.actors}, set[str]()
     conditions: list[tuple[Condition | None, str, Location]] = [(scenario.until, EGO, ["until"])]
-    for event, who, at in events:
+    for event, actor_name, at in events:
         if event.name in named:
             raise PlacementError([*at, "name"], f"two events are called '{event.name}'.")
         named |= {event.name} if event.name else set()
-        _require(who, "actor", actors, [*at, "actor"])
-        if who == EGO and event.do.moves:
+        _require(actor_name, "actor", actors, [*at, "actor"])
+        if actor_name == EGO and event.do.moves:
             raise PlacementError([*at, "do"], "the agent drives the ego. Name another 'actor' for this event.")
         if event.when.meet and (len(at) != 4 or at[0] != "actors"):
             raise PlacementError([*at, "when", "meet"], "'meet' belongs in the first event of an actor's script.")
@@ -51,7 +54,7 @@ def check_references(scenario: Scenario) -> None:
         for other in (*event.do.followed, lane.of if lane else None, arrival.other if arrival else None):
             _require(other, "actor", actors, [*at, "do"])
         _require(change.name if change else None, "variable", scenario.variables, [*at, "do", "variable"])
-        conditions += [(event.when, who, [*at, "when"]), (event.until, who, [*at, "until"])]
+        conditions += [(event.when, actor_name, [*at, "when"]), (event.until, actor_name, [*at, "until"])]
     _check_conditions(conditions, scenario, actors, named)
 
 
@@ -59,8 +62,8 @@ def _check_conditions(
     conditions: list[tuple[Condition | None, str, Location]], scenario: Scenario, actors: set[str], named: set[str]
 ) -> None:
     delays = 0.0
-    for condition, who, at in conditions:
-        for check in (check for group in (condition.groups(who) if condition else ()) for check in group):
+    for condition, actor_name, at in conditions:
+        for check in (check for group in (condition.groups(actor_name) if condition else ()) for check in group):
             for other in (*check.actors, check.to):
                 _require(other, "actor", actors, at)
             what, known = ("variable", set(scenario.variables)) if check.of == "variable" else ("event", named)

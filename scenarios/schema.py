@@ -20,40 +20,51 @@ MAX_ACTOR_SECONDS = 200_000
 
 
 class Temperament(Config):
-    """How a walker treats traffic. The seed settles each chance once for each walker."""
+    """How a pedestrian reacts to traffic. Each probability is sampled once for each pedestrian, from the seed."""
 
     gap: float = Field(4.0, ge=0, le=30)
-    """It waits at the kerb while a vehicle would arrive within this many seconds."""
+    """The pedestrian waits at the kerb while a vehicle would arrive within this time, s."""
     ignore: Share = 0.0
-    """Chance that it never looks."""
+    """The probability that it ignores traffic altogether."""
     hesitate: Share = 0.0
-    """Chance that it stops for a moment after its first steps on the road."""
+    """The probability that it stops for a moment after its first steps on the road."""
     turn_back: Share = 0.0
-    """Chance that it turns back when a vehicle bears down on it."""
+    """The probability that it turns back when a vehicle is about to reach it."""
     run: Share = 0.5
-    """Chance that it runs then, if it does not turn back."""
+    """The probability that it runs when a vehicle is about to reach it, if it does not turn back."""
 
 
 class Actor(Config):
+    """A road user or an obstacle, other than the ego."""
+
     kind: Word[Literal["adult", "child", "cyclist", "motorcyclist", "car", "van", "bus", "obstacle"]]
+    """What it is. This sets its class, its default size and its default acceleration."""
     at: Place
+    """Where it is at time 0."""
     heading_deg: float = Field(0.0, ge=-360, le=360)
-    """Relative to the route, where 0 and 180 keep beside it and any other goes straight; or to the map's x."""
+    """Its heading if it has no `path`, in degrees anticlockwise.
+
+    If `at` has `s`, this is relative to the route: 0 and 180 follow the route, and any other goes straight. Otherwise
+    it is relative to the map's x axis.
+    """
     path: Places = ()
-    """Where it goes, in straight lines."""
+    """The places that it goes through after `at`, in straight lines."""
     stops: bool = True
-    """Whether it stops at the path's last place, or goes straight on."""
+    """Whether it stops at the last place of its path. Otherwise it goes straight on."""
     centre: tuple[Metres, Metres] = (0.0, 0.0)
-    """How far the centre of its box lies ahead and to the left of the point that `at` and `path` place."""
+    """How far the centre of its box lies ahead and to the left of the point that `at` and `path` locate, m."""
     kph: Kph = 0.0
+    """Its speed at time 0, km/h."""
     size: tuple[Extent, Extent, Extent] | None = None
-    """Length, width and height, m."""
+    """Its length, width and height, m. By default the seed samples a usual size for its kind."""
     look: int | None = Field(None, ge=0, lt=2**31)
-    """Fixes the appearance, which the seed picks otherwise."""
+    """A number that fixes its appearance. By default the seed picks one."""
     behaviour: Word[Literal["scripted", "traffic", "walker"]] = "scripted"
+    """`scripted` never reacts; `traffic` keeps its distance and yields; `walker` avoids others and minds the kerb."""
     temperament: Temperament = Temperament()
+    """How it reacts to traffic, if its behaviour is `walker`."""
     script: tuple[Event, ...] = Field((), max_length=1000)
-    """Events fire in order, each once."""
+    """Its events. They fire in order, each once."""
 
     @model_validator(mode="after")
     def _check_meeting(self) -> Self:
@@ -70,11 +81,12 @@ class Actor(Config):
 
 
 class Bend(Config):
-    """A clothoid: its curvature changes evenly from one radius to the other. Positive degrees turn left."""
+    """A clothoid, whose curvature changes linearly from one radius to the other."""
 
     degrees: float = Field(ge=-360, le=360)
+    """The change of heading, in degrees. Positive turns left."""
     radius: tuple[float, float]
-    """At its start and at its end, m."""
+    """The radius at its start and at its end, m."""
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
@@ -84,26 +96,32 @@ class Bend(Config):
 
 
 class EgoSpec(Config):
+    """The vehicle under test and its route."""
+
     kph: Kph = 30.0
-    """The speed to hold."""
+    """The speed that the agent is asked to hold, km/h."""
     start_kph: Kph | None = None
-    """The speed at time 0, if it is another."""
+    """The speed at time 0, km/h. The default is `kph`."""
     start: float = Field(40.0, ge=0)
-    """Where the front bumper starts, m along the road."""
+    """The distance along the road at which the front bumper starts, m."""
     distance: float = Field(80.0, gt=0)
-    """How far the goal is, m."""
+    """The distance from the start to the goal, m."""
     lane: int = Field(0, ge=0)
-    """Counted from the kerb."""
+    """The lane to start in. Lane 0 is next to the kerb."""
     turn: Word[Literal["straight", "left", "right"]] = "straight"
+    """The direction to take at a junction."""
     origin: tuple[float, float] | None = None
+    """The map x and y to start from, m. With `destination`, it replaces `start`, `distance`, `lane` and `turn`."""
     destination: tuple[float, float] | None = None
-    """With `origin`, map coordinates to drive between. They replace `start`, `distance`, `lane` and `turn`."""
+    """The map x and y to drive to from `origin`, m, by the shortest route without a lane change."""
     path: tuple[tuple[Coordinate, Coordinate], ...] = Field((), max_length=MAX_PLACES)
-    """Map coordinates for the rear axle to follow from the first on. They replace `start`, `lane` and `turn`."""
+    """Map coordinates, m, for the rear axle to follow from the first on. They replace `start`, `lane` and `turn`."""
     straight: float = Field(0.0, ge=0, le=10_000)
+    """The distance that the rear axle goes straight ahead before the first of `bends`, m."""
     bends: tuple[Bend, ...] = Field((), max_length=100)
-    """The rear axle goes `straight` metres ahead, then through these, and then straight on, whatever the lanes do."""
+    """Bends for the rear axle to follow after `straight`, regardless of the lanes. It then goes straight on."""
     vehicle: Vehicle = Vehicle()
+    """The body and the actuators."""
 
     @model_validator(mode="after")
     def _check_ends(self) -> Self:
@@ -118,46 +136,57 @@ class Background(Config):
     """Actors that the seed scatters around the ego's route."""
 
     walkers: Count = 0
-    """They keep to the pavements."""
+    """The number of pedestrians who stay on the pavements."""
     crossers: Count = 0
-    """They cross the road, at a zebra crossing if one is near."""
+    """The number of pedestrians who cross the road, at a zebra crossing if one is near."""
     temperament: Temperament = Temperament()
+    """How the crossers react to traffic."""
     traffic: Count = 0
-    """Cars, vans, buses and motorcyclists. Fewer appear if the lanes are full."""
+    """The number of cars, vans, buses and motorcyclists. Fewer appear if the lanes are full."""
     cyclists: Count = 0
+    """The number of cyclists in the driving lanes."""
     traffic_kph: Kph = 35.0
+    """The typical speed of the traffic, km/h."""
     in_ego_lane: bool = False
     """Whether traffic and cyclists may use the ego's own lane."""
     parked: Share = 0.0
-    """Share of the parking spaces that are taken."""
+    """The share of the parking spaces that are taken."""
 
 
 class Scenario(Config):
+    """A scenario without parameters: the road, the weather, the ego, the other actors and what they do."""
+
     description: str = ""
+    """What happens, in words, for listings and reports."""
     duration: float = Field(30.0, ge=0.1, le=3600)
     """The time limit, s."""
     road: RoadSpec = RoadSpec()
+    """The road layout or map."""
     weather: Weather = Weather()
+    """The light, rain, fog and grip."""
     ego: EgoSpec = EgoSpec()
+    """The vehicle under test and its route."""
     actors: dict[str, Actor] = Field({}, max_length=MAX_ACTORS)
+    """The other actors, by name. Their ids count from 0 in this order."""
     background: Background = Background()
+    """Further actors that the seed scatters around the ego's route."""
     story: tuple[Event, ...] = Field((), max_length=5000)
-    """Events that wait side by side, for any actors."""
+    """Events for any actors. Unlike those of a script, they all wait for their conditions at the same time."""
     variables: dict[str, float] = Field({}, max_length=5000)
-    """Numbers that events change and check, with their first values."""
+    """Named numbers that events change and check, with their initial values."""
     until: Condition | None = None
-    """Ends the episode."""
+    """A condition that ends the episode as `finished`."""
     split: Word[Literal["train", "test"]] = "train"
-    """With the same seed, `test` draws other scenery, looks and background than `train`."""
+    """The data split. With the same seed, `test` has other scenery, appearances and background than `train`."""
     seed: int | None = Field(None, ge=0, le=2**62)
-    """Fixes the scenery, the looks, the background and the noise, whatever seed a run has."""
+    """A seed for the scenery, appearances, background and noise, which replaces the run's."""
     faults: dict[str, float] = Field({}, max_length=100)
-    """Doses, as `--fault` gives them, for those of the stack's stages that are no oracles."""
+    """Faults to inject, by kind and dose as in `--fault`. They do not affect stages that are oracles."""
     notes: tuple[str, ...] = ()
-    """Shown with the results. An imported file's say what was ignored."""
+    """Remarks that are shown with the results. An imported file's notes say what was ignored."""
 
     def events(self) -> Iterator[tuple[Event, str]]:
-        """All of them, each with its actor."""
+        """Yield every event, including nested ones, with the name of its actor."""
         for name, script in (*((name, actor.script) for name, actor in self.actors.items()), (EGO, self.story)):
             for event in script:
                 yield from event.walk(name)
@@ -181,11 +210,11 @@ class Scenario(Config):
         )
 
     def as_file(self) -> dict[str, Any]:
-        """The content of a file that gives this scenario."""
+        """Return the content of a scenario file that loads as this scenario."""
         return {"format": FORMAT, **self.model_dump(mode="json", exclude_defaults=True)}
 
     def save(self, path: str | Path) -> None:
-        """Write it as a new YAML file."""
+        """Write the scenario as a new YAML file. Raise an `InputError` if the path exists."""
         if Path(path).exists():
             raise InputError(f"{path} already exists, and nothing is overwritten.")
         content = self.as_file()
@@ -197,6 +226,6 @@ class Scenario(Config):
             try:
                 Path(path).write_text(text, encoding="utf-8")
             except OSError:
-                # The first part of a scenario would be a valid, and different, scenario.
+                # A truncated file could load as a valid but different scenario.
                 Path(path).unlink(missing_ok=True)
                 raise

@@ -1,4 +1,4 @@
-"""A suite is a list of scenarios, each with parameter values, or lists of values that make a grid."""
+"""Suites: lists of scenarios, each with parameter values, or with lists of values that make a grid."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,8 +23,12 @@ MAX_GRID = 10_000
 
 
 class SuiteEntry(Config):
+    """A scenario in a suite file. A bare name is short for `{scenario: ...}`."""
+
     scenario: str
+    """The name of a bundled scenario, or the path of a file relative to the suite's."""
     set: dict[str, Any] = Field({})
+    """Parameter values. Lists of values make a grid, with one run for each combination."""
 
     @model_validator(mode="before")
     @classmethod
@@ -33,34 +37,43 @@ class SuiteEntry(Config):
 
 
 class SuiteFile(Config):
+    """A jaywalk suite."""
+
     description: str = ""
+    """What the suite tests."""
     seeds: int | None = Field(None, ge=1)
-    """How many seeds a study takes, unless it is told."""
+    """The number of seeds that a study uses by default."""
     set: dict[str, Any] = Field({})
-    """For every entry that has these parameters and does not set them itself."""
+    """Parameter values for every entry that has those parameters and does not set them itself."""
     suite: tuple[SuiteEntry, ...] = Field(min_length=1)
+    """The scenarios."""
 
 
 @dataclass(frozen=True)
 class SuiteItem:
+    """A logical scenario with the parameter values of one point of its grid."""
+
     logical: LogicalScenario
     settings: dict[str, Any]
 
     def given(self, settings: Mapping[str, Any]) -> "SuiteItem":
-        """With those of some settings that its family has parameters for."""
+        """Return a copy that also has those of `settings` that are parameters of its scenario."""
         own = {name: value for name, value in settings.items() if name in self.logical.parameters}
         return SuiteItem(self.logical, self.settings | own)
 
 
 @dataclass(frozen=True)
 class Suite:
+    """A loaded suite, with its grids expanded."""
+
     name: str
     items: list[SuiteItem]
     seeds: int | None
+    """The number of seeds that a study uses by default, or None if the suite does not say."""
 
 
 def grid(settings: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Every combination, where a list stands for each of its values."""
+    """Return every combination of the settings, where a list stands for each of its values."""
     axes = [values if isinstance(values, list | tuple) else [values] for values in settings.values()]
     if not 0 < prod(map(len, axes)) <= MAX_GRID:
         raise InputError(f"the values of {', '.join(settings)} must make 1 to {MAX_GRID:,} combinations.")
@@ -72,11 +85,12 @@ def check_parameters(name: str, items: Iterable[SuiteItem], settings: Iterable[s
     check_declared(name, {parameter for item in items for parameter in item.logical.parameters}, settings)
 
 
-def _members(target: Source, settings: Mapping[str, Any], common: Mapping[str, Any]) -> list[SuiteItem]:
+def _expand(target: Source, settings: Mapping[str, Any], common: Mapping[str, Any]) -> list[SuiteItem]:
+    """Return an item for each point of a scenario's grid. `common` applies only where it has the parameter."""
     if not is_openscenario(target):
         logical, runs = LogicalScenario.load(target), [dict[str, Any]()]
     else:
-        from jaywalk.scenarios.openscenario.family import read_runs
+        from jaywalk.scenarios.openscenario.loading import read_runs
 
         logical, runs = read_runs(Path(str(target)).expanduser())
     shared = {name: value for name, value in common.items() if name in logical.parameters}
@@ -84,9 +98,9 @@ def _members(target: Source, settings: Mapping[str, Any], common: Mapping[str, A
 
 
 def load_suite(target: Source) -> Suite:
-    """A scenario is a suite of one."""
+    """Load a suite. A single scenario becomes a suite of one item, and a distribution file one of its runs."""
     if isinstance(target, Scenario) or is_openscenario(target):
-        items = _members(target, {}, {})
+        items = _expand(target, {}, {})
         return Suite(items[0].logical.name, items, None)
     library = SUITES if isinstance(target, str) and target.lower() in SUITES.names() else _TARGETS
     is_name = isinstance(target, str) and not Path(target).suffix and not os.path.isfile(target)
@@ -94,33 +108,36 @@ def load_suite(target: Source) -> Suite:
         raise unknown("scenario or suite", str(target), SCENARIOS.names() + SUITES.names())
     name, document = library.load(target)
     if "suite" not in document.data:
-        return Suite(name, _members(target, {}, {}), 1 if "seed" in document.data else None)
+        return Suite(name, _expand(target, {}, {}), 1 if "seed" in document.data else None)
     file, items = document.validate(SuiteFile, document.data), []
     for index, entry in enumerate(file.suite):
         try:
-            items += _members(SCENARIOS.find(entry.scenario, document.folder(["suite"])), entry.set, file.set)
+            items += _expand(SCENARIOS.find(entry.scenario, document.folder(["suite"])), entry.set, file.set)
         except InputError as error:
             raise document.error(["suite", index], str(error)) from None
-    known = {name for suite_item in items for name in suite_item.logical.parameters}
+    known = {name for item in items for name in item.logical.parameters}
     for key in file.set.keys() - known:
         raise document.error(["set", key], f"no scenario has this parameter. {suggestion(key, known)}")
     return Suite(name, items, file.seeds)
 
 
 def gather(targets: Sequence[Source], settings: Mapping[str, Any]) -> Suite:
-    """Members that are the same once `settings` override theirs count once, or one episode would pass for several."""
+    """Load several suites as one, and remove from its items the parameters that `settings` will override.
+
+    Items that are then identical are kept once, or else one episode would count as several.
+    """
     suites = [load_suite(target) for target in targets]
     items: dict[str, SuiteItem] = {}
-    for suite_item in (suite_item for suite in suites for suite_item in suite.items):
-        own = {name: value for name, value in suite_item.settings.items() if name not in settings}
+    for item in (item for suite in suites for item in suite.items):
+        own = {name: value for name, value in item.settings.items() if name not in settings}
         key = repr(
             (
-                suite_item.logical.name,
-                suite_item.logical.parameters,
-                suite_item.logical.document.data,
+                item.logical.name,
+                item.logical.parameters,
+                item.logical.document.data,
                 sorted(own.items()),
             )
         )
-        items.setdefault(key, SuiteItem(suite_item.logical, own))
+        items.setdefault(key, SuiteItem(item.logical, own))
     seeds = None if any(suite.seeds is None for suite in suites) else max(suite.seeds or 1 for suite in suites)
     return Suite("+".join(suite.name for suite in suites), list(items.values()), seeds)

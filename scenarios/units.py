@@ -1,4 +1,4 @@
-"""The bounded numbers and the places that scenario files are written in."""
+"""The bounded number types and the places that scenario files use."""
 
 from typing import Annotated, Self
 
@@ -20,19 +20,21 @@ Count = Annotated[int, Field(ge=0, le=MAX_ACTORS)]
 
 
 class Place(Config):
-    """Either `s` and `d`, relative to the ego's route, or `x` and `y` on the map."""
+    """A point: either `s` and `d`, relative to the ego's route, or `x` and `y` on the map."""
 
     s: Metres | None = None
-    """Along the route, from the ego's front bumper at time 0."""
+    """The distance along the ego's route from its front bumper at time 0, m."""
     d: Metres = 0.0
-    """To the left of the route."""
+    """The distance to the left of the ego's route, m."""
     x: Coordinate | None = None
+    """The x coordinate on the map, m."""
     y: Coordinate | None = None
+    """The y coordinate on the map, m."""
 
     @model_validator(mode="after")
     def _check_one_kind(self) -> Self:
         if not (self.s is None) == (self.x is not None) == (self.y is not None) or (self.s is None and self.d):
-            raise ValueError("give s, with d if you like, or else both x and y")
+            raise ValueError("give either s, with an optional d, or both x and y")
         return self
 
 

@@ -1,4 +1,4 @@
-"""Reads XML without its entities, and within a size limit."""
+"""Reads XML files within a size limit, and refuses entity declarations."""
 
 import io
 from pathlib import Path
@@ -10,6 +10,7 @@ from jaywalk.core.errors import InputError
 
 
 def read_limited(path: Path, limit: int) -> bytes:
+    """Return a file's content. Raise an `InputError` if it cannot be read or has more than `limit` bytes."""
     try:
         if path.stat().st_size > limit:
             raise InputError(f"{path}: it is larger than the limit of {limit // 10**6} MB.")
@@ -19,7 +20,7 @@ def read_limited(path: Path, limit: int) -> bytes:
 
 
 def parse_xml(content: bytes, name: str, root_tag: str) -> Any:
-    """The root element. Tags lose their namespace."""
+    """Return the root element, which must be a `root_tag`, with namespaces removed from all tags."""
     # Blank lines above the declaration move below it, where XML allows them, so that line numbers stay right.
     text = content.lstrip()
     text = text.replace(b">", b">" + b"\n" * content[: len(content) - len(text)].count(b"\n"), 1)
@@ -35,5 +36,5 @@ def parse_xml(content: bytes, name: str, root_tag: str) -> Any:
     for element in tree.iter(etree.Element):
         element.tag = etree.QName(element).localname
     if tree.getroot().tag != root_tag:
-        raise InputError(f"{name}: this is no {root_tag} file; its root is <{tree.getroot().tag}>.")
+        raise InputError(f"{name}: this is not an {root_tag} file. Its root is <{tree.getroot().tag}>.")
     return tree.getroot()

@@ -1,4 +1,4 @@
-"""An entity's private actions become events."""
+"""Translates an entity's private actions into events."""
 
 import math
 
@@ -6,9 +6,9 @@ from jaywalk.core.arrays import Floats
 from jaywalk.core.world.kinds import Kind
 from jaywalk.scenarios.openscenario.elements import Element
 from jaywalk.scenarios.openscenario.entities import Entities
-from jaywalk.scenarios.openscenario.positions import Spot
+from jaywalk.scenarios.openscenario.entity_paths import EntityPaths, trajectory_of
+from jaywalk.scenarios.openscenario.positions import Pose
 from jaywalk.scenarios.openscenario.triggers import Spec
-from jaywalk.scenarios.openscenario.ways import Ways, trajectory_of
 
 _SHAPES = {"step": "linear", "linear": "linear", "cubic": "cubic", "sinusoidal": "sine"}
 _DIMENSIONS = ("time", "rate", "distance")
@@ -21,37 +21,42 @@ _AUTOPILOT_KPH = 30.0
 
 
 def unwrapped(action: Element) -> list[Element]:
-    """The actions proper, without the elements that only group them."""
+    """Return the actions within an element, without the elements that only group them."""
     return [each for child in action.children() for each in unwrapped(child)] if action.tag in _GROUPS else [action]
 
 
 def places(points: Floats) -> list[Spec]:
+    """Return (P, 2) points, m, as the places of a scenario file."""
     return [{"x": x, "y": y} for x, y in points.round(6).tolist()]
 
 
 def kph_of(source: Element, attribute: str = "value") -> float:
+    """Return a speed attribute, which is in m/s, in km/h. Negative speeds are not supported."""
     if (speed := source.number(attribute)) < 0:
         raise source.unsupported("driving backwards")
     return 3.6 * speed
 
 
 def absolute_kph(action: Element) -> float | None:
-    """Of a speed action."""
+    """Return the target of a `<SpeedAction>`, km/h, or None if it is relative."""
     target = action["SpeedActionTarget"].one()
     return kph_of(target) if target.tag == "AbsoluteTargetSpeed" else None
 
 
 def is_step(dynamics: Element) -> bool:
+    """Return whether a transition's dynamics make it immediate."""
     return dynamics.word("dynamicsShape", _SHAPES) == "step" or not dynamics.number("value")
 
 
 class Actions:
-    def __init__(self, entities: Entities, ways: Ways, for_carla: bool) -> None:
-        self._entities, self._ways, self._for_carla = entities, ways, for_carla
+    """Translates the private actions of every entity but the ego."""
+
+    def __init__(self, entities: Entities, paths: EntityPaths, for_carla: bool) -> None:
+        self._entities, self._paths, self._for_carla = entities, paths, for_carla
         self._controlled = {name for name, entity in entities.all.items() if entity.controller}
 
     def event(self, action: Element, name: str) -> Spec | None:
-        """For an entity that is not the ego. None if there is nothing to do."""
+        """Return the event for an action of the entity `name`, or None if the action has no effect."""
         do: Spec | None
         match action.tag:
             case "SpeedAction":
@@ -67,7 +72,7 @@ class Actions:
             case "SynchronizeAction":
                 do = self._arrival(action)
             case "TeleportAction":
-                do = self.jump(name, self._ways.positions.spot(action["Position"]))
+                do = self.jump(name, self._paths.positions.pose(action["Position"]))
             case "FollowTrajectoryAction":
                 do = self._course(action, name)
             case tag if tag in CONTROLS:
@@ -90,7 +95,7 @@ class Actions:
         if not is_step(dynamics):
             key = {"time": "seconds", "rate": "accel", "distance": "run_up"}[dimension]
             return do | {key: amount, "shape": _SHAPES[dynamics.word("dynamicsShape", _SHAPES)]}
-        # ScenarioRunner takes a step's value for how long to keep the speed.
+        # ScenarioRunner reads a step's value as how long to hold the speed.
         held = {"hold_metres" if dimension == "distance" else "hold_seconds": amount} if self._for_carla else {}
         return do | {"seconds": 0.0} | held
 
@@ -130,27 +135,31 @@ class Actions:
         offset = action.number("targetLaneOffset", 0.0)
         if target.tag == "RelativeTargetLane":
             return do | {"lane": {"of": self._other(target), "by": target.whole("value")}, "shift": offset}
-        if (found := self._ways.positions.leg_from(self._ways.start(name))) is None:
+        if (in_lane := self._paths.positions.lane_position(self._paths.start(name))) is None:
             raise target.error(f"{name} does not start on a lane.")
-        (road, section, lane, _, forwards, s, _), left, _ = found
+        (road, section, lane, _, forwards, s, _), left, _ = in_lane
         if (wanted := target.whole("value")) not in road.lanes[section]:
             raise target.error(f"road {road.id}, on which {name} starts, has no lane {wanted}.")
-        return do | {"shift": (road.middle(wanted, s) - road.middle(lane, s) + offset) * (1 if forwards else -1) - left}
+        return do | {
+            "shift": (road.lane_centre(wanted, s) - road.lane_centre(lane, s) + offset) * (1 if forwards else -1) - left
+        }
 
     def _lane_offset(self, action: Element) -> Spec:
         dynamics, target = action["LaneOffsetActionDynamics"], action["LaneOffsetTarget"].one()
         shape, offset = dynamics.word("dynamicsShape", _SHAPES), target.number("value")
         if target.tag == "RelativeTargetLaneOffset":
-            found = self._ways.positions.leg_from(self._ways.start(self._entities.one(target)))
-            if found is None or self._entities.one(target) != self._entities.ego:
-                raise target.unsupported("an offset relative to any but the ego's in its lane")
-            offset += found[1]
+            in_lane = self._paths.positions.lane_position(self._paths.start(self._entities.one(target)))
+            if in_lane is None or self._entities.one(target) != self._entities.ego:
+                raise target.unsupported("an offset relative to anything but an ego that is in a lane")
+            offset += in_lane.left
         limit = 0.0 if shape == "step" else min(dynamics.number("maxLateralAcc", 0.0), 100.0)
         timing = {"shift_accel": limit} if limit else {"shift_seconds": 0.0}
         return {"lane": {}, "shift": offset, "shift_shape": _SHAPES[shape], **timing}
 
     def _arrival(self, action: Element) -> Spec:
-        own, master = (self._ways.positions.fixed(action[tag]) for tag in ("TargetPosition", "TargetPositionMaster"))
+        own, master = (
+            self._paths.positions.world_pose(action[tag]) for tag in ("TargetPosition", "TargetPositionMaster")
+        )
         arrival: Spec = {"at": {"x": own.x, "y": own.y}, "other_at": {"x": master.x, "y": master.y}}
         arrival["other"] = self._other(action, "masterEntityRef")
         if final := action.find("FinalSpeed"):
@@ -164,9 +173,10 @@ class Actions:
                 )
         return {"arrive": arrival}
 
-    def jump(self, name: str, spot: Spot) -> Spec:
-        course = {"path": places(self._ways.onward(name, spot).points), "lasts": False}
-        return {"follow": course | self._frame(spot.frame, name)}
+    def jump(self, name: str, pose: Pose) -> Spec:
+        """Return the action that teleports an entity to a pose, from which it follows its lane."""
+        course = {"path": places(self._paths.along_lanes(name, pose).points), "lasts": False}
+        return {"follow": course | self._frame(pose.frame, name)}
 
     def _frame(self, frame: str | None, name: str) -> Spec:
         return (
@@ -176,7 +186,7 @@ class Actions:
         )
 
     def _course(self, action: Element, name: str) -> Spec:
-        points, times, frame = self._ways.positions.trajectory(trajectory_of(action), name)
+        points, times, frame = self._paths.positions.trajectory(trajectory_of(action), name)
         course: Spec = {"path": places(points), "start": action.number("initialDistanceOffset", 0.0)}
         if timing := timing_of(action):
             if not times or course["start"]:
@@ -205,7 +215,7 @@ class Actions:
 
 
 def timing_of(action: Element) -> Element | None:
-    """Of a FollowTrajectoryAction. In either following mode, the trajectory is kept exactly."""
+    """Return the `<Timing>` of a `<FollowTrajectoryAction>`, if any. Both following modes track it exactly."""
     action.find("TrajectoryFollowingMode")
     reference = action.find("TimeReference")
     chosen = reference.find("None", "Timing") if reference else None

@@ -1,4 +1,4 @@
-"""A parameter distribution file: the sets of values to run its scenario with."""
+"""Reads a parameter distribution file, which gives the sets of values to run a scenario with."""
 
 import math
 from collections.abc import Callable
@@ -11,13 +11,13 @@ from jaywalk.scenarios.expressions import Value
 from jaywalk.scenarios.openscenario.elements import Element
 
 MAX_RUNS = 10_000
-_TRIES = 1000
+_MAX_TRIES = 1000
 
 Values = dict[str, Value]
 
 
 def _written(element: Element) -> str:
-    """Left as written, since an expression may use the scenario's parameters."""
+    """Return a value as it is written, since an expression may use the scenario's parameters."""
     if "value" not in element:
         raise element.error("it lacks the attribute value.")
     return element.node.attributes["value"]
@@ -77,14 +77,15 @@ def _draw(kind: Element, rng: np.random.Generator) -> Value:
             raise kind.unsupported()
     low, high = _limits(kind) if kind.find("Range") else (-math.inf, math.inf)
     if kind.number("expectedValue" if kind.tag == "PoissonDistribution" else "variance") < 0:
-        raise kind.error("its spread is negative.")
-    for _ in range(_TRIES):
+        raise kind.error("its variance is negative.")
+    for _ in range(_MAX_TRIES):
         if low <= (value := float(unbounded[kind.tag]())) <= high:
             return value
-    raise kind.error("its Range holds next to none of it.")
+    raise kind.error("almost none of the distribution lies within its Range.")
 
 
 def runs_of(distribution: Element) -> list[Values]:
+    """Return the parameter values of each run of a `<ParameterValueDistribution>`."""
     kind = distribution.one("Deterministic", "Stochastic")
     axes = [_axis(each) for each in kind.children()] if kind.tag == "Deterministic" else None
     runs = kind.whole("numberOfTestRuns") if axes is None else math.prod(map(len, axes))

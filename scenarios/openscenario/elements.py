@@ -1,4 +1,4 @@
-"""Elements of a file, seen with their parameters filled in. Whatever nobody reads is reported, never passed over."""
+"""The XML elements of a file, with their parameters substituted. Every element that is not read gets reported."""
 
 import hashlib
 from collections import ChainMap
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from jaywalk.core.errors import InputError, suggestion
 from jaywalk.scenarios.expressions import Value, evaluate
-from jaywalk.scenarios.openscenario.parameters import RULES, as_flag, as_number, as_text, like, resolve, typed
+from jaywalk.scenarios.openscenario.parameters import RULES, as_flag, as_number, as_text, resolve, typed, typed_like
 from jaywalk.scenarios.xml_files import parse_xml, read_limited
 
 MAX_BYTES = 20_000_000
@@ -32,7 +32,7 @@ Read = TypeVar("Read")
 
 
 class Node(NamedTuple):
-    """Unlike lxml's elements, it can be sent to workers."""
+    """A raw XML element. Unlike lxml's, it can be pickled and sent to workers."""
 
     tag: str
     attributes: dict[str, str]
@@ -40,28 +40,32 @@ class Node(NamedTuple):
     children: tuple["Node", ...]
 
 
-class File(NamedTuple):
+class SourceFile(NamedTuple):
+    """A parsed file, with the SHA-256 digest of its content."""
+
     path: Path
     root: Node
     digest: str
 
 
-def read_file(path: Path) -> File:
+def read_file(path: Path) -> SourceFile:
+    """Parse an OpenSCENARIO file, or raise an `InputError`."""
+
     def node(element: Any) -> Node:
         return Node(element.tag, dict(element.attrib), element.sourceline, tuple(map(node, element)))
 
     content = read_limited(path, MAX_BYTES)
-    return File(path, node(parse_xml(content, str(path), "OpenSCENARIO")), hashlib.sha256(content).hexdigest())
+    return SourceFile(path, node(parse_xml(content, str(path), "OpenSCENARIO")), hashlib.sha256(content).hexdigest())
 
 
 def beside(file: Path, named: str) -> Path:
-    """A path that a file names, which may have been written on Windows."""
+    """Resolve a path relative to the file that names it. It may have Windows separators."""
     return file.parent / named.strip().replace("\\", "/")
 
 
 @dataclass
-class Reading:
-    """What one reading of a scenario has met so far."""
+class ReadContext:
+    """The state of one translation: the catalogs, the elements that have been read, and the notes for the user."""
 
     catalogs: dict[str, dict[str, tuple[Path, Node]]] = field(default_factory=dict)
     seen: set[int] = field(default_factory=set)
@@ -71,12 +75,14 @@ class Reading:
     globals: Mapping[str, Value] = field(default_factory=dict)
     references: int = 0
 
-    def open(self, file: File, settings: Mapping[str, Value]) -> "Element":
+    def open(self, file: SourceFile, settings: Mapping[str, Value]) -> "Element":
+        """Return a file's root element, with `settings` in place of its parameters' defaults."""
         root = self.roots[id(file.root)] = Element(file.root, file.path, {}, self, settings)
         self.globals = root.scope
         return root
 
-    def load_catalogs(self, locations: "Element", read: Callable[[Path], File]) -> None:
+    def load_catalogs(self, locations: "Element", read: Callable[[Path], SourceFile]) -> None:
+        """Index the entries of all catalogs in the folders that `<CatalogLocations>` names."""
         folders = {beside(locations.path, kind["Directory"].text("path")) for kind in locations.children()}
         paths = sorted({path.resolve() for folder in folders for path in folder.glob("*.[xX][oO][sS][cC]")})
         if (
@@ -91,7 +97,8 @@ class Reading:
                 entries = self.catalogs.setdefault(catalog.attributes.get("name", ""), {})
                 entries |= {entry.attributes.get("name", ""): (path, entry) for entry in catalog.children}
 
-    def account_for_the_rest(self) -> None:
+    def report_unread(self) -> None:
+        """Raise an `InputError` for an element that was not read, or add a note if it is only cosmetic."""
         pending = [(root.path, root.node) for root in self.roots.values()]
         while pending:
             path, node = pending.pop()
@@ -106,19 +113,21 @@ class Reading:
 
 
 class Element:
+    """An XML element with the parameters in its scope. Creating it marks it as read."""
+
     def __init__(
         self,
         node: Node,
         path: Path,
         scope: Mapping[str, Value],
-        reading: Reading,
+        context: ReadContext,
         given: Mapping[str, Value] | None = None,
         nesting: int = 0,
     ) -> None:
-        """`given` replaces the values that its own declarations give to parameters."""
+        """The values in `given` replace the defaults of the parameters that it declares."""
         self.node, self.tag, self.path, self.scope = node, node.tag, path, scope
-        self.reading, self._nesting = reading, nesting
-        reading.seen.add(id(node))
+        self.context, self._nesting = context, nesting
+        context.seen.add(id(node))
         if declarations := self.find("ParameterDeclarations"):
             self._declare(declarations, given or {})
 
@@ -138,12 +147,14 @@ class Element:
 
     @property
     def declared_name(self) -> str:
+        """The name in a declaration, without a leading `$`."""
         return self.node.attributes.get("name", "").removeprefix("$")
 
     def check_constraints(self, value: Value) -> None:
+        """Raise an `InputError` if a value satisfies none of this declaration's constraint groups."""
         groups = [
             [
-                (RULES[each.word("rule", RULES)], each.read("value", lambda v: like(v, value)))
+                (RULES[each.word("rule", RULES)], each.read("value", lambda v: typed_like(v, value)))
                 for each in group.children()
             ]
             for group in self.children("ConstraintGroup")
@@ -154,61 +165,68 @@ class Element:
             raise self.error(f"{self.declared_name} must be {allowed}, not {as_text(value)}.")
 
     def error(self, problem: str) -> InputError:
+        """Return an error that gives this element's file, line and tag."""
         return InputError(f"{self.path}, line {self.node.line}: <{self.tag}>: {problem}")
 
     def unsupported(self, what: str = "it") -> InputError:
+        """Return the error for a feature that cannot be simulated."""
         return self.error(
             f"{what} is not supported, and leaving it out could change what happens. See docs/openscenario.md."
         )
 
     def note(self, text: str) -> None:
-        self.reading.notes[f"{self.path.name}, line {self.node.line}: <{self.tag}> {text}."] = None
+        """Add a note about this element to the results. `text` continues a sentence that starts with its tag."""
+        self.context.notes[f"{self.path.name}, line {self.node.line}: <{self.tag}> {text}."] = None
 
     def dismiss(self) -> None:
-        """Nothing within it matters."""
-        self.reading.dismissed.add(id(self.node))
+        """Mark this element and all within it as read."""
+        self.context.dismissed.add(id(self.node))
 
     def ignore(self, why: str = "it moves nothing") -> None:
+        """Dismiss this element, and tell the user why in a note."""
         self.dismiss()
         self.note(f"is ignored: {why}")
 
     def children(self, *tags: str) -> list["Element"]:
+        """Return the children that have one of the tags, or all of them if no tag is given."""
         nodes = (node for node in self.node.children if not tags or node.tag in tags)
-        return [Element(node, self.path, self.scope, self.reading, nesting=self._nesting) for node in nodes]
+        return [Element(node, self.path, self.scope, self.context, nesting=self._nesting) for node in nodes]
 
     def find(self, *tags: str) -> "Element | None":
-        found = self.children(*tags)
-        if len(found) > 1:
-            raise found[1].error(f"<{self.tag}> has a <{found[0].tag}> already.")
-        return found[0] if found else None
+        """Return the child that has one of the tags, or None. Raise an `InputError` if there are several."""
+        matches = self.children(*tags)
+        if len(matches) > 1:
+            raise matches[1].error(f"<{self.tag}> has a <{matches[0].tag}> already.")
+        return matches[0] if matches else None
 
     def __getitem__(self, tag: str) -> "Element":
         return self.one(tag)
 
     def one(self, *tags: str) -> "Element":
-        """Its only child of some tags, or its only child at all. A catalog reference gives the entry."""
-        if (found := self.find(*tags)) is None:
+        """Like `find`, but the child is required, and a catalog reference is replaced by its entry."""
+        if (child := self.find(*tags)) is None:
             raise self.error(f"it needs <{'> or <'.join(tags)}>." if tags else "it is empty.")
-        return found.entry()
+        return child.entry()
 
     def entry(self) -> "Element":
+        """Return the catalog entry that a `<CatalogReference>` refers to. Any other element returns itself."""
         if self.tag != "CatalogReference":
             return self
-        reading, catalog, name = self.reading, self.text("catalogName"), self.text("entryName")
-        if catalog not in reading.catalogs:
+        context, catalog, name = self.context, self.text("catalogName"), self.text("entryName")
+        if catalog not in context.catalogs:
             raise self.error(
-                f"no catalog '{catalog}' is in the CatalogLocations. {suggestion(catalog, reading.catalogs)}"
+                f"no catalog '{catalog}' is in the CatalogLocations. {suggestion(catalog, context.catalogs)}"
             )
-        if name not in reading.catalogs[catalog]:
-            raise self.error(f"{catalog} has no entry '{name}'. {suggestion(name, reading.catalogs[catalog])}")
-        reading.references += 1
-        if reading.references > MAX_REFERENCES or self._nesting >= MAX_NESTING:
+        if name not in context.catalogs[catalog]:
+            raise self.error(f"{catalog} has no entry '{name}'. {suggestion(name, context.catalogs[catalog])}")
+        context.references += 1
+        if context.references > MAX_REFERENCES or self._nesting >= MAX_NESTING:
             raise self.error(f"catalog references are past the limit of {MAX_REFERENCES:,}, or {MAX_NESTING} deep.")
         assignments = [each for group in self.children("ParameterAssignments") for each in group.children()]
         given = {each.node.attributes.get("parameterRef", "").removeprefix("$"): each for each in assignments}
-        path, node = reading.catalogs[catalog][name]
+        path, node = context.catalogs[catalog][name]
         values = {key: each.read("value", lambda value: value) for key, each in given.items()}
-        entry = reading.roots[id(node)] = Element(node, path, reading.globals, reading, values, self._nesting + 1)
+        entry = context.roots[id(node)] = Element(node, path, context.globals, context, values, self._nesting + 1)
         for key in given.keys() - entry.scope.keys():
             given[key].ignore(f"{name} declares no parameter {key}")
         return entry
@@ -217,6 +235,7 @@ class Element:
         return attribute in self.node.attributes
 
     def read(self, attribute: str, convert: Callable[[Value], Read], default: Read | None = None) -> Read:
+        """Evaluate and convert an attribute. It is required unless there is a default."""
         if attribute not in self:
             if default is None:
                 raise self.error(f"it lacks the attribute {attribute}.")
@@ -227,19 +246,23 @@ class Element:
             raise self.error(f"{attribute}: {error}") from None
 
     def text(self, attribute: str, default: str | None = None) -> str:
+        """Return an attribute as text."""
         return self.read(attribute, as_text, default)
 
     def number(self, attribute: str, default: float | None = None) -> float:
+        """Return an attribute as a finite number."""
         return self.read(attribute, as_number, default)
 
     def whole(self, attribute: str, default: int | None = None) -> int:
+        """Return an attribute as an integer."""
         return self.read(attribute, lambda value: int(typed(value, "integer")), default)
 
     def flag(self, attribute: str, default: bool | None = None) -> bool:
+        """Return an attribute as a boolean."""
         return self.read(attribute, as_flag, default)
 
     def word(self, attribute: str, known: Collection[str], default: str | None = None) -> str:
-        """One of the known words, as the standard spells it, whatever its letter case in the file."""
+        """Return an attribute that is one of the `known` words, spelled as there, whatever its case in the file."""
         text, spellings = self.text(attribute, default).strip(), {word.lower(): word for word in known}
         if text.lower() not in spellings:
             raise self.error(f"{attribute}: '{text}' is not supported. {suggestion(text, known)}")

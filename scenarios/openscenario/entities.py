@@ -1,4 +1,4 @@
-"""Who takes part: kinds and boxes, and which of them is the ego."""
+"""Reads the entities: their kinds, their bounding boxes, and which of them is the ego."""
 
 from typing import Any, NamedTuple
 
@@ -22,15 +22,19 @@ _TALLEST_CHILD = 1.45
 
 
 class Entity(NamedTuple):
+    """One `<ScenarioObject>`."""
+
     element: Element
-    """Its Vehicle, Pedestrian or MiscObject."""
+    """Its `<Vehicle>`, `<Pedestrian>` or `<MiscObject>`."""
     kind: Kind
     size: list[float]
+    """Its length, width and height, m."""
     centre: tuple[float, float]
+    """How far its box's centre lies ahead and to the left of its reference point, m."""
     controller: Element | None
 
     def as_vehicle(self) -> dict[str, Any]:
-        """The ego's body. What the file leaves out, or gives past the model's limits, is the default car's."""
+        """Return the ego's `Vehicle` keys. A value that is missing or out of range is the default car's."""
         usual, axles, performance = Vehicle(), self.element.find("Axles"), self.element.find("Performance")
         body = {"length": self.size[0], "width": self.size[1], "rear_axle": self.centre[0] or usual.rear_axle}
         if axles and (front := axles.find("FrontAxle")):
@@ -63,7 +67,7 @@ def _entity(scenario_object: Element, for_carla: bool) -> Entity:
     controllers = scenario_object.children("ObjectController")
     for controller in controllers:
         controller.dismiss()
-    # CARLA places an actor by its middle.
+    # CARLA places an actor by the centre of its box.
     return Entity(
         element,
         kind,
@@ -74,6 +78,8 @@ def _entity(scenario_object: Element, for_carla: bool) -> Entity:
 
 
 class Entities:
+    """The entities of a file by name, and the name of the ego."""
+
     def __init__(self, entities: Element, for_carla: bool, ego: str) -> None:
         objects = entities.children("ScenarioObject")
         self.all = {each.text("name"): _entity(each, for_carla) for each in objects}
@@ -95,24 +101,27 @@ class Entities:
         return marked, name.lower() in _EGO_NAMES, name.lower().startswith(_EGO_NAMES)
 
     def of_type(self, by_type: Element) -> list[str]:
+        """Return the names of the entities that match a `<ByType>`."""
         wanted = by_type.word("objectType" if "objectType" in by_type else "type", (*_TYPES.values(), "external"))
         return [name for name, entity in self.all.items() if _TYPES[entity.element.tag] == wanted]
 
     def named(self, reference: Element, attribute: str = "entityRef") -> list[str]:
-        """The entity that an element names, or the members of a selection."""
+        """Return the name of the entity that an element refers to, or those of a selection's members."""
         if members := self._selections.get(reference.text(attribute)):
-            found = (self.of_type(each) if each.tag == "ByType" else [self.one(each)] for each in members.children())
-            return [name for names in found for name in names]
+            groups = (self.of_type(each) if each.tag == "ByType" else [self.one(each)] for each in members.children())
+            return [name for names in groups for name in names]
         return [self.one(reference, attribute)]
 
     def one(self, reference: Element, attribute: str = "entityRef") -> str:
+        """Return the name of the single entity that an element refers to."""
         return self.known(reference, reference.text(attribute))
 
     def known(self, source: Element, name: str) -> str:
+        """Return `name`, or raise an `InputError` at `source` if no entity has it."""
         if name not in self.all:
             raise source.error(f"there is no entity '{name}'. {suggestion(name, self.all)}")
         return name
 
     def actor(self, name: str) -> str:
-        """Its name in the scenario."""
+        """Return an entity's name as an actor of the scenario."""
         return EGO if name == self.ego else f"{name} (entity)" if name == EGO else name

@@ -9,7 +9,7 @@ from jaywalk.core.errors import InputError, unknown
 from jaywalk.scenarios.expressions import ARITHMETIC, Grammar, Value, evaluate
 
 _PREFIX = "_"
-"""Keeps a parameter called `pi` or `in` apart from the expression's own words."""
+"""This prefix keeps a parameter called `pi` or `in` apart from constants and keywords."""
 _CONSTANTS: dict[str, Value] = {"pi": math.pi, "true": True, "false": False}
 _GRAMMAR: Grammar = {
     **ARITHMETIC,
@@ -30,7 +30,7 @@ RULES = {
 
 
 def resolve(text: str, scope: Mapping[str, Value]) -> Value:
-    """The value of an attribute."""
+    """Return the value of an attribute, with its `$name` reference or `${...}` expression evaluated."""
     written = text.strip()
     if not written.startswith("$"):
         return text
@@ -49,12 +49,14 @@ def _look_up(name: str, scope: Mapping[str, Value]) -> Value:
 
 
 def as_text(value: Value) -> str:
+    """Return a value as the standard writes it."""
     if isinstance(value, bool):
         return str(value).lower()
     return value if isinstance(value, str) else f"{value:.15g}"
 
 
 def as_number(value: Value) -> float:
+    """Convert a value to a finite number, or raise an `InputError`."""
     try:
         number = float(value)
     except ValueError:
@@ -65,21 +67,24 @@ def as_number(value: Value) -> float:
 
 
 def as_flag(value: Value) -> bool:
+    """Convert a value to a boolean, or raise an `InputError`."""
     if (word := as_text(value).strip().lower()) not in ("true", "false", "1", "0"):
         raise InputError(f"'{value}' is neither true nor false.")
     return word in ("true", "1")
 
 
 def typed(value: Value, kind: str) -> Value:
+    """Convert a value to one of the standard's parameter types, or raise an `InputError`."""
     if kind in _TEXTS:
         return as_text(value)
     if kind == "boolean":
         return as_flag(value)
     number = as_number(value)
     if kind != "double" and (not number.is_integer() or (kind.startswith("unsigned") and number < 0)):
-        raise InputError(f"{as_text(value)} is no {kind}.")
+        raise InputError(f"{as_text(value)} is not a valid {kind}.")
     return number
 
 
-def like(value: Value, example: Value) -> Value:
+def typed_like(value: Value, example: Value) -> Value:
+    """Convert a value to the type of `example`, or raise an `InputError`."""
     return typed(value, "boolean" if isinstance(example, bool) else "string" if isinstance(example, str) else "double")

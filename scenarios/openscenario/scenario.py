@@ -1,4 +1,4 @@
-"""Puts one reading of a file together, as the content of a scenario file."""
+"""Translates an OpenSCENARIO file into the content of a scenario file."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -9,32 +9,32 @@ import numpy as np
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.scenarios.expressions import Value
 from jaywalk.scenarios.openscenario.actions import places
-from jaywalk.scenarios.openscenario.elements import Element, File, Reading
+from jaywalk.scenarios.openscenario.elements import Element, ReadContext, SourceFile
 from jaywalk.scenarios.openscenario.entities import Entities
+from jaywalk.scenarios.openscenario.entity_paths import EntityPaths
 from jaywalk.scenarios.openscenario.environment import weather_of
 from jaywalk.scenarios.openscenario.maps import find_map
 from jaywalk.scenarios.openscenario.parameters import as_number, as_text
-from jaywalk.scenarios.openscenario.storyboard import Storyboard
-from jaywalk.scenarios.openscenario.survey import Survey, survey_of
+from jaywalk.scenarios.openscenario.storyboard import StoryBuilder
 from jaywalk.scenarios.openscenario.triggers import Spec, Triggers, Variables
-from jaywalk.scenarios.openscenario.ways import Ways
-from jaywalk.scenarios.roads.opendrive import MAX_BYTES, parse_opendrive
-from jaywalk.scenarios.xml_files import read_limited
+from jaywalk.scenarios.roads.network import RoadNetwork
+from jaywalk.scenarios.roads.opendrive import read_map
 
 EXTRA_PARAMETERS = {
     "ego_kph": "the speed that the agent is to hold",
     "ego_entity": "the entity that the agent drives",
     "road_file": "the OpenDRIVE map",
 }
-"""What users may set beside a file's own parameters."""
+"""The parameters that users may set in addition to a file's own."""
 _USUAL_KPH = 30.0
 _OPEN_SECONDS = 120.0
 """Without a time in the stop trigger, the goal lies at most this far ahead at the ego's speed."""
 _REACH = 3000.0
+"""The length of lane that an entity's path covers beyond its route, m."""
 
 
 def header_of(root: Element) -> tuple[str, int]:
-    """The description and the minor version."""
+    """Return the file's description and minor version. Raise an `InputError` unless it is version 1.0 to 1.3."""
     header = root["FileHeader"]
     version = (header.whole("revMajor"), header.whole("revMinor"))
     if not (1, 0) <= version <= (1, 3):
@@ -42,94 +42,94 @@ def header_of(root: Element) -> tuple[str, int]:
     return header.node.attributes.get("description", ""), version[1]
 
 
-def _survey(root: Element, chosen: str) -> tuple[Path, Survey]:
+def _read_network(root: Element, chosen: str) -> tuple[Path, RoadNetwork]:
     logic_file = root["RoadNetwork"]["LogicFile"]
     path = find_map(logic_file, chosen).resolve()
-    content = read_limited(path, MAX_BYTES)
-    parse_opendrive(content, str(path))
+    network = read_map(path).network
     try:
-        return path, survey_of(content, str(path))
+        network.check_lane_ids()
     except (TypeError, ValueError) as error:
         raise logic_file.error(f"{path} has a lane without a proper id: {error}.") from None
+    return path, network
 
 
-def _last_moment(until: Spec | None) -> float:
-    """The time by which a condition is sure to have held."""
+def _end_time(until: Spec | None) -> float:
+    """Return the time, s, by which a condition is certain to have held. It may be infinite."""
     groups = [group["checks"] for group in (until, *until["or_else"])] if until else []
     timed = (checks for checks in groups if all(c["of"] == "time" and c["rule"] in (">", ">=") for c in checks))
     return float(min((max(c["value"] + c["delay"] for c in checks) for checks in timed), default=math.inf))
 
 
-def _ego(board: Storyboard, entities: Entities, given_kph: Value | None, seconds: float) -> Spec:
-    entity, first_kph = entities.all[entities.ego], board.first_kph.get(entities.ego, 0.0)
-    kph = max([first_kph, *board.ego_kphs])
+def _ego(builder: StoryBuilder, entities: Entities, given_kph: Value | None, seconds: float) -> Spec:
+    entity, start_kph = entities.all[entities.ego], builder.start_kph.get(entities.ego, 0.0)
+    kph = max([start_kph, *builder.ego_kphs])
     if given_kph is not None:
-        kph, first_kph = as_number(given_kph), as_number(given_kph) if first_kph else 0.0
+        kph, start_kph = as_number(given_kph), as_number(given_kph) if start_kph else 0.0
     elif not kph:
         kph = _USUAL_KPH
         entity.element.note(f"gets no speed, so the agent is to hold {kph:g} km/h; set ego_kph for another")
-    (points, goal), vehicle = board.ego_way(), entity.as_vehicle()
+    (points, goal), vehicle = builder.ego_path(), entity.as_vehicle()
     if behind := vehicle["rear_axle"] - entity.centre[0]:
         points = np.vstack([Polyline.through(points).pose(-behind)[:2], points])
     distance = min(goal - vehicle["length"] * (goal > 20), kph / 3.6 * seconds + 20)
     return {
         "kph": kph,
-        "start_kph": first_kph,
+        "start_kph": start_kph,
         "path": points.round(6).tolist(),
         "distance": distance,
         "vehicle": vehicle,
     }
 
 
-def _actor(name: str, board: Storyboard, entities: Entities, ways: Ways) -> Spec:
-    entity, start, kph = entities.all[name], ways.start(name), board.first_kph.get(name, 0.0)
+def _actor(name: str, builder: StoryBuilder, entities: Entities, paths: EntityPaths) -> Spec:
+    entity, start, kph = entities.all[name], paths.start(name), builder.start_kph.get(name, 0.0)
     actor = {"kind": entity.kind.name.lower(), "size": entity.size, "centre": entity.centre, "kph": kph}
-    first, *path = places(ways.first(name).points)
-    if kph or board.moved_by[name]:
+    first, *path = places(paths.first(name).points)
+    if kph or builder.moved_by[name]:
         return actor | {"at": first, "path": path, "stops": False}
     return actor | {"at": {"x": start.x, "y": start.y}, "heading_deg": math.degrees(start.heading) % 360}
 
 
 def read_scenario(
-    file: File, settings: Mapping[str, Value], read: Callable[[Path], File]
+    file: SourceFile, settings: Mapping[str, Value], read: Callable[[Path], SourceFile]
 ) -> tuple[Spec, Mapping[str, Value]]:
-    """The scenario, and the values of the file's parameters. `read` opens catalogs."""
-    reading = Reading()
-    root = reading.open(file, settings)
+    """Return the scenario's content and the values of the file's parameters. `read` opens catalog files."""
+    context = ReadContext()
+    root = context.open(file, settings)
     extra = {name: value for name, value in settings.items() if name not in root.scope}
     (description, minor_version), storyboard = header_of(root), root["Storyboard"]
     for_carla = description.startswith("CARLA:")
     if locations := root.find("CatalogLocations"):
-        reading.load_catalogs(locations, read)
-    map_path, survey = _survey(root, as_text(extra.get("road_file", "")))
+        context.load_catalogs(locations, read)
+    map_path, network = _read_network(root, as_text(extra.get("road_file", "")))
     entities = Entities(root["Entities"], for_carla, as_text(extra.get("ego_entity", "")))
-    ways, variables = Ways(survey, entities, minor_version, for_carla, _REACH), Variables(root)
-    triggers = Triggers(entities, ways.positions, variables, for_carla)
-    board = Storyboard(entities, ways, variables, triggers, for_carla)
-    story = board.read(storyboard)
-    ways.event = storyboard
-    until, ways.event = triggers.condition(storyboard.find("StopTrigger")), None
-    board.link()
+    paths, variables = EntityPaths(network, entities, minor_version, for_carla, _REACH), Variables(root)
+    triggers = Triggers(entities, paths.positions, variables, for_carla)
+    builder = StoryBuilder(entities, paths, variables, triggers, for_carla)
+    story = builder.read(storyboard)
+    paths.event = storyboard
+    until, paths.event = triggers.condition(storyboard.find("StopTrigger")), None
+    builder.link()
     if for_carla and until is None and story:
         # ScenarioRunner ends once the stories are over.
         checks = [{"of": "done", "name": each.setdefault("name", f"story {n}")} for n, each in enumerate(story)]
         until = {"checks": checks, "or_else": []}
 
-    last_moment = _last_moment(until)
-    ego = _ego(board, entities, extra.get("ego_kph"), _OPEN_SECONDS if math.isinf(last_moment) else last_moment)
-    seconds = 1.5 * ego["distance"] / max(ego["kph"] / 3.6, 0.1) + 30 if math.isinf(last_moment) else last_moment + 0.2
+    end_time = _end_time(until)
+    ego = _ego(builder, entities, extra.get("ego_kph"), _OPEN_SECONDS if math.isinf(end_time) else end_time)
+    seconds = 1.5 * ego["distance"] / max(ego["kph"] / 3.6, 0.1) + 30 if math.isinf(end_time) else end_time + 0.2
     names = [name for name in entities.all if name != entities.ego]
     scenario = {
         "description": description,
         "duration": min(seconds, 3600.0),
         "road": {"file": str(map_path), "scenery": "open"},
-        "weather": {"street_lamps": survey.has_street_lamps}
-        | (weather_of(board.environments[0]) if board.environments else {}),
+        "weather": {"street_lamps": network.has_street_lamps}
+        | (weather_of(builder.environments[0]) if builder.environments else {}),
         "ego": ego,
-        "actors": {entities.actor(name): _actor(name, board, entities, ways) for name in names},
+        "actors": {entities.actor(name): _actor(name, builder, entities, paths) for name in names},
         "story": story,
-        "variables": variables.first_values,
+        "variables": variables.initial_values,
         "until": until,
     }
-    reading.account_for_the_rest()
-    return scenario | {"notes": list(reading.notes)}, dict(root.scope) | extra
+    context.report_unread()
+    return scenario | {"notes": list(context.notes)}, dict(root.scope) | extra

@@ -1,4 +1,4 @@
-"""The storyboard becomes a scenario's story: a tree of events."""
+"""Translates the storyboard into a scenario's story, which is a tree of events."""
 
 from collections import defaultdict
 from itertools import takewhile
@@ -22,32 +22,35 @@ from jaywalk.scenarios.openscenario.actions import (
 )
 from jaywalk.scenarios.openscenario.elements import Element
 from jaywalk.scenarios.openscenario.entities import Entities
-from jaywalk.scenarios.openscenario.positions import Spot
+from jaywalk.scenarios.openscenario.entity_paths import EntityPath, EntityPaths, absent_pose, trajectory_of
+from jaywalk.scenarios.openscenario.positions import Pose
 from jaywalk.scenarios.openscenario.triggers import Spec, Triggers, Variables
-from jaywalk.scenarios.openscenario.ways import Way, Ways, off_stage, trajectory_of
 
 _PARTS = {"Story": ("Act",), "Act": ("ManeuverGroup",), "ManeuverGroup": ("Maneuver", "CatalogReference")}
 _PARTS |= {"Maneuver": ("Event",), "Event": ("Action",)}
 _PRIORITIES = {"override": "override", "overwrite": "override", "skip": "skip", "parallel": "parallel"}
-_AGENTS_OWN = {"SpeedAction", "SpeedProfileAction", "LongitudinalDistanceAction", "SynchronizeAction", *CONTROLS}
-_AGENTS_OWN |= {"LaneChangeAction", "LaneOffsetAction", "LateralDistanceAction"}
+_DRIVING_ACTIONS = {"SpeedAction", "SpeedProfileAction", "LongitudinalDistanceAction", "SynchronizeAction", *CONTROLS}
+_DRIVING_ACTIONS |= {"LaneChangeAction", "LaneOffsetAction", "LateralDistanceAction"}
 
 
-class Storyboard:
+class StoryBuilder:
+    """Builds the story, and collects the entities' initial speeds and the environment on the way."""
+
     def __init__(
-        self, entities: Entities, ways: Ways, variables: Variables, triggers: Triggers, for_carla: bool
+        self, entities: Entities, paths: EntityPaths, variables: Variables, triggers: Triggers, for_carla: bool
     ) -> None:
-        self._entities, self._ways, self._variables, self._triggers = entities, ways, variables, triggers
-        self._actions = Actions(entities, ways, for_carla)
+        self._entities, self._paths, self._variables, self._triggers = entities, paths, variables, triggers
+        self._actions = Actions(entities, paths, for_carla)
         self._named: list[tuple[str, list[str], Spec]] = []
         self._ego_trajectory: Element | None = None
-        self.first_kph: dict[str, float] = {}
+        self.start_kph: dict[str, float] = {}
         self.ego_kphs: list[float] = []
         self.moved_by: dict[str, set[int]] = defaultdict(set)
-        """For each entity, the story's events that move it; 0 stands for Init."""
+        """For each entity, the ids of the storyboard's events that move it. Init has the id 0."""
         self.environments: list[Element] = []
 
     def read(self, storyboard: Element) -> list[Spec]:
+        """Return the events for a `<Storyboard>`'s Init actions and its `<Story>` elements."""
         init = storyboard["Init"]["Actions"]
         private = [
             (name, action)
@@ -56,29 +59,29 @@ class Storyboard:
             for wrapped in group.children("PrivateAction")
             for action in unwrapped(wrapped)
         ]
-        stories = storyboard.children("Story")
-        self._ways.added = _added(storyboard) & self._entities.all.keys()
+        story_elements = storyboard.children("Story")
+        self._paths.added = _added(storyboard) & self._entities.all.keys()
         left = [(name, action) for name, action in private if not self._sets_start(action, name)]
         events = [self._global(action, at_start=True) for action in init.children("GlobalAction", "UserDefinedAction")]
         events += [self._private(action, name) for name, action in left]
-        story = [event for event in events if event] + [self._element(each, [], []) for each in stories]
-        self._ways.event = None
+        story = [event for event in events if event] + [self._element(each, [], []) for each in story_elements]
+        self._paths.event = None
         return story
 
     def _sets_start(self, action: Element, name: str) -> bool:
-        """Takes an Init action into the entity's first state. Returns whether that is all there is to it."""
+        """Apply an Init action to the entity's initial state. Return whether it then needs no event."""
         if action.tag == "TeleportAction":
-            self._ways.teleports[name] = action
+            self._paths.teleports[name] = action
             return True
         if action.tag == "FollowTrajectoryAction":
-            self._ways.trajectories[name] = action
+            self._paths.trajectories[name] = action
             return timing_of(action) is None
         if (
             action.tag == "SpeedAction"
             and is_step(action["SpeedActionDynamics"])
             and (kph := absolute_kph(action)) is not None
         ):
-            self.first_kph[name] = kph
+            self.start_kph[name] = kph
             return True
         return False
 
@@ -95,7 +98,7 @@ class Storyboard:
                 events = [self._private(each, name) for name in actors for each in unwrapped(action)]
             spec["parts"] = [event for event in events if event]
             return spec
-        self._ways.event = element
+        self._paths.event = element
         for key, tag in (("when", "StartTrigger"), ("until", "StopTrigger")):
             if condition := self._triggers.condition(element.find(tag)):
                 spec[key] = condition
@@ -124,37 +127,38 @@ class Storyboard:
         if action.tag in COSMETIC:
             action.ignore()
         elif action.tag in ROUTINGS:
-            if name in self._ways.routes or (name in self._ways.trajectories):
+            if name in self._paths.routes or (name in self._paths.trajectories):
                 raise action.unsupported(f"a second route for {name}")
-            self._ways.routes[name] = action
+            self._paths.routes[name] = action
         elif name == self._entities.ego:
             self._for_ego(action)
         elif event := self._actions.event(action, name):
-            self.moved_by[name].add(id(self._ways.event.node) if self._ways.event else 0)
+            self.moved_by[name].add(id(self._paths.event.node) if self._paths.event else 0)
             return _checked(event, action)
         return None
 
     def _for_ego(self, action: Element) -> None:
         if action.tag == "FollowTrajectoryAction":
-            if self._ways.trajectories.get(self._entities.ego, action).node is not action.node or self._ego_trajectory:
+            if self._paths.trajectories.get(self._entities.ego, action).node is not action.node or self._ego_trajectory:
                 raise action.unsupported("a second trajectory for the ego")
             self._ego_trajectory = action
             if timing := timing_of(action):
-                points, times, _ = self._ways.positions.trajectory(trajectory_of(action), self._entities.ego)
+                points, times, _ = self._paths.positions.trajectory(trajectory_of(action), self._entities.ego)
                 self.ego_kphs += _mean_kph(points, times, timing.number("scale", 1.0))
                 timing.ignore("the agent drives, at the trajectory's mean speed")
-        elif action.tag in _AGENTS_OWN:
+        elif action.tag in _DRIVING_ACTIONS:
             if action.tag == "SpeedAction":
                 self.ego_kphs.append(absolute_kph(action) or 0.0)
             action.ignore("the agent drives the ego")
         else:
-            raise action.unsupported("for the ego, it")
+            raise action.unsupported("applying it to the ego")
 
-    def ego_way(self) -> Way:
-        ways, ego = self._ways, self._entities.ego
-        if self._ego_trajectory is None or ego in ways.trajectories:
-            return ways.first(ego)
-        return ways.joining(ego, self._ego_trajectory)
+    def ego_path(self) -> EntityPath:
+        """Return the path that the agent is asked to drive."""
+        paths, ego = self._paths, self._entities.ego
+        if self._ego_trajectory is None or ego in paths.trajectories:
+            return paths.first(ego)
+        return paths.joining(ego, self._ego_trajectory)
 
     def _global(self, wrapped: Element, at_start: bool) -> Spec | None:
         action = wrapped.one()
@@ -189,31 +193,36 @@ class Storyboard:
         name, change = self._entities.one(action), action.one()
         adds = change.tag == "AddEntityAction"
         if adds and at_start:
-            self._ways.teleports[name] = change
+            self._paths.teleports[name] = change
             return None
         if name == self._entities.ego:
-            raise change.unsupported("for the ego, it")
-        spot: Spot = self._ways.positions.spot(change["Position"]) if adds else off_stage(self._entities, name)
+            raise change.unsupported("applying it to the ego")
+        pose: Pose = self._paths.positions.pose(change["Position"]) if adds else absent_pose(self._entities, name)
         self.moved_by[name].add(0)
-        return {"actor": self._entities.actor(name), "do": self._actions.jump(name, spot)}
+        return {"actor": self._entities.actor(name), "do": self._actions.jump(name, pose)}
 
     def link(self) -> None:
-        """Once all triggers are read: name the events that they wait for, and check what was taken for granted."""
+        """Name the events that triggers wait for, and check that entities assumed stationary do not move.
+
+        Call this after all triggers have been read.
+        """
         for check, source in self._triggers.unlinked:
             kind, wanted = source.text("storyboardElementType").lower(), source.text("storyboardElementRef").split("::")
             of_kind = [(index, names, spec) for index, (tag, names, spec) in enumerate(self._named) if tag == kind]
-            found = [each for each in of_kind if each[1][-len(wanted) :] == wanted]
-            if not found:
+            matches = [each for each in of_kind if each[1][-len(wanted) :] == wanted]
+            if not matches:
                 raise source.error(
                     f"there is no {kind} '{wanted[-1]}'. {suggestion(wanted[-1], {each[1][-1] for each in of_kind})}"
                 )
-            # Of several with one name, it means the nearest in the tree.
-            asker = next((names for _, names, spec in self._named if _holds(spec, check)), [])
-            index, names, spec = max(found, key=lambda each: len([*takewhile(bool, map(str.__eq__, each[1], asker))]))
+            # If several elements have that name, take the nearest in the tree.
+            checking = next((names for _, names, spec in self._named if _holds(spec, check)), [])
+            index, names, spec = max(
+                matches, key=lambda each: len([*takewhile(bool, map(str.__eq__, each[1], checking))])
+            )
             check["name"] = spec["name"] = f"{index} {kind} {names[-1]}"
-        for name, event, source in self._ways.taken_as_standing:
-            if name == self._entities.ego or self.first_kph.get(name) or self.moved_by[name] - {id(event.node)}:
-                raise source.unsupported(f"a place of this kind relative to {name}, which may have moved by then,")
+        for name, event, source in self._paths.assumed_stationary:
+            if name == self._entities.ego or self.start_kph.get(name) or self.moved_by[name] - {id(event.node)}:
+                raise source.unsupported(f"a position of this kind relative to {name}, which may have moved by then,")
 
 
 def _holds(spec: Spec, check: Spec) -> bool:
@@ -228,14 +237,14 @@ def _expected(part: Element, whole: Element) -> Element:
 
 
 def _added(element: Element) -> set[str]:
-    """The entities that some action adds."""
-    found, pending = set(), [element.node]
+    """Return the names of the entities that some action adds."""
+    names, pending = set(), [element.node]
     while pending:
         node = pending.pop()
         if node.tag == "EntityAction" and any(child.tag == "AddEntityAction" for child in node.children):
-            found.add(Element(node, element.path, element.scope, element.reading).text("entityRef"))
+            names.add(Element(node, element.path, element.scope, element.context).text("entityRef"))
         pending += node.children
-    return found
+    return names
 
 
 def _mean_kph(points: Floats, times: list[float], scale: float) -> list[float]:
@@ -244,7 +253,7 @@ def _mean_kph(points: Floats, times: list[float], scale: float) -> list[float]:
 
 
 def _checked(event: Spec, source: Element) -> Spec:
-    """A value past the model's limits is reported at the element that gave it."""
+    """Validate an event now, so that a value out of range is reported at the element that gave it."""
     try:
         Event.model_validate(event)
     except ValidationError as error:

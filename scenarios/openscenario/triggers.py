@@ -1,4 +1,4 @@
-"""Triggers become conditions, and the variables and parameters that they watch become the scenario's variables."""
+"""Translates triggers into conditions, and the variables and parameters that they read into scenario variables."""
 
 from typing import Any
 
@@ -6,14 +6,19 @@ from jaywalk.core.errors import suggestion
 from jaywalk.scenarios.expressions import Value
 from jaywalk.scenarios.openscenario.elements import Element
 from jaywalk.scenarios.openscenario.entities import Entities
-from jaywalk.scenarios.openscenario.parameters import RULES, like, typed
+from jaywalk.scenarios.openscenario.parameters import RULES, typed, typed_like
 from jaywalk.scenarios.openscenario.positions import Positions
 
 Spec = dict[str, Any]
-"""Part of a scenario, as a YAML file would have it."""
+"""A part of a scenario, in the form that a YAML file gives it."""
 
 _EDGES = {"none": "none", "rising": "rising", "falling": "falling", "risingOrFalling": "both"}
-_WAYS = {"longitudinal": "along", "lateral": "across", "cartesianDistance": "straight", "euclidianDistance": "straight"}
+_DISTANCE_TYPES = {
+    "longitudinal": "along",
+    "lateral": "across",
+    "cartesianDistance": "straight",
+    "euclidianDistance": "straight",
+}
 _STATES = {
     "standbyState": "waiting",
     "runningState": "running",
@@ -33,7 +38,7 @@ _MOTIONS = {"SpeedCondition": "speed", "AccelerationCondition": "accel", "Relati
 
 
 class Variables:
-    """Texts are numbered, since a scenario's variables are numbers."""
+    """The variables and parameters that the storyboard uses. Strings are numbered, since variables are numbers."""
 
     def __init__(self, root: Element) -> None:
         declared = (each for group in root.children("VariableDeclarations") for each in group.children())
@@ -42,35 +47,38 @@ class Variables:
             for each in declared
         }
         self._texts: dict[str, float] = {}
-        self.first_values: dict[str, float] = {}
+        self.initial_values: dict[str, float] = {}
 
     def use(self, source: Element) -> tuple[str, Value]:
-        """The name and the first value of the variable or parameter that an element refers to."""
+        """Register the variable or parameter that an element refers to, and return its name and initial value."""
         what, known = ("variable", self._variables) if "variableRef" in source else ("parameter", source.scope)
         name = source.node.attributes.get(f"{what}Ref", "").removeprefix("$")
         if name not in known:
             raise source.error(f"there is no {what} '{name}'. {suggestion(name, known)}")
         # A catalog entry's parameter may have another value in each use.
-        is_local = what == "parameter" and source.reading.globals.get(name) != known[name]
+        is_local = what == "parameter" and source.context.globals.get(name) != known[name]
         label = f"{what} {name}" + f" = {known[name]}" * is_local
-        self.first_values[label] = self._coded(known[name])
+        self.initial_values[label] = self._coded(known[name])
         return label, known[name]
 
     def value(self, source: Element, example: Value) -> float:
-        return self._coded(source.read("value", lambda value: like(value, example)))
+        """Return an element's `value` as a number, after converting it to the type of `example`."""
+        return self._coded(source.read("value", lambda value: typed_like(value, example)))
 
     def _coded(self, value: Value) -> float:
         return self._texts.setdefault(value, float(len(self._texts))) if isinstance(value, str) else float(value)
 
 
 class Triggers:
+    """Translates the start and stop triggers of one file."""
+
     def __init__(self, entities: Entities, positions: Positions, variables: Variables, for_carla: bool) -> None:
         self._entities, self._positions, self._variables, self._for_carla = entities, positions, variables, for_carla
         self.unlinked: list[tuple[Spec, Element]] = []
-        """Checks on the progress of storyboard elements, which get their names once all are known."""
+        """Checks on the state of storyboard elements. They get those elements' names once all have been read."""
 
     def condition(self, trigger: Element | None) -> Spec | None:
-        """None if it has nothing to wait for."""
+        """Return the condition for a trigger, or None if there is nothing to wait for."""
         groups = [
             {"checks": checks}
             for group in (trigger.children("ConditionGroup") if trigger else ())
@@ -113,6 +121,7 @@ class Triggers:
         raise test.unsupported()
 
     def triggering(self, by_entity: Element) -> list[str]:
+        """Return the names of the triggering entities of a `<ByEntityCondition>`."""
         return [
             name
             for each in by_entity["TriggeringEntities"].children("EntityRef")
@@ -120,21 +129,23 @@ class Triggers:
         ]
 
     def _by_entity(self, by_entity: Element) -> list[Spec]:
-        """Checks of which any will do."""
+        """Return alternative checks, any one of which satisfies the condition."""
         entities, test, names = self._entities, by_entity["EntityCondition"].one(), self.triggering(by_entity)
         if not names:
             raise by_entity.error("it has no triggering entity.")
         every = by_entity["TriggeringEntities"].word("triggeringEntitiesRule", ("any", "all"), "any") == "all"
-        who = {"actors": [entities.actor(name) for name in names], "every": every}
+        subjects = {"actors": [entities.actor(name) for name in names], "every": every}
         if test.tag != "CollisionCondition":
-            return [who | self._measure(test)]
+            return [subjects | self._measure(test)]
         other = test.one()
         hit = [
             name
             for name in (entities.of_type(other) if other.tag == "ByType" else entities.named(other))
             if name not in names
         ]
-        touches = [who | {"of": "distance", "to": entities.actor(name), "rule": "<=", "value": 0.0} for name in hit]
+        touches = [
+            subjects | {"of": "distance", "to": entities.actor(name), "rule": "<=", "value": 0.0} for name in hit
+        ]
         return touches or [{"of": "time", "rule": "<", "value": 0.0}]
 
     def _measure(self, test: Element) -> Spec:
@@ -147,11 +158,13 @@ class Triggers:
             by_path = frame not in ("entity", "world") or (
                 "coordinateSystem" not in test and test.flag("alongRoute", False)
             )
-            way = _WAYS[test.word("relativeDistanceType", _WAYS, "longitudinal" if by_path else "euclidianDistance")]
-            if frame == "world" and way != "straight":
+            direction = _DISTANCE_TYPES[
+                test.word("relativeDistanceType", _DISTANCE_TYPES, "longitudinal" if by_path else "euclidianDistance")
+            ]
+            if frame == "world" and direction != "straight":
                 raise test.unsupported("a distance along the world's axes")
             target = test["TimeToCollisionConditionTarget"] if test.tag == "TimeToCollisionCondition" else test
-            measure = {"way": way, "by_path": by_path, "between_boxes": test.flag("freespace")}
+            measure = {"way": direction, "by_path": by_path, "between_boxes": test.flag("freespace")}
             return {"of": _RELATIONS[test.tag], **self._other(target), **measure, **_comparison(test)}
         match test.tag:
             case "StandStillCondition":
@@ -165,8 +178,8 @@ class Triggers:
 
     def _other(self, source: Element) -> Spec:
         if position := source.find("Position"):
-            spot = self._positions.fixed(position)
-            return {"place": {"x": spot.x, "y": spot.y}}
+            pose = self._positions.world_pose(position)
+            return {"place": {"x": pose.x, "y": pose.y}}
         return {
             "to": self._entities.actor(self._entities.one(source if "entityRef" in source else source["EntityRef"]))
         }

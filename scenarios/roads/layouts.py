@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 
 from jaywalk.core.arrays import Floats
 from jaywalk.core.config.base import Config, Word
+from jaywalk.core.geometry.frames import rotate
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.world.road import AMBER_SECONDS, Crossing, Lane, Road, Signal
 
@@ -19,37 +20,42 @@ _ALL_RED_SECONDS = 2.0
 
 
 class RoadSpec(Config):
-    """A road that starts at the origin, heading along x. Its first lane is the rightmost one in that direction."""
+    """The road. A built-in one starts at the origin, heading along x, and its first lane is the rightmost one."""
 
     file: str | None = None
-    """An OpenDRIVE map to drive on. The other keys then describe the kind of place to look for in it."""
+    """The path of an OpenDRIVE map to drive on. The other keys then describe the stretch of road to look for in it."""
     kind: Word[Literal["straight", "curve", "junction"]] = "straight"
+    """The layout: a straight street, a street with one curve, or a junction with four arms."""
     length: float = Field(240.0, ge=80, le=5000)
-    """Length of the street, m. A junction lies in the middle of it."""
+    """The length of the street, m. A junction lies in the middle of it."""
     lanes: int = Field(1, ge=1, le=4)
-    """Driving lanes in each direction."""
+    """The number of driving lanes in each direction."""
     lane_width: float = Field(3.5, ge=2.5, le=30)
+    """The width of each driving lane, m."""
     parking: Word[Literal["none", "right", "left", "both"]] = "none"
-    """Where there is a parking strip. Junctions have none."""
+    """The sides that have a parking strip. Junctions have none."""
     pavement_width: float = Field(3.0, ge=1, le=12)
+    """The width of each pavement (sidewalk), m."""
     radius: float = Field(120.0, ge=-5000, le=5000)
-    """Radius of a curve, m: positive bends left. It turns by a right angle at most, in the middle of the street."""
+    """The radius of a curve, m; positive bends left. The curve lies mid-street, and turns by 90 degrees at most."""
     crossings: tuple[float, ...] = Field((), max_length=100)
-    """Distance of each zebra crossing from the start of the street, m. A junction has one on each arm."""
+    """The distance of each zebra crossing from the start of the street, m. A junction has one on each arm."""
     markings: bool = True
+    """Whether the lanes have painted lines."""
     corner_radius: float = Field(6.0, ge=3, le=30)
-    """Of a junction's kerbs, m."""
+    """The radius of the kerb at a junction's corners, m."""
     signals: bool = True
-    """Whether a junction has signals and zebra crossings."""
+    """Whether a junction has traffic lights and zebra crossings."""
     green_seconds: float = Field(15.0, ge=3, le=300)
+    """How long each green phase lasts, s."""
     green_from: float = 0.0
-    """A moment at which the junction's signals turn green for the first street, s."""
+    """A time at which a junction's lights turn green for the street that starts at the origin, s."""
     scenery: Word[Literal["town", "open"]] = "town"
-    """`open` is a proving ground: street lamps, and nothing else near the road."""
+    """What stands beside the road. `open` is a proving ground, with street lamps and nothing else."""
 
     @property
     def half_width(self) -> float:
-        """From the centre line to the outer edge of the driving lanes, m."""
+        """The distance from the centre line to the outer edge of the driving lanes, m."""
         return self.lanes * self.lane_width
 
     @model_validator(mode="after")
@@ -69,11 +75,12 @@ class RoadSpec(Config):
 
 @lru_cache(maxsize=32)
 def build_road(spec: RoadSpec) -> Road:
+    """Build the lanes, crossings and signals of a built-in layout."""
     return _junction(spec) if spec.kind == "junction" else _street(spec)
 
 
 def _arc(x: float, y: float, heading: float, radius: float, angle: float) -> Floats:
-    """(P, 2) points, at most 2 degrees apart, on an arc from a pose. A positive radius bends left."""
+    """Return (P, 2) points, at most 2 degrees apart, on an arc from a pose. A positive radius bends left."""
     turned = heading + math.copysign(1, radius) * np.linspace(0, angle, math.ceil(math.degrees(angle) / 2) + 1)
     return np.column_stack(
         [x + radius * (np.sin(turned) - math.sin(heading)), y - radius * (np.cos(turned) - math.cos(heading))]
@@ -81,13 +88,13 @@ def _arc(x: float, y: float, heading: float, radius: float, angle: float) -> Flo
 
 
 def curve_of(spec: RoadSpec) -> tuple[float, float]:
-    """The length of the straight before and after a curve, m, and the angle between them."""
+    """Return the length of the straight on each side of a curve, m, and the angle between the two, rad."""
     angle = min(math.pi / 2, 0.7 * spec.length / abs(spec.radius))
     return (spec.length - angle * abs(spec.radius)) / 2, angle
 
 
 def junction_mouth(spec: RoadSpec) -> float:
-    """From a junction's centre to its stop lines, m."""
+    """Return the distance from a junction's centre to its stop lines, m."""
     return spec.half_width + spec.corner_radius + _CROSSING_WIDTH + 1.5
 
 
@@ -101,7 +108,7 @@ def _centre_line(spec: RoadSpec) -> Polyline:
 
 
 def _driving_lanes(spec: RoadSpec, centre: Polyline) -> list[Lane]:
-    """The lanes to the right of a centre line, from the kerb inwards."""
+    """Return the lanes to the right of a centre line, from the kerb inwards."""
     return [
         Lane(
             "driving",
@@ -132,15 +139,16 @@ def _street(spec: RoadSpec) -> Road:
 
 
 def _junction(spec: RoadSpec) -> Road:
-    """Four arms, numbered anticlockwise from the one that comes from the origin."""
+    """Build a junction with four arms, numbered anticlockwise from the one that comes from the origin."""
     middle, half = spec.length / 2, spec.half_width
     corner = half + spec.corner_radius
     mouth = junction_mouth(spec)
 
     def placed(arm: int, points: Floats | list[tuple[float, float]]) -> Polyline:
-        """A line drawn for arm 0, around the junction's centre, turned onto another arm."""
+        """Rotate a line that is drawn for arm 0, relative to the junction's centre, onto another arm."""
+        x, y = np.asarray(points, float).T
         cos, sin = round(math.cos(arm * math.pi / 2)), round(math.sin(arm * math.pi / 2))
-        return Polyline.through(np.asarray(points) @ np.array([[cos, sin], [-sin, cos]]) + (middle, 0))
+        return Polyline.through(np.column_stack(rotate(x, y, cos, sin)) + (middle, 0))
 
     lanes: list[Lane] = []
     for arm in range(4):
@@ -153,7 +161,10 @@ def _junction(spec: RoadSpec) -> Road:
         lanes.append(Lane("driving", placed(arm, points), spec.lane_width, (leaving,), in_junction=True))
 
     def turn(y: float, side: int, reach: float, end: float) -> Floats:
-        """From (-end, y) round a quarter circle that starts at x = -reach; `side` is 1 for left and -1 for right."""
+        """Return points from (-end, y) round a quarter circle that starts at x = -reach.
+
+        `side` is 1 for a left turn and -1 for a right turn.
+        """
         arc = _arc(-reach, y, 0, side * (reach - side * y), math.pi / 2)
         x = -side * y
         return np.array([(-end, y), (-reach - 0.3, y), *arc, (x, side * (reach + 0.3)), (x, side * end)])

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from scenariogeneration import xodr
 
 from jaywalk.scenarios.roads.layouts import PARKING_WIDTH, RoadSpec, curve_of, junction_mouth
-from jaywalk.scenarios.roads.opendrive import simplify_shape
+from jaywalk.scenarios.roads.network import simplify_shape
 
 
 def _street(spec: RoadSpec, number: int, start: tuple[float, float, float], geometries: list[Any]) -> Any:
@@ -46,7 +46,10 @@ def _add_junction(network: Any, spec: RoadSpec) -> None:
 
 
 def to_opendrive(spec: RoadSpec) -> str:
-    """Lanes and pavements. Zebra crossings, signals and a junction's corner pavements are left out."""
+    """Return the road's lanes and pavements as OpenDRIVE.
+
+    Zebra crossings, signals and a junction's corner pavements are left out.
+    """
     network = xodr.OpenDrive("jaywalk", revMinor="4")
     if spec.kind == "junction":
         _add_junction(network, spec)

@@ -1,4 +1,4 @@
-"""Lays the ego's route on a road: between two points, or where a map looks most like the scenario's own road."""
+"""Places the ego's route on a road: between two points, or where a map looks most like the scenario's own road."""
 
 import math
 from dataclasses import replace
@@ -13,29 +13,38 @@ from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.world.lane_strips import lane_strips, nearest_strip
 from jaywalk.core.world.road import Road
 from jaywalk.scenarios.roads.routes import lanes_from, line_along
+from jaywalk.scenarios.roads.shortest_paths import Edge, ShortestPaths
 
 _SPACING = 2.0
 _MARGIN = 4.0
-_WORST_HEADING = {False: 0.2, True: 0.8}
-"""How far a place's heading may stray from the wanted one, rad: for a straight route, and for one that turns."""
-_SURROUNDINGS = 160.0
-_SNAP = 8.0
+_MAX_HEADING_ERROR = {False: 0.2, True: 0.8}
+"""How far a candidate's heading may differ from the wanted one, rad, keyed by whether the route turns."""
+_KEPT_RADIUS = 160.0
+"""Lanes and crossings within this distance of the route are kept, m."""
+_SNAP_DISTANCE = 8.0
+_ORIGIN = -1
+"""The origin is a node of its own, so that a route can loop back to an earlier part of its first lane."""
 
 
-class NoPlace(Exception):
-    pass
+class NoRouteError(Exception):
+    """The road has no route of the kind that the scenario asks for."""
 
 
 class Placement(NamedTuple):
+    """The ego's route on a road."""
+
     road: Road
     lanes: tuple[int, ...]
+    """The route's lanes in order, as indices into `road.lanes`."""
     start: float
-    """Of the ego's front bumper along those lanes, m."""
+    """The arc length of the ego's front bumper along those lanes at time 0, m."""
     distance: float
+    """The distance from there to the goal, m."""
 
 
 @lru_cache(maxsize=8)
 def _kerb_distances(road: Road) -> Floats:
+    """Return the (lanes,) distance from each lane's midpoint to the nearest pavement, m, capped at 10."""
     pavements = lane_strips(road, "pavement")
     middles = (lane.centre.pose(lane.centre.length / 2)[:2] for lane in road.lanes)
     return np.array([min(nearest_strip(pavements, x, y)[0], 10.0) for x, y in middles])
@@ -43,7 +52,7 @@ def _kerb_distances(road: Road) -> Floats:
 
 @lru_cache(maxsize=8192)
 def _profile(road: Road, lanes: tuple[int, ...]) -> Floats:
-    """(3, P) every 2 m along some lanes: the heading, whether in a junction, and the distance to the pavement."""
+    """Return (3, P) samples, every 2 m along lanes, of the heading, being in a junction, and the kerb's distance."""
     line, _ = line_along(road, lanes)
     stations = np.arange(0, line.length, _SPACING)
     ends = np.cumsum([road.lanes[lane].centre.length for lane in lanes])
@@ -53,18 +62,18 @@ def _profile(road: Road, lanes: tuple[int, ...]) -> Floats:
     )
 
 
-def fit(own: Placement, turn: str, town: Road) -> Placement:
-    """The place in a town whose bends, junctions and kerb are most like those along the scenario's own route."""
+def match_on_map(own: Placement, turn: str, town: Road) -> Placement:
+    """Return the route in `town` whose bends, junctions and kerb are most like those along the scenario's own."""
     first = round(max(own.start - _MARGIN, 0) / _SPACING)
     samples = 5 * math.ceil((own.distance + 2 * _MARGIN) / _SPACING / 5)
-    lanes, start = _best_place(own.road, own.lanes, first, samples, turn, town)
+    lanes, start = _best_match(own.road, own.lanes, first, samples, turn, town)
     return _cropped(town, lanes, start + own.start - first * _SPACING, _SPACING * samples)._replace(
         distance=own.distance
     )
 
 
 @lru_cache(maxsize=256)
-def _best_place(
+def _best_match(
     own: Road, own_lanes: tuple[int, ...], first: int, samples: int, turn: str, town: Road
 ) -> tuple[tuple[int, ...], float]:
     wanted = _profile(own, own_lanes)[:, first : first + samples]
@@ -81,69 +90,65 @@ def _best_place(
         heading, junction, kerb = sliding_window_view(profile, samples, axis=1)[
             :, : math.ceil(lane.centre.length / _SPACING)
         ]
-        stray = np.abs(heading - heading[:, :1] - turning).max(axis=1)
-        cost = 5 * stray + np.abs(junction - wanted[1]).mean(axis=1) + 0.1 * np.abs(kerb - wanted[2]).mean(axis=1)
-        cost[stray > _WORST_HEADING[bool(np.abs(turning).max() > 0.1)]] = np.inf
+        heading_error = np.abs(heading - heading[:, :1] - turning).max(axis=1)
+        cost = (
+            5 * heading_error + np.abs(junction - wanted[1]).mean(axis=1) + 0.1 * np.abs(kerb - wanted[2]).mean(axis=1)
+        )
+        cost[heading_error > _MAX_HEADING_ERROR[bool(np.abs(turning).max() > 0.1)]] = np.inf
         best = min(best, (round(float(cost.min()), 4), lanes, _SPACING * int(cost.round(4).argmin())))
     if math.isinf(best[0]):
-        shape = "straight" if np.abs(turning).max() <= 0.1 else f"turning by {math.degrees(turning[-1]):.0f} degrees"
-        raise NoPlace(f"the map has no place with {_SPACING * samples:.0f} m of road {shape}.")
+        shape = "runs straight" if np.abs(turning).max() <= 0.1 else f"turns by {math.degrees(turning[-1]):.0f} degrees"
+        raise NoRouteError(f"the map has no {_SPACING * samples:.0f} m stretch of road that {shape}.")
     return best[1], best[2]
 
 
-def _nearby(road: Road, point: tuple[float, float], what: str) -> list[tuple[float, int, float]]:
-    """The distance, index and arc length of each driving lane near a point, the nearest first."""
-    found = []
+def _lanes_near(road: Road, point: tuple[float, float], what: str) -> list[tuple[float, int, float]]:
+    """Return the distance, index and arc length of each driving lane near a point, nearest first."""
+    near = []
     for index, lane in enumerate(road.lanes):
         if lane.kind == "driving":
-            s, apart = lane.centre.nearest(*point)
-            if apart < _SNAP + lane.width / 2:
-                found.append((apart, index, s))
-    if not found:
-        raise NoPlace(f"the {what} ({point[0]:g}, {point[1]:g}) is not on a driving lane.")
-    return sorted(found)
+            s, offset = lane.centre.nearest(*point)
+            if offset < _SNAP_DISTANCE + lane.width / 2:
+                near.append((offset, index, s))
+    if not near:
+        raise NoRouteError(f"the {what} ({point[0]:g}, {point[1]:g}) is not on a driving lane.")
+    return sorted(near)
 
 
 @lru_cache(maxsize=64)
 def between(road: Road, origin: tuple[float, float], destination: tuple[float, float]) -> Placement:
-    """The shortest way along the lanes, with no lane change. It may end in a lane beside the destination."""
-    from scipy.sparse import dok_array
-    from scipy.sparse.csgraph import dijkstra
+    """Return the shortest route between two world points, with no lane change. It may end beside the destination."""
+    _, first, start = _lanes_near(road, origin, "origin")[0]
 
-    _, first, start = _nearby(road, origin, "origin")[0]
-    # An extra node stands for the origin, so that a way may also come round to an earlier part of its lane.
-    source = len(road.lanes)
-    graph = dok_array((source + 1, source + 1))
-    for index, lane in [*enumerate(road.lanes), (source, road.lanes[first])]:
-        for following in lane.successors:
-            graph[index, following] = lane.centre.length - start * (index == source) + 1e-9
-    (reach,), (before,) = dijkstra(graph.tocsr(), indices=[source], return_predecessors=True)
-    ways = [
-        (s - start, source, apart) if last == first and s > start else (reach[last] + s, last, apart)
-        for apart, last, s in _nearby(road, destination, "destination")
+    def edges_from(node: int) -> list[Edge[int]]:
+        lane, skipped = (first, start) if node == _ORIGIN else (node, 0.0)
+        length = road.lanes[lane].centre.length - skipped + 1e-9
+        return [Edge(lane, following, length) for following in road.lanes[lane].successors]
+
+    paths = ShortestPaths(_ORIGIN, edges_from)
+    endings = [
+        (s - start, _ORIGIN, offset) if last == first and s > start else (paths.cost(last) + s, last, offset)
+        for offset, last, s in _lanes_near(road, destination, "destination")
     ]
-    distance, last, _ = min(ways, key=lambda way: way[0] + 50 * way[2])
+    distance, last, _ = min(endings, key=lambda ending: ending[0] + 50 * ending[2])
     if math.isinf(distance):
-        raise NoPlace("no way leads from the origin to the destination without a lane change or a U-turn.")
-    lanes = [last]
-    while lanes[0] != source:
-        lanes.insert(0, int(before[lanes[0]]))
-    lanes[0] = first
+        raise NoRouteError("no route leads from the origin to the destination without a lane change or a U-turn.")
+    lanes = [first] if last == _ORIGIN else [*paths.lanes_before(last), last]
     return _cropped(road, (*lanes, *lanes_from(road, lanes[-1], "straight", 1.0)[1:]), start, float(distance))
 
 
 @lru_cache(maxsize=64)
 def _cropped(road: Road, lanes: tuple[int, ...], start: float, distance: float) -> Placement:
-    return along(road, line_along(road, lanes)[0], lanes, start, distance)
+    return crop_around(road, line_along(road, lanes)[0], lanes, start, distance)
 
 
-def along(road: Road, line: Polyline, lanes: tuple[int, ...], start: float, distance: float) -> Placement:
-    """Without the lanes that are too far from the route to be seen, so that a step costs the same on any map."""
+def crop_around(road: Road, line: Polyline, lanes: tuple[int, ...], start: float, distance: float) -> Placement:
+    """Return the placement without the lanes that are out of sight of `line`, so a step costs the same on any map."""
     driven = line.poses(np.arange(start, start + distance + 20, 20))[:, :2]
     kept = [
         i
         for i, lane in enumerate(road.lanes)
-        if i in lanes or any(lane.centre.nearest(*p)[1] < _SURROUNDINGS for p in driven)
+        if i in lanes or any(lane.centre.nearest(*p)[1] < _KEPT_RADIUS for p in driven)
     ]
     renumbered = {old: new for new, old in enumerate(kept)}
     near = Road(
@@ -151,7 +156,7 @@ def along(road: Road, line: Polyline, lanes: tuple[int, ...], start: float, dist
             replace(road.lanes[i], successors=tuple(renumbered[j] for j in road.lanes[i].successors if j in renumbered))
             for i in kept
         ),
-        tuple(c for c in road.crossings if np.hypot(*(driven - (c.x, c.y)).T).min() < _SURROUNDINGS),
+        tuple(c for c in road.crossings if np.hypot(*(driven - (c.x, c.y)).T).min() < _KEPT_RADIUS),
         tuple(replace(signal, lane=renumbered[signal.lane]) for signal in road.signals if signal.lane in renumbered),
     )
     return Placement(near, tuple(renumbered[lane] for lane in lanes), start, distance)

@@ -1,4 +1,4 @@
-"""An OpenSCENARIO file as a family, and a parameter distribution file as a suite."""
+"""Loads an OpenSCENARIO file as a logical scenario, and a parameter distribution file as a suite."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from jaywalk.core.errors import InputError
 from jaywalk.scenarios.expressions import Value
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.scenarios.openscenario.distributions import runs_of
-from jaywalk.scenarios.openscenario.elements import File, Reading, beside, read_file
+from jaywalk.scenarios.openscenario.elements import ReadContext, SourceFile, beside, read_file
 from jaywalk.scenarios.openscenario.parameters import as_text
 from jaywalk.scenarios.openscenario.scenario import EXTRA_PARAMETERS, header_of, read_scenario
 from jaywalk.scenarios.parameters import Parameter, check_declared
@@ -19,13 +19,16 @@ from jaywalk.scenarios.schema import Scenario
 
 @dataclass(frozen=True)
 class ImportedScenario(LogicalScenario):
-    file: File
+    """A logical scenario whose body is an OpenSCENARIO file."""
+
+    file: SourceFile
     chosen: dict[str, Value] = field(default_factory=dict)
-    """The values of a distribution file that makes one run only."""
-    _catalogs: dict[Path, File] = field(default_factory=dict, repr=False)
+    """The parameter values from a distribution file that has only one run."""
+    _catalogs: dict[Path, SourceFile] = field(default_factory=dict, repr=False)
     _last: dict[str, tuple[Scenario, dict[str, Value]]] = field(default_factory=dict, repr=False)
 
     def resolve(self, seed: int, settings: Mapping[str, Any]) -> tuple[Scenario, dict[str, Value]]:
+        """Translate the file with these settings, and return it with its parameters' values. The seed is not used."""
         given = self.chosen | {name: v if isinstance(v, bool | float) else str(v) for name, v in settings.items()}
         if (key := repr(sorted(given.items()))) not in self._last:
             body, values = read_scenario(self.file, given, self._catalog)
@@ -33,14 +36,14 @@ class ImportedScenario(LogicalScenario):
             self._last[key] = self.document.validate(Scenario, body), dict(values)
         return self._last[key]
 
-    def _catalog(self, path: Path) -> File:
+    def _catalog(self, path: Path) -> SourceFile:
         if path not in self._catalogs:
             self._catalogs[path] = read_file(path)
         return self._catalogs[path]
 
 
-def _family(name: str, file: File, chosen: dict[str, Value]) -> ImportedScenario:
-    root = Reading().open(file, chosen)
+def _logical_scenario(name: str, file: SourceFile, chosen: dict[str, Value]) -> ImportedScenario:
+    root = ReadContext().open(file, chosen)
     description, _ = header_of(root)
     if root.find("Catalog"):
         raise InputError(f"{file.path} is a catalog. Name a scenario that uses it.")
@@ -51,21 +54,21 @@ def _family(name: str, file: File, chosen: dict[str, Value]) -> ImportedScenario
 
 
 def read_runs(path: Path) -> tuple[ImportedScenario, list[dict[str, Value]]]:
-    """A file's family, and the settings of each run that it asks for."""
-    file, reading = read_file(path), Reading()
+    """Return a file's logical scenario, and the settings of each run that the file asks for."""
+    file, context = read_file(path), ReadContext()
     if not any(child.tag == "ParameterValueDistribution" for child in file.root.children):
-        return _family(path.stem, file, {}), [{}]
-    root = reading.open(file, {})
+        return _logical_scenario(path.stem, file, {}), [{}]
+    root = context.open(file, {})
     header_of(root)
     distribution = root["ParameterValueDistribution"]
     runs, named = runs_of(distribution), distribution["ScenarioFile"]
-    reading.account_for_the_rest()
+    context.report_unread()
     base = beside(path, named.text("filepath"))
     if not base.is_file():
         raise named.error(f"there is no file {base}.")
-    family = _family(path.stem, read_file(base), runs[0] if len(runs) == 1 else {})
+    logical = _logical_scenario(path.stem, read_file(base), runs[0] if len(runs) == 1 else {})
     try:
-        check_declared(family.name, family.parameters, (name for run in runs for name in run))
+        check_declared(logical.name, logical.parameters, (name for run in runs for name in run))
     except InputError as error:
         raise distribution.error(str(error)) from None
-    return family, runs if len(runs) > 1 else [{}]
+    return logical, runs if len(runs) > 1 else [{}]
