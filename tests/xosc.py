@@ -70,6 +70,15 @@ def event(*actions, when=None, name="e", priority="parallel"):
     )
 
 
+def relative(kind, *orientation, **offsets):
+    return tag(f"Position/Relative{kind}Position", *orientation, entityRef="Ego", **offsets)
+
+
+def state(kind, name, value):
+    test = tag("StoryboardElementStateCondition", storyboardElementType=kind, storyboardElementRef=name, state=value)
+    return condition(tag("ByValueCondition", test))
+
+
 def vehicle(category="car"):
     box = tag("BoundingBox", tag("Center", x=1.5, y=0, z=0.7), tag("Dimensions", length=4, width=2, height=1.4))
     axle = {"maxSteering": 0.5, "wheelDiameter": 0.6, "trackWidth": 1.6, "positionZ": 0.3}
@@ -113,3 +122,7 @@ def declare(**values):
         for name, value in values.items()
     )
     return tag("ParameterDeclarations", *rows)
+
+
+AHEAD = teleport(lane(100)) + speed(5)
+"""Init actions that put the Car 80 m ahead of the ego, in the inner lane, at 5 m/s."""

@@ -8,6 +8,7 @@ import jaywalk
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.scenarios.roads.layouts import RoadSpec, build_road
 from jaywalk.scenarios.roads.opendrive import read_opendrive
+from jaywalk.scenarios.roads.opendrive_export import to_opendrive
 
 MAPS = Path(__file__).parents[3] / "shared" / "maps"
 ROAD = """<?xml version="1.0" encoding="UTF-8"?>
@@ -80,7 +81,7 @@ def test_files_as_people_save_them(saved):
     [
         ("", "broken XML"),
         (ROAD[:400], "broken XML"),
-        ("<html/>", "no OpenDRIVE file"),
+        ("<html/>", "not an OpenDRIVE file"),
         ("<OpenDRIVE/>", "no driving lane"),
         (ROAD.replace("planView", "plan"), "line 4: road 7: it has no geometry"),
         (ROAD.replace("<line/>", "<wiggle/>"), "the geometry on line 6 is none of"),
@@ -99,6 +100,7 @@ def test_a_broken_file_gets_a_message(content, words):
     assert words in str(raised.value)
 
 
+@pytest.mark.slow
 def test_a_run_on_a_map_keeps_its_own_copy():
     Path("maps").mkdir()
     Path("maps/a.xodr").write_text(ROAD)
@@ -117,22 +119,22 @@ def test_a_route_between_two_points():
     assert left.line.pose(left.goal + 4.358 / 2) == pytest.approx((121.75, 60, np.pi / 2), abs=0.01)
     with pytest.raises(jaywalk.InputError, match="not on a driving lane"):
         route((50, -1.75), (0, 90))
-    with pytest.raises(jaywalk.InputError, match="no way leads"):
+    with pytest.raises(jaywalk.InputError, match="no route leads"):
         route((50, -1.75), (20, -1.75))
 
 
-def test_a_map_without_a_fitting_place_says_so():
+def test_a_map_without_a_matching_stretch_says_so():
     read(ROAD)
-    with pytest.raises(jaywalk.InputError, match="no place with 410 m of road straight"):
+    with pytest.raises(jaywalk.InputError, match="no 410 m stretch of road that runs straight"):
         LogicalScenario.load({"road": {"file": "my map.xodr", "length": 900}, "ego": {"distance": 400}}).case(0)
 
 
 @pytest.mark.parametrize(
     "spec", [{"parking": "left"}, {"kind": "curve", "radius": -60, "lanes": 2}, {"kind": "junction", "lanes": 2}]
 )
+@pytest.mark.slow
 def test_an_exported_road_has_the_same_lanes_for_carla_and_for_us(spec):
-    carla = pytest.importorskip("carla")
-    from jaywalk.scenarios.roads.opendrive_export import to_opendrive
+    import carla
 
     text = to_opendrive(RoadSpec(**spec))
     theirs, ours = carla.Map("exported", text), of_kind(read(text), "driving")
@@ -148,8 +150,10 @@ def test_an_exported_road_has_the_same_lanes_for_carla_and_for_us(spec):
 
 @pytest.mark.skipif(not MAPS.is_dir(), reason="CARLA's town maps are not beside the checkout")
 @pytest.mark.parametrize(("town", "crossings"), [("Town01", 0), ("Town03", 0), ("Town10HD", 16)])
+@pytest.mark.slow
 def test_carlas_towns(town, crossings):
-    carla = pytest.importorskip("carla")
+    import carla
+
     file = MAPS / f"{town}.xodr"
     road, waypoints = read_opendrive(file), carla.Map(town, file.read_text()).generate_waypoints(25.0)
     places = [(each.transform.location.x, -each.transform.location.y) for each in waypoints]

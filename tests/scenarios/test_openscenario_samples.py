@@ -39,11 +39,12 @@ def synchronised_offset(scenario):
     [p for p in sorted(NCAP.glob("*/Variations/**/*.xosc")) if "CPRA" not in p.name],
     ids=lambda p: f"{p.parent.name}-{p.stem}",
 )
+@pytest.mark.slow
 def test_cruise_hits_every_variation_at_its_speed_and_point(contact_of, path):
-    for suite_item in load_suite(path).items:
+    for item in load_suite(path).items:
         contact, case = (
-            contact_of(suite_item.logical, suite_item.settings),
-            suite_item.logical.case(0, suite_item.settings),
+            contact_of(item.logical, item.settings),
+            item.logical.case(0, item.settings),
         )
         assert contact and contact.at_fault, case.parameters
         assert 3.6 * contact.ego_speed == pytest.approx(case.parameters["Ego_speed_kph"], abs=0.01)
@@ -88,6 +89,7 @@ def test_the_bundled_scenario_and_the_file_agree(name, file, more, kph):
     [*SAMPLES.glob("esmini/resources/xosc/*.xosc"), *SAMPLES.glob("scenario_runner/*/examples/*.xosc")],
     ids=lambda p: p.stem,
 )
+@pytest.mark.slow
 def test_other_tools_samples_run_to_their_end(path):
     run = jaywalk.run(path, stack="ideal", agent="aeb")
     assert run.outcome.ending in ("finished", "goal") or path.stem == "straight_500m_pedestrian"

@@ -27,7 +27,7 @@ WIDTH = 1.815
     "test", ["cpna", "cpfa", "cpnco", "cpla", "cpta", "cbna", "cbnao", "cbfa", "cbla", "ccrs", "ccrm", "ccrb"]
 )
 def test_cruise_hits_every_ncap_cell_at_its_speed_and_point(contact_of, test):
-    cells = [suite_item for suite_item in load_suite("ncap").items if suite_item.logical.name == f"ncap/{test}"]
+    cells = [item for item in load_suite("ncap").items if item.logical.name == f"ncap/{test}"]
     for cell in cells:
         given = cell.logical.values(0, cell.settings)
         contact = contact_of(cell.logical, cell.settings)
@@ -68,10 +68,10 @@ def test_ncap_bands(kph, scores):
 
 def test_an_ncap_study_shows_what_was_run_and_what_was_not(cli):
     options = ("--set", "ego_kph=40", "--set", "light=day", "--stack", "ideal", "--agent", "aeb", "--agent", "cruise")
-    code, found, _ = cli(
+    code, study, _ = cli(
         "study", "ncap/cpna", "ncap/ccrs", *options, "--seeds", 1, "--workers", 1, "--out", "out", "--json"
     )
-    aeb, cruise = (card["figures"] for card in found["scores"])
+    aeb, cruise = (card["figures"] for card in study["scores"])
     # One of CPNA's 18 standard cells by day, and one of CCRs's 40.
     assert (code, aeb["points"], aeb["available"]) == (0, *[pytest.approx(0.5 / 18 + 1.2 / 40)] * 2)
     assert (cruise["points"], cruise["best_points"]) == (0, aeb["points"])
@@ -97,11 +97,12 @@ def test_the_brakes_allow_what_the_closed_form_does():
     scenario = {"road": {"length": 900, "scenery": "open"}, "ego": {"kph": 130}}
     scenario["actors"] = {"target": {"kind": "car", "size": [4, 2, 1.5], "at": {"s": 52}}}
     speed, decel = 130 / 3.6, 0.9 * 9.81
-    way = 50 - speed * (0.1 + decel / 40 / 2)
+    distance = 50 - speed * (0.1 + decel / 40 / 2)
     best = best_impact_speed(jaywalk.run(scenario, stack="ideal").episode.spec, 0)
-    assert best == pytest.approx(math.sqrt(speed**2 - 2 * decel * way), abs=0.1)
+    assert best == pytest.approx(math.sqrt(speed**2 - 2 * decel * distance), abs=0.1)
 
 
+@pytest.mark.slow
 def test_fmvss_passes_only_without_any_contact():
     study = jaywalk.study("fmvss127", stack="ideal", agent=["aeb", "cruise"], workers=1, report=False)
     assert [card.figures for card in study.scores] == [
@@ -126,12 +127,12 @@ def test_running_a_red_light_is_counted():
     assert [jaywalk.run(scenario, stack="ideal", agent=a).outcome.red_lights for a in ("cruise", "planner")] == [1, 0]
 
 
-@pytest.mark.parametrize("member", load_suite("urban").items, ids=lambda m: f"{m.logical.name}-{m.settings['split']}")
-def test_urban_families_are_hazards_in_both_splits(contact_of, suite_item):
+@pytest.mark.parametrize("item", load_suite("urban").items, ids=lambda m: f"{m.logical.name}-{m.settings['split']}")
+def test_urban_scenarios_are_hazards_in_both_splits(contact_of, item):
     for seed in range(40):
-        suite_item.logical.case(seed, suite_item.settings)
-    if suite_item.logical.name != "urban/jaywalkers":
-        assert all(contact_of(suite_item.logical, suite_item.settings, seed) for seed in range(3))
+        item.logical.case(seed, item.settings)
+    if item.logical.name != "urban/jaywalkers":
+        assert all(contact_of(item.logical, item.settings, seed) for seed in range(3))
 
 
 def test_the_splits_share_no_layout_and_no_looks():
@@ -194,7 +195,7 @@ def test_the_rear_axle_follows_the_egos_bends():
 
 
 @pytest.mark.parametrize("name", SCENARIOS.names())
-def test_every_corner_of_a_bundled_family_can_be_staged(name):
+def test_every_corner_of_a_bundled_scenario_can_be_instantiated(name):
     logical = LogicalScenario.load(name)
     for split in ("train", "test") if "split" in logical.parameters else (None,):
         drawn = {key: (split == "test" and each.test) or each for key, each in logical.parameters.items()}
