@@ -4,13 +4,13 @@ Afresh, a repaired stage already skips its sensor and nothing is scored, so the 
 """
 
 import argparse
-from dataclasses import replace
 from time import perf_counter
 
 import jaywalk
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.attribution.shares import attribute
 from jaywalk.loop.episodes import play
+from jaywalk.loop.stages.repairs import Repair
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 CASES = [
@@ -26,10 +26,8 @@ class Afresh(Reruns):
 
     def repaired(self, stages, *, see_through=False):
         if (stages, see_through) not in self._played:
-            spec = replace(self.spec, stack=self.spec.stack.repaired(stages))
-            self._played[stages, see_through] = play(
-                spec, EmbeddedSimulator(), perception=False, see_through=see_through
-            )
+            repair = Repair(stages, see_through=see_through)
+            self._played[stages, see_through] = play(self.spec, EmbeddedSimulator(), perception=False, repair=repair)
         return self._played[stages, see_through]
 
 

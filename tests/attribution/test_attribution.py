@@ -12,7 +12,7 @@ from jaywalk.attribution.reruns import Reruns
 from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.world.rig import Rig
 from jaywalk.loop.episodes import play
-from jaywalk.loop.pipeline import Patch
+from jaywalk.loop.stages.repairs import Repair
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.stack import STAGES
@@ -74,14 +74,14 @@ def test_shared_reruns_equal_fresh_ones(stack, agent):
 
 
 @pytest.mark.parametrize("stage", STAGES)
-def test_a_patch_over_everything_acts_as_the_repair(stage):
+def test_a_partial_repair_of_everything_equals_the_whole_one(stage):
     reruns = Reruns(
         jaywalk.run("ncap/cpna", stack="lidar", faults=SOME_OF_EACH).episode.spec,
         EmbeddedSimulator(),
         contact_only=False,
     )
     stages = frozenset([stage])
-    assert reruns.play(patch=Patch(stages, None, 0, 999)).recording.digest == reruns.repaired(stages).recording.digest
+    assert reruns.play(Repair(stages, steps=range(999))).recording.digest == reruns.repaired(stages).recording.digest
 
 
 @given(st.integers(0, 10**6))
@@ -100,20 +100,20 @@ def test_a_rerun_is_cut_short_only_when_nothing_can_be_hit(seed):
     instance = (
         LogicalScenario.load({"road": road, "ego": {"kph": 25, "distance": 45}, "actors": actors}).case(0).instance
     )
-    simulator, settling = EmbeddedSimulator(), EarlyStop(instance)
+    simulator, early_stop = EmbeddedSimulator(), EarlyStop(instance)
     first = simulator.reset(instance, Rig.of()).truth
     truths = [first, *(simulator.step(-1.0 * (step < 30), 0.0).truth for step in range(100))]
-    settled = next((truth for truth in truths if settling(truth)), None)
+    stopped = next((truth for truth in truths if early_stop(truth)), None)
     # Wherever on the rest of its way the ego might then be, no actor ever gets there.
-    poses = instance.route.line.poses(np.arange(settled.ego.station, instance.route.goal, 2.0)) if settled else []
-    for truth in truths[settled.step :: 2] if settled else []:
+    poses = instance.route.line.poses(np.arange(stopped.ego.station, instance.route.goal, 2.0)) if stopped else []
+    for truth in truths[stopped.step :: 2] if stopped else []:
         assert all(box_gap(np.r_[pose, 4.358, 1.815], box) > 0 for pose in poses for box in truth.actor_states.boxes)
 
 
 def test_reruns_stop_once_the_pedestrian_is_clear():
     reruns = Reruns(jaywalk.run("ncap/cpna", stack="ideal", agent="aeb").episode.spec, EmbeddedSimulator())
     outcome = reruns.play().recording.outcome
-    assert outcome.ending == "settled" and 7 < outcome.time < reruns.original.recording.outcome.time - 2
+    assert outcome.ending == "early_stop" and 7 < outcome.time < reruns.original.recording.outcome.time - 2
 
 
 def test_nothing_depends_on_later_frames():

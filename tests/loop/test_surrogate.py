@@ -36,7 +36,7 @@ def known_model(path):
         0.1,
         0.1,
     )
-    ghosts[:, 4 * 6 + 5, [at.BIRTHS, at.SURVIVAL, at.GHOST_SCORE, at.GHOST_STATED]] = 0.1, 0.6, 0.5, 0.2
+    ghosts[:, 4 * 6 + 5, [at.BIRTHS, at.SURVIVAL, at.FALSE_SCORE, at.FALSE_STATED]] = 0.1, 0.6, 0.5, 0.2
     Path(path).write_bytes(ErrorModel(detection, localization, ghosts).as_bytes())
     stage = f"{{use: modelled, model: {path}}}"
     Path("known.yaml").write_text(f"extends: surrogate\ndetection: {stage}\nlocalization: {stage}")

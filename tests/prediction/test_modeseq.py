@@ -13,7 +13,7 @@ from jaywalk.core.concatenation import stack_rows
 from jaywalk.core.errors import InputError
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.loop.episodes import iterate_steps
-from jaywalk.loop.oracles import true_tracks
+from jaywalk.loop.stages.oracles import true_tracks
 from jaywalk.metrics.forecasts import Outcomes, forecast_scores, hits, manoeuvres, mean_precisions
 from jaywalk.prediction.histories import Histories
 from jaywalk.prediction.modeseq.batches import NOBODY, batch_of

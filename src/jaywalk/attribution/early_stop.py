@@ -1,7 +1,7 @@
-"""Tells when an episode can hold no more contact, so that a rerun need not drive on to the goal.
+"""Tells when no contact is possible any more, so that a rerun need not drive on to the goal.
 
-Every actor keeps to its path, and a built-in agent keeps to the route and never reverses. Once no path that is left
-comes near the route that is left, nothing can be hit, whatever the stack goes on to see.
+Every actor keeps to its path, and an agent that does not steer keeps to the route and never reverses. Once no remaining
+path comes near the remaining route, nothing can be hit, whatever the stack goes on to see.
 """
 
 import math
@@ -23,6 +23,8 @@ _SPACING = 0.25
 
 
 class EarlyStop:
+    """Knows where along the route each actor of an episode could still be hit."""
+
     def __init__(self, instance: ScenarioInstance) -> None:
         self._route, vehicle = instance.route, instance.scenario.ego.vehicle
         line, speed = instance.route.line.table, max(instance.route.speed, instance.start_speed)
@@ -34,43 +36,44 @@ class EarlyStop:
         self._half_length = vehicle.length / 2 + _LANE_KEEPING
         strip = (instance.route.start - self._half_length, instance.route.goal + self._half_length + 0.2 * speed)
         self._threats = []
-        for actor, role in enumerate(instance.actors):
-            end, reach = _extent(role, instance.scenario.duration)
-            last, furthest = _conflicts(role.path.table, role.start, end, *reach, line, *strip, vehicle.width / 2)
+        for actor, placed in enumerate(instance.actors):
+            end, reach = _extent(placed, instance.scenario.duration)
+            last, furthest = _conflicts(placed.path.table, placed.start, end, *reach, line, *strip, vehicle.width / 2)
             if last > -math.inf:
-                returns = role.temperament.turn_back or any(event.do.turn_back for event in role.script)
-                self._threats.append((actor, role, math.inf if returns else last, furthest))
+                returns = placed.temperament.turn_back or any(event.do.turn_back for event in placed.script)
+                self._threats.append((actor, placed, math.inf if returns else last, furthest))
 
     def __call__(self, truth: GroundTruth) -> bool:
+        """Tell whether the rest of the episode is sure to be free of contact."""
         # The odometer says how far along its path an actor is, unless it can turn back.
         rear = truth.ego.station - self._half_length
         return self._applies and all(
-            furthest < rear or role.start + truth.actor_states.odometer[actor] > last
-            for actor, role, last, furthest in self._threats
+            furthest < rear or placed.start + truth.actor_states.odometer[actor] > last
+            for actor, placed, last, furthest in self._threats
         )
 
 
-def _is_plain(role: PlacedActor) -> bool:
-    """Whether its script gives its speeds and shifts as numbers, and leaves it on its path."""
+def _is_plain(placed: PlacedActor) -> bool:
+    """Tell whether an actor's script gives its speeds and shifts as numbers, and leaves it on its path."""
     open_ended = (
         (event.parts, event.actor, event.do.pace, event.do.arrive, event.do.spacing, event.do.lane, event.do.follow)
-        for event in role.script
+        for event in placed.script
     )
-    return role.centre == (0, 0) and not any(any(given) for given in open_ended)
+    return placed.centre == (0, 0) and not any(any(given) for given in open_ended)
 
 
-def _extent(role: PlacedActor, duration: float) -> tuple[float, tuple[float, float]]:
-    """The furthest arc length that it can reach, and how far its box can lie from its path, along and across; m."""
-    fastest = max([role.speed, *((event.do.kph or 0) / 3.6 for event in role.script)])
-    shift = max((abs(event.do.shift or 0) for event in role.script), default=0.0)
-    half_length, half_width = role.size[:2] / 2
-    if role.behaviour == "walker" and fastest:
-        fastest, shift = max(fastest, 4.0), role.leeway
-    corners = np.abs(np.diff(role.path.table[:, 3])).max() > 0.1
-    if shift or (fastest and (corners or any(event.do.turn_back for event in role.script))):
+def _extent(placed: PlacedActor, duration: float) -> tuple[float, tuple[float, float]]:
+    """Return the furthest arc length that an actor can reach, and how far its box can lie from its path, m."""
+    fastest = max([placed.speed, *((event.do.kph or 0) / 3.6 for event in placed.script)])
+    shift = max((abs(event.do.shift or 0) for event in placed.script), default=0.0)
+    half_length, half_width = placed.size[:2] / 2
+    if placed.behaviour == "walker" and fastest:
+        fastest, shift = max(fastest, 4.0), placed.leeway
+    corners = np.abs(np.diff(placed.path.table[:, 3])).max() > 0.1
+    if shift or (fastest and (corners or any(event.do.turn_back for event in placed.script))):
         # It may face any way.
         half_length = half_width = math.hypot(half_length, half_width)
-    return min(role.end + 0.1, role.start + fastest * (duration + 0.1)), (half_length, half_width + shift)
+    return min(placed.end + 0.1, placed.start + fastest * (duration + 0.1)), (half_length, half_width + shift)
 
 
 @kernel
@@ -85,7 +88,7 @@ def _conflicts(
     strip_to: float,
     ego_half_width: float,
 ) -> tuple[float, float]:
-    """The last arc length on the path, and on the route, at which the actor's box may touch the ego's strip."""
+    """Return the last arc lengths, on the path and on the route, at which the actor may touch the ego's strip."""
     last = furthest = -np.inf
     for s in np.arange(start, end + _SPACING, _SPACING):
         x, y, heading = pose_at(path, s, 0.0)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from jaywalk.attribution.reruns import Reruns
-from jaywalk.loop.pipeline import Patch
 from jaywalk.loop.recording import Recording
+from jaywalk.loop.stages.repairs import Repair
 
 _FOREVER = 10**9
 
@@ -17,46 +17,49 @@ class Window:
     """The narrowest repair that avoids the crash."""
 
     stages: list[str]
+    """The stages that are repaired."""
     actor: str | None
-    """None if it has to cover every object."""
+    """The only actor that they are repaired for, or None if the repair has to cover every object."""
     start: float
+    """When the repair begins, s."""
     end: float
+    """When it ends, s."""
     min_gap: float
-    """To the actor that was hit, in the rerun that proves it, m."""
+    """The least distance to the actor that was hit, in the rerun that proves it, m."""
 
 
-def narrow(reruns: Reruns, stages: frozenset[str]) -> tuple[Patch, Recording] | None:
-    """The patch, and the rerun that proves it. `stages` must avoid the crash when repaired throughout."""
+def narrow(reruns: Reruns, stages: frozenset[str]) -> tuple[Repair, Recording] | None:
+    """Return the narrowest repair, and the rerun that proves it. Repairing `stages` throughout must avoid the crash."""
     # The search first takes a standstill for a success, which saves most of each rerun. The proof takes no such thing.
-    for hasty in (True, False):
+    for until_standstill in (True, False):
 
         @cache
-        def avoids(patch: Patch, hasty: bool = hasty) -> bool:
-            return reruns.play(patch=patch, until_standstill=hasty).recording.outcome.contact is None
+        def avoids(repair: Repair, until_standstill: bool = until_standstill) -> bool:
+            return reruns.play(repair, until_standstill=until_standstill).recording.outcome.contact is None
 
-        patch = _search(avoids, stages, reruns)
-        proof = reruns.play(patch=patch).recording
+        repair = _search(avoids, stages, reruns)
+        proof = reruns.play(repair).recording
         if proof.outcome.contact is None:
-            return patch, proof
+            return repair, proof
     return None
 
 
-def _search(avoids: Callable[[Patch], bool], stages: frozenset[str], reruns: Reruns) -> Patch:
-    """By bisection, which takes it that repairing for longer never hurts."""
+def _search(avoids: Callable[[Repair], bool], stages: frozenset[str], reruns: Reruns) -> Repair:
+    """Find the window by bisection, which assumes that repairing for longer never hurts."""
     crash = reruns.original.recording
     assert crash.outcome.contact is not None
-    whole = Patch(stages, None, 0, _FOREVER)
+    whole = Repair(stages, steps=range(_FOREVER))
     if stages != {"latency"} and avoids(replace(whole, actor=crash.outcome.contact.actor)):
         whole = replace(whole, actor=crash.outcome.contact.actor)
 
     def works(first: int, last: int = _FOREVER) -> bool:
-        return avoids(replace(whole, first_step=first, last_step=last))
+        return avoids(replace(whole, steps=range(first, last + 1)))
 
     latest = bisect_left(range(1, len(crash.controls)), True, key=lambda first: not works(first))
     lengths = range(1, reruns.horizon - latest)
     while not works(latest, latest + lengths[-1] - 1):
         if lengths[-1] > 4 * reruns.horizon:
-            return replace(whole, first_step=latest)
+            return replace(whole, steps=range(latest, _FOREVER))
         lengths = range(1, 2 * lengths.stop)
     best, length = latest, lengths[bisect_left(lengths, True, key=lambda length: works(latest, latest + length - 1))]
 
@@ -66,4 +69,4 @@ def _search(avoids: Callable[[Patch], bool], stages: frozenset[str], reruns: Rer
             best, length = first, length - 1
         if length == 1 or (best != first and not works(0, first + length - 3)):
             break
-    return replace(whole, first_step=best, last_step=best + length - 1)
+    return replace(whole, steps=range(best, best + length))

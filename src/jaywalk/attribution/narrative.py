@@ -27,6 +27,7 @@ def _after(what: str, time: float | None, before: float | None) -> str:
 
 
 def what_happened(recording: Recording) -> str:
+    """Say how the episode ended."""
     contact = recording.outcome.contact
     if contact is None:
         return f"No contact: {_ENDINGS[recording.outcome.ending]} at {recording.outcome.time:.1f} s."
@@ -37,6 +38,7 @@ def what_happened(recording: Recording) -> str:
 
 
 def sequence(line: Timeline) -> str:
+    """Say when each stage caught up with the actor, and when the agent braked."""
     steps = [
         "never visible" if line.visible is None else f"visible at {line.visible:.1f} s",
         _after("detected", line.detected, line.visible),
@@ -52,7 +54,7 @@ def sequence(line: Timeline) -> str:
 
 
 def evidence(cause: str, line: Timeline, latency: float) -> str | None:
-    """The blamed stage's error about the actor."""
+    """Give the blamed stage's error about the actor, if there is a figure for it."""
     if cause == "detection" and line.missed_share:
         return f"The detector missed it in {line.missed_share:.0%} of the frames in which it was visible."
     if cause == "localization" and line.range_error is not None:
@@ -70,6 +72,7 @@ def evidence(cause: str, line: Timeline, latency: float) -> str | None:
 
 
 def verdict(attribution: Attribution, problem: str = "crash") -> str:
+    """Name the cause, and the repairs that avoid the problem."""
     causes = [_listed(stages) + " together" * (len(stages) > 1) for stages in attribution.causes]
     blame = {
         "occlusion": "It was hidden for too long: perfect perception crashes too, unless it sees through obstacles.",
@@ -99,6 +102,7 @@ def _result(recording: Recording, actor: int) -> str:
 
 
 def proof(window: Window, repaired: Recording, narrowed: Recording, actor: int) -> list[str]:
+    """Say what happens with the whole repair, and with the narrowest one."""
     who = f" for {window.actor} alone" * (window.actor is not None)
     return [
         f"With {_listed(window.stages)} repaired, the car {_result(repaired, actor)}.",

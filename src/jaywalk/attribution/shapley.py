@@ -9,7 +9,7 @@ Costs = Mapping[frozenset[str], float]
 
 
 def subsets(players: Sequence[str]) -> list[frozenset[str]]:
-    """All of them, the small ones first."""
+    """Return every subset, the small ones first."""
     return [frozenset(chosen) for size in range(len(players) + 1) for chosen in combinations(players, size)]
 
 
@@ -18,7 +18,7 @@ def _weight(size: int, others: int) -> float:
 
 
 def shares(costs: Costs, players: Sequence[str]) -> dict[str, float]:
-    """They sum to the whole cost less what is left without any player. A share may be negative."""
+    """Return each player's Shapley value. They sum to the cost that removing all players saves; one may be negative."""
     result = {}
     for player in players:
         others = [other for other in players if other != player]
@@ -28,7 +28,7 @@ def shares(costs: Costs, players: Sequence[str]) -> dict[str, float]:
 
 
 def interactions(costs: Costs, players: Sequence[str]) -> dict[tuple[str, str], float]:
-    """For each pair: positive if both must be removed, and negative if removing either will do."""
+    """Return each pair's interaction index: positive if both must be removed, negative if either will do."""
     result = {}
     for first, second in combinations(players, 2):
         others = [other for other in players if other not in (first, second)]

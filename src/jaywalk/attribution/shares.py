@@ -36,10 +36,12 @@ MEASURES: dict[str, Measure] = {
 
 
 def start_reruns(spec: EpisodeSpec, simulator: Simulator, measure: str) -> Reruns:
+    """Drive the original episode, and allow the reruns those shortcuts that cannot change the measure."""
     return Reruns(spec, simulator, contact_only=measure in ("harm", "contact", "impact_speed"))
 
 
 def choose_measure(name: str, harm: Harm = fatality_risk) -> Measure:
+    """Return the measure that has a name. `harm` is scored by the given function."""
     if name not in MEASURES:
         raise unknown("measure", name, MEASURES)
     return (lambda recording: harm_of(recording, harm)) if name == "harm" else MEASURES[name]
@@ -47,14 +49,20 @@ def choose_measure(name: str, harm: Harm = fatality_risk) -> Measure:
 
 @dataclass(frozen=True)
 class Attribution:
-    """harm = sum(shares) + occlusion + residual, in the unit of the measure."""
+    """The terms of one episode, in the unit of the measure: harm = sum(shares) + occlusion + residual."""
 
     harm: float
+    """The measure in the original episode."""
     shares: dict[str, float]
+    """Each stage's Shapley share."""
     occlusion: float
+    """What perfect perception would gain by seeing through obstacles."""
     residual: float
+    """What is left even then."""
     interactions: dict[tuple[str, str], float]
+    """For each pair of stages: positive if both must be repaired, negative if either will do."""
     cause: str | None
+    """The largest term, or None if nothing went wrong. The residual is `agent` or `unavoidable`."""
     causes: list[list[str]]
     """Every smallest set of repairs that avoids the crash, or for needless braking, that ends it."""
 
@@ -66,6 +74,7 @@ def _terms(reruns: Reruns, measure: Measure) -> tuple[shapley.Costs, dict[str, f
 
 
 def attribute(reruns: Reruns, measure: Measure = harm_of) -> Attribution:
+    """Rerun the episode with every combination of repairs, and split the measure into its terms."""
     costs, terms = _terms(reruns, measure)
     harm, contact = costs[frozenset()], reruns.repaired(frozenset()).recording.outcome.contact
     if measure is MEASURES["needless_brakes"]:

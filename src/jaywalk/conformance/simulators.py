@@ -9,7 +9,6 @@ from jaywalk.attribution.reruns import drift_between
 from jaywalk.core.arrays import Floats
 from jaywalk.core.geometry.boxes import image_iou
 from jaywalk.core.geometry.frames import to_ego
-from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.core.world.rig import Rig
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.simulator import SimStep, Simulator
@@ -24,20 +23,25 @@ _SCENE = {
 }
 _WALKER, _CAR = 0, 1
 _CRUISING_STEPS, _BRAKING_STEPS, _STEERING_STEPS = 20, 25, 15
-_BRAKING = 6.0
+_BRAKING, _LONGEST_LAG = 6.0, 0.3
 
 
 class CheckResult(NamedTuple):
+    """The result of one check."""
+
     name: str
+    """What was checked."""
     passed: bool
+    """Whether it holds."""
     found: str
+    """What was measured, or what went wrong."""
 
 
 Drive = list[SimStep]
 
 
 def _drive(simulator: Simulator) -> Iterator[Drive]:
-    """The same drive each time: hold 10 m/s, brake to a stop, then pull away to the left."""
+    """Yield the same drive again and again: hold 10 m/s, brake to a stop, then pull away to the left."""
     instance = LogicalScenario.load(_SCENE).case(0).instance
     commands = [(0.0, 0.0)] * _CRUISING_STEPS + [(-_BRAKING, 0.0)] * _BRAKING_STEPS + [(1.5, 0.3)] * _STEERING_STEPS
     while True:
@@ -45,7 +49,7 @@ def _drive(simulator: Simulator) -> Iterator[Drive]:
 
 
 def _walker_offsets(drive: Drive) -> Floats:
-    """(S, 2) from the walker's true centre to the middle of its LiDAR points, ego frame, while the ego cruises."""
+    """(S, 2) from the pedestrian's true centre to the middle of its LiDAR points, ego frame, while the ego cruises."""
     offsets = []
     for frame, truth in drive[5:_CRUISING_STEPS]:
         points = frame.points[truth.point_actor_ids() == _WALKER, :2]
@@ -55,7 +59,7 @@ def _walker_offsets(drive: Drive) -> Floats:
 
 
 def _overlaps(sim_step: SimStep) -> list[float]:
-    """Of each actor's true image box with the box round its labelled pixels."""
+    """Return the IoU of each actor's true image box with the box round its labelled pixels."""
     actor_ids, overlaps = sim_step.truth.pixel_actor_ids(0), []
     for actor in (_WALKER, _CAR):
         rows, columns = np.nonzero(actor_ids == actor)
@@ -68,12 +72,15 @@ def _overlaps(sim_step: SimStep) -> list[float]:
 
 def _lidar_on_walker(drive: Drive) -> tuple[bool, str]:
     points = int((drive[_CRUISING_STEPS].truth.point_actor_ids() == _WALKER).sum())
-    return points >= 10, f"{points} points on a walker 12 m ahead"
+    return points >= 10, f"{points} points on a pedestrian 12 m ahead"
 
 
 def _frame_sync(drive: Drive) -> tuple[bool, str]:
     worst = float(np.abs(_walker_offsets(drive)[:, 0]).max())
-    return worst < 0.35, f"at 10 m/s, a walker's points lie within {worst:.2f} m of it; one tick's lag would be 0.5 m"
+    return (
+        worst < 0.35,
+        f"at 10 m/s, a pedestrian's points lie within {worst:.2f} m of it; one tick's lag would be 0.5 m",
+    )
 
 
 def _left_and_right(drive: Drive) -> tuple[bool, str]:
@@ -97,12 +104,12 @@ def _braking(drive: Drive) -> tuple[bool, str]:
     egos = [sim_step.truth.ego for sim_step in drive[: _CRUISING_STEPS + _BRAKING_STEPS + 1]]
     sag = max(abs(ego.speed - 10) for ego in egos[: _CRUISING_STEPS + 1])
     distance, least = egos[-1].station - egos[_CRUISING_STEPS].station, 10**2 / (2 * _BRAKING)
-    passed = sag < 0.4 and egos[-1].speed == 0 and least - 1 < distance < least + 10 * 3 * DEFAULT_STEP_SECONDS
+    passed = sag < 0.4 and egos[-1].speed == 0 and least - 1 < distance < least + 10 * _LONGEST_LAG
     return passed, f"held 10 m/s within {sag:.2f}; stopped in {distance:.1f} m, where {least:.1f} m has no lag"
 
 
 _CHECKS: dict[str, Callable[[Drive], tuple[bool, str]]] = {
-    "LiDAR points on a walker": _lidar_on_walker,
+    "LiDAR points on a pedestrian": _lidar_on_walker,
     "frame sync": _frame_sync,
     "left and right": _left_and_right,
     "projected boxes": _boxes_on_pixels,
@@ -111,6 +118,7 @@ _CHECKS: dict[str, Callable[[Drive], tuple[bool, str]]] = {
 
 
 def check_simulator(simulator: Simulator) -> list[CheckResult]:
+    """Drive a short scene twice, and check the sensors, the labels, the brakes and the repeatability."""
     drives = _drive(simulator)
     first, second = next(drives), next(drives)
     checks = [

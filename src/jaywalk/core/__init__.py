@@ -1,1 +1,1 @@
-"""Records that pass between stages, and the tools that every other folder shares."""
+"""The records that pass between stages, and the tools that every other package shares."""

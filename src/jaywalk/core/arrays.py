@@ -18,7 +18,7 @@ Array = NDArray[Any]
 
 
 def contiguous(*arrays: Array) -> Iterator[Array]:
-    """A kernel is compiled anew for each layout of its arrays, and users' stages may give any."""
+    """Yield each array in C order. A kernel is compiled anew for each layout, and users' stages may give any."""
     return map(np.ascontiguousarray, arrays)
 
 
@@ -30,11 +30,11 @@ class Rows:
         return len(next(iter(vars(self).values())))
 
     def select(self, rows: Array) -> Self:
-        """The rows picked by a mask or by indices."""
+        """Return the rows that a mask or an index array picks."""
         return type(self)(**{name: None if column is None else column[rows] for name, column in vars(self).items()})
 
     def replace(self, **columns: Any) -> Self:
-        """A copy with some columns exchanged."""
+        """Return a copy with some columns exchanged."""
         if not columns.keys() <= vars(self).keys():
             raise TypeError(f"{type(self).__name__} has no column {min(columns.keys() - vars(self).keys())!r}")
         # A frozen class's own constructor takes five times as long, and this runs several times a step.

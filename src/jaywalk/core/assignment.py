@@ -10,7 +10,10 @@ UNPAIRED = -1
 
 @kernel
 def greedy_pairs(cost: Floats) -> Ints:
-    """(N,) the column that each row of an (N, M) matrix gets, cheapest pair first. A non-finite cost forbids a pair."""
+    """Pair the rows and columns of an (N, M) cost matrix, cheapest pair first. A non-finite cost forbids a pair.
+
+    Returns (N,) each row's column, or `UNPAIRED`.
+    """
     rows, columns = np.nonzero(np.isfinite(cost))
     allowed = np.empty(len(rows))
     for pair in range(len(rows)):
@@ -20,7 +23,7 @@ def greedy_pairs(cost: Floats) -> Ints:
 
 @kernel
 def greedy_choice(rows: Ints, columns: Ints, costs: Floats, row_count: int, column_count: int) -> Ints:
-    """The same, from a list of the allowed pairs."""
+    """Pair as `greedy_pairs` does, from a list of the allowed pairs and their costs."""
     paired, used = np.full(row_count, UNPAIRED), np.zeros(column_count, np.bool_)
     for pair in np.argsort(costs, kind="mergesort"):
         if paired[rows[pair]] == UNPAIRED and not used[columns[pair]]:

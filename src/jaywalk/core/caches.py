@@ -24,4 +24,5 @@ def _usable(folder: Path) -> Path:
 
 
 def cache_folder() -> Path:
+    """Return the user's cache folder for jaywalk, or a temporary one if that cannot be written."""
     return _usable(user_cache_path("jaywalk"))

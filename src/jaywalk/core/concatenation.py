@@ -1,4 +1,4 @@
-"""Joins records whose optional columns, or numbers of modes, differ."""
+"""Concatenates records whose optional columns, or numbers of modes, differ."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -18,7 +18,7 @@ def _blank(example: Array, count: int) -> Array:
 
 
 def stack_rows(records: Sequence[Record]) -> Record:
-    """All the rows, in order. Where only some records have a column, the others get zeros or empty sets."""
+    """Concatenate records in order. Where only some have a column, the others get zeros or empty sets."""
     if len(records) == 1:
         return records[0]
     columns = {}
@@ -32,7 +32,7 @@ def stack_rows(records: Sequence[Record]) -> Record:
 
 
 def stack_forecasts(forecasts: Sequence[Forecasts]) -> Forecasts:
-    """Those with fewer modes repeat their last, with no weight."""
+    """Concatenate forecasts. Those with fewer modes repeat their last one, with no weight."""
     modes = np.arange(max(each.weights.shape[1] for each in forecasts))
 
     def padded(each: Forecasts) -> Forecasts:

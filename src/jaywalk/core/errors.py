@@ -18,7 +18,7 @@ class InputError(JaywalkError, ValueError):
 
 
 class NoFit(InputError):
-    """A simulator's town has no place for a scenario."""
+    """The town that a simulator has loaded has no place that fits a scenario."""
 
 
 class StageError(JaywalkError):
@@ -34,7 +34,7 @@ class ServerLost(SimulatorError):
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the closest known name, or else all of them."""
+    """Return a sentence that offers the closest known name, or else all of them."""
     names = sorted(map(str, known))
     by_ending = [other for other in names if other.endswith(("/" + name.lower(), "." + name.lower()))]
     close = by_ending or get_close_matches(name.lower(), names, n=1)
@@ -44,14 +44,14 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
-    """The error for a mistyped name."""
+    """Return the error for a mistyped name, with a suggestion."""
     return InputError(f"unknown {what} '{name}'. {suggestion(name, known)}")
 
 
 @contextmanager
-def writing(path: object, comfort: str = "") -> Iterator[None]:
-    """A full disk or a closed folder becomes a message that names the path."""
+def writing(path: object, advice: str = "") -> Iterator[None]:
+    """Turn a full disk or a read-only folder into an `InputError` that names the path, followed by `advice`."""
     try:
         yield
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}. {comfort}".strip()) from error
+        raise InputError(f"cannot write {path}: {error.strerror or error}. {advice}".strip()) from error

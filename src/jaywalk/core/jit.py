@@ -16,7 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A damaged entry is compiled again, and a full disk only means that nothing is kept."""
+    """numba's cache, except that a damaged entry is compiled again, and a full disk only means that nothing is kept."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
@@ -51,7 +51,7 @@ def kernel(function: Function) -> Function:
 
 
 def tight_kernel(function: Function) -> Function:
-    """A `kernel` that makes and returns no array. Without reference counting, a call is several times cheaper."""
+    """Compile a `kernel` that makes and returns no array. Without reference counting, a call is much cheaper."""
     return _compile(function, fastmath=False, _nrt=False)
 
 

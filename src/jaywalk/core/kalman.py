@@ -1,4 +1,4 @@
-"""One Kalman step for every filter, over a batch of states (x, y, vx, vy, ax, ay). The position is measured."""
+"""The Kalman filter step that all filters share. A state is (x, y, vx, vy, ax, ay), and the position is measured."""
 
 import math
 from functools import cache
@@ -13,9 +13,9 @@ SIZE = 6
 
 @cache
 def motion_model(order: int, dt: float) -> tuple[Floats, Floats]:
-    """The (6, 6) transition, and one axis's (3, 3) process noise at unit density.
+    """Return the (6, 6) transition matrix, and one axis's (3, 3) process noise at unit density.
 
-    Order 1 holds the velocity, and order 2 the acceleration.
+    Order 1 is constant velocity, and order 2 is constant acceleration.
     """
     from filterpy.common import Q_continuous_white_noise
     from filterpy.common.kinematic import kinematic_state_transition

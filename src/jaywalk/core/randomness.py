@@ -10,12 +10,12 @@ from jaywalk.core.jit import kernel
 
 
 def stream(seed: int, purpose: str) -> int:
-    """The key of one purpose's draws. It fits a signed 64-bit integer, so kernels can take it."""
+    """Return the key of one purpose's draws. It fits a signed 64-bit integer, so kernels can take it."""
     return int.from_bytes(blake2b(f"{seed}/{purpose}".encode(), digest_size=8).digest()) >> 1
 
 
 def generator(seed: int, purpose: str) -> np.random.Generator:
-    """A generator of its own for a purpose that draws many numbers at once, such as laying out a street."""
+    """Return a NumPy generator for a purpose that draws many numbers at once, such as laying out a street."""
     return np.random.Generator(np.random.Philox(key=stream(seed, purpose)))
 
 
@@ -29,7 +29,7 @@ def _mix(bits: np.uint64) -> np.uint64:
 
 @kernel
 def uniform(key: int, actor: int, step: int) -> float:
-    """A draw from [0, 1)."""
+    """Draw from [0, 1)."""
     golden = np.uint64(0x9E3779B97F4A7C15)
     bits = _mix(_mix(np.uint64(key) + golden * np.uint64(actor + 1)) + golden * np.uint64(step + 1))
     return float(bits >> np.uint64(11)) / 2.0**53
@@ -37,14 +37,14 @@ def uniform(key: int, actor: int, step: int) -> float:
 
 @kernel
 def normal(key: int, actor: int, step: int) -> float:
-    """A standard normal draw."""
+    """Draw from the standard normal distribution."""
     radius = math.sqrt(-2.0 * math.log(1.0 - uniform(key, actor, 2 * step)))
     return radius * math.cos(2.0 * math.pi * uniform(key, actor, 2 * step + 1))
 
 
 @kernel
 def uniforms(key: int, actors: Ints, step: int) -> Floats:
-    """(N,) one draw from [0, 1) for each actor."""
+    """Draw (N,) numbers from [0, 1), one for each actor."""
     draws = np.empty(len(actors))
     for row in range(len(actors)):
         draws[row] = uniform(key, actors[row], step)
@@ -53,7 +53,7 @@ def uniforms(key: int, actors: Ints, step: int) -> Floats:
 
 @kernel
 def normals(key: int, actors: Ints, step: int) -> Floats:
-    """(N,) one standard normal draw for each actor."""
+    """Draw (N,) standard normal numbers, one for each actor."""
     draws = np.empty(len(actors))
     for row in range(len(actors)):
         draws[row] = normal(key, actors[row], step)

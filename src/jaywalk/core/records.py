@@ -13,18 +13,23 @@ from jaywalk.core.world.rig import Rig, Vehicle
 from jaywalk.core.world.road import Road, Route
 
 DEFAULT_STEP_SECONDS = 0.1
+"""The usual length of a step. Code that runs in the loop reads `Setup.dt` instead."""
 FORECAST_TIMES = np.arange(1, 16) * 0.2
-"""(T,) the moments that every forecast covers, s after now."""
+"""(T,) the times that every forecast covers, s from now."""
 
 
 class Ego(NamedTuple):
-    """The ego's own state. (x, y) is the centre of its box."""
+    """The ego vehicle's own state, in the world frame."""
 
     x: float
+    """With `y`, the centre of its box, m."""
     y: float
     heading: float
+    """Anticlockwise from the x axis, rad."""
     speed: float
+    """Along the heading, m/s."""
     accel: float = 0.0
+    """Along the heading, m/s²."""
     steer: float = 0.0
     """Angle of the front wheels, rad; positive turns left."""
     station: float = 0.0
@@ -32,6 +37,8 @@ class Ego(NamedTuple):
 
 
 class Control(NamedTuple):
+    """An agent's command for one step."""
+
     accel: float
     """Wanted acceleration, m/s²; negative brakes. The car never reverses."""
     steer: float | None = None
@@ -39,7 +46,7 @@ class Control(NamedTuple):
 
 
 class Frame:
-    """The sensor data of one moment. A sensor that nobody reads is never rendered."""
+    """The sensor data of one step. A sensor that nobody reads is never rendered."""
 
     def __init__(self, read_image: Callable[[int], Bytes], read_points: Callable[[], Floats32]) -> None:
         self._read_image = read_image
@@ -49,7 +56,7 @@ class Frame:
         """Time spent so far on producing this frame's data."""
 
     def image(self, camera: int = 0) -> Bytes:
-        """(H, W, 3) RGB from one of `Rig.cameras`. Read-only: reruns share it."""
+        """Return the (H, W, 3) RGB image of one of `Rig.cameras`. It is read-only, because reruns share it."""
         if camera not in self._images:
             self._images[camera] = self._read(self._read_image, camera)
         return self._images[camera]
@@ -60,7 +67,7 @@ class Frame:
         return self._read(self._read_points)
 
     def unread(self) -> "Frame":
-        """The same moment, without the memory that this frame's data take up."""
+        """Return a frame of the same step that holds no data yet, and so takes up no memory."""
         return Frame(self._read_image, self._read_points)
 
     def _read(self, read: Callable[..., Array], *arguments: int) -> Array:
@@ -76,21 +83,30 @@ class Setup:
     """What a stage may know before an episode starts."""
 
     rig: Rig
+    """The sensors and their calibration."""
     vehicle: Vehicle
+    """The ego's size and the limits of its actuators."""
     road: Road
+    """The map."""
     route: Route
+    """The line that the ego should follow, its goal and its set speed."""
     seed: int = 0
     """For a stage's own random draws. It is not the scenario's seed."""
     dt: float = DEFAULT_STEP_SECONDS
+    """The length of a step, s."""
 
 
 class Context(NamedTuple):
-    """What a stage may know at each step, beside its input. It holds no truth about other actors."""
+    """What a stage may know at each step, beside its input. It holds no ground truth about other actors."""
 
     time: float
+    """Since the episode's start, s."""
     ego: Ego
+    """The ego's own state."""
     frame: Frame
+    """The sensor data."""
     setup: Setup
+    """What `reset` was given."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,23 +132,24 @@ class Detections(Rows):
     covariance: Floats | None = None
     """(N, 2, 2) of the position, m²."""
     embedding: Floats | None = None
-    """(N, E) appearance."""
+    """(N, E) a vector that describes the object's appearance."""
     key: Ints | None = None
     """(N,) set by the loop after detection, unique within the frame. Later stages pass it on."""
 
     @classmethod
     def empty(cls) -> Self:
+        """Return a record with no rows."""
         return cls(np.empty(0, np.int64), np.empty(0))
 
     def flat_points(self) -> tuple[Ints, Ints]:
-        """All the point indices in one array, and the (N + 1,) places at which each detection's begin."""
+        """Return all the point indices in one array, and the (N + 1,) offsets at which each detection's begin."""
         if self.points is None or not len(self):
             return np.empty(0, np.int64), np.zeros(len(self) + 1, np.int64)
         return np.concatenate(self.points.tolist()), np.cumsum([0, *map(len, self.points)])
 
 
 def point_sets(sets: list[Ints]) -> Array:
-    """(N,) the form of `Detections.points`, from one index array for each detection."""
+    """Build the (N,) object array that `Detections.points` takes, from one index array for each detection."""
     return np.fromiter(sets, dtype=object, count=len(sets))
 
 
@@ -143,6 +160,7 @@ class Tracks(Rows):
     id: Ints
     """(N,) the same for as long as the tracker thinks it is the same object."""
     category: Ints
+    """(N,) `Category`."""
     position: Floats
     """(N, 2) centre, m."""
     velocity: Floats
@@ -162,11 +180,13 @@ class Tracks(Rows):
 
     @classmethod
     def empty(cls) -> Self:
+        """Return a record with no rows."""
         ids = np.empty(0, np.int64)
         return cls(ids, ids, np.empty((0, 2)), np.empty((0, 2)), np.empty((0, 3)), np.empty(0))
 
 
 COASTING = -1
+"""The value of `Tracks.detection` for a track that no detection was matched to in this step."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,6 +200,6 @@ class Forecasts(Rows):
     spread: Floats
     """(N, K, T) standard deviation of the position along each axis, m."""
     heat: Floats | None = None
-    """(N, R, C) for the report: chances on a grid in the first camera's image, from a predictor that works there."""
+    """(N, R, C) probabilities on a grid in the first camera's image, which only the report reads."""
     heat_box: Floats | None = None
     """(N, 4) left, top, right and bottom of that grid, pixels. A row of zeros has none."""

@@ -8,7 +8,7 @@ import gymnasium
 from jaywalk.agents.actions import Actions
 from jaywalk.agents.observations import observation_named
 from jaywalk.core.arrays import Bytes
-from jaywalk.core.errors import InputError, suggestion, unknown
+from jaywalk.core.errors import InputError, unknown
 from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.env.rendering import draw_view
 from jaywalk.env.rewards import Reward, reward_function, terms_of
@@ -17,7 +17,7 @@ from jaywalk.loop.pipeline import Pipeline
 from jaywalk.scenarios.instance import seed_in_split
 from jaywalk.scenarios.logical import DEFAULT_SCENARIO, ConcreteScenario, Source
 from jaywalk.scenarios.parameters import SPLITS
-from jaywalk.scenarios.suites import SuiteItem, gather
+from jaywalk.scenarios.suites import SuiteItem, check_parameters, gather
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, open_simulator
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.stack.config import DEFAULT_STACK
@@ -34,12 +34,11 @@ class DriveEnv(gymnasium.Env[Any, Any]):
     Observation: `vector`, `threats`, `raster` or `sensors`.
     Reward: a weighted sum of `info["terms"]`; `reward` takes other weights, or a function. `info["cost"]` is the harm.
     Start: `reset(seed=n)` is the episode of `jaywalk run --seed n`, and fixes all later ones. Of a suite, each episode
-    draws one member. `options` may hold `scenario` and `set`, for that episode.
+    draws one of its scenarios. `options` may hold `scenario` and `set`, for that episode.
     End: contact, the goal, the scenario's own end and leaving the road terminate; the time limit truncates.
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": round(1 / DEFAULT_STEP_SECONDS)}  # noqa: RUF012
-    dt = DEFAULT_STEP_SECONDS
 
     def __init__(
         self,
@@ -63,11 +62,13 @@ class DriveEnv(gymnasium.Env[Any, Any]):
         if split not in (None, *SPLITS):
             raise unknown("split", str(split), SPLITS)
         self.render_mode, self._split, self._settings = render_mode, split, dict(set or {})
-        self._members = self._gather(scenario, self._settings)
-        for suite_item in {id(suite_item.logical): suite_item for suite_item in self._members}.values():
-            self._case(suite_item, 0)
+        self._items = self._gather(scenario, self._settings)
+        for item in {id(item.logical): item for item in self._items}.values():
+            self._case(item, 0)
         built = build_stack(stack, use, faults, repairs).for_simulator(sim)
         self._loop, self._started = Loop(open_simulator(sim), Pipeline(built)), False
+        self.dt = built.dt
+        """The length of a step, s."""
         self._observe, self._actions = observation_named(observation, built.rig), Actions(action, steering)
         self._reward = reward_function(reward)
         self.observation_space, self.action_space = self._observe.space, self._actions.space
@@ -75,34 +76,32 @@ class DriveEnv(gymnasium.Env[Any, Any]):
     def _gather(self, scenario: Source | Sequence[Source], settings: Mapping[str, Any]) -> list[SuiteItem]:
         chosen = {**settings, **({"split": self._split} if self._split else {})}
         suite = gather(scenario if isinstance(scenario, list | tuple) else [scenario], chosen)  # type: ignore[list-item]
-        known = {name for suite_item in suite.items for name in suite_item.logical.parameters}
-        for name in settings.keys() - known:
-            raise InputError(f"{suite.name} has no parameter '{name}'. {suggestion(name, known)}")
-        return [suite_item.given(chosen) for suite_item in suite.items]
+        check_parameters(suite.name, suite.items, settings)
+        return [item.given(chosen) for item in suite.items]
 
-    def _case(self, suite_item: SuiteItem, seed: int) -> ConcreteScenario:
-        """A family with no splits of its own gets other seeds in the test split."""
-        has_splits = "split" in suite_item.logical.parameters
-        return suite_item.logical.case(
-            seed if has_splits else seed_in_split(seed, self._split or "train"), suite_item.settings
-        )
+    def _case(self, item: SuiteItem, seed: int) -> ConcreteScenario:
+        """Sample a scenario. One that has no splits of its own gets other seeds in the test split."""
+        has_splits = "split" in item.logical.parameters
+        return item.logical.case(seed if has_splits else seed_in_split(seed, self._split or "train"), item.settings)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Start an episode. The info names its scenario, its seed and its parameters."""
         super().reset(seed=seed)
-        items = self._members
+        items = self._items
         for name in (options or {}).keys() - {"scenario", "set"}:
             raise unknown("reset option", name, ["scenario", "set"])
         if options and "scenario" in options:
             items = self._gather(options["scenario"], options.get("set", {}))
-        suite_item = items[self.np_random.integers(len(items)) if len(items) > 1 else 0]
+        item = items[self.np_random.integers(len(items)) if len(items) > 1 else 0]
         if options and "set" in options:
-            suite_item = SuiteItem(suite_item.logical, suite_item.settings | options["set"])
-        case = self._case(suite_item, int(self.np_random.integers(2**62)) if seed is None else seed)
+            item = SuiteItem(item.logical, item.settings | options["set"])
+        case = self._case(item, int(self.np_random.integers(2**62)) if seed is None else seed)
         self._loop.reset(case.instance)
         self._started = True
         return self._observation(), {"scenario": case.name, "seed": case.seed, "parameters": case.parameters}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Apply an action for one step."""
         loop = self._loop
         if not self._started:
             raise gymnasium.error.ResetNeeded("Call reset before the first step, and after an episode has ended.")
@@ -119,10 +118,11 @@ class DriveEnv(gymnasium.Env[Any, Any]):
         return self._observation(), float(self._reward(terms)), bool(outcome) and not timed_out, timed_out, info
 
     def render(self) -> Bytes | None:
+        """Return the (H, W, 3) RGB picture of the present step, if `render_mode` is set."""
         return draw_view(self._loop) if self.render_mode else None
 
     def label_images(self, camera: int = 0) -> "Labels":
-        """The true depth, class and instance images of the present moment. They are no part of any observation."""
+        """Return the true depth, class and instance images of the present step. No observation holds them."""
         simulator, truth = self._loop.simulator, self._loop.sim_step.truth
         if not isinstance(simulator, EmbeddedSimulator):
             raise InputError("label images come from the embedded simulator only.")
@@ -131,6 +131,7 @@ class DriveEnv(gymnasium.Env[Any, Any]):
         return simulator.world.cameras[camera].labels(truth.actor_states, truth.ego)
 
     def close(self) -> None:
+        """Release the simulator."""
         self._loop.simulator.close()
         self._started = False
 

@@ -15,7 +15,7 @@ _TRACK, _FORECAST = "#56b4e9", "#e69f00"
 
 
 def draw_view(loop: Loop) -> Bytes:
-    """(H, W, 3) RGB."""
+    """Return the (H, W, 3) RGB picture of the loop's present step."""
     (frame, truth), stack_output = loop.sim_step, loop.stack_output
     top = Image.new("RGB", (_WIDTH, _TOP_VIEW_HEIGHT), "#14181d")
     pen = ImageDraw.Draw(top)
@@ -40,7 +40,7 @@ def draw_view(loop: Loop) -> Bytes:
     if not loop.setup.rig.cameras:
         return np.array(top)
 
-    camera, found = Image.fromarray(frame.image()), stack_output.found
+    camera, found = Image.fromarray(frame.image()), stack_output.detections
     if found.image_box is not None:
         for box in found.image_box[found.image_box.any(axis=1) & (True if found.camera is None else found.camera == 0)]:
             ImageDraw.Draw(camera).rectangle(np.sort(box.reshape(2, 2), axis=0).ravel().tolist(), outline=_TRACK)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from jaywalk.core.errors import unknown
-from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego
+from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import KIND_NAMES
 from jaywalk.loop.closed_loop import Loop
 from jaywalk.metrics.safety import fatality_risk
@@ -25,14 +25,14 @@ WEIGHTS = {
 
 
 def terms_of(loop: Loop, before: Ego) -> Terms:
-    """Of the step that the loop has just made."""
+    """Return the terms of the step that the loop has just made, given the ego's state before it."""
     (time, ego, _, setup), outcome = loop.context, loop.outcome
     route, driven, contact = setup.route, ego.station - before.station, outcome and outcome.contact
-    share, front = driven / max(route.speed * DEFAULT_STEP_SECONDS, 1e-9), setup.vehicle.length / 2
+    share, front = driven / max(route.speed * setup.dt, 1e-9), setup.vehicle.length / 2
     return {
-        "progress": min(driven, route.speed * DEFAULT_STEP_SECONDS) / (route.goal - route.start),
-        "time_lost": max(1 - share, 0.0) * DEFAULT_STEP_SECONDS,
-        "speeding": min(max(share - 1, 0.0), 1.0) * DEFAULT_STEP_SECONDS,
+        "progress": min(driven, route.speed * setup.dt) / (route.goal - route.start),
+        "time_lost": max(1 - share, 0.0) * setup.dt,
+        "speeding": min(max(share - 1, 0.0), 1.0) * setup.dt,
         "discomfort": (ego.accel / setup.vehicle.max_decel) ** 2,
         "contact": float(bool(contact)),
         "harm": fatality_risk(KIND_NAMES[loop.instance.actors[contact.actor].kind], contact.impact_speed)
@@ -46,6 +46,7 @@ def terms_of(loop: Loop, before: Ego) -> Terms:
 
 
 def reward_function(reward: Reward | None) -> Callable[[Terms], float]:
+    """Return the function from terms to reward, and raise `InputError` for the weight of an unknown term."""
     if callable(reward):
         return reward
     for name in (reward or {}).keys() - WEIGHTS.keys():

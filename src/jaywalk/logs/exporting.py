@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import yaml
 from PIL import Image
+from scipy.linalg import block_diag
 
 from jaywalk.core.arrays import Floats
 from jaywalk.core.errors import InputError
-from jaywalk.core.geometry.frames import to_ego
+from jaywalk.core.geometry.frames import rotation, to_ego
 from jaywalk.core.world.kinds import CATEGORY_NAMES, CATEGORY_OF_KIND
 from jaywalk.core.world.rig import Camera, Rig
 from jaywalk.sim.logs import kitti_files as kitti
@@ -17,18 +18,19 @@ from jaywalk.sim.logs.kitti_files import Objects
 from jaywalk.sim.simulator import GroundTruth, SimStep
 
 _TYPE_OF_KIND = np.array([*[kitti.PEDESTRIAN] * 2, *[kitti.CYCLIST] * 2, kitti.CAR, kitti.VAN, kitti.TRUCK, kitti.MISC])
-_YOLO_STRIDE = 5
+_YOLO_PERIOD = 0.5
 
 
 def check_rig(rig: Rig, format: str) -> None:
+    """Raise `InputError` if a format cannot describe a rig."""
     if not rig.cameras:
         raise InputError("an export needs a camera, and this stack's rig has none.")
     if format == "kitti" and (rig.cameras[0].pitch_deg or rig.cameras[0].yaw_deg):
         raise InputError("KITTI's camera is level and looks ahead, and this rig's first one does not.")
 
 
-def _rigid(rotation: Floats, place: Floats) -> Floats:
-    return np.block([[rotation, place[:, None]], [np.eye(4)[3]]])
+def _rigid(turn: Floats, place: Floats) -> Floats:
+    return np.block([[turn, place[:, None]], [np.eye(4)[3]]])
 
 
 def _line(values: Floats) -> str:
@@ -36,7 +38,7 @@ def _line(values: Floats) -> str:
 
 
 def _labels(truth: GroundTruth, camera: Camera) -> Objects:
-    """Of what the camera sees enough of. One that it barely sees is a region to ignore."""
+    """Label the actors that the camera sees enough of. One that it barely sees becomes a region to ignore."""
     visibility, rows = truth.visibility, np.flatnonzero(truth.visibility.camera_share[:, 0] > 0)
     actor_states, box, seen = (
         truth.actor_states.select(rows),
@@ -72,7 +74,7 @@ def _file(folder: Path, name: str) -> Path:
 
 
 def write_kitti(sim_steps: Iterator[SimStep], rig: Rig, folder: Path, name: str) -> int:
-    """Returns the count of frames."""
+    """Write an episode as one KITTI tracking sequence, and return the number of frames."""
     camera, lidar = rig.cameras[0], rig.lidar.position if rig.lidar else np.zeros(3)
     mounted, labels, poses = _rigid(camera.axes.T, camera.position), [], []
     for frame, truth in sim_steps:
@@ -81,10 +83,7 @@ def write_kitti(sim_steps: Iterator[SimStep], rig: Rig, folder: Path, name: str)
             (frame.points - np.append(lidar, 0)).astype("<f4").tofile(
                 _file(folder, f"velodyne/{name}/{truth.step:06}.bin")
             )
-        cos, sin = np.cos(truth.ego.heading), np.sin(truth.ego.heading)
-        poses.append(
-            _rigid(np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]), np.append(truth.ego[:2], 0)) @ mounted
-        )
+        poses.append(_rigid(block_diag(rotation(truth.ego.heading), [1.0]), np.append(truth.ego[:2], 0)) @ mounted)
         labels.append(_labels(truth, camera).as_text(scores=False))
     matrices = dict.fromkeys(("P0", "P1", "P2", "P3"), camera.projection @ mounted) | {
         "R0_rect": np.eye(3),
@@ -102,9 +101,9 @@ def write_kitti(sim_steps: Iterator[SimStep], rig: Rig, folder: Path, name: str)
 
 
 def write_yolo(sim_steps: Iterator[SimStep], rig: Rig, folder: Path, name: str, split: str) -> int:
-    """Two frames a second of every camera, since neighbours teach little. Returns the count of images."""
+    """Write two images a second from every camera, since neighbouring frames teach little. Return their number."""
     count = 0
-    for frame, truth in (sim_step for sim_step in sim_steps if sim_step.truth.step % _YOLO_STRIDE == 0):
+    for frame, truth in (sim_step for sim_step in sim_steps if round(sim_step.truth.time, 6) % _YOLO_PERIOD == 0):
         category = CATEGORY_OF_KIND[truth.actor_states.kind]
         for index, camera in enumerate(rig.cameras):
             stem, count = f"{split}/{name}-{truth.step:06}-{index}", count + 1

@@ -11,12 +11,13 @@ import yaml
 from jaywalk.core.arrays import Floats
 from jaywalk.core.concatenation import stack_rows
 from jaywalk.core.geometry.boxes import image_iou
-from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.logs.tracking import follow, numbered
 from jaywalk.sim.logs import kitti_files as kitti
 from jaywalk.sim.logs.kitti_files import Objects
 from jaywalk.sim.logs.kitti_geometry import as_detections, in_camera, projected
 from jaywalk.stack.components import ComponentSpec
+
+_FRAME_SECONDS = 0.1
 
 Tuning = dict[str, dict[str, Any]]
 """For `cars` and for `people`: PC3T's options under `tracker`, and how image boxes are drawn."""
@@ -24,12 +25,13 @@ Tuning = dict[str, dict[str, Any]]
 
 @cache
 def bundled_tuning() -> Tuning:
+    """Return the settings that were chosen on KITTI's training sequences."""
     tuning: Tuning = yaml.safe_load(Path(__file__).with_name("kitti.yaml").read_bytes())
     return tuning
 
 
 def tuned(tracker: ComponentSpec, tuning: dict[str, Any], has_poses: bool) -> ComponentSpec:
-    """PC3T with the settings for recorded detections, but for those that the user gave."""
+    """Return PC3T with the settings for recorded detections. Options that the user gave stay as they are."""
     if tracker.name != "pc3t":
         return tracker
     options = tuning["tracker"] | ({} if has_poses else tuning["without_poses"])
@@ -66,7 +68,7 @@ def track_kitti(
     reshape: bool,
     tuning: Tuning,
 ) -> tuple[Objects, float]:
-    """Each type has a tracker of its own. Also returns the seconds spent in them."""
+    """Track each type of object with a tracker of its own. Return the tracks, and the seconds spent on them."""
     # The files do not give the image's size, so it is taken to reach as far as any box has so far.
     corners = np.maximum.accumulate(np.vstack([2 * projection[:2, 2], detections.image_box[:, 2:]]))
     parts, seconds = [detections.select(np.arange(0))], 0.0
@@ -75,7 +77,7 @@ def track_kitti(
         found = detections.select(detections.type == kind)
         given = as_detections(found, poses[found.frame])
         tracks, frames, source, spent = follow(
-            tuned(tracker, own, has_poses), given, found.frame, poses, DEFAULT_STEP_SECONDS
+            tuned(tracker, own, has_poses), given, found.frame, poses, _FRAME_SECONDS
         )
         seen, seconds = found.select(source), seconds + spent
         place, _ = in_camera(tracks.position, tracks.heading, seen.place[:, 1], poses[frames])

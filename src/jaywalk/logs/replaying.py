@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from jaywalk.core.errors import InputError
-from jaywalk.core.records import DEFAULT_STEP_SECONDS, Context, Detections, Setup
+from jaywalk.core.records import Context, Detections, Setup
 from jaywalk.logs.kitti_tracking import bundled_tuning, tuned
 from jaywalk.loop.episodes import EpisodeResult, EpisodeSpec, play
-from jaywalk.loop.pipeline import Memo
+from jaywalk.loop.stages.interface import StepCache
 from jaywalk.scenarios.logical import ConcreteScenario
 from jaywalk.sim.logs import kitti_files as kitti
 from jaywalk.sim.logs.drives import Drive
@@ -20,6 +20,8 @@ from jaywalk.stack.config import Stack
 
 
 class RecordedDetections:
+    """A detector that reads a drive's detection file."""
+
     stateless = True
 
     def __init__(self, drive: Drive) -> None:
@@ -28,15 +30,16 @@ class RecordedDetections:
         self._found = as_detections(drive.detections, drive.poses[self._frames])
 
     def reset(self, setup: Setup) -> None:
-        pass
+        """Do nothing, since it keeps no state."""
 
     def detect(self, context: Context) -> Detections:
-        step = round(context.time / DEFAULT_STEP_SECONDS)
+        """Return the file's detections for the present frame."""
+        step = round(context.time / context.setup.dt)
         return self._found.select(np.arange(*np.searchsorted(self._frames, [step, step + 1])))
 
 
 def fitted(stack: Stack, drive: Drive, repairs: frozenset[str]) -> Stack:
-    """With the drive's rig and detections, and without the weights that have seen only the simulator as a default."""
+    """Return the stack with the drive's rig and detections, and with defaults that suit real data."""
     if "latency" in repairs or any(fault.stage == "latency" for fault in stack.faults):
         raise InputError("a replay closes no loop, so latency has no effect on it.")
     components = dict(stack.for_world(embedded=False).components)
@@ -59,9 +62,10 @@ def fitted(stack: Stack, drive: Drive, repairs: frozenset[str]) -> Stack:
 
 
 def play_log(stack: Stack, drive: Drive, frames: bool) -> EpisodeResult:
+    """Run the stack over a recorded drive, in open loop."""
     simulator, last = LogSimulator(drive), dict[int, dict[Any, Any]]()
 
-    def memo() -> Memo:
+    def cache() -> StepCache:
         """A frame that several steps show is detected once."""
         if (frame := int(drive.frames[simulator.at])) not in last:
             last.clear()
@@ -70,5 +74,5 @@ def play_log(stack: Stack, drive: Drive, frames: bool) -> EpisodeResult:
     spec = EpisodeSpec(
         ConcreteScenario(drive.name, 0, {}, simulator.instance), stack, ComponentSpec.choose("agent", "cruise")
     )
-    played = play(spec, simulator, frames=frames, memo=None if stack.faults else memo)
+    played = play(spec, simulator, frames=frames, cache=None if stack.faults else cache)
     return replace(played, recording=replace(played.recording, is_labelled=simulator.is_labelled))

@@ -22,6 +22,7 @@ _MOT_DISTRACTORS, _MOT20_DISTRACTOR = (2, 7, 8, 12), 6
 
 
 def by_frame(frames: Ints, count: int) -> Iterator[slice]:
+    """Yield the slice of rows for each of so many frames, given the rows' sorted frame numbers."""
     return (slice(*ends) for ends in pairwise(np.searchsorted(frames, np.arange(count + 1)).tolist()))
 
 
@@ -47,6 +48,7 @@ def _mostly_within(boxes: Floats, regions: Floats) -> Bools:
 
 
 def score_kitti(labels: Objects, tracks: Objects, name: str) -> Tally:
+    """Score the tracks of one of `KITTI_CLASSES` by their image boxes."""
     own, lookalike = KITTI_CLASSES[name]
     ignored, tracks = labels.select(labels.type == kitti.DONT_CARE), tracks.select(tracks.type == own)
     labels = labels.select(np.isin(labels.type, (own, lookalike)) & (labels.id >= 0))
@@ -59,6 +61,7 @@ def score_kitti(labels: Objects, tracks: Objects, name: str) -> Tally:
 
 
 def score_mot(labels: Boxes, tracks: Boxes, sequence: str) -> Tally:
+    """Score the tracks of one MOTChallenge sequence."""
     distractors = (*_MOT_DISTRACTORS, *[_MOT20_DISTRACTOR] * sequence.startswith("MOT20"))
     scored = (labels.score != 0) & (labels.type == 1)
     return _tally(labels, scored, np.isin(labels.type, distractors), tracks, np.zeros(len(tracks), bool))

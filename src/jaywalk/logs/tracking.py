@@ -27,7 +27,7 @@ def follow(
     dt: float,
     read_image: Callable[[int], Bytes] | None = None,
 ) -> tuple[Tracks, Ints, Ints, float]:
-    """Every frame's tracks; each one's frame and its latest detection's row; and the seconds spent in the tracker."""
+    """Track the detections. Return all tracks, each one's frame and latest detection, and the seconds spent."""
     setup = Setup(Rig.of(cameras=Rig.of().cameras if read_image else ()), Vehicle(), *unmapped(poses), dt=dt)
     stage, found = CheckedStage(tracker), found.replace(key=np.arange(len(found)))
 
@@ -59,7 +59,7 @@ def follow(
 
 
 def numbered(*keys: Ints) -> Ints:
-    """Ids from 1, in order of first appearance."""
+    """Return ids from 1 for the distinct combinations of keys, in order of first appearance."""
     _, first, which = np.unique(np.column_stack(keys), axis=0, return_index=True, return_inverse=True)
     return np.asarray(np.argsort(np.argsort(first))[which] + 1)
 
@@ -67,6 +67,7 @@ def numbered(*keys: Ints) -> Ints:
 def track_mot(
     detections: Boxes, frames: int, rate: float, tracker: ComponentSpec, read_image: Callable[[int], Bytes] | None
 ) -> tuple[Boxes, float]:
+    """Track a MOTChallenge sequence. Return the boxes with their ids, and the seconds spent in the tracker."""
     if tracker.name == "pc3t":
         raise InputError("pc3t tracks on the ground, and MOT files have image boxes only. Use deepsort or bytetrack.")
     score = detections.score

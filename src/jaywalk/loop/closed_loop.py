@@ -2,102 +2,107 @@
 
 import math
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from hashlib import blake2b
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol, Self
 
 from jaywalk.core.randomness import stream
-from jaywalk.core.records import DEFAULT_STEP_SECONDS, Context, Control, Setup
+from jaywalk.core.records import Context, Control, Setup
 from jaywalk.core.world.lane_keeping import follow_route
-from jaywalk.loop.pipeline import Memo, Pipeline, StackOutput
+from jaywalk.loop.pipeline import Pipeline, StackOutput
+from jaywalk.loop.stages.interface import Step, StepCache
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.contact import Contact
-from jaywalk.sim.simulator import SimStep, Simulator
+from jaywalk.sim.simulator import GroundTruth, SimStep, Simulator
 
-Ending = Literal["contact", "goal", "finished", "off_road", "timeout", "settled"]
-"""Only a rerun ends as `settled`: it was cut short, as nothing could be hit any more."""
+Ending = Literal["contact", "goal", "finished", "off_road", "timeout", "early_stop"]
+"""Only a rerun ends as `early_stop`: it was cut short, because nothing could be hit any more."""
 SUCCESSES = ("goal", "finished")
-_COASTING = Control(0.0)
 
 
 class Outcome(NamedTuple):
+    """How and when an episode ended."""
+
     ending: Ending
     time: float
     """When the episode ended, or the moment of contact, s."""
     contact: Contact | None
 
 
-class Loop:
-    """After `reset` and after each `step`, `sim_step`, `context` and `stack_output` describe the present."""
+class Driver(Protocol):
+    """Whoever sends the loop its commands: an agent, or a reference driver that reads the ground truth."""
 
-    def __init__(self, simulator: Simulator, pipeline: Pipeline, memo: Callable[[], Memo] | None = None) -> None:
-        """`memo` gives the store that reruns share for the simulator's present moment."""
-        self.simulator, self.pipeline, self._memo = simulator, pipeline, memo
+    def reset(self, setup: Setup) -> None:
+        """Forget the last episode."""
+
+    def act(self, loop: "Loop") -> Control:
+        """Return the command for the loop's present step."""
+
+
+class Loop:
+    """Joins a simulator to a pipeline.
+
+    After `reset` and after each `step`, `sim_step`, `context`, `stack_output` and `outcome` describe the present.
+    """
+
+    def __init__(self, simulator: Simulator, pipeline: Pipeline, cache: Callable[[], StepCache] | None = None) -> None:
+        """`cache` returns the store that reruns share for the simulator's present step."""
+        self.simulator, self.pipeline, self._cache = simulator, pipeline, cache
 
     def reset(self, instance: ScenarioInstance) -> None:
-        rig = self.pipeline.stack.rig
-        sim_step = self.simulator.reset(instance, rig)
+        """Start an episode, and run the stack on its first frame."""
+        stack = self.pipeline.stack
+        sim_step = self.simulator.reset(instance, stack.rig, stack.dt)
         self.instance = instance = self.simulator.instance
-        scenario = instance.scenario
-        self.setup = Setup(rig, scenario.ego.vehicle, instance.road, instance.route, stream(instance.seed, "stack"))
+        vehicle, seed = instance.scenario.ego.vehicle, stream(instance.seed, "stack")
+        self.setup = Setup(stack.rig, vehicle, instance.road, instance.route, seed, stack.dt)
         self.pipeline.reset(self.setup, instance)
-        self._commands: list[Control] = []
+        self.controls: list[tuple[float, float, float]] = []
+        """For each step so far: the commanded acceleration, and the acceleration and steering that took effect."""
         self._digest = blake2b(digest_size=16)
-        self._last_step = math.ceil(scenario.duration / DEFAULT_STEP_SECONDS - 1e-9)
-        self._arrive(sim_step)
+        self._last_step = math.ceil(instance.scenario.duration / stack.dt - 1e-9)
+        self._observe(sim_step)
 
-    def step(self, command: Control) -> tuple[float, float]:
-        """Returns the acceleration and steering that reached the vehicle in this step."""
-        self._commands.append(command)
-        accel, steer = self._delayed()
+    def step(self, command: Control) -> None:
+        """Send a command, advance the simulator by one step, and run the stack on the new frame."""
+        accel, steer = self.pipeline.latency(command, self.context.time)
         if steer is None:
-            steer = follow_route(self.sim_step.truth.ego, self.setup.route, self.setup.vehicle)
+            steer = follow_route(self.context.ego, self.setup.route, self.setup.vehicle)
+        self.controls.append((command.accel, accel, steer))
+        # Adding 0 turns -0.0 into 0.0, so that equal controls hash alike.
         self._digest.update(struct.pack("3d", command.accel + 0.0, accel + 0.0, steer + 0.0))
-        self._arrive(self.simulator.step(accel, steer))
-        return accel, steer
+        self._observe(self.simulator.step(accel, steer))
+
+    def drive(self, instance: ScenarioInstance, driver: Driver) -> Iterator[Self]:
+        """Drive an episode to its end, and yield the loop after the reset and after each step."""
+        self.reset(instance)
+        driver.reset(self.setup)
+        yield self
+        while self.outcome is None:
+            self.step(driver.act(self))
+            yield self
 
     @property
     def digest(self) -> str:
         """A hash of every state and control so far."""
         return self._digest.hexdigest()
 
-    def _delayed(self) -> Control:
-        """The command of `latency` ago. A delay that is no whole number of steps blends two commands."""
-        pipeline, truth = self.pipeline, self.sim_step.truth
-        if pipeline.patch.covers("latency", truth.step):
-            return self._commands[-1]
-        whole, part = divmod(
-            round((pipeline.stack.latency + pipeline.faults.delay(truth.time)) / DEFAULT_STEP_SECONDS, 9), 1
-        )
-        then = truth.step - int(whole)
-        newer = self._commands[then] if then >= 0 else _COASTING
-        if not part:
-            return newer
-        older = self._commands[then - 1] if then >= 1 else _COASTING
-        steer = (
-            newer.steer
-            if newer.steer is None or older.steer is None
-            else newer.steer + part * (older.steer - newer.steer)
-        )
-        return Control(newer.accel + part * (older.accel - newer.accel), steer)
+    def _observe(self, sim_step: SimStep) -> None:
+        frame, truth = self.sim_step = sim_step
+        self.context = Context(truth.time, truth.ego, frame, self.setup)
+        states = truth.actor_states
+        self._digest.update(struct.pack("7d", *truth.ego) + states.position.tobytes() + states.heading.tobytes())
+        self.outcome = self._outcome(truth)
+        step = Step(truth, self.context, self._cache() if self._cache else None)
+        self.stack_output: StackOutput = self.pipeline.perceive(step)
 
-    def _arrive(self, sim_step: SimStep) -> None:
-        truth = sim_step.truth
-        self.sim_step, self.context = sim_step, Context(truth.time, truth.ego, sim_step.frame, self.setup)
-        self._digest.update(
-            struct.pack("7d", *truth.ego) + truth.actor_states.position.tobytes() + truth.actor_states.heading.tobytes()
-        )
-        self.outcome: Outcome | None = None
+    def _outcome(self, truth: GroundTruth) -> Outcome | None:
         if truth.contact:
-            self.outcome = Outcome("contact", truth.contact.time, truth.contact)
-        elif truth.off_road:
-            self.outcome = Outcome("off_road", truth.time, None)
-        elif truth.ego.station >= self.setup.route.goal:
-            self.outcome = Outcome("goal", truth.time, None)
-        elif truth.finished:
-            self.outcome = Outcome("finished", truth.time, None)
-        elif truth.step >= self._last_step:
-            self.outcome = Outcome("timeout", truth.time, None)
-        self.stack_output: StackOutput = self.pipeline.perceive(
-            sim_step, self.context, self._memo() if self._memo else None
-        )
+            return Outcome("contact", truth.contact.time, truth.contact)
+        if truth.off_road:
+            return Outcome("off_road", truth.time, None)
+        if truth.ego.station >= self.setup.route.goal:
+            return Outcome("goal", truth.time, None)
+        if truth.finished:
+            return Outcome("finished", truth.time, None)
+        return Outcome("timeout", truth.time, None) if truth.step >= self._last_step else None

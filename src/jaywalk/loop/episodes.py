@@ -1,13 +1,16 @@
-"""Drives one episode from start to end with an agent."""
+"""Drives one episode from start to end with an agent, and records it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
+from jaywalk.core.records import Control, Setup
 from jaywalk.loop.closed_loop import Loop, Outcome
-from jaywalk.loop.pipeline import NO_PATCH, Memo, Patch, Pipeline
+from jaywalk.loop.pipeline import Pipeline
 from jaywalk.loop.recording import Recorder, Recording
+from jaywalk.loop.stages.interface import StepCache
+from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
 from jaywalk.scenarios.logical import ConcreteScenario, LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.sim.simulator import GroundTruth, Simulator
@@ -33,22 +36,47 @@ class EpisodeSpec:
 
 @dataclass(frozen=True)
 class Timing:
-    """Compute time. It is reported, and never changes a result."""
+    """The compute time of an episode. It is reported, and never changes a result."""
 
     steps: int
+    """How many steps the episode had."""
     sim_seconds: float
+    """How long it lasted in simulated time."""
     loop_seconds: float
-    """The whole stepping loop with its recording, without start-up and report."""
+    """Wall-clock time of the whole stepping loop with its recording, without start-up and report."""
     seconds_by_stage: dict[str, float]
+    """The part of that time spent on the sensors, in each stage and in the agent."""
 
 
 @dataclass(frozen=True)
 class EpisodeResult:
+    """A driven episode."""
+
     spec: EpisodeSpec
     recording: Recording
     timing: Timing
     provenance: dict[str, Any]
-    """By stage: weight hashes and precision, from the stages that have them."""
+    """For each stage that has weights, their hash and precision."""
+
+
+class AgentDriver:
+    """Lets an agent drive the loop, on the stack's output alone."""
+
+    def __init__(self, agent: ComponentSpec) -> None:
+        self._agent = CheckedStage(agent)
+        self.seconds = 0.0
+        """Wall-clock time spent in the agent so far."""
+
+    def reset(self, setup: Setup) -> None:
+        """Reset the agent."""
+        self._agent.reset(setup)
+
+    def act(self, loop: Loop) -> Control:
+        """Ask the agent for its command."""
+        started, output = perf_counter(), loop.stack_output
+        self.command = self._agent.act(output.tracks, output.forecasts, loop.context)
+        self.seconds += perf_counter() - started
+        return self.command
 
 
 def play(
@@ -57,57 +85,52 @@ def play(
     *,
     perception: bool = True,
     frames: bool = False,
-    patch: Patch = NO_PATCH,
-    see_through: bool = False,
-    memo: Callable[[], Memo] | None = None,
-    settled: Callable[[GroundTruth], bool] | None = None,
+    repair: Repair = NO_REPAIR,
+    cache: Callable[[], StepCache] | None = None,
+    stop_early: Callable[[GroundTruth], bool] | None = None,
 ) -> EpisodeResult:
-    """`perception` records the stack's output, which error metrics need, and `frames` what a report needs."""
-    loop, agent = Loop(simulator, Pipeline(spec.stack, patch, see_through=see_through), memo), CheckedStage(spec.agent)
-    loop.reset(spec.case.instance)
-    agent.reset(loop.setup)
-    recorder, acting = Recorder(loop, perception=perception, frames=frames), 0.0
-    before, started = dict(loop.pipeline.seconds), perf_counter()
-    while loop.outcome is None:
-        asked = perf_counter()
-        command = agent.act(loop.stack_output.tracks, loop.stack_output.forecasts, loop.context)
-        acting += perf_counter() - asked
-        recorder.note(command.accel, *loop.step(command))
-        if settled and loop.outcome is None and settled(loop.sim_step.truth):
-            loop.outcome = Outcome("settled", loop.sim_step.truth.time, None)
+    """Drive an episode, and return its recording.
+
+    Args:
+        perception: Record the stack's output too, which the error metrics need.
+        frames: Keep the sensor frames that a report needs.
+        repair: The errors to remove from the stack.
+        cache: Returns the store that reruns share for the simulator's present step.
+        stop_early: Asked after each step whether the rest of the episode can be left out.
+    """
+    pipeline, driver = Pipeline(spec.stack, repair), AgentDriver(spec.agent)
+    steps = Loop(simulator, pipeline, cache).drive(spec.case.instance, driver)
+    recorder = Recorder(loop := next(steps), perception=perception, frames=frames)
+    before, started = dict(pipeline.seconds), perf_counter()
+    for _ in steps:
+        recorder.record()
+        if stop_early and loop.outcome is None and stop_early(loop.sim_step.truth):
+            loop.outcome = Outcome("early_stop", loop.context.time, None)
     recording, truth = recorder.finish(), loop.sim_step.truth
-    by_stage = {name: seconds - before[name] for name, seconds in loop.pipeline.seconds.items()} | {"agent": acting}
-    stages = loop.pipeline.stages.items()
+    by_stage = {name: seconds - before[name] for name, seconds in pipeline.seconds.items()} | {"agent": driver.seconds}
+    timing = Timing(truth.step, truth.time, perf_counter() - started, by_stage)
     provenance = {
-        name: guarded.stage.provenance for name, guarded in stages if guarded.component.capabilities.has_weights
+        role: component.instance.provenance
+        for role, component in pipeline.components.items()
+        if component.spec.capabilities.has_weights
     }
-    return EpisodeResult(
-        spec, recording, Timing(truth.step, truth.time, perf_counter() - started, by_stage), provenance
-    )
+    return EpisodeResult(replace(spec, stack=pipeline.stack), recording, timing, provenance)
+
+
+def iterate_steps(spec: EpisodeSpec, simulator: Simulator) -> Iterator[Loop]:
+    """Yield the loop at each step of an episode, for callers that need more than a recording holds."""
+    return Loop(simulator, Pipeline(spec.stack)).drive(spec.case.instance, AgentDriver(spec.agent))
 
 
 _warmed: set[tuple[str, ...]] = set()
 
 
 def warm_up(spec: EpisodeSpec) -> None:
-    """Compile or load the kernels of a trial's built-in parts, so that its timing holds no start-up."""
-    stack = spec.stack.repaired(
-        frozenset(stage for stage, component in spec.stack.components.items() if not component.capabilities.trusted)
-    )
+    """Compile or load the kernels of an episode's bundled components, so that its timing holds no start-up."""
+    untrusted = frozenset(role for role, each in spec.stack.components.items() if not each.capabilities.trusted)
+    stack = replace(spec.stack.repaired(untrusted), faults=())
     agent = spec.agent if spec.agent.capabilities.trusted else ComponentSpec.choose("agent", "cruise")
     key = (agent.name, *(component.name for component in stack.components.values()))
     if key not in _warmed:
-        case = LogicalScenario.load(_WARM_UP).case(0)
-        play(EpisodeSpec(case, replace(stack, faults=()), agent), EmbeddedSimulator())
+        play(EpisodeSpec(LogicalScenario.load(_WARM_UP).case(0), stack, agent), EmbeddedSimulator())
         _warmed.add(key)
-
-
-def iterate_steps(spec: EpisodeSpec, simulator: Simulator) -> Iterator[Loop]:
-    """The loop at each moment of an episode, for what needs more than a recording holds."""
-    loop, agent = Loop(simulator, Pipeline(spec.stack)), CheckedStage(spec.agent)
-    loop.reset(spec.case.instance)
-    agent.reset(loop.setup)
-    yield loop
-    while loop.outcome is None:
-        loop.step(agent.act(loop.stack_output.tracks, loop.stack_output.forecasts, loop.context))
-        yield loop

@@ -1,6 +1,7 @@
-"""Says which actor is behind each detection and track: its owner, or `NO_ACTOR` for a ghost.
+"""Matches detections and tracks to the ground truth: each gets an actor's id, or `NO_ACTOR` for a false positive.
 
-A detection belongs to the actor whose pixels or points it holds. A distance gate would turn a range error into a ghost.
+A detection belongs to the actor whose pixels or points it holds. A distance gate would turn a range error into a miss
+and a false positive.
 """
 
 import numpy as np
@@ -14,23 +15,23 @@ from jaywalk.core.records import COASTING, Detections, Tracks
 from jaywalk.sim.simulator import NO_ACTOR, GroundTruth
 
 MATCHING_IOU = 0.5
-_HOLDING_IOU = 0.25
-"""A box that matches nobody, and has no points to go by, still holds the pixels of an actor at this overlap."""
+_LOOSE_IOU = 0.25
+"""A box that has no better match, and no points to go by, still belongs to an actor at this overlap."""
 _SAME_PLACE = 0.7
-_BLIND_RADIUS = 3.0
-"""For a detection with neither pixels nor points, and a track that does not name its detection, m."""
+_MATCHING_RADIUS = 3.0
+"""The gate for a detection with neither pixels nor points, and for a track that names no detection, m."""
 
 
 def match_detections(found: Detections, truth: GroundTruth) -> Ints:
-    """(N,) actor ids."""
+    """Return (N,) the actor behind each detection."""
     actor_ids = np.full(len(found), NO_ACTOR)
     if not len(found) or not len(truth.actor_states):
         return actor_ids
     overlap = np.zeros((len(found), len(truth.actor_states)))
     indices, starts = found.flat_points()
-    blind = starts[1:] == starts[:-1]
+    position_only = starts[1:] == starts[:-1]
     if found.image_box is not None:
-        blind &= found.image_box[:, 2] <= found.image_box[:, 0]
+        position_only &= found.image_box[:, 2] <= found.image_box[:, 0]
         cameras = np.zeros(len(found)) if found.camera is None else found.camera
         for camera in range(truth.visibility.image_box.shape[1]):
             rows, share = cameras == camera, truth.visibility.camera_share[:, camera]
@@ -42,21 +43,21 @@ def match_detections(found: Detections, truth: GroundTruth) -> Ints:
             if found.position is not None:
                 # In a crowd, or if it was projected from a 3D box, an image box says less than the place does.
                 apart = np.linalg.norm(found.position[rows, None] - truth.actor_states.position[:, :2], axis=2)
-                cost = np.where((overlap[rows] >= _HOLDING_IOU) & (apart < _SAME_PLACE), apart - 3, cost)
+                cost = np.where((overlap[rows] >= _LOOSE_IOU) & (apart < _SAME_PLACE), apart - 3, cost)
             paired = greedy_pairs(cost)
             actor_ids[rows] = np.where(paired == UNPAIRED, NO_ACTOR, paired)
     if len(indices):
         actor_ids = np.where(actor_ids == NO_ACTOR, _majorities(truth.point_actor_ids(), indices, starts), actor_ids)
-    loose = (actor_ids == NO_ACTOR) & (overlap.max(axis=1) >= _HOLDING_IOU)
+    loose = (actor_ids == NO_ACTOR) & (overlap.max(axis=1) >= _LOOSE_IOU)
     actor_ids[loose] = overlap[loose].argmax(axis=1)
-    if found.position is not None and blind.any():
-        actor_ids[blind] = _nearest(found.position[blind], truth.actor_states.position[:, :2].copy())
+    if found.position is not None and position_only.any():
+        actor_ids[position_only] = _nearest(found.position[position_only], truth.actor_states.position[:, :2].copy())
     return actor_ids
 
 
 @kernel
 def _majorities(point_actor_ids: Ints32, indices: Ints, starts: Ints) -> Ints:
-    """The actor with the most points in each set, if it has a third of them."""
+    """Return the actor with the most points in each set, if it has at least a third of them."""
     winners = np.full(len(starts) - 1, NO_ACTOR)
     for row in range(len(winners)):
         actor_ids = point_actor_ids[indices[starts[row] : starts[row + 1]]]
@@ -69,11 +70,11 @@ def _majorities(point_actor_ids: Ints32, indices: Ints, starts: Ints) -> Ints:
 
 def _nearest(places: Floats, candidates: Floats) -> Ints:
     distance = np.linalg.norm(places[:, None] - candidates, axis=2)
-    return greedy_pairs(np.where(distance < _BLIND_RADIUS, distance, np.inf))
+    return greedy_pairs(np.where(distance < _MATCHING_RADIUS, distance, np.inf))
 
 
 def matched_keys(tracks: Tracks, located: Detections) -> Ints:
-    """(N,) `Tracks.detection`, which is guessed if the tracker does not give it."""
+    """Return (N,) `Tracks.detection`. If the tracker does not give it, the nearest detection is assumed."""
     if tracks.detection is not None:
         return tracks.detection
     assert located.key is not None
@@ -86,14 +87,15 @@ class TrackMatcher:
     """A track belongs to the actor behind its latest detection."""
 
     def __init__(self) -> None:
-        self._owners: dict[int, int] = {}
+        self._actor_of_track: dict[int, int] = {}
 
-    def update(self, tracks: Tracks, located: Detections, owner_of_key: Ints) -> Ints:
-        """(N,) actor ids."""
-        keys = matched_keys(tracks, located)
-        known, actor_ids, found = self._owners, owner_of_key.tolist(), []
-        for track, key in zip(tracks.id.tolist(), keys.tolist(), strict=True):
+    def update(self, tracks: Tracks, located: Detections, actor_ids: Ints) -> Ints:
+        """Return (N,) the actor behind each track, given (M,) the actor behind each of this step's detections."""
+        assert located.key is not None
+        actor_of_key = dict(zip(located.key.tolist(), actor_ids.tolist(), strict=True))
+        known, found = self._actor_of_track, []
+        for track, key in zip(tracks.id.tolist(), matched_keys(tracks, located).tolist(), strict=True):
             if key != COASTING:
-                known[track] = actor_ids[key]
+                known[track] = actor_of_key[key]
             found.append(known.get(track, NO_ACTOR))
         return np.array(found, np.int64)

@@ -9,19 +9,22 @@ import numpy as np
 
 from jaywalk.core.arrays import Bools, Floats, Ints, Rows
 from jaywalk.core.concatenation import stack_forecasts, stack_rows
-from jaywalk.core.records import DEFAULT_STEP_SECONDS, Detections, Forecasts, Frame, Setup, Tracks
+from jaywalk.core.records import Detections, Forecasts, Frame, Setup, Tracks
 from jaywalk.loop.closed_loop import Loop, Outcome
 from jaywalk.loop.pipeline import StackOutput
+from jaywalk.loop.stages.interface import Step
 from jaywalk.loop.truth_fed import TruthFedPredictor
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.actor_states import Props
 
 MOST_FRAMES = 240
-"""A report shows at most this many moments of an episode."""
+"""A report shows at most this many steps of an episode."""
 
 
 @dataclass(frozen=True, eq=False)
 class DetectionLog(Rows):
+    """Every detection of an episode, with its step and the actor behind it."""
+
     step: Ints
     actor: Ints
     category: Ints
@@ -31,11 +34,12 @@ class DetectionLog(Rows):
     placed: Bools
     """Whether the locator gave it a position."""
     position: Floats
+    """(N, 2) m, world frame. It is zero where `placed` is false."""
 
 
 @dataclass(frozen=True, eq=False)
 class Perception:
-    """Every row that the stack produced. `tracks` and `forecasts` are parallel."""
+    """Every row that the stack produced. `tracks`, `track_step`, `track_actor` and `forecasts` are parallel."""
 
     detections: DetectionLog
     tracks: Tracks
@@ -48,15 +52,20 @@ class Perception:
 
 @dataclass(frozen=True, eq=False)
 class Recording:
+    """The ground truth and the controls of one episode, and the stack's output if that was recorded."""
+
     instance: ScenarioInstance
     setup: Setup
     props: Props
     simulator: str
+    """The simulator's name."""
     address: str
+    """The value of `--sim` that opens that simulator again."""
     notes: dict[str, Any]
-    """The simulator's."""
+    """What the simulator says about itself and the episode."""
     outcome: Outcome
     digest: str
+    """A hash of every state and control."""
     ego: Floats
     """(S, 7) the fields of `Ego`."""
     controls: Floats
@@ -67,23 +76,32 @@ class Recording:
     """(S, N, 2) m/s, world frame."""
     gaps: Floats
     """(S, N) least distance to the ego since the step before, m."""
+    valid: Bools
+    """(S, N) whether the actor was in the scene."""
     visible: Bools
-    """(S, N)"""
+    """(S, N) whether the rig could see enough of the actor to expect a detection."""
     share: Floats
     """(S, N) the largest share of the actor that any sensor saw."""
     perception: Perception | None
     frames: dict[int, Frame]
-    """By step, for reports."""
+    """The sensor frames that a report shows, by step."""
     is_labelled: Callable[[int, Floats], Bools] | None = None
-    """For a log: whether somebody at (N, 2) places would have had a label at a step. Elsewhere nothing is a ghost."""
+    """For a log: whether objects at (N, 2) positions would have labels at a step. Only those can be false."""
+
+    @property
+    def dt(self) -> float:
+        """The length of a step, s."""
+        return self.setup.dt
 
     @property
     def times(self) -> Floats:
-        return np.round(np.arange(len(self.ego)) * DEFAULT_STEP_SECONDS, 9)
+        """(S,) the time of each step, s."""
+        return np.round(np.arange(len(self.ego)) * self.dt, 9)
 
     @property
     def kinds(self) -> Ints:
-        return np.array([role.kind for role in self.instance.actors], np.int64)
+        """(N,) each actor's `Kind`."""
+        return np.array([actor.kind for actor in self.instance.actors], np.int64)
 
     @cached_property
     def ego_boxes(self) -> Floats:
@@ -97,40 +115,36 @@ class Recording:
         return np.concatenate([self.ego[:, None, :2], self.boxes[:, :, :2]], axis=1)
 
     def actor_label(self, actor: int) -> str:
+        """Return the name by which results refer to an actor, such as "child #2"."""
         return f"{self.instance.actors[actor].kind.name.lower()} #{actor}"
 
 
 class Recorder:
-    """Start it after the loop's reset, and call `note` after each step."""
+    """Records an episode. Create it after the loop's reset, and call `record` after each step."""
 
     def __init__(self, loop: Loop, *, perception: bool, frames: bool = False) -> None:
         self._loop, self._keeps_frames = loop, frames
         self._truths: list[tuple[object, ...]] = []
-        self._controls: list[tuple[float, float, float]] = []
         self._stack_outputs: list[StackOutput] = []
         self._frames: dict[int, Frame] = {}
         self._stride = 1
-        self._twin = TruthFedPredictor(loop.pipeline.stack.components["prediction"], loop.setup) if perception else None
-        self._note_moment()
+        predictor = loop.pipeline.stack.components["prediction"]
+        self._truth_fed = TruthFedPredictor(predictor, loop.setup) if perception else None
+        self.record()
 
-    def note(self, command: float, accel: float, steer: float) -> None:
-        self._controls.append((command, accel, steer))
-        self._note_moment()
-
-    def _note_moment(self) -> None:
+    def record(self) -> None:
+        """Add the loop's present step."""
         loop = self._loop
         frame, truth = loop.sim_step
-        actor_states, visibility = truth.actor_states, truth.visibility
+        states, seen = truth.actor_states, truth.visibility
         self._truths.append(
-            (truth.ego, actor_states.boxes, actor_states.velocity, truth.gaps, visibility.visible, visibility.share)
+            (truth.ego, states.boxes, states.velocity, truth.gaps, states.valid, seen.visible, seen.share)
         )
-        if self._twin:
-            self._twin.note(truth, loop.context)
-            stack_output = loop.stack_output
-            light = stack_output._replace(
-                found=_without_points(stack_output.found), located=_without_points(stack_output.located)
-            )
-            self._stack_outputs.append(light)
+        if self._truth_fed:
+            self._truth_fed.feed(Step(truth, loop.context))
+            output = loop.stack_output
+            detections, located = _without_points(output.detections), _without_points(output.located)
+            self._stack_outputs.append(output._replace(detections=detections, located=located))
         if self._keeps_frames and (truth.step % self._stride == 0 or loop.outcome):
             # Rendering again for the report is cheaper than holding every image and sweep until then.
             self._frames[truth.step] = frame.unread()
@@ -139,9 +153,10 @@ class Recorder:
                 self._frames = {step: kept for step, kept in self._frames.items() if step % self._stride == 0}
 
     def finish(self) -> Recording:
+        """Return the recording of the episode, which must have ended."""
         loop = self._loop
         assert loop.outcome is not None
-        ego, boxes, velocity, gaps, visible, share = (np.array(column) for column in zip(*self._truths, strict=True))
+        ego, boxes, velocity, gaps, valid, visible, share = map(np.array, zip(*self._truths, strict=True))
         return Recording(
             loop.instance,
             loop.setup,
@@ -152,13 +167,14 @@ class Recorder:
             loop.outcome,
             loop.digest,
             ego,
-            np.reshape(self._controls, (-1, 3)),
+            np.reshape(loop.controls, (-1, 3)),
             boxes,
             velocity,
             gaps,
+            valid,
             visible,
             share,
-            perception=_perception(self._stack_outputs, self._twin.forecasts()) if self._twin else None,
+            perception=_perception(self._stack_outputs, self._truth_fed.forecasts()) if self._truth_fed else None,
             frames=self._frames,
         )
 
@@ -167,15 +183,18 @@ def _without_points(detections: Detections) -> Detections:
     return detections.replace(points=None, embedding=None)
 
 
-def _perception(stack_outputs: list[StackOutput], true_forecasts: Forecasts) -> Perception:
-    found, located = stack_rows([p.found for p in stack_outputs]), stack_rows([p.located for p in stack_outputs])
-    counts = [len(stack_output.found) for stack_output in stack_outputs]
-    first_rows = np.repeat(np.cumsum(counts) - counts, [len(stack_output.located) for stack_output in stack_outputs])
+def _perception(outputs: list[StackOutput], true_forecasts: Forecasts) -> Perception:
+    found, located = (
+        stack_rows([output.detections for output in outputs]),
+        stack_rows([output.located for output in outputs]),
+    )
+    counts = [len(output.detections) for output in outputs]
+    first_rows = np.repeat(np.cumsum(counts) - counts, [len(output.located) for output in outputs])
     placed, position = np.zeros(len(found), bool), np.zeros((len(found), 2))
     placed[first_rows + located.key], position[first_rows + located.key] = True, located.position
     detections = DetectionLog(
-        step=np.repeat(np.arange(len(stack_outputs)), counts),
-        actor=np.concatenate([stack_output.actor_ids for stack_output in stack_outputs]),
+        step=np.repeat(np.arange(len(outputs)), counts),
+        actor=np.concatenate([output.actor_ids for output in outputs]),
         category=found.category,
         score=found.score,
         camera=np.zeros(len(found), np.int64) if found.camera is None else found.camera,
@@ -185,9 +204,9 @@ def _perception(stack_outputs: list[StackOutput], true_forecasts: Forecasts) -> 
     )
     return Perception(
         detections,
-        stack_rows([stack_output.tracks for stack_output in stack_outputs]),
-        np.repeat(np.arange(len(stack_outputs)), [len(stack_output.tracks) for stack_output in stack_outputs]),
-        np.concatenate([stack_output.track_actor_ids for stack_output in stack_outputs]),
-        stack_forecasts([stack_output.forecasts for stack_output in stack_outputs]),
+        stack_rows([output.tracks for output in outputs]),
+        np.repeat(np.arange(len(outputs)), [len(output.tracks) for output in outputs]),
+        np.concatenate([output.track_actor_ids for output in outputs]),
+        stack_forecasts([output.forecasts for output in outputs]),
         true_forecasts,
     )

@@ -1,42 +1,43 @@
-"""A second instance of the stack's predictor, which is fed true states. Only the error metrics read it."""
+"""A second instance of the stack's predictor, which is fed the ground truth. Only the error metrics read it."""
 
 from jaywalk.core.concatenation import stack_forecasts
-from jaywalk.core.records import Context, Forecasts, Setup
-from jaywalk.loop import oracles
-from jaywalk.sim.simulator import GroundTruth
+from jaywalk.core.records import Forecasts, Setup
+from jaywalk.loop.stages.interface import Matched, Step
+from jaywalk.loop.stages.oracles import PredictionOracle, true_tracks
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.validation import CheckedStage
 
 _BATCH_ROWS = 400
-"""Nothing waits for the twin, so a network that can forecast many moments in one call gets about this many tracks."""
+"""Nothing waits for these forecasts, so a batched predictor gets about this many tracks in one call."""
 
 
 class TruthFedPredictor:
-    def __init__(self, predictor: ComponentSpec, setup: Setup) -> None:
-        self._predictor = None if predictor.is_oracle else CheckedStage(predictor, twin=True)
+    """Forecasts the true tracks of one episode, to show how much of the forecast error the predictor itself makes."""
+
+    def __init__(self, spec: ComponentSpec, setup: Setup) -> None:
+        self._predictor = None if spec.is_oracle else CheckedStage(spec, separate=True)
         self._done: list[Forecasts] = []
-        self._batched, self._waiting = None, 0
+        self._queued, self._time = 0, 0.0
         if self._predictor:
             self._predictor.reset(setup)
-            if predictor.capabilities.batched:
-                self._batched = self._predictor.stage
 
-    def note(self, truth: GroundTruth, context: Context) -> None:
-        tracks = oracles.true_tracks(truth)
-        if self._batched:
-            self._catch_up(_BATCH_ROWS)
-            self._waiting = self._batched.queue(tracks, context)
-        elif self._predictor:
-            self._done.append(self._predictor.predict(tracks, context))
+    def feed(self, step: Step) -> None:
+        """Take in the visible actors of one step."""
+        tracks, self._time = true_tracks(step.truth), step.truth.time
+        if self._predictor is None:
+            self._done.append(PredictionOracle()(Matched(tracks, tracks.id), step).rows)
+        elif self._predictor.spec.capabilities.batched:
+            self._flush(_BATCH_ROWS)
+            self._queued = self._predictor.queue(tracks, step.context)
         else:
-            self._done.append(oracles.predict(tracks, tracks.id, truth))
+            self._done.append(self._predictor.predict(tracks, step.context))
 
     def forecasts(self) -> Forecasts:
-        """For each visible actor, moment by moment."""
-        self._catch_up(1)
+        """Return a forecast for each visible actor, step by step."""
+        self._flush(1)
         return stack_forecasts(self._done)
 
-    def _catch_up(self, least_rows: int) -> None:
-        if self._batched and self._waiting >= least_rows:
-            self._done.append(self._batched.predict_queued())
-            self._waiting = 0
+    def _flush(self, least_rows: int) -> None:
+        if self._predictor and self._queued >= least_rows:
+            self._done.append(self._predictor.predict_queued(self._time))
+            self._queued = 0

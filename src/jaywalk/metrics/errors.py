@@ -1,4 +1,4 @@
-"""Each stage's error against exact truth, with its coverage and ghosts beside it. docs/metrics.md defines them."""
+"""Each stage's error against the ground truth, with its coverage and false positives. See docs/metrics.md."""
 
 from dataclasses import asdict, dataclass
 from itertools import pairwise
@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from jaywalk.core.arrays import Floats
-from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.core.world.kinds import CATEGORY_NAMES
 from jaywalk.loop.recording import Recording
 from jaywalk.metrics.forecast_causes import ForecastCause, forecast_causes
@@ -24,90 +23,141 @@ _VISIBILITY_BANDS = {"under half": (0.0, 0.5), "half to 90 %": (0.5, 0.9), "over
 
 @dataclass(frozen=True)
 class DetectionErrors:
+    """How well the detector found the visible actors. None means that a figure is undefined."""
+
     samples: int
+    """How many times an actor was visible and in range, counted over all steps."""
     recall: float | None
+    """The share of those samples that have a detection."""
     precision: float | None
+    """The share of the detections that are true positives."""
     ap: float | None
+    """Average precision: the area under the precision-recall curve."""
     ghosts: int | None
+    """False-positive detections, counted over all steps. A second detection of an actor is one."""
     misclassified: float | None
+    """The share of the true positives that have the wrong class."""
     delay: float | None
     """Mean time from first visible to first detected, s, over the actors that were ever detected."""
     never_detected: int
+    """How many actors were visible but never detected."""
 
 
 @dataclass(frozen=True)
 class LocalizationErrors:
+    """The distance from each detection's position to its actor's true centre."""
+
     mae: float | None
+    """Its mean, m."""
     std: float | None
+    """Its standard deviation, m."""
     p95: float | None
+    """Its 95th percentile, m."""
     coverage: float | None
+    """The share of the samples that have a position."""
 
 
 @dataclass(frozen=True)
 class TrackingErrors:
+    """How well the tracks follow the visible actors."""
+
     position_error: float | None
+    """The mean distance from a track to its actor, m."""
     velocity_error: float | None
+    """The mean error of the velocity vector, m/s."""
     coverage: float | None
+    """The share of the samples that have a track."""
     ghosts: int | None
+    """False-positive tracks, counted over all steps. A second track of an actor is one."""
     mota: float | None = None
+    """Multi-object tracking accuracy."""
     idf1: float | None = None
+    """The F1 score of identities."""
     hota: float | None = None
+    """Higher-order tracking accuracy."""
     switches: int | None = None
+    """How often an actor went from one track to another."""
     breaks: int | None = None
+    """How often an actor was matched again after it had been lost."""
 
 
 @dataclass(frozen=True)
 class ForecastErrors:
+    """The distances from forecasts to the true paths."""
+
     top1_ade: float | None
+    """The average displacement error of the most likely mode, m."""
     top1_fde: float | None
+    """The final displacement error of the most likely mode, m."""
     min_ade: float | None
+    """The average displacement error of the best mode, m."""
     min_fde: float | None
+    """The final displacement error of the best mode, m."""
     miss_rate: float | None
+    """The share of the forecasts whose best mode ends over 2 m off."""
     brier_min_fde: float | None
+    """`min_fde` plus the square of the probability that the best mode was not given."""
 
 
 @dataclass(frozen=True)
 class PredictionErrors(ForecastErrors):
+    """The errors of the forecasts that were made from the stack's own tracks."""
+
     k: int
+    """How many modes a forecast has."""
     horizon: float
+    """How far ahead forecasts are scored, s."""
     windows: int
+    """How many forecasts were scored."""
     coverage: float | None
+    """The share of the samples with a known future that have a forecast."""
     constant_velocity_ade: float | None
+    """The average displacement error of a straight line from the same tracks, m."""
     map: float | None
+    """Mean average precision over the kinds of manoeuvre."""
     soft_map: float | None
+    """The same, where a second mode that hits is not a false positive."""
     from_truth: ForecastErrors
+    """The same predictor's errors when it is fed the ground truth."""
 
 
 @dataclass(frozen=True)
 class Errors:
+    """The errors of all four stages in one episode."""
+
     detection: DetectionErrors
+    """Misses and false positives."""
     localization: LocalizationErrors
+    """The errors of the detections' positions."""
     tracking: TrackingErrors
+    """The errors of the tracks' states and identities."""
     prediction: PredictionErrors
+    """The errors of the forecasts."""
 
     def flat(self) -> dict[str, Any]:
-        """As columns such as `detection_recall` and `prediction_from_truth_top1_ade`."""
+        """Return them as columns, such as `detection_recall` and `prediction_from_truth_top1_ade`."""
         return flatten(asdict(self))
 
 
 def flatten(nested: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Join the keys of nested dictionaries with underscores."""
     flat: dict[str, Any] = {}
     for name, value in nested.items():
         flat |= flatten(value, f"{prefix}{name}_") if isinstance(value, dict) else {prefix + name: value}
     return flat
 
 
-def _detection(samples: Samples, ghosts: FalsePositives | None) -> DetectionErrors:
+def _detection(samples: Samples, false: FalsePositives | None, dt: float) -> DetectionErrors:
     hits = samples.select(~np.isnan(samples.score))
     actors, first_seen = np.unique(samples.actor, return_index=True)
     found, first_found = np.unique(hits.actor, return_index=True)
-    delays = (hits.step[first_found] - samples.step[first_seen[np.searchsorted(actors, found)]]) * DEFAULT_STEP_SECONDS
+    delays = (hits.step[first_found] - samples.step[first_seen[np.searchsorted(actors, found)]]) * dt
     return DetectionErrors(
         samples=len(samples),
         recall=ratio(len(hits), len(samples)),
-        precision=None if ghosts is None else ratio(len(hits), len(hits) + len(ghosts)),
-        ap=None if ghosts is None else average_precision(hits.score, ghosts.score, len(samples)),
-        ghosts=None if ghosts is None else len(ghosts),
+        precision=None if false is None else ratio(len(hits), len(hits) + len(false)),
+        ap=None if false is None else average_precision(hits.score, false.score, len(samples)),
+        ghosts=None if false is None else len(false),
         misclassified=mean(samples.misclassified),
         delay=mean(delays),
         never_detected=len(actors) - len(found),
@@ -115,7 +165,11 @@ def _detection(samples: Samples, ghosts: FalsePositives | None) -> DetectionErro
 
 
 def _errors(
-    samples: Samples, ghosts: tuple[FalsePositives, FalsePositives] | None, modes: int, mot: MotScores | None = None
+    samples: Samples,
+    false: tuple[FalsePositives, FalsePositives] | None,
+    modes: int,
+    dt: float,
+    mot: MotScores | None = None,
 ) -> Errors:
     placed = samples.position_error[~np.isnan(samples.position_error)]
     std, p95 = (float(placed.std()), float(np.percentile(placed, 95))) if len(placed) else (None, None)
@@ -128,13 +182,13 @@ def _errors(
     ranked = samples.hits[scored], samples.weights[scored], samples.manoeuvre[scored]
     strict, soft = mean_precisions(*ranked) if windows else (None, None)
     return Errors(
-        _detection(samples, ghosts[0] if ghosts else None),
+        _detection(samples, false[0] if false else None, dt),
         LocalizationErrors(mean(placed), std, p95, ratio(len(placed), len(samples))),
         TrackingErrors(
             mean(samples.track_error),
             mean(samples.velocity_error),
             mean(1.0 - np.isnan(samples.track_error)),
-            len(ghosts[1]) if ghosts else None,
+            len(false[1]) if false else None,
             **identity,
         ),
         PredictionErrors(
@@ -152,15 +206,17 @@ def _errors(
 
 
 class ErrorAnalysis:
+    """Scores a recording that holds the stack's output. `overall` has the errors of the whole episode."""
+
     def __init__(self, recording: Recording) -> None:
         assert recording.perception is not None
         self._recording, self._perception = recording, recording.perception
         self._scored: Scored = join_truth(recording, recording.perception)
-        self._ghosts = (self._scored.ghost_detections, self._scored.ghost_tracks)
-        countable = self._ghosts if recording.notes.get("labelled", True) else None
+        self._false = (self._scored.false_detections, self._scored.false_tracks)
+        countable = self._false if recording.notes.get("labelled", True) else None
         self._modes = recording.perception.forecasts.weights.shape[1]
         mot = self._score_tracking()
-        self.overall = _errors(self._scored.samples, countable, self._modes, mot if countable else None)
+        self.overall = _errors(self._scored.samples, countable, self._modes, recording.dt, mot if countable else None)
         self.identity_events: list[IdentityEvent] = mot.events
 
     def _score_tracking(self) -> MotScores:
@@ -178,29 +234,31 @@ class ErrorAnalysis:
         return mot._replace(events=[event._replace(track=int(ids[event.track])) for event in mot.events])
 
     def forecast_causes(self) -> list[ForecastCause]:
+        """Return the forecast errors, split by what had happened to each track."""
         return forecast_causes(self._recording, self._scored.samples)
 
     def breakdown(self) -> list[tuple[str, str, Errors]]:
-        """Errors by class, range and visibility. A ghost has no visibility, and identity scores are only overall."""
-        samples, (detections, tracks) = self._scored.samples, self._ghosts
+        """Return the errors by class, range and visibility.
+
+        A false positive has no visibility, and identity scores exist only overall.
+        """
+        samples, (detections, tracks) = self._scored.samples, self._false
         groups: list[tuple[str, str, Samples, tuple[FalsePositives, FalsePositives] | None]] = []
         for category, name in enumerate(CATEGORY_NAMES):
-            ghosts = (detections.select(detections.category == category), tracks.select(tracks.category == category))
-            groups.append(("class", name, samples.select(samples.category == category), ghosts))
+            false = (detections.select(detections.category == category), tracks.select(tracks.category == category))
+            groups.append(("class", name, samples.select(samples.category == category), false))
         for near, far in pairwise(_RANGE_BANDS):
-            ghosts = (
+            false = (
                 detections.select(_within(detections.range, near, far)),
                 tracks.select(_within(tracks.range, near, far)),
             )
-            groups.append(
-                ("range", f"{near:g} to {far:g} m", samples.select(_within(samples.range, near, far)), ghosts)
-            )
+            groups.append(("range", f"{near:g} to {far:g} m", samples.select(_within(samples.range, near, far)), false))
         for name, (low, high) in _VISIBILITY_BANDS.items():
             groups.append(("visibility", name, samples.select((low <= samples.share) & (samples.share < high)), None))
         return [
-            (by, name, _errors(chosen, ghosts, self._modes))
-            for by, name, chosen, ghosts in groups
-            if len(chosen) or (ghosts and len(ghosts[0]))
+            (by, name, _errors(chosen, false, self._modes, self._recording.dt))
+            for by, name, chosen, false in groups
+            if len(chosen) or (false and len(false[0]))
         ]
 
 

@@ -12,28 +12,37 @@ from jaywalk.metrics.reductions import mean, ratio
 from jaywalk.metrics.samples import Samples
 
 CAUSES = ("switched", "young", "gapped", "steady")
-_RECENT, _HISTORY = 10, 5
-"""In steps: how long an event counts for, and how long an actor must have been in view."""
+_RECENT_SECONDS, _HISTORY_SECONDS = 1.0, 0.5
+"""How long an event counts for, and how long an actor must have been in view."""
 
 
 @dataclass(frozen=True)
 class ForecastCause:
+    """The errors of the most likely mode, for the samples of one class whose tracks had the same history."""
+
     category: str
+    """The actors' class."""
     cause: str
     """One of `CAUSES`; `all` of those; or `untracked`, where there is no forecast to score."""
     windows: int
+    """How many samples there are."""
     true_ade: float | None
+    """The average displacement error from true histories, m."""
     true_fde: float | None
+    """The final displacement error from true histories, m."""
     tracked_ade: float | None
+    """The average displacement error from the stack's tracks, m."""
     tracked_fde: float | None
+    """The final displacement error from the stack's tracks, m."""
     share_of_rise: float | None
+    """These samples' share of all the error that tracking adds for this class."""
 
 
 def _causes(recording: Recording, samples: Samples) -> Ints:
     """(N,) index into `CAUSES`, the first that holds over the last second; -1 without a track."""
     assert recording.perception is not None
     tracks, causes = recording.perception.tracks, np.full(len(samples), -1)
-    tracked = np.flatnonzero(samples.track >= 0)
+    tracked, window = np.flatnonzero(samples.track >= 0), round(_RECENT_SECONDS / recording.dt)
     for actor in np.unique(samples.actor[tracked]):
         rows = tracked[samples.actor[tracked] == actor]
         steps, ids = samples.step[rows], tracks.id[samples.track[rows]]
@@ -45,15 +54,16 @@ def _causes(recording: Recording, samples: Samples) -> Ints:
             np.arange(len(rows)) == 0,
             np.r_[False, np.diff(steps) > 1] | ~detected,
         )
-        recent = [steps - np.maximum.accumulate(np.where(each, steps, -_RECENT)) < _RECENT for each in events]
+        recent = [steps - np.maximum.accumulate(np.where(each, steps, -window)) < window for each in events]
         causes[rows] = np.argmax([*recent, np.ones(len(rows), bool)], axis=0)
     return causes
 
 
 def forecast_causes(recording: Recording, samples: Samples) -> list[ForecastCause]:
-    causes, found = _causes(recording, samples), []
-    known = (samples.step >= _HISTORY) & recording.visible[
-        samples.step - _HISTORY * (samples.step >= _HISTORY), samples.actor
+    """Return a row for each class and cause."""
+    causes, found, history = _causes(recording, samples), [], round(_HISTORY_SECONDS / recording.dt)
+    known = (samples.step >= history) & recording.visible[
+        samples.step - history * (samples.step >= history), samples.actor
     ]
     rise = samples.from_tracks[:, 0] - samples.from_truth[:, 0]
     for category in np.unique(samples.category[known & samples.has_future]):

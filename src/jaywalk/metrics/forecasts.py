@@ -15,7 +15,7 @@ _SLOW, _FAST = 1.4, 11.0
 
 
 class Outcomes(NamedTuple):
-    """Points are x + iy, m, in any frame. There are B groups of G agents, with K modes of H points."""
+    """Forecasts and true futures of B groups of G agents, with K modes of H points. A point is x + iy, m."""
 
     paths: Complexes
     """(B, G, K, H)"""
@@ -69,7 +69,7 @@ def mean_precisions(hit: Bools, confidence: Floats, kinds: Ints) -> tuple[float,
 
 
 def forecast_scores(outcomes: Outcomes) -> dict[str, float]:
-    """A mode's distances are means over its group. The least ADE and the least FDE may be those of different modes."""
+    """Return the usual scores. A mode's distances are means over its group, and ADE and FDE each take their best."""
     gaps = np.nanmean(np.abs(outcomes.paths - outcomes.future[:, :, None]), axis=1)
     ade, fde, top = gaps.mean(axis=2), gaps[..., -1], (np.arange(len(gaps)), outcomes.confidence.argmax(axis=1))
     strict, soft = mean_precisions(hit := hits(outcomes), outcomes.confidence, manoeuvres(outcomes))

@@ -15,7 +15,7 @@ _NONE = -1
 
 
 class Overlap(NamedTuple):
-    """One step. Ids count from 0."""
+    """The true objects and the tracks of one step. Ids count from 0."""
 
     objects: Ints
     tracks: Ints
@@ -24,6 +24,8 @@ class Overlap(NamedTuple):
 
 
 class IdentityEvent(NamedTuple):
+    """A step at which an actor's track changed, or came back."""
+
     kind: Literal["switch", "break"]
     """A switch is a match to another track than last time. A break is a match after the object had been lost."""
     step: int
@@ -46,10 +48,11 @@ class Tally(NamedTuple):
 
     @classmethod
     def pooled(cls, tallies: Iterable["Tally"]) -> "Tally":
+        """Add up the counts of several sequences."""
         return cls._make(map(sum, zip(*tallies, strict=True)))
 
     def scores(self) -> dict[str, Any]:
-        """Without any true object, the ratios are undefined."""
+        """Return the scores. Without any true object, the ratios are undefined."""
         both = self.seen + self.reported
         union = np.maximum(both - self.hits, 1)
         ratios = {
@@ -64,11 +67,14 @@ class Tally(NamedTuple):
 
 
 class MotScores(NamedTuple):
+    """The counts and the identity events of one sequence."""
+
     tally: Tally
     events: list[IdentityEvent]
 
 
 def score_tracking(steps: Sequence[Overlap], objects: int, tracks: int) -> MotScores:
+    """Score one sequence, which has so many true objects and so many tracks in all."""
     seen = np.bincount(np.concatenate([step.objects for step in steps]), minlength=objects)
     reported = np.bincount(np.concatenate([step.tracks for step in steps]), minlength=tracks)
     steps_with_both = [(index, step) for index, step in enumerate(steps) if step.similarity.size]

@@ -1,4 +1,4 @@
-"""Joins the stack's output to the truth: one sample for each step at which an actor was visible and in range."""
+"""Joins the stack's output to the ground truth: a sample for each step at which an actor was visible and in range."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from jaywalk.core.arrays import Array, Bools, Floats, Ints, Rows
 from jaywalk.core.geometry.frames import as_points
-from jaywalk.core.records import DEFAULT_STEP_SECONDS, FORECAST_TIMES, Forecasts
+from jaywalk.core.records import FORECAST_TIMES, Forecasts
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND
 from jaywalk.loop.recording import Perception, Recording
 from jaywalk.metrics.forecasts import Outcomes, hits, manoeuvres
@@ -18,12 +18,12 @@ HORIZON = 2.0
 MISS_DISTANCE = 2.0
 _LEAP = 50.0
 FORECAST_METRICS = ("top1_ade", "top1_fde", "min_ade", "min_fde", "miss_rate", "brier_min_fde")
-_AHEAD = np.rint(FORECAST_TIMES[FORECAST_TIMES < HORIZON + 1e-6] / DEFAULT_STEP_SECONDS).astype(np.int64)
+_SCORED_TIMES = FORECAST_TIMES[FORECAST_TIMES < HORIZON + 1e-6]
 
 
 @dataclass(frozen=True, eq=False)
 class Samples(Rows):
-    """An error is NaN where the stage had nothing for the actor."""
+    """A row for each visible actor at each step. An error is NaN where the stage had nothing for the actor."""
 
     step: Ints
     actor: Ints
@@ -31,7 +31,7 @@ class Samples(Rows):
     range: Floats
     share: Floats
     score: Floats
-    """Of its best detection."""
+    """The score of its best detection."""
     misclassified: Floats
     position_error: Floats
     track: Ints
@@ -44,7 +44,7 @@ class Samples(Rows):
     from_truth: Floats
     """(N, 6) the same from true histories, on the same windows."""
     straight_ade: Floats
-    """Of a constant-velocity forecast from the same track."""
+    """The average displacement error of a constant-velocity forecast from the same track, m."""
     hits: Bools
     """(N, K) which modes end near enough to count for mAP."""
     weights: Floats
@@ -54,7 +54,7 @@ class Samples(Rows):
 
 @dataclass(frozen=True, eq=False)
 class FalsePositives(Rows):
-    """Detections, or tracks, of nobody; and second ones of somebody. The category is the claimed one."""
+    """Detections or tracks that belong to no actor, and duplicates. The category is the one that they claim."""
 
     category: Ints
     range: Floats
@@ -63,17 +63,19 @@ class FalsePositives(Rows):
 
 @dataclass(frozen=True)
 class Scored:
+    """An episode's samples and false positives."""
+
     samples: Samples
-    ghost_detections: FalsePositives
-    ghost_tracks: FalsePositives
+    false_detections: FalsePositives
+    false_tracks: FalsePositives
     scored: Bools
     """(S, N) which actors count at each step."""
     counted_tracks: Bools
-    """Which rows of `Perception.tracks` count: those of scored actors, and ghosts in range."""
+    """Which rows of `Perception.tracks` count: those of scored actors, and false positives in range."""
 
 
 def forecast_errors(forecasts: Forecasts, future: Floats) -> Floats:
-    """(N, 6) `FORECAST_METRICS` against (N, T, 2) true positions. Brier's term is for the mode that ends best."""
+    """Return (N, 6) `FORECAST_METRICS` against (N, T, 2) true positions. Brier's term is for the best end."""
     distance = np.linalg.norm(forecasts.paths[:, :, : future.shape[1]] - future[:, None], axis=3)
     ade, fde, rows = distance.mean(axis=2), distance[:, :, -1], np.arange(len(future))
     top, best = forecasts.weights.argmax(axis=1), fde.argmin(axis=1)
@@ -96,40 +98,40 @@ def _at(values: Array, rows: Ints) -> Floats:
     return np.concatenate([values, np.full((1, *values.shape[1:]), np.nan)])[rows]
 
 
-def _could_be_ghosts(recording: Recording, steps: Ints, actors: Ints, places: Floats) -> Bools:
-    """Which rows belong to nobody, lie in range, and are where the truth is known. A place may be NaN."""
-    ghosts = (actors == NO_ACTOR) & ~(np.linalg.norm(places - recording.ego[steps, :2], axis=1) > SCORED_RANGE)
-    for step in np.unique(steps[ghosts]).tolist() if recording.is_labelled else ():
+def _could_be_false(recording: Recording, steps: Ints, actors: Ints, places: Floats) -> Bools:
+    """Return which rows belong to no actor, lie in range, and are where the truth is known. NaN is no place."""
+    false = (actors == NO_ACTOR) & ~(np.linalg.norm(places - recording.ego[steps, :2], axis=1) > SCORED_RANGE)
+    for step in np.unique(steps[false]).tolist() if recording.is_labelled else ():
         rows = slice(*np.searchsorted(steps, [step, step + 1]))
-        ghosts[rows] &= recording.is_labelled(step, places[rows])  # type: ignore[misc]
-    return np.asarray(ghosts)
+        false[rows] &= recording.is_labelled(step, places[rows])  # type: ignore[misc]
+    return np.asarray(false)
 
 
 def _forecast_columns(
     recording: Recording, perception: Perception, step: Ints, actor: Ints, track: Ints
 ) -> dict[str, Array]:
-    """Those of `Samples`, for each sample's step, actor and best track."""
+    """Return the forecast columns of `Samples`, for each sample's step, actor and best track."""
     positions, tracks = recording.boxes[:, :, :2], perception.tracks
-    # An actor that a story removes, or whose labels end, is put far away.
-    leaps = np.cumsum(np.abs(np.diff(positions, axis=0, prepend=positions[:1])).max(axis=2) > _LEAP, axis=0)
-    last = np.minimum(step + _AHEAD[-1], len(positions) - 1)
-    has_future = (step + _AHEAD[-1] < len(positions)) & (leaps[last, actor] == leaps[step, actor])
+    ahead = np.rint(_SCORED_TIMES / recording.dt).astype(np.int64)
+    # An actor has no true future beyond a step at which it leaves the scene or is teleported.
+    moved = np.abs(np.diff(positions, axis=0, prepend=positions[:1])).max(axis=2)
+    leaps = np.cumsum(~recording.valid | (moved > _LEAP), axis=0)
+    last = np.minimum(step + ahead[-1], len(positions) - 1)
+    has_future = (step + ahead[-1] < len(positions)) & (leaps[last, actor] == leaps[step, actor])
     windows = np.flatnonzero(has_future & (track >= 0))
-    future, followed = positions[step[windows, None] + _AHEAD, actor[windows, None]], track[windows]
+    future, followed = positions[step[windows, None] + ahead, actor[windows, None]], track[windows]
     true_rows = np.cumsum(recording.visible).reshape(recording.visible.shape)[step[windows], actor[windows]] - 1
     from_tracks, from_truth = np.full((2, len(step), len(FORECAST_METRICS)), np.nan)
     forecasts = perception.forecasts.select(followed)
     from_tracks[windows] = forecast_errors(forecasts, future)
     from_truth[windows] = forecast_errors(perception.true_forecasts.select(true_rows), future)
-    straight = (
-        tracks.position[followed, None] + tracks.velocity[followed, None] * (_AHEAD * DEFAULT_STEP_SECONDS)[:, None]
-    )
+    straight = tracks.position[followed, None] + tracks.velocity[followed, None] * (ahead * recording.dt)[:, None]
     straight_ade = np.full(len(step), np.nan)
     straight_ade[windows] = np.linalg.norm(straight - future, axis=2).mean(axis=1)
     shape = (len(step), forecasts.weights.shape[1])
     hit, weights, manoeuvre = np.zeros(shape, bool), np.zeros(shape), np.full(len(step), -1)
     now = positions[step[windows], actor[windows]], recording.velocity[step[windows], actor[windows]]
-    paths, *true = (as_points(each)[:, None] for each in (forecasts.paths[:, :, : len(_AHEAD)], future, *now))
+    paths, *true = (as_points(each)[:, None] for each in (forecasts.paths[:, :, : len(ahead)], future, *now))
     outcomes = Outcomes(paths, forecasts.weights, true[0], true[1], true[2], HORIZON)
     hit[windows], weights[windows], manoeuvre[windows] = hits(outcomes), forecasts.weights, manoeuvres(outcomes)
     errors = {"from_tracks": from_tracks, "from_truth": from_truth, "straight_ade": straight_ade}
@@ -137,6 +139,7 @@ def _forecast_columns(
 
 
 def join_truth(recording: Recording, perception: Perception) -> Scored:
+    """Find each sample's best detection and track, and measure their errors. The other rows are false positives."""
     positions, ego = recording.boxes[:, :, :2], recording.ego[:, :2]
     ranges = np.linalg.norm(positions - ego[:, None], axis=2)
     scored = recording.visible & (ranges <= SCORED_RANGE)
@@ -151,15 +154,15 @@ def join_truth(recording: Recording, perception: Perception) -> Scored:
     detection, is_best = _best_rows(found_sample, found.score, len(step))
     places = np.where(found.placed[:, None], found.position, np.nan)
     found_range, placed = np.linalg.norm(places - ego[found.step], axis=1), _at(places, detection)
-    false = ~is_best & ((found_sample >= 0) | _could_be_ghosts(recording, found.step, found.actor, places))
+    false = ~is_best & ((found_sample >= 0) | _could_be_false(recording, found.step, found.actor, places))
 
     tracks = perception.tracks
     track_sample = sample_of[perception.track_step, perception.track_actor]
     track_errors = np.linalg.norm(tracks.position - _at(true_position, track_sample), axis=1)
     track, is_best = _best_rows(track_sample, -np.nan_to_num(track_errors), len(step))
     track_range = np.linalg.norm(tracks.position - ego[perception.track_step], axis=1)
-    ghostly = _could_be_ghosts(recording, perception.track_step, perception.track_actor, tracks.position)
-    counted = (track_sample >= 0) | ghostly
+    unmatched = _could_be_false(recording, perception.track_step, perception.track_actor, tracks.position)
+    counted = (track_sample >= 0) | unmatched
 
     samples = Samples(
         step=step,

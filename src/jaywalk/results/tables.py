@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from jaywalk.core.arrays import Array, Ints
-from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego
+from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import CATEGORY_NAMES, KIND_NAMES
 from jaywalk.loop.recording import Recording
 from jaywalk.metrics.errors import ErrorAnalysis
@@ -92,7 +92,7 @@ def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.Dat
             "spread": forecasts.spread.reshape(-1, times),
         },
     }
-    events = [(round(e.step * DEFAULT_STEP_SECONDS, 9), e.kind, e.actor, e.track) for e in analysis.identity_events]
+    events = [(round(e.step * recording.dt, 9), e.kind, e.actor, e.track) for e in analysis.identity_events]
     schema = {"time": pl.Float64, "event": pl.String, "actor": pl.Int64, "track": pl.Int64}
     return {name: pl.DataFrame(table, nan_to_null=True) for name, table in columns.items()} | {
         "identity_events": pl.DataFrame(events, schema, orient="row"),

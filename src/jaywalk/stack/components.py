@@ -1,4 +1,4 @@
-"""One stage or agent, as chosen by the user: what to build, and with which options."""
+"""The description of one stage or agent as the user chose it: what to build, and with which options."""
 
 import inspect
 import os
@@ -23,7 +23,7 @@ _FILE_OPTIONS = ("weights", "model", "policy")
 
 
 def _with_modelled(registry: Registry, class_name: str, summary: str) -> Registry:
-    """Modelled stages read the truth, so the folders of the system under test cannot list them."""
+    """Add the modelled stage. It reads the ground truth, so the packages under test cannot list it themselves."""
     entry = Entry(
         f"jaywalk.loop.surrogate.stages:{class_name}", summary, bundled(reads_ground_truth=True, has_weights=True)
     )
@@ -33,7 +33,9 @@ def _with_modelled(registry: Registry, class_name: str, summary: str) -> Registr
 REGISTRIES = {
     registry.role: registry
     for registry in (
-        _with_modelled(DETECTORS, "ModelledDetector", "Misses and ghosts from an error model, with no rendering"),
+        _with_modelled(
+            DETECTORS, "ModelledDetector", "Misses and false positives from an error model, with no rendering"
+        ),
         _with_modelled(LOCATORS, "ModelledLocator", "Bias and noise from an error model"),
         TRACKERS,
         PREDICTORS,
@@ -43,12 +45,12 @@ REGISTRIES = {
 
 
 def own_files(options: Mapping[str, Any]) -> dict[str, str]:
-    """The options that name a file which does not come with jaywalk."""
+    """Return the options that name a file which does not come with jaywalk."""
     return {key: str(options[key]) for key in _FILE_OPTIONS if options.get(key) not in (None, BUNDLED, COCO)}
 
 
 def _as_stage(role: str, choice: Any) -> Any:
-    """An agent may also be a Stable-Baselines3 model, or a function from an observation to an action."""
+    """Wrap a Stable-Baselines3 model, or a function from observation to action, so that it can drive as an agent."""
     if role != "agent" or isinstance(choice, type) or hasattr(choice, "act"):
         return choice
     from jaywalk.agents.policies import ModelPolicy, Policy
@@ -58,8 +60,13 @@ def _as_stage(role: str, choice: Any) -> Any:
     return Policy(choice) if callable(choice) else choice
 
 
+def _settings_model(cls: type) -> Any:
+    """Return the pydantic model by which a class declares its options, or None if it takes them as keywords."""
+    return getattr(cls, "Settings", None)
+
+
 def _with_full_paths(name: str, options: dict[str, Any], source: Document, at: Location) -> tuple[str, dict[str, Any]]:
-    """Files that a document names are relative to it."""
+    """Resolve the files that a document names, which are relative to that document."""
     file, colon, class_name = name.rpartition(":") if ".py:" in name else (name, "", "")
     if file.endswith(".py"):
         name = f"{source.folder(at or ['use']) / file}{colon}{class_name}"
@@ -71,17 +78,21 @@ def _with_full_paths(name: str, options: dict[str, Any], source: Document, at: L
 
 @dataclass(frozen=True, eq=False)
 class ComponentSpec:
+    """A stage or an agent with its options. It is a description: `build` makes the running instance."""
+
     role: str
+    """One of the four stages, or `agent`."""
     name: str
+    """A registered name, `oracle`, `module:Class` or a .py file."""
     options: dict[str, Any] = field(default_factory=dict)
     source: Any = None
-    """A class, or the user's own object; None for an oracle."""
+    """A class, or the user's own object. It is None for an oracle."""
     given: frozenset[str] = frozenset()
     """The options that the user wrote. The others are defaults."""
 
     @classmethod
     def choose(cls, role: str, choice: Any) -> Self:
-        """From a name, `module:Class`, a .py or .yaml file, a mapping with `use`, a class or an object."""
+        """Make one from a name, `module:Class`, a .py or .yaml file, a mapping with `use`, a class or an object."""
         if isinstance(choice, ComponentSpec):
             return cls(role, choice.name, choice.options, choice.source, choice.given)
         if isinstance(choice, str | Path) and str(choice).lower().endswith((".yaml", ".yml")):
@@ -96,7 +107,7 @@ class ComponentSpec:
 
     @classmethod
     def read(cls, role: str, spec: Any, document: Document | None, at: Location) -> Self:
-        """`spec` is a name, or a mapping of `use` and options, which stands at `at` in a document."""
+        """Make one from a name, or from a mapping of `use` and options, which stands at `at` in a document."""
         source = document or Document(role, {}, {})
         options = dict(spec) if isinstance(spec, Mapping) else {"use": spec}
         name = options.pop("use", None)
@@ -116,8 +127,8 @@ class ComponentSpec:
             if options:
                 raise source.error(at, f"{name} is no class, so it takes no options.")
             found = _as_stage(role, found)
-        elif hasattr(found, "Settings"):
-            options = source.validate(found.Settings, options, at).model_dump(mode="json")
+        elif settings := _settings_model(found):
+            options = source.validate(settings, options, at).model_dump(mode="json")
         else:
             try:
                 inspect.signature(found).bind(**options)
@@ -126,7 +137,7 @@ class ComponentSpec:
         return cls(role, name, options, found, given)._checked()
 
     def _checked(self) -> Self:
-        for method in ("reset", REGISTRIES[self.role].method):
+        for method in () if self.capabilities.trusted else ("reset", REGISTRIES[self.role].method):
             if not callable(getattr(self.source, method, None)):
                 raise InputError(
                     f"{self.name} has no method '{method}', which {self.role} needs. See docs/extending.md."
@@ -141,7 +152,13 @@ class ComponentSpec:
 
     @property
     def is_oracle(self) -> bool:
+        """Whether it is the stage's oracle, which has no error of its own."""
         return self.source is None
+
+    @property
+    def is_modelled(self) -> bool:
+        """Whether an error model stands in for the real stage."""
+        return self.name == MODELLED
 
     @cached_property
     def capabilities(self) -> Capabilities:
@@ -153,16 +170,19 @@ class ComponentSpec:
 
     @property
     def label(self) -> str:
+        """How a message refers to it."""
         return f"the agent {self.name}" if self.role == "agent" else f"the {self.role} stage {self.name}"
 
     def describe(self) -> dict[str, Any]:
+        """Return it as a stack file would give it."""
         return {"use": self.name, **self.options}
 
     def build(self) -> Any:
+        """Return a running instance. An object that the user passed in is returned as it is."""
         if not isinstance(self.source, type):
             return self.source
         try:
-            if settings := getattr(self.source, "Settings", None):
+            if settings := _settings_model(self.source):
                 return self.source(settings(**self.options))
             return self.source(**self.options)
         except JaywalkError:

@@ -1,4 +1,4 @@
-"""A stack: the sensors, the four stages, the latency and any planted faults."""
+"""The description of a stack: its sensors, its four stages, its latency and any injected faults."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ from jaywalk.core.config.base import Config
 from jaywalk.core.config.registry import ORACLE
 from jaywalk.core.errors import InputError, unknown
 from jaywalk.core.models.weights import BUNDLED
+from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.core.world.rig import Rig, RigConfig
 from jaywalk.perception.camera.networks import COCO
 from jaywalk.scenarios.schema import Scenario
@@ -20,12 +21,12 @@ from jaywalk.stack.components import MODELLED, ComponentSpec
 from jaywalk.stack.fault_specs import Fault
 
 DEFAULT_STACK = "fusion"
-_STAND_INS: dict[str, Any] = {
+_FALLBACKS: dict[str, Any] = {
     "cdr": "ground-plane",
     "deepsort": {"use": "deepsort", "appearance": False},
     "modeseq": "kinematic",
 }
-"""For the bundled stacks' stages whose weights have seen only the embedded simulator: what runs elsewhere."""
+"""What runs in other simulators in place of a preset's stage whose weights have seen only the embedded one."""
 
 
 class _StackFile(Config):
@@ -40,6 +41,7 @@ class _StackFile(Config):
 
 
 def check_stages(names: Iterable[str], known: tuple[str, ...] = STAGES) -> frozenset[str]:
+    """Return stage names in lower case, and raise `InputError` for one that is not among `known`."""
     stages = frozenset(name.lower() for name in ([names] if isinstance(names, str) else names))
     for name in stages.difference(known):
         raise unknown("stage", name, known)
@@ -48,18 +50,23 @@ def check_stages(names: Iterable[str], known: tuple[str, ...] = STAGES) -> froze
 
 @dataclass(frozen=True, eq=False)
 class Stack:
+    """All of the system under test but the agent. `load` makes one, and the other methods return changed copies."""
+
     name: str
     rig: Rig
     components: dict[str, ComponentSpec]
+    """The four stages by role, in the order of `PIPELINE`."""
     latency: float
-    """Simulated time from a frame to its control taking effect, s."""
+    """Simulated time from a frame until the control that it led to takes effect, s."""
     faults: tuple[Fault, ...]
     inherited: frozenset[str] = frozenset()
     """The stages that a bundled stack chose, and not the user."""
+    dt: float = DEFAULT_STEP_SECONDS
+    """The length of a step, s."""
 
     @classmethod
     def load(cls, target: str | Path | Mapping[str, Any], use: Mapping[str, Any] | None = None) -> Self:
-        """From a bundled name, a file or a mapping. `use` swaps stages, as `ComponentSpec.choose` takes them."""
+        """Read a bundled name, a file or a mapping. `use` swaps stages, in the forms of `ComponentSpec.choose`."""
         name, document = STACKS.load(target)
         file = document.validate(_StackFile, document.data)
         swaps = {stage.lower(): choice for stage, choice in (use or {}).items()}
@@ -81,30 +88,35 @@ class Stack:
         return cls(name, file.rig.build(), components, file.latency, file.faults, inherited)
 
     def for_simulator(self, address: str) -> Self:
+        """Return it with the defaults for the simulator that `--sim` names."""
         return self.for_world(embedded=not carla_address(address))
 
     def for_world(self, *, embedded: bool) -> Self:
-        """With the default weights and stages for the embedded simulator, or for anything else."""
+        """Return it with the default weights and stages for the embedded simulator, or for any other data."""
         components, detector = dict(self.components), self.components["detection"]
         if detector.capabilities.trusted and detector.options.get("weights", "") is None:
             components["detection"] = replace(
                 detector, options=detector.options | {"weights": BUNDLED if embedded else COCO}
             )
         for stage in () if embedded else self.inherited:
-            if components[stage].name in _STAND_INS:
-                components[stage] = ComponentSpec.choose(stage, _STAND_INS[components[stage].name])
+            if components[stage].name in _FALLBACKS:
+                components[stage] = ComponentSpec.choose(stage, _FALLBACKS[components[stage].name])
         return replace(self, components=components)
 
     def with_faults(self, faults: Iterable[Fault]) -> Self:
+        """Return it with more faults."""
         return replace(self, faults=(*self.faults, *faults))
 
     def faults_in(self, scenario: Scenario) -> tuple[Fault, ...]:
-        """Its own, and the scenario's of other kinds. Those spare a perfect stage, so a repair removes them too."""
+        """Return its own faults, and the scenario's faults of other kinds.
+
+        A scenario's faults spare a perfect stage, so a repair removes them too.
+        """
         own, planted = {fault.kind for fault in self.faults}, (Fault.of(*dose) for dose in scenario.faults.items())
         return (*self.faults, *(fault for fault in planted if fault.stage in self.imperfect and fault.kind not in own))
 
     def repaired(self, stages: frozenset[str]) -> Self:
-        """With oracles in some stages, and without those stages' faults."""
+        """Return it with oracles in some stages, and without those stages' faults."""
         components = {
             stage: ComponentSpec(stage, ORACLE) if stage in stages else component
             for stage, component in self.components.items()
@@ -119,7 +131,7 @@ class Stack:
         return frozenset(stages | {fault.stage for fault in self.faults} | ({"latency"} if self.latency else set()))
 
     def describe(self) -> dict[str, Any]:
-        """As a stack file would have it, with every default written out."""
+        """Return it as a stack file would give it, with every default written out."""
         return {
             "rig": self.rig.describe(),
             **{stage: component.describe() for stage, component in self.components.items()},

@@ -1,4 +1,4 @@
-"""The faults that can be planted, and how a user names one."""
+"""The kinds of fault that can be injected, and how a user describes one."""
 
 from typing import Any, Literal, NamedTuple, Self
 
@@ -10,39 +10,41 @@ from jaywalk.core.errors import InputError, unknown
 
 
 class FaultKind(NamedTuple):
+    """What a kind of fault does, and the unit and limits of its value."""
+
     unit: str
     low: float
     high: float
     summary: str
     sensor: str | None = None
-    """The sensor whose data it spoils. It has no effect on a detector that does not read that sensor."""
+    """The sensor whose data it corrupts. It has no effect on a detector that does not read that sensor."""
     by_actor: bool = True
     """Whether it can be limited to a class or an actor."""
 
 
 FAULT_KINDS = {
-    "detection.miss": FaultKind("P", 0, 1, "Each step, a detection is lost with chance P"),
-    "detection.burst": FaultKind("SECONDS", 0, 10, "Misses this long, starting at random every 2 s on average"),
+    "detection.miss": FaultKind("P", 0, 1, "At each step, a detection is lost with probability P"),
+    "detection.burst": FaultKind("SECONDS", 0, 10, "Misses that last this long begin at random, about every 2 s"),
     "detection.ghosts": FaultKind(
-        "PER_SECOND", 0, 50, "Pedestrians that are not there, for 0.5 s each", by_actor=False
+        "PER_SECOND", 0, 50, "False-positive pedestrians appear, for 0.5 s each", by_actor=False
     ),
-    "detection.misclassify": FaultKind("P", 0, 1, "Each step, a detection gets another category with chance P"),
+    "detection.misclassify": FaultKind("P", 0, 1, "At each step, a detection gets a wrong class with probability P"),
     "detection.blur": FaultKind("PIXELS", 0, 50, "Gaussian blur of this standard deviation", "camera", False),
     "detection.glare": FaultKind("SHARE", 0, 1, "A low sun washes out the middle of the image", "camera", False),
-    "detection.blackout": FaultKind("P", 0, 1, "Each image is black with chance P", "camera", False),
+    "detection.blackout": FaultKind("P", 0, 1, "Each image is black with probability P", "camera", False),
     "detection.lidar_dropout": FaultKind("SHARE", 0, 1, "This share of the LiDAR points is lost", "lidar", False),
     "detection.miscalibration": FaultKind(
-        "DEGREES", -45, 45, "Fusion takes the cameras to look this far left", "camera", False
+        "DEGREES", -45, 45, "The detector believes that the cameras look this far to the left", "camera", False
     ),
     "localization.range_bias": FaultKind("METRES", -100, 100, "Objects are placed this much further away"),
     "localization.noise": FaultKind("METRES", 0, 100, "White noise of this standard deviation on each axis"),
     "localization.miscalibration": FaultKind("DEGREES", -45, 45, "Objects are placed this far to the left in bearing"),
     "localization.pose_drift": FaultKind("METRES_PER_SECOND", -20, 20, "The ego's believed pose drifts to the left"),
     "tracking.drop": FaultKind(
-        "P", 0, 1, "Each step, a track is lost with chance P; it is back 0.2 s later, with a new id"
+        "P", 0, 1, "At each step, a track is lost with probability P. It returns 0.2 s later, with a new id"
     ),
     "tracking.swap": FaultKind(
-        "P", 0, 1, "Each step, with chance P, a track trades id and, for 0.5 s, velocity with its neighbour"
+        "P", 0, 1, "At each step, with probability P, two neighbours swap ids, and for 0.5 s velocities"
     ),
     "prediction.speed_scale": FaultKind("FACTOR", -10, 10, "Forecasts cover this multiple of the distance"),
     "prediction.stale": FaultKind("SECONDS", 0, 10, "Forecasts are those made this long ago"),
@@ -51,14 +53,20 @@ FAULT_KINDS = {
 
 
 class Fault(Config):
+    """An error to inject into one stage. It can be limited to a time window, and to a class or an actor."""
+
     kind: str
+    """One of the names that `jaywalk list` shows, such as `detection.miss`."""
     value: float
+    """Its size, in the unit of its kind."""
     start: float = Field(0.0, ge=0)
-    """With `end`, the time window, s."""
+    """When it begins, s."""
     end: float | None = Field(None, ge=0)
+    """When it ends, s. None is the end of the episode."""
     category: Word[Literal["pedestrian", "cyclist", "motorcyclist", "car", "heavy"]] | None = None
+    """The only class of road user that it acts on."""
     actor: str | int | None = None
-    """A name from the scenario, or an id."""
+    """The only actor that it acts on: a name from the scenario, or an id."""
 
     @field_validator("kind")
     @classmethod
@@ -80,6 +88,7 @@ class Fault(Config):
 
     @classmethod
     def of(cls, kind: str, value: Any) -> Self:
+        """Make a fault that always acts on everything, and raise `InputError` if the kind or the value is wrong."""
         try:
             return cls.model_validate({"kind": kind, "value": value})
         except ValidationError as error:
@@ -88,9 +97,11 @@ class Fault(Config):
 
     @property
     def stage(self) -> str:
+        """The stage whose error it counts as."""
         return self.kind.partition(".")[0]
 
     def active(self, time: float) -> bool:
+        """Tell whether a time, s, lies in its window."""
         return self.start <= time + 1e-9 and (self.end is None or time + 1e-9 < self.end)
 
     def __str__(self) -> str:

@@ -15,10 +15,11 @@ VARIABLE, _USUAL_SECONDS, _LONGEST = "JAYWALK_STAGE_SECONDS", 300.0, 1e8
 
 
 class StageTimeout(BaseException):
-    """No `Exception`, so that the stage's own handlers let it through."""
+    """A stage took too long. It is not an `Exception`, so that the stage's own handlers let it through."""
 
 
 def allowed_seconds() -> float:
+    """Return how long one call of a user's stage may take. 0 means that there is no limit."""
     try:
         if 0 <= (seconds := float(os.environ.get(VARIABLE) or _USUAL_SECONDS)) < math.inf:
             return min(seconds, _LONGEST)
@@ -36,7 +37,10 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 @contextmanager
 def stage_timeout(seconds: float) -> Iterator[None]:
-    """Only the main thread can be interrupted, and an alarm that somebody else has set is left alone."""
+    """Raise `StageTimeout` in the block once it has run for so long.
+
+    Only the main thread can be interrupted, and an alarm that other code has set is left alone.
+    """
     is_main = threading.current_thread() is threading.main_thread()
     if not (seconds and is_main and hasattr(signal, "setitimer")) or signal.getitimer(signal.ITIMER_REAL)[0]:
         yield

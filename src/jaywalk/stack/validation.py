@@ -1,10 +1,11 @@
-"""Calls a stage, and holds its result to the contract, so that a bad value stops at the stage that made it."""
+"""Calls a stage and validates its result, so that a bad value is reported at the stage that made it."""
 
 import math
 import traceback
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import fields
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -48,17 +49,17 @@ _WHOLE_NUMBERS = {"category", "camera", "key", "id", "detection"}
 _USUAL_COVARIANCE = 0.2**2 * np.eye(2)
 
 
-class _Breach(Exception):
+class _ContractError(Exception):
     pass
 
 
 def _require(holds: Any, problem: str) -> None:
     if not holds:
-        raise _Breach(problem)
+        raise _ContractError(problem)
 
 
 def _column(record: Rows, name: str, column: Any, count: int) -> Array:
-    """A copy of the right type and shape."""
+    """Return a copy of a column that has the right type and shape."""
     if name == "points":
         _require(len(column) == count, f"{len(column)} point sets for {count} rows")
         return point_sets([np.array(indices, np.int64).ravel() for indices in column])
@@ -87,33 +88,53 @@ def _among(keys: Array | None, known: Array | None, *also: int) -> bool:
 
 
 class CheckedStage:
-    """A running stage or agent. A user's own gets copies and its results are copied, so it can spoil no record."""
+    """A running stage or agent, with the methods of `core.stages`. Any failure in it becomes a `StageError`.
 
-    def __init__(self, component: ComponentSpec, *, twin: bool = False) -> None:
-        """A `twin` runs beside another instance of the same part."""
-        self.component, self.stage, self._trusted = component, component.build(), component.capabilities.trusted
+    A user's own stage gets copies of its input and its results are copied too, so it cannot change a recording.
+    """
+
+    def __init__(self, spec: ComponentSpec, *, separate: bool = False) -> None:
+        """A `separate` instance shares no state with others, even where the user passed in one object."""
+        self.spec, self.instance, self._trusted = spec, spec.build(), spec.capabilities.trusted
         self._seconds = 0.0 if self._trusted else allowed_seconds()
-        if twin and self.stage is component.source:
-            self.stage = self._guard(deepcopy, None, self.stage)
-        self.stateless = component.capabilities.stateless
-        self._method = getattr(self.stage, REGISTRIES[component.role].method)
+        if separate and self.instance is spec.source:
+            self.instance = self._guard(deepcopy, None, self.instance)
+
+    @cached_property
+    def _method(self) -> Any:
+        return getattr(self.instance, REGISTRIES[self.spec.role].method)
 
     def reset(self, setup: Setup) -> None:
-        self._guard(self.stage.reset, None, setup)
+        """Forget the last episode."""
+        self._guard(self.instance.reset, None, setup)
 
     def detect(self, context: Context) -> Detections:
+        """Run a detector."""
         return self._guard(self._detect, context.time, context)
 
     def locate(self, found: Detections, context: Context) -> Detections:
+        """Run a locator."""
         return self._guard(self._locate, context.time, found, context)
 
     def track(self, located: Detections, context: Context) -> Tracks:
+        """Run a tracker."""
         return self._guard(self._method if self._trusted else self._track, context.time, located, context)
 
     def predict(self, tracks: Tracks, context: Context) -> Forecasts:
+        """Run a predictor."""
         return self._guard(self._method if self._trusted else self._predict, context.time, tracks, context)
 
+    def queue(self, tracks: Tracks, context: Context) -> int:
+        """Queue one step's tracks in a batched predictor, and return the size of its queue."""
+        return int(self._guard(self.instance.queue, context.time, tracks, context))
+
+    def predict_queued(self, time: float) -> Forecasts:
+        """Forecast all that a batched predictor has queued by a time, s."""
+        forecasts: Forecasts = self._guard(self.instance.predict_queued, time)
+        return forecasts
+
     def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
+        """Run an agent."""
         return self._guard(self._act, context.time, tracks, forecasts, context)
 
     def _guard(self, call: Callable[..., Result], time: float | None, *arguments: Any) -> Result:
@@ -131,12 +152,12 @@ class CheckedStage:
             if isinstance(error, StageTimeout):
                 place = traceback.extract_tb(error.__traceback__)[-2]
                 problem = f"gave no answer for {self._seconds:g} s {when} ({place.filename}, line {place.lineno})"
-                raise StageError(f"{self.component.label} {problem}. {VARIABLE} sets that limit.") from None
-            if isinstance(error, _Breach):
-                raise StageError(f"{self.component.label} returned {error} {when}. See docs/extending.md.") from None
+                raise StageError(f"{self.spec.label} {problem}. {VARIABLE} sets that limit.") from None
+            if isinstance(error, _ContractError):
+                raise StageError(f"{self.spec.label} returned {error} {when}. See docs/extending.md.") from None
             place = traceback.extract_tb(error.__traceback__)[-1]
             problem = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
-            raise StageError(f"{self.component.label} failed {when}: {problem}") from error
+            raise StageError(f"{self.spec.label} failed {when}: {problem}") from error
 
     def _call(self, kind: type[Record], *arguments: Any) -> Record:
         result: Record = self._method(*(arguments if self._trusted else map(_copied, arguments)))
@@ -147,7 +168,7 @@ class CheckedStage:
             columns = {name: _column(result, name, c, len(result)) for name, c in vars(result).items() if c is not None}
             record = kind(**vars(result) | columns)
         except (TypeError, ValueError) as error:
-            raise _Breach(f"{kind.__name__} whose columns are missing or not numbers ({error})") from None
+            raise _ContractError(f"{kind.__name__} whose columns are missing or not numbers ({error})") from None
         for field in fields(record):
             _require(field.default is None or getattr(record, field.name) is not None, f"no '{field.name}'")
         if kind is not Forecasts:
@@ -212,6 +233,7 @@ class CheckedStage:
         _require(isinstance(control, Control), f"{type(control).__name__} instead of Control")
         accel, steer = float(control.accel), None if control.steer is None else float(control.steer)
         _require(math.isfinite(accel) and math.isfinite(steer or 0.0), "NaN or infinity")
+        _require(steer is None or self.spec.capabilities.steers, "a steering angle, against its `steers = False`,")
         return Control(accel, steer)
 
 

@@ -9,7 +9,7 @@ from jaywalk.core.arrays import Array, Floats
 from jaywalk.core.errors import InputError
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND, Category, Kind
 from jaywalk.loop.surrogate import model as at
-from jaywalk.loop.surrogate.model import CELLS, GHOST_CELLS, ErrorModel
+from jaywalk.loop.surrogate.model import CELLS, FALSE_POSITIVE_CELLS, ErrorModel
 from jaywalk.training.error_samples import ACTOR_COLUMNS, Samples
 
 _PRIOR_SAMPLES = 12
@@ -106,17 +106,17 @@ def _localization(now: dict[str, Floats], before: dict[str, Floats], earlier: di
 
 def _ghosts(episodes: Sequence[Samples]) -> Floats:
     cell, is_new, score, stated, moved = np.concatenate([episode.ghosts for episode in episodes]).T
-    steps = np.bincount([each.light for each in episodes], [len(each.actors) for each in episodes], GHOST_CELLS[0])[
-        :, None
-    ]
-    births = np.bincount(cell.astype(int), is_new, math.prod(GHOST_CELLS)).reshape(GHOST_CELLS[0], -1)
+    steps = np.bincount(
+        [each.light for each in episodes], [len(each.actors) for each in episodes], FALSE_POSITIVE_CELLS[0]
+    )[:, None]
+    births = np.bincount(cell.astype(int), is_new, math.prod(FALSE_POSITIVE_CELLS)).reshape(FALSE_POSITIVE_CELLS[0], -1)
     births = (births + _PRIOR_STEPS * births.sum(axis=0) / steps.sum()) / (steps + _PRIOR_STEPS)
-    light, *place = np.unravel_index(cell.astype(int), GHOST_CELLS)
-    shape = (*GHOST_CELLS[1:], GHOST_CELLS[0])
+    light, *place = np.unravel_index(cell.astype(int), FALSE_POSITIVE_CELLS)
+    shape = (*FALSE_POSITIVE_CELLS[1:], FALSE_POSITIVE_CELLS[0])
     cells = np.ravel_multi_index((*place, light), shape)
     # The difference of two places, each with two axes, has four times the variance of one axis.
     survival, score, stated, variance = (
-        _means(cells, values, shape).reshape(-1, GHOST_CELLS[0]).T
+        _means(cells, values, shape).reshape(-1, FALSE_POSITIVE_CELLS[0]).T
         for values in (1.0 * ~np.isnan(moved), score, stated, moved**2 / 4)
     )
     return np.stack([births, survival, score, stated, np.sqrt(variance)], axis=-1)

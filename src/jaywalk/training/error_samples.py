@@ -13,7 +13,7 @@ from jaywalk.core.world.kinds import CATEGORY_OF_KIND, Category
 from jaywalk.loop.closed_loop import Loop
 from jaywalk.loop.episodes import EpisodeSpec, iterate_steps
 from jaywalk.loop.surrogate import model as at
-from jaywalk.loop.surrogate.model import AHEAD, BESIDE, GHOST_CELLS, bin_of, error_axes, light_of
+from jaywalk.loop.surrogate.model import AHEAD, BESIDE, FALSE_POSITIVE_CELLS, bin_of, error_axes, light_of
 from jaywalk.loop.surrogate.stages import cell_for
 from jaywalk.sim.simulator import NO_ACTOR, GroundTruth, Simulator
 
@@ -99,9 +99,9 @@ class _Collector:
         ):
             s, d = self._loop.setup.route.line.project(*place)
             row, column = bin_of(AHEAD, s - truth.ego.station) - 1, bin_of(BESIDE, abs(d)) - 1
-            if not (0 <= row < GHOST_CELLS[2] and column < GHOST_CELLS[3]):
+            if not (0 <= row < FALSE_POSITIVE_CELLS[2] and column < FALSE_POSITIVE_CELLS[3]):
                 continue
-            cell = np.ravel_multi_index((self.light, category, row, column), GHOST_CELLS)
+            cell = np.ravel_multi_index((self.light, category, row, column), FALSE_POSITIVE_CELLS)
             sample = [float(cell), 1.0, score, math.sqrt(np.trace(covariance) / 2), math.nan]
             near = [(math.dist(place, old), n) for n, (sort, old, _) in enumerate(earlier) if sort == category]
             if near and min(near)[0] < _SAME_GHOST:

@@ -12,7 +12,7 @@ def _lower(word: Any) -> Any:
 
 
 Word = Annotated[_Choices, BeforeValidator(_lower)]
-"""One of some `Literal` words, in any letter case."""
+"""One of some `Literal` words, written in any letter case."""
 
 
 class Config(BaseModel):

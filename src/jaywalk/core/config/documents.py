@@ -19,6 +19,8 @@ Location = Sequence[str | int]
 
 
 class SourceLocation(NamedTuple):
+    """Where a key is written: the file's name, the line, and the folder that file names there are relative to."""
+
     name: str
     line: int
     folder: Path
@@ -29,7 +31,7 @@ class SourceLocation(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """The content of a file, or of a mapping given in Python, with the place of every key."""
+    """The content of a file, or of a mapping given in Python, with the source location of every key."""
 
     name: str
     data: dict[str, Any]
@@ -37,17 +39,18 @@ class Document:
     """Where each path of keys and indices is written."""
 
     def folder(self, location: Location) -> Path:
-        """What a file name at this location is relative to."""
+        """Return the folder that a file name at this location is relative to."""
         return self.places[tuple(location)].folder if tuple(location) in self.places else Path()
 
     def error(self, location: Location, problem: str) -> InputError:
+        """Return an error that names the file, the line and the key at a location."""
         path = tuple(location)
         place = next((self.places[path[:n]] for n in range(len(path), 0, -1) if path[:n] in self.places), self.name)
         dotted = ".".join(str(step) for step in path)
         return InputError(f"{place}: {dotted}: {problem}" if dotted else f"{place}: {problem}")
 
     def validate(self, model: type[Model], data: Any, at: Location = ()) -> Model:
-        """Check `data`, which stands at `at` in this document."""
+        """Validate `data`, which stands at the location `at` in this document."""
         try:
             return model.model_validate(data)
         except ValidationError as error:
@@ -55,7 +58,7 @@ class Document:
             raise self.error((*at, *location), problem) from None
 
     def over(self, base: "Document") -> "Document":
-        """This document laid over another: mappings merge, null removes a key and anything else replaces."""
+        """Lay this document over another: mappings merge, null removes a key, and anything else replaces."""
         return Document(self.name, _merge(base.data, self.data), base.places | self.places)
 
 
@@ -79,7 +82,7 @@ def _models_in(annotation: Any) -> Iterable[type[BaseModel]]:
 
 
 def first_problem(error: ValidationError, model: type[BaseModel]) -> tuple[Location, str]:
-    """One problem in plain words. A mistyped key comes first, since it is why the right one is missing."""
+    """Return one validation problem in plain words. A mistyped key comes first, as it explains a missing one."""
     problem = min(error.errors(), key=lambda found: not found["type"].startswith(("extra", "unexpected")))
     location, value = problem["loc"], problem["input"]
     match problem["type"]:
@@ -126,9 +129,10 @@ def _index(root: yaml.Node, name: str, folder: Path) -> dict[tuple[str | int, ..
 
 
 class _Loader(yaml.SafeLoader):
-    """YAML 1.1 would read 010 as 8, and 1:30 as 90."""
+    """A safe loader that reads whole numbers as decimal. YAML 1.1 would read 010 as 8, and 1:30 as 90."""
 
     def construct_whole_number(self, node: yaml.ScalarNode) -> int | str:
+        """Read a decimal number, and leave anything else as text."""
         return int(node.value) if node.value.lstrip("+-").isdecimal() else str(node.value)
 
 
@@ -136,6 +140,7 @@ _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_whole_number)
 
 
 def read_document(path: Path, bundled_as: str | None = None) -> Document:
+    """Read a YAML file that holds a mapping. For a bundled file, `bundled_as` is its name in messages."""
     name = bundled_as or str(path)
     try:
         with path.open("rb") as file:

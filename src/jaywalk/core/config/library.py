@@ -19,18 +19,21 @@ _read_bundled = cache(read_document)
 
 @dataclass(frozen=True)
 class Library:
+    """A folder of bundled YAML files of one kind, such as scenarios or stacks."""
+
     what: str
+    """What messages call one of its files."""
     folder: Path
     others: tuple[Path, ...] = ()
     """More folders of bundled files, which may be extended too."""
 
     def names(self) -> list[str]:
-        """Files whose names start with an underscore are only there to be extended."""
+        """List the bundled names. Files whose names start with an underscore are only there to be extended."""
         found = (path.relative_to(self.folder).with_suffix("") for path in self.folder.rglob("*.yaml"))
         return sorted(path.as_posix() for path in found if not path.name.startswith("_"))
 
     def find(self, target: str | Path, beside: Path = Path()) -> Path:
-        """A name with a known suffix is a file, relative to `beside`; any other is bundled if there is such a name."""
+        """Return the file for a name. One with a known suffix is a path from `beside`; any other may be bundled."""
         path = beside / os.path.expanduser(target)
         bundled = (folder / f"{str(target).lower()}.yaml" for folder in (self.folder, *self.others))
         if path.suffix.lower() not in _SUFFIXES and (found := next(filter(os.path.isfile, bundled), None)):
@@ -42,7 +45,7 @@ class Library:
         raise unknown(self.what, str(target), self.names())
 
     def load(self, target: str | Path | Mapping[str, Any]) -> tuple[str, Document]:
-        """The short name and the content of a bundled name, a file, or a mapping that is written like a file."""
+        """Return the short name and the content of a bundled name, a file, or a mapping written like a file."""
         read = count(1)
         if isinstance(target, Mapping):
             return self.what, self._extend(Document(self.what, dict(target), {}), (), read)
@@ -61,7 +64,7 @@ class Library:
         return self._extend(document, (*chain, path.resolve()), read)
 
     def _extend(self, document: Document, chain: tuple[Path, ...], read: Iterator[int]) -> Document:
-        """Of several parents, a later one is laid over those before it."""
+        """Apply a document's `extends`. Of several parents, a later one is laid over those before it."""
         named, bases = document.data.pop("extends", None), []
         for parent in named if isinstance(named, list) else [] if named is None else [named]:
             try:

@@ -17,8 +17,10 @@ ORACLE = "oracle"
 
 
 class Entry(NamedTuple):
+    """A named component in a registry."""
+
     target: str
-    """module:Class. Nothing is imported until the stage is used."""
+    """Its class, as module:Class. Nothing is imported until the component is used."""
     summary: str
     capabilities: Capabilities | None = None
     """None for a component from another package, whose class declares its own."""
@@ -26,17 +28,20 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Registry:
+    """The components that can fill one role: a stage, or the agent."""
+
     role: str
     method: str
     """The one call that a class in this role must have."""
     built_in: dict[str, Entry]
 
     def entries(self) -> dict[str, Entry]:
+        """Return the bundled components, and those that installed packages offer as entry points."""
         offered = {found.name: Entry(found.value, found.value) for found in entry_points(group=f"jaywalk.{self.role}")}
         return offered | self.built_in
 
     def find(self, name: str) -> Any:
-        """A class, or whatever else `module:name` names."""
+        """Import and return the class behind a name, or whatever else `module:name` refers to."""
         if is_user_code(name):
             return self._from_user(name)
         entries = self.built_in if name in self.built_in else self.entries()
@@ -61,6 +66,7 @@ class Registry:
 
 
 def is_user_code(name: str) -> bool:
+    """Tell whether a name refers to a module or a file, and not to a registered component."""
     return ":" in name or name.endswith(".py")
 
 

@@ -24,7 +24,7 @@ def set_ellipse(covariance: Floats, heading: float, along: float, across: float)
 def growth_shift(
     dx: float, dy: float, heading: float, length: float, width: float, longer: float, wider: float
 ) -> tuple[float, float]:
-    """How far the centre of a box at (dx, dy) from a sensor moves as it grows. The faces that are seen stay put."""
+    """Return how far the centre of a box at (dx, dy) from a sensor moves if it grows while its seen faces stay."""
     cos, sin = math.cos(heading), math.sin(heading)
     ahead, beside = unrotate(dx, dy, cos, sin)
     along = math.copysign(abs(ahead) > length / 2, ahead) * longer / 2
@@ -33,7 +33,7 @@ def growth_shift(
 
 
 def corners(boxes: Floats) -> Floats:
-    """(..., 4, 2) corners of (..., 5) ground boxes, anticlockwise from the front left."""
+    """Return the (..., 4, 2) corners of (..., 5) ground boxes, anticlockwise from the front left."""
     x, y, heading, length, width = (boxes[..., column, None] for column in range(5))
     along, across = length * np.array([0.5, -0.5, -0.5, 0.5]), width * np.array([0.5, 0.5, -0.5, -0.5])
     cos, sin = np.cos(heading), np.sin(heading)
@@ -42,7 +42,7 @@ def corners(boxes: Floats) -> Floats:
 
 @inline
 def _seen_from(first: Floats, second: Floats) -> tuple[float, float]:
-    """How far `second` lies beyond a side of `first`, and the distance from `first` to its nearest corner."""
+    """Return how far `second` lies beyond a side of `first`, and the distance from `first` to its nearest corner."""
     cos, sin = math.cos(first[2]), math.sin(first[2])
     x, y = unrotate(second[0] - first[0], second[1] - first[1], cos, sin)
     cos, sin = math.cos(second[2] - first[2]), math.sin(second[2] - first[2])
@@ -59,7 +59,7 @@ def _seen_from(first: Floats, second: Floats) -> tuple[float, float]:
 
 @tight_kernel
 def box_gap(first: Floats, second: Floats) -> float:
-    """The distance between two ground boxes, m; where they overlap, minus the depth of the overlap."""
+    """Return the distance between two ground boxes, m. Where they overlap, it is minus the depth of the overlap."""
     beyond_first, corner_of_second = _seen_from(first, second)
     beyond_second, corner_of_first = _seen_from(second, first)
     separation = max(beyond_first, beyond_second)
@@ -68,7 +68,7 @@ def box_gap(first: Floats, second: Floats) -> float:
 
 @tight_kernel
 def time_to_touch(first: Floats, second: Floats, vx: float, vy: float) -> float:
-    """When two ground boxes first touch if the second moves at (vx, vy) relative to the first, s; else infinity."""
+    """Return the time to collision of two ground boxes, s, or infinity. The second has relative velocity (vx, vy)."""
     enter, leave = 0.0, np.inf
     for angle in (first[2], first[2] + math.pi / 2, second[2], second[2] + math.pi / 2):
         cos, sin = math.cos(angle), math.sin(angle)
@@ -86,7 +86,7 @@ def time_to_touch(first: Floats, second: Floats, vx: float, vy: float) -> float:
 
 @kernel
 def image_iou(first: Floats, second: Floats) -> Floats:
-    """(N, M) intersection over union of (N, 4) and (M, 4) image boxes: left, top, right, bottom."""
+    """Return the (N, M) intersection over union of (N, 4) and (M, 4) image boxes: left, top, right, bottom."""
     iou = np.zeros((len(first), len(second)))
     for i in range(len(first)):
         area = (first[i, 2] - first[i, 0]) * (first[i, 3] - first[i, 1])

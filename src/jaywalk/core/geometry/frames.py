@@ -26,40 +26,40 @@ def rotate(
 def unrotate(
     x: Coordinate, y: Coordinate, cos: Coordinate | float, sin: Coordinate | float
 ) -> tuple[Coordinate, Coordinate]:
-    """The inverse of `rotate`: the parts of (x, y) along a heading and to the left of it."""
+    """Undo `rotate`: return the parts of (x, y) along a heading and to the left of it."""
     return x * cos + y * sin, y * cos - x * sin
 
 
 def rotation(angle: float) -> Floats:
-    """(2, 2) turns column vectors anticlockwise."""
+    """Return the (2, 2) matrix that turns column vectors anticlockwise by an angle, rad."""
     cos, sin = math.cos(angle), math.sin(angle)
     return np.array([[cos, -sin], [sin, cos]])
 
 
 @kernel
 def wrap(angle: float) -> float:
-    """The same angle in [-pi, pi)."""
+    """Return the same angle in [-pi, pi)."""
     return (angle + math.pi) % (2.0 * math.pi) - math.pi
 
 
 def as_points(xy: Floats) -> Complexes:
-    """x + iy from (..., 2)."""
+    """View (..., 2) points as complex numbers x + iy."""
     return np.ascontiguousarray(xy, float).view(complex)[..., 0]
 
 
 def to_world(points: Floats, ego: "Ego") -> Floats:
-    """(..., 2) from the ego frame to the world frame."""
+    """Transform (..., 2) points from the ego frame to the world frame, m."""
     return points @ rotation(ego.heading).T + (ego.x, ego.y)
 
 
 def to_ego(points: Floats, ego: "Ego") -> Floats:
-    """(..., 2) from the world frame to the ego frame."""
+    """Transform (..., 2) points from the world frame to the ego frame, m."""
     return (points - (ego.x, ego.y)) @ rotation(ego.heading)
 
 
 @inline
 def bearing(x: float, y: float) -> float:
-    """The angle of (x, y) in [0, 2 pi], within 1e-5 rad (Abramowitz and Stegun, 4.4.47).
+    """Return the angle of (x, y) in [0, 2 pi], within 1e-5 rad (Abramowitz and Stegun, 4.4.47).
 
     It is several times cheaper than `atan2`, which matters in loops over whole point clouds.
     """

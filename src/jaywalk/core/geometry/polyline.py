@@ -22,6 +22,7 @@ _CORNER = 0.35
 
 @tight_kernel
 def segment_at(table: Floats, s: float) -> int:
+    """Return the index of the segment that holds an arc length."""
     low, high = 0, len(table) - 1
     while high - low > 1:
         middle = (low + high) // 2
@@ -34,7 +35,7 @@ def segment_at(table: Floats, s: float) -> int:
 
 @tight_kernel
 def pose_at(table: Floats, s: float, d: float) -> tuple[float, float, float]:
-    """World x, y and heading at (s, d)."""
+    """Return the world x, y and heading at (s, d)."""
     i = segment_at(table, s)
     dx, dy = table[i + 1, 0] - table[i, 0], table[i + 1, 1] - table[i, 1]
     along = (s - table[i, 2]) / (table[i + 1, 2] - table[i, 2])
@@ -47,7 +48,7 @@ def pose_at(table: Floats, s: float, d: float) -> tuple[float, float, float]:
 
 @tight_kernel
 def project_between(table: Floats, x: float, y: float, s_from: float, s_to: float) -> tuple[float, float]:
-    """(s, d) of the nearest point on the segments between two arc lengths."""
+    """Return (s, d) of the point nearest to (x, y), on the segments between two arc lengths."""
     best, best_s, best_d = np.inf, 0.0, 0.0
     last = len(table) - 2
     for i in range(segment_at(table, s_from), segment_at(table, s_to) + 1):
@@ -99,12 +100,14 @@ def _table(points: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Polyline:
+    """A line through points, with arc length and heading."""
+
     table: Floats
     """(P, 4) x, y, s in m and unwrapped heading in rad, world frame."""
 
     @classmethod
     def through(cls, points: ArrayLike) -> Self:
-        """The polyline through (P, 2) world points, m. Repeated points are dropped."""
+        """Build the polyline through (P, 2) world points, m. Repeated points are dropped."""
         table = _table(np.ascontiguousarray(points, dtype=float))
         if len(table) < 2:
             raise ValueError("a path needs two different points")
@@ -112,7 +115,7 @@ class Polyline:
 
     @classmethod
     def curving(cls, pose: tuple[float, float, float], pieces: Sequence[tuple[float, float, float]]) -> Self:
-        """From a pose through clothoids, each a length in m and the curvature at its start and its end, 1/m."""
+        """Build clothoids from a pose. Each piece is a length, m, and the curvature at its start and end, 1/m."""
         points, heading = [np.array([pose[:2]])], pose[2]
         for length, first, last in pieces:
             s = np.linspace(0, length, min(math.ceil(length / 0.2), 20_000) + 1)
@@ -128,7 +131,7 @@ class Polyline:
 
     @classmethod
     def joining(cls, lines: "Sequence[Polyline]") -> "Polyline":
-        """One after another. Where two nearly meet, the second's first point is dropped, so that there is no kink."""
+        """Join lines end to end. Each later line's first point is dropped, so that a small gap leaves no kink."""
         if len(lines) == 1:
             return lines[0]
         return cls.through(np.concatenate([lines[0].points, *(line.points[1:] for line in lines[1:])]))
@@ -140,41 +143,43 @@ class Polyline:
 
     @property
     def length(self) -> float:
+        """The whole arc length, m."""
         return float(self.table[-1, 2])
 
     def pose(self, s: float, d: float = 0.0) -> tuple[float, float, float]:
-        """World x, y and heading at (s, d)."""
+        """Return the world x, y and heading at (s, d)."""
         return pose_at(self.table, float(s), float(d))
 
     def poses(self, s: ArrayLike, d: ArrayLike = 0.0) -> Floats:
-        """(N, 3) world x, y and heading."""
+        """Return (N, 3) world x, y and heading at (N,) arc lengths and offsets."""
         stations = np.array(s, dtype=float)
         return _poses(self.table, stations, np.zeros(len(stations)) + np.asarray(d, dtype=float))
 
     def project(self, x: float, y: float) -> tuple[float, float]:
-        """(s, d) of a world point."""
+        """Return (s, d) of a world point."""
         return project_between(self.table, float(x), float(y), 0.0, self.length)
 
     def nearest(self, x: float, y: float) -> tuple[float, float]:
-        """The arc length of the nearest point between the line's two ends, and the distance to it."""
+        """Return the arc length of the nearest point between the line's two ends, and the distance to it."""
         s = min(max(self.project(x, y)[0], 0.0), self.length)
         return s, math.dist(self.pose(s)[:2], (x, y))
 
     def offset(self, d: float) -> "Polyline":
-        """The parallel line d metres to the left."""
+        """Return the parallel line d metres to the left."""
         return Polyline.through(self.poses(self.table[:, 2], d)[:, :2])
 
     def leading(self, metres: float) -> "Polyline":
-        """The line that a point takes which is carried so far ahead of one that follows this line."""
+        """Return the path of a point that is carried some metres ahead of one that follows this line."""
         # Evenly spaced points near the vertices, and headings over a metre, keep an uneven line from folding back.
         s = np.unique(np.clip(np.round(self.table[:, 2, None] * 4) / 4 + np.arange(-0.5, 0.6, 0.25), 0, None))
         chords = (self.poses(s + 0.5) - self.poses(s - 0.5))[:, :2]
         return Polyline.through(self.poses(s)[:, :2] + metres * chords / np.hypot(*chords.T)[:, None])
 
     def reversed(self) -> "Polyline":
+        """Return the same line in the other direction."""
         return Polyline.through(self.points[::-1])
 
     def between(self, s_from: float, s_to: float) -> "Polyline":
-        """The part between two arc lengths."""
+        """Return the part between two arc lengths."""
         s = self.table[:, 2]
         return Polyline.through(self.poses(np.concatenate([(s_from,), s[(s > s_from) & (s < s_to)], (s_to,)]))[:, :2])

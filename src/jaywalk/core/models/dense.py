@@ -12,11 +12,11 @@ from jaywalk.core.arrays import Array, Floats32
 from jaywalk.core.errors import InputError
 
 Layers = list[tuple[Floats32, Floats32]]
-"""Each one's (outputs, inputs) weights, and its bias."""
+"""Each layer's (outputs, inputs) weights and its bias."""
 
 
 def layers_as_bytes(linears: Iterable[Any], dtype: type = np.float32) -> bytes:
-    """From torch's `Linear` modules. The file holds numbers only."""
+    """Serialise torch's `Linear` modules. The file holds numbers only, so loading it runs no code."""
     arrays = {
         f"{name}{number}": getattr(linear, name).detach().cpu().numpy().astype(dtype)
         for number, linear in enumerate(linears)
@@ -27,6 +27,7 @@ def layers_as_bytes(linears: Iterable[Any], dtype: type = np.float32) -> bytes:
 
 
 def read_layers(path: Path, inputs: int, outputs: int) -> Layers:
+    """Read a file of layers, and check that the network has these numbers of inputs and outputs."""
     try:
         with np.load(path) as file:
             arrays = {name: array.astype(np.float32) for name, array in file.items()}
@@ -39,7 +40,7 @@ def read_layers(path: Path, inputs: int, outputs: int) -> Layers:
 
 
 def run_layers(layers: Layers, values: Floats32, activation: Callable[[Array], Array]) -> tuple[Floats32, Floats32]:
-    """The last hidden layer's values, and the output."""
+    """Run the network on (..., inputs) values. Returns the last hidden layer's values, and the output."""
     for weight, bias in layers[:-1]:
         values = activation(values @ weight.T + bias)
     return values, values @ layers[-1][0].T + layers[-1][1]

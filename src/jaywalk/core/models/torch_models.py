@@ -17,11 +17,12 @@ Model = TypeVar("Model", bound=nn.Module)
 
 
 def block(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> list[nn.Module]:
+    """Return the layers of a 3 x 3 convolution with batch normalisation and ReLU."""
     return [nn.Conv2d(inputs, outputs, 3, stride, dilation, dilation, bias=False), nn.BatchNorm2d(outputs), nn.ReLU()]
 
 
 def state_bytes(model: nn.Module) -> bytes:
-    """In half precision. A model's constructor arguments, if it has any, are its extra state."""
+    """Serialise a model's state in half precision. Its constructor's arguments, if any, are its extra state."""
     state = {name: _halved(value) for name, value in model.state_dict().items()}
     torch.save(state, file := BytesIO())
     return file.getvalue()
@@ -44,14 +45,14 @@ def _load(kind: type[nn.Module], path: Path, digest: str, command: str) -> nn.Mo
 
 
 def load_model(kind: type[Model], path: Path, command: str) -> tuple[Model, dict[str, str]]:
-    """The model, which stages share, and what a manifest should say of it. Loading runs no code from the file."""
+    """Return a model, which stages share, and its provenance for the manifest. Loading runs no code from the file."""
     digest = file_hash(path)
     return cast(Model, _load(kind, path, digest, command)), {"weights_sha256": digest}  # type: ignore[arg-type]
 
 
 @contextmanager
 def inferring() -> Iterator[None]:
-    """On one thread: more only slow small networks down, and could change the last digits."""
+    """Run torch in inference mode on one thread. More threads slow small networks, and could change the last digits."""
     before = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

@@ -1,4 +1,4 @@
-"""Finds and identifies the file that holds a model."""
+"""Finds the file that holds a model."""
 
 import os
 from pathlib import Path
@@ -10,11 +10,14 @@ BUNDLED = "bundled"
 
 
 class ModelSettings(Config):
+    """The options of a stage that has weights."""
+
     model: str = BUNDLED
-    """Or a file from `jaywalk train`."""
+    """`bundled`, or a file that `jaywalk train` made."""
 
 
 def model_file(name: str, bundled: Path) -> Path:
+    """Return the file that a `model` option names, where `bundled` is the stage's own weights."""
     path = bundled if name == BUNDLED else Path(os.path.expanduser(name))
     if not os.path.isfile(path):
         raise InputError(f"{path}: there is no such model file. Name one that `jaywalk train` made, or {BUNDLED}.")

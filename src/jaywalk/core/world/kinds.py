@@ -6,6 +6,8 @@ import numpy as np
 
 
 class Kind(IntEnum):
+    """What an actor really is."""
+
     ADULT = 0
     CHILD = 1
     CYCLIST = 2
@@ -18,6 +20,8 @@ class Kind(IntEnum):
 
 
 class Category(IntEnum):
+    """What perception calls an object."""
+
     PEDESTRIAN = 0
     CYCLIST = 1
     MOTORCYCLIST = 2

@@ -12,7 +12,7 @@ from jaywalk.core.world.road import Route
 
 
 def follow_route(ego: Ego, route: Route, vehicle: Vehicle) -> float:
-    """The wheel angle, rad, that keeps the centre of the ego's box on the route."""
+    """Return the wheel angle, rad, that keeps the centre of the ego's box on the route."""
     preview = vehicle.actuator_delay + 0.15
     curvature = _curvature(
         route.line.table, ego.x, ego.y, ego.heading, ego.speed, ego.station, vehicle.rear_axle, preview
@@ -22,13 +22,13 @@ def follow_route(ego: Ego, route: Route, vehicle: Vehicle) -> float:
 
 @tight_kernel
 def bend_at(route: Floats, s: float, span: float) -> float:
-    """Mean curvature, 1/m, over a span centred on s."""
+    """Return the route's mean curvature, 1/m, over a span centred on the arc length s."""
     return (pose_at(route, s + span / 2, 0.0)[2] - pose_at(route, s - span / 2, 0.0)[2]) / span
 
 
 @tight_kernel
 def slip_at(route: Floats, s: float, rear_axle: float) -> float:
-    """In a bend the centre of a car's box moves at this angle to its heading, rad."""
+    """Return the slip angle, rad: in a bend, the centre of a car's box moves at this angle to its heading."""
     return rear_axle * bend_at(route, s - rear_axle / 2, 2 * rear_axle + 1)
 
 
@@ -36,7 +36,7 @@ def slip_at(route: Floats, s: float, rear_axle: float) -> float:
 def _curvature(
     route: Floats, x: float, y: float, heading: float, speed: float, station: float, rear_axle: float, preview: float
 ) -> float:
-    """The route's own bend a little ahead, plus critically damped feedback on the offset and the heading."""
+    """Return the route's curvature a little ahead, plus critically damped feedback on the offset and the heading."""
     line_x, line_y, line_heading = pose_at(route, station, 0.0)
     offset = unrotate(x - line_x, y - line_y, math.cos(line_heading), math.sin(line_heading))[1]
     heading_error = wrap(heading + slip_at(route, station, rear_axle) - line_heading)

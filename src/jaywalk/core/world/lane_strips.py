@@ -1,4 +1,4 @@
-"""Which kind of lane a place is on."""
+"""Lanes as rectangular strips, for kernels that ask which kind of lane a point is on."""
 
 import math
 from functools import lru_cache
@@ -13,7 +13,7 @@ from jaywalk.core.world.road import KERB_HEIGHT, Road
 
 @lru_cache(maxsize=64)
 def lane_strips(road: Road, *kinds: str) -> Floats:
-    """(S, 6) centre, unit direction, half length and half width of each straight piece of the lanes of some kinds."""
+    """Return (S, 6) centre, unit direction, half length and half width of each straight piece of some kinds of lane."""
     strips = [np.empty((0, 6))]
     for lane in road.lanes:
         if lane.kind in kinds:
@@ -27,6 +27,7 @@ def lane_strips(road: Road, *kinds: str) -> Floats:
 
 @tight_kernel
 def covers(strips: Floats, x: float, y: float) -> bool:
+    """Tell whether a world point lies on any of the strips."""
     for i in range(len(strips)):
         along, across = unrotate(x - strips[i, 0], y - strips[i, 1], strips[i, 2], strips[i, 3])
         if abs(along) <= strips[i, 4] and abs(across) <= strips[i, 5]:
@@ -36,12 +37,13 @@ def covers(strips: Floats, x: float, y: float) -> bool:
 
 @tight_kernel
 def ground_height(pavements: Floats, x: float, y: float) -> float:
+    """Return the height of the ground at a world point, m, given the pavements' strips."""
     return KERB_HEIGHT if covers(pavements, x, y) else 0.0
 
 
 @tight_kernel
 def nearest_strip(strips: Floats, x: float, y: float) -> tuple[float, float]:
-    """How far a place lies outside the nearest strip, m, and that strip's heading. Without strips: 0 and NaN."""
+    """Return how far a point lies outside the nearest strip, m, and that strip's heading. Without strips: 0 and NaN."""
     least, heading = np.inf, np.nan
     for i in range(len(strips)):
         cos, sin = strips[i, 2], strips[i, 3]
@@ -54,7 +56,7 @@ def nearest_strip(strips: Floats, x: float, y: float) -> tuple[float, float]:
 
 @tight_kernel
 def lane_at(lanes: Floats, x: float, y: float, heading: float) -> tuple[float, float]:
-    """How far left of a point the middle of its lane lies, and half that lane's width, m. Off the lanes: NaN."""
+    """Return how far left of a point the middle of its lane lies, and half that lane's width, m. Off the lanes: NaN."""
     middle, half_width = np.nan, np.nan
     for i in range(len(lanes)):
         cos, sin = lanes[i, 2], lanes[i, 3]

@@ -15,7 +15,7 @@ from jaywalk.core.arrays import Floats
 from jaywalk.core.config.base import Config
 
 MOST_PIXELS = 4096
-"""Along one side of an image."""
+"""The limit on each side of an image."""
 
 
 class Vehicle(Config):

@@ -42,6 +42,8 @@ class Crossing:
 
 
 class Light(IntEnum):
+    """The colour that a traffic light shows."""
+
     GREEN = 0
     AMBER = 1
     RED = 2
@@ -66,7 +68,7 @@ class Signal:
 
     lane: int
     green_from: float
-    """A moment at which it turns green, s."""
+    """A time at which it turns green, s."""
     green_seconds: float
     cycle_seconds: float
 
@@ -76,12 +78,16 @@ class Signal:
         return Light.GREEN if late < 0 else Light.AMBER if late < AMBER_SECONDS else Light.RED
 
     def is_red(self, time: float) -> bool:
+        """Tell whether it is red at a time, s."""
         return self.light(time) == Light.RED
 
 
 @dataclass(frozen=True, eq=False)
 class Road:
-    """Pavements point so that the carriageway is on their left, and what is built stands on their right."""
+    """The map: lanes, zebra crossings and traffic lights.
+
+    A pavement points so that the carriageway is on its left, and buildings stand on its right.
+    """
 
     lanes: tuple[Lane, ...]
     crossings: tuple[Crossing, ...] = ()
@@ -96,7 +102,7 @@ class Route:
     start: float
     """Arc length of the ego's centre at time 0, m."""
     goal: float
-    """Arc length at which the episode is won, m."""
+    """Arc length at which the ego has arrived, m."""
     speed: float
     """The speed to hold where nothing is in the way, m/s."""
     stops: tuple[tuple[float, Signal], ...] = ()

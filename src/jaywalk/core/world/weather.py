@@ -8,7 +8,10 @@ from jaywalk.core.config.base import Config, Word
 
 
 class Weather(Config):
+    """The light, the weather and the road surface of a scenario."""
+
     light: Word[Literal["day", "dusk", "night"]] = "day"
+    """The time of day."""
     rain: float = Field(0.0, ge=0, le=1)
     """0 is dry and 1 a downpour. A wet road also has less grip."""
     fog: float = Field(0.0, ge=0, le=1)

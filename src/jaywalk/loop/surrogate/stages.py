@@ -1,21 +1,19 @@
-"""The modelled detector and locator. Like the oracles they read the truth, and then spoil it as a real stack does."""
+"""The modelled detector and locator. They read the ground truth, and add errors like those of a real stack."""
 
 import hashlib
 import math
-from pathlib import Path
 
 import numpy as np
 
 from jaywalk.core.arrays import Bools, Floats, Ints
-from jaywalk.core.config.base import Config
-from jaywalk.core.errors import InputError
 from jaywalk.core.geometry.boxes import growth_shift, set_ellipse
 from jaywalk.core.geometry.polyline import pose_at
 from jaywalk.core.jit import kernel, tight_kernel
-from jaywalk.core.models.weights import BUNDLED
+from jaywalk.core.models.weights import ModelSettings, model_file
 from jaywalk.core.randomness import normal, stream, uniform
 from jaywalk.core.records import Detections, Setup
 from jaywalk.core.world.kinds import CATEGORY_SIZE
+from jaywalk.loop.stages.interface import Matched, Step
 from jaywalk.loop.surrogate import model as at
 from jaywalk.loop.surrogate.model import (
     AHEAD,
@@ -31,93 +29,84 @@ from jaywalk.loop.surrogate.model import (
     parse_model,
 )
 from jaywalk.scenarios.instance import ScenarioInstance
-from jaywalk.sim.simulator import NO_ACTOR, GroundTruth
+from jaywalk.sim.simulator import NO_ACTOR
 
-_MOST_GHOSTS = 48
-_GHOST_X, _GHOST_Y, _GHOST_HEADING, _GHOST_CELL = range(4)
+_MOST_FALSE_POSITIVES = 48
+_X, _Y, _HEADING, _CELL = range(4)
+"""The columns of the false positives' state."""
 _PLACES, _SIDES = (len(AHEAD) - 1) * (len(BESIDE) - 1), len(BESIDE) - 1
 
 
-class ModelSettings(Config):
-    model: str = BUNDLED
-    """`bundled`, which is fitted to `fusion`, or a file from `jaywalk train error-model`."""
+class ErrorModelSettings(ModelSettings):
+    """The options of a modelled stage. The bundled model is fitted to `fusion`."""
+
     noise_seed: int = 0
     """Another number gives other errors of the same kind, in the same episodes."""
 
 
-def model_file(name: str) -> Path:
-    path = BUNDLED_MODEL if name == BUNDLED else Path(name).expanduser()
-    if not path.is_file():
-        raise InputError(f"{path}: there is no such error model.")
-    return path
+class _ModelledStage:
+    Settings = ErrorModelSettings
 
-
-class Modelled:
-    Settings = ModelSettings
-
-    def __init__(self, settings: ModelSettings) -> None:
-        content = model_file(settings.model).read_bytes()
+    def __init__(self, settings: ErrorModelSettings) -> None:
+        content = model_file(settings.model, BUNDLED_MODEL).read_bytes()
         self._model, self._noise_seed = parse_model(content, settings.model), settings.noise_seed
         self.provenance = {"model_sha256": hashlib.sha256(content).hexdigest()}
 
-    def reset(self, setup: Setup) -> None:
-        self._route = setup.route.line.table
-
-    def begin(self, instance: ScenarioInstance) -> None:
+    def reset(self, setup: Setup, instance: ScenarioInstance) -> None:
         self._key = stream(instance.seed, f"{type(self).__name__} {self._noise_seed}")
         self._light = light_of(instance.scenario.weather)
 
 
-class ModelledDetector(Modelled):
-    def begin(self, instance: ScenarioInstance) -> None:
-        super().begin(instance)
-        self._before, self._ghosts = np.full(len(instance.actors), UNSEEN), np.full((_MOST_GHOSTS, 4), -1.0)
-        self._ghost_table = self._model.ghosts[self._light]
-        self._births = np.cumsum(self._ghost_table[:, at.BIRTHS])
+class ModelledDetector(_ModelledStage):
+    """Misses actors, and reports false positives, as the error model says. Only the false positives have boxes yet."""
 
-    def detect(self, truth: GroundTruth) -> tuple[Detections, Ints]:
-        """The detections and their owners. Only a ghost's box means anything yet."""
-        actor_states, visibility, (x, y, *_, station) = truth.actor_states, truth.visibility, truth.ego
-        _update_false_positives(
-            self._ghosts, self._ghost_table, self._births, self._route, station, self._key + 3, truth.step
+    def reset(self, setup: Setup, instance: ScenarioInstance) -> None:
+        """Start with no actor seen, and with no false positive."""
+        super().reset(setup, instance)
+        self._route, self._before = setup.route.line.table, np.full(len(instance.actors), UNSEEN)
+        self._slots, self._valid = np.zeros((_MOST_FALSE_POSITIVES, 4)), np.zeros(_MOST_FALSE_POSITIVES, bool)
+        self._false_table = self._model.ghosts[self._light]
+        self._births = np.cumsum(self._false_table[:, at.BIRTHS])
+
+    def __call__(self, given: Matched, step: Step) -> Matched:
+        """Draw this step's detections."""
+        truth = step.truth
+        states, visibility, (x, y, *_, station) = truth.actor_states, truth.visibility, truth.ego
+        false_positives = (self._slots, self._valid, self._false_table)
+        _update_false_positives(*false_positives, self._births, self._route, station, self._key + 3, truth.step)
+        seen = (states.kind, states.position, visibility.share, visibility.in_camera, x, y, self._light)
+        actor_ids, category, score, position, size, heading, covariance = _detect(
+            *seen, self._model.detection, self._before, *false_positives, self._key, truth.step
         )
-        seen = (actor_states.kind, actor_states.position, visibility.share, visibility.in_camera, x, y, self._light)
-        state = (self._model.detection, self._before, self._ghost_table, self._ghosts, self._key, truth.step)
-        actor_ids, category, score, position, size, heading, covariance = _detect(*seen, *state)
-        return Detections(category, score, None, None, None, position, size, heading, covariance), actor_ids
+        return Matched(Detections(category, score, None, None, None, position, size, heading, covariance), actor_ids)
 
 
-class ModelledLocator(Modelled):
-    def begin(self, instance: ScenarioInstance) -> None:
-        super().begin(instance)
+class ModelledLocator(_ModelledStage):
+    """Gives each real actor its true box plus an error. The input must have boxes, which false positives keep."""
+
+    def reset(self, setup: Setup, instance: ScenarioInstance) -> None:
+        """Forget the slowly varying part of each actor's error."""
+        super().reset(setup, instance)
         self._slow = np.full((len(instance.actors), 2), np.nan)
 
-    def locate(self, found: Detections, actor_ids: Ints, truth: GroundTruth) -> Detections:
-        """Every detection must have a box already. Ghosts keep theirs."""
-        actor_states, visibility, (x, y, *_) = truth.actor_states, truth.visibility, truth.ego
+    def __call__(self, given: Matched, step: Step) -> Matched:
+        """Draw this step's position errors."""
+        (found, actor_ids, _), truth = given, step.truth
+        states, visibility, (x, y, *_) = truth.actor_states, truth.visibility, truth.ego
         boxes = [np.array(column) for column in (found.position, found.size, found.heading, found.covariance)]
-        seen = (
-            actor_states.kind,
-            actor_states.position,
-            actor_states.heading,
-            actor_states.size,
-            visibility.share,
-            visibility.in_camera,
-            x,
-            y,
-            self._light,
+        actors = (states.kind, states.position, states.heading, states.size, visibility.share, visibility.in_camera)
+        tables = (self._model.detection, self._model.localization)
+        _locate(*actors, x, y, self._light, *tables, self._slow, self._key, truth.step, actor_ids, *boxes)
+        return Matched(
+            found.replace(position=boxes[0], size=boxes[1], heading=boxes[2], covariance=boxes[3]), actor_ids
         )
-        _locate(
-            *seen, self._model.detection, self._model.localization, self._slow, self._key, truth.step, actor_ids, *boxes
-        )
-        return found.replace(position=boxes[0], size=boxes[1], heading=boxes[2], covariance=boxes[3])
 
 
 @tight_kernel
 def cell_for(
     kind: Ints, position: Floats, share: Floats, in_camera: Bools, x: float, y: float, light: int, actor: int
 ) -> int:
-    """-1 if it is too far off for any sensor."""
+    """Return an actor's row in the tables, or -1 if it is too far away for any sensor."""
     distance, framed = math.sqrt((position[actor, 0] - x) ** 2 + (position[actor, 1] - y) ** 2), False
     for camera in range(in_camera.shape[1]):
         framed |= in_camera[actor, camera]
@@ -126,27 +115,22 @@ def cell_for(
 
 @kernel
 def _update_false_positives(
-    ghosts: Floats, table: Floats, births: Floats, route: Floats, station: float, key: int, step: int
+    slots: Floats, valid: Bools, table: Floats, births: Floats, route: Floats, station: float, key: int, step: int
 ) -> None:
-    """Ghosts stand still, and each step some vanish and some appear. A slot with a negative cell is free."""
+    """Let some false positives vanish, and new ones appear in free slots. They stand still."""
     waited, born = -math.log(1.0 - uniform(key, -1, step)), 0
-    for slot in range(len(ghosts)):
-        if (
-            ghosts[slot, _GHOST_CELL] >= 0
-            and uniform(key, slot, step) >= table[int(ghosts[slot, _GHOST_CELL]), at.SURVIVAL]
-        ):
-            ghosts[slot, _GHOST_CELL] = -1.0
-        if ghosts[slot, _GHOST_CELL] < 0 and waited < births[-1]:
+    for slot in range(len(slots)):
+        if valid[slot] and uniform(key, slot, step) >= table[int(slots[slot, _CELL]), at.SURVIVAL]:
+            valid[slot] = False
+        if not valid[slot] and waited < births[-1]:
             draw = -2 - 4 * born
             cell = np.searchsorted(births, uniform(key, draw, step) * births[-1], "right")
             row, column = divmod(cell % _PLACES, _SIDES)
             ahead = AHEAD[row] + uniform(key, draw - 1, step) * (AHEAD[row + 1] - AHEAD[row])
             side = 2 * uniform(key, draw - 2, step) - 1
             beside = math.copysign(BESIDE[column], side) + side * (BESIDE[column + 1] - BESIDE[column])
-            ghosts[slot, _GHOST_X], ghosts[slot, _GHOST_Y], ghosts[slot, _GHOST_HEADING] = pose_at(
-                route, station + ahead, beside
-            )
-            ghosts[slot, _GHOST_CELL] = cell
+            slots[slot, _X], slots[slot, _Y], slots[slot, _HEADING] = pose_at(route, station + ahead, beside)
+            slots[slot, _CELL], valid[slot] = cell, True
             waited, born = waited - math.log(1.0 - uniform(key, draw - 3, step)), born + 1
 
 
@@ -161,12 +145,13 @@ def _detect(
     light: int,
     table: Floats,
     before: Ints,
-    ghost_table: Floats,
-    ghosts: Floats,
+    slots: Floats,
+    valid: Bools,
+    false_table: Floats,
     key: int,
     step: int,
 ) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats, Floats]:
-    most, count = len(kind) + len(ghosts), 0
+    most, count = len(kind) + len(slots), 0
     actor_ids, category, score = np.full(most, NO_ACTOR), np.zeros(most, np.int64), np.empty(most)
     places, size, heading, covariance = np.zeros((most, 2)), np.zeros((most, 3)), np.zeros(most), np.zeros((most, 2, 2))
     for actor in range(len(kind)):
@@ -182,17 +167,17 @@ def _detect(
                 max(table[cell, at.SCORE] + table[cell, at.SCORE_SPREAD] * normal(key + 2, actor, step), 0.05), 1.0
             )
             count += 1
-    for slot in range(len(ghosts)):
-        if ghosts[slot, _GHOST_CELL] >= 0:
-            cell = int(ghosts[slot, _GHOST_CELL])
+    for slot in range(len(slots)):
+        if valid[slot]:
+            cell = int(slots[slot, _CELL])
             category[count] = cell // _PLACES
-            score[count] = ghost_table[cell, at.GHOST_SCORE]
-            heading[count] = ghosts[slot, _GHOST_HEADING]
+            score[count] = false_table[cell, at.FALSE_SCORE]
+            heading[count] = slots[slot, _HEADING]
             for axis in range(2):
-                places[count, axis] = ghosts[slot, axis] + ghost_table[cell, at.JITTER] * normal(
+                places[count, axis] = slots[slot, axis] + false_table[cell, at.JITTER] * normal(
                     key + 4 + axis, slot, step
                 )
-                covariance[count, axis, axis] = ghost_table[cell, at.GHOST_STATED] ** 2
+                covariance[count, axis, axis] = false_table[cell, at.FALSE_STATED] ** 2
             for axis in range(3):
                 size[count, axis] = CATEGORY_SIZE[category[count], axis]
             count += 1
@@ -209,7 +194,7 @@ def _detect(
 
 @tight_kernel
 def _error(own: Floats, slow: Floats, actor: int, axis: int, key: int, step: int) -> float:
-    """Bias, white noise, and a part that wanders slowly."""
+    """Return one axis of an error: a bias, white noise and a part that varies slowly."""
     memory = 0.0 if math.isnan(slow[actor, axis]) else own[at.MEMORY + axis]
     kept = slow[actor, axis] * memory if memory else 0.0
     slow[actor, axis] = kept + math.sqrt(1.0 - memory**2) * normal(key + axis, actor, step)

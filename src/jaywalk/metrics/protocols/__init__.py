@@ -15,7 +15,7 @@ _PROTOCOLS: dict[str, Callable[[str, pl.DataFrame], Scorecard]] = {
 
 
 def scorecards(study_name: str, finished: pl.DataFrame) -> list[Scorecard]:
-    """For each arm, and each protocol whose suite or scenarios the study names."""
+    """Return a scorecard for each arm, and for each protocol whose suite or scenarios the study names."""
     named = {target.partition("/")[0] for target in study_name.split("+")}
     return [
         score(rows["arm"][0], rows)

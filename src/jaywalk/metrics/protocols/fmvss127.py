@@ -15,6 +15,7 @@ def _verdict(cells: list[Cell]) -> dict[str, Any]:
 
 
 def score(arm: str, episodes: pl.DataFrame) -> Scorecard:
+    """Score one arm's episodes: every cell that counts must be free of contact."""
     cells = defaultdict(list)
     for test, given, rows in matrix("fmvss127", episodes):
         speeds = [impact_kph(row) for row in rows]

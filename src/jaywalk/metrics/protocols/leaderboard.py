@@ -12,7 +12,7 @@ _HITS = {"adult": _PEDESTRIAN, "child": _PEDESTRIAN, "obstacle": _STATIC}
 
 
 def driving_scores(row: Row) -> tuple[float, float]:
-    """From 0 to 100. The route ends at a contact, so what lay beyond it is not completed."""
+    """Return a route's score in both versions, from 0 to 100. What lay beyond a contact is not completed."""
     infractions = [_RED_LIGHT] * row["red_lights"]
     if row["collided"]:
         infractions.append(_HITS.get(row["actor"].split()[0], _VEHICLE))
@@ -34,6 +34,7 @@ def _figures(rows: list[Row]) -> dict[str, float]:
 
 
 def score(arm: str, episodes: pl.DataFrame) -> Scorecard:
+    """Score one arm's episodes, overall and by scenario."""
     grids = [
         Grid(rows["scenario"][0].partition("/")[2], "", [], _figures(rows.to_dicts()))
         for rows in episodes.partition_by("scenario")

@@ -71,6 +71,7 @@ def _grid(test: str, light: str, cells: list[Cell]) -> Grid:
 
 
 def score(arm: str, episodes: pl.DataFrame) -> Scorecard:
+    """Score one arm's episodes in points, for each test by day and at night."""
     cells = defaultdict(list)
     for test, given, rows in matrix("ncap", episodes):
         kph, only_warns = given["ego_kph"], given.get("target_kph") == 20 or (test == "cpla" and given["ego_kph"] > 60)

@@ -14,7 +14,7 @@ from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.studies.plan import Plan
 from jaywalk.loop.episodes import EpisodeSpec, iterate_steps
-from jaywalk.loop.oracles import true_tracks
+from jaywalk.loop.stages.oracles import true_tracks
 from jaywalk.prediction.modeseq.design import Design, Span
 from jaywalk.prediction.modeseq.lanes import map_of
 from jaywalk.prediction.modeseq.scenes import EGO, Agents, views_of

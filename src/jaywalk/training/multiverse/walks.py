@@ -13,7 +13,7 @@ from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND, Category
 from jaywalk.loop.closed_loop import Loop
 from jaywalk.loop.episodes import EpisodeSpec, iterate_steps
-from jaywalk.loop.oracles import true_tracks
+from jaywalk.loop.stages.oracles import true_tracks
 from jaywalk.prediction.histories import Histories, motion_of
 from jaywalk.prediction.multiverse.grid import AGO, AHEAD, COLUMNS, ROWS, SEEN, TIMES, Viewpoint, completed
 from jaywalk.prediction.multiverse.network import MultiverseNetwork

@@ -1,0 +1,55 @@
+"""The one interface that every stage has inside the loop, whether it is real, an oracle, modelled or a wrapper."""
+
+from collections.abc import Callable, Hashable, MutableMapping
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from jaywalk.core.arrays import Ints
+from jaywalk.core.records import Context, Setup
+from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.sim.simulator import GroundTruth
+
+StepCache = MutableMapping[Hashable, Any]
+"""Results that depend on one simulator step alone, kept for other reruns that reach the same step."""
+
+
+class Step(NamedTuple):
+    """What a stage can read at one step, beside its input. A real stage is given only the `context`."""
+
+    truth: GroundTruth
+    context: Context
+    cache: StepCache | None = None
+
+
+class Matched(NamedTuple):
+    """The input or output of a stage, with each row matched to the ground truth."""
+
+    rows: Any
+    """`Detections`, `Tracks` or `Forecasts`."""
+    actor_ids: Ints
+    """(N,) the actor behind each row, or `NO_ACTOR` for a false positive."""
+    cache_key: Hashable | None = None
+    """Identifies all that made the rows, if they depend on this step alone. Otherwise it is None."""
+
+
+SENSOR_DATA = Matched(None, np.empty(0, np.int64), "sensors")
+"""The input of the first stage, which reads the frame instead."""
+
+Stage = Callable[[Matched, Step], Matched]
+"""A stage maps its input to its output. A wrapper is a stage that holds another, and lasts for one episode."""
+
+
+class BaseStage(Protocol):
+    """A stage that wraps no other. It lasts for many episodes."""
+
+    def reset(self, setup: Setup, instance: ScenarioInstance) -> None:
+        """Forget the last episode, and prepare for this one."""
+
+    def __call__(self, given: Matched, step: Step) -> Matched:
+        """Return the output for one step."""
+
+
+def chain(first: Stage, second: Stage) -> Stage:
+    """Return a stage that feeds the output of one stage to another."""
+    return lambda given, step: second(first(given, step), step)

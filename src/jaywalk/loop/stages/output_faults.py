@@ -1,0 +1,182 @@
+"""Faults that corrupt a stage's output. Each class wraps a stage for one episode."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from jaywalk.core.arrays import Floats
+from jaywalk.core.concatenation import stack_rows
+from jaywalk.core.geometry.frames import rotation, to_world
+from jaywalk.core.randomness import uniform, uniforms
+from jaywalk.core.records import Detections
+from jaywalk.core.world.kinds import CATEGORY_SIZE, Category
+from jaywalk.loop.faults import FaultInjector, InjectedFault
+from jaywalk.loop.stages.interface import Matched, Stage, Step
+from jaywalk.loop.stages.repairs import Repair
+from jaywalk.sim.simulator import NO_ACTOR
+
+_SECONDS_BETWEEN_BURSTS = 2.0
+_FALSE_POSITIVE_SECONDS, _LOST_SECONDS, _SWAPPED_SECONDS = 0.5, 0.2, 0.5
+_SWAP_RADIUS = 5.0
+_FIRST_NEW_TRACK_ID = 1_000_000
+
+
+class _FaultyStage:
+    def __init__(self, stage: Stage, faults: FaultInjector, dt: float) -> None:
+        self._stage, self._faults, self._active, self._dt = stage, faults, faults.active, dt
+
+    def _steps(self, seconds: float) -> int:
+        return round(seconds / self._dt)
+
+
+class DetectionFaults(_FaultyStage):
+    """Misclassifies detections, and loses them singly or in bursts."""
+
+    def __call__(self, given: Matched, step: Step) -> Matched:
+        """Run the detector, and apply the faults that are active."""
+        (found, actor_ids, cache_key), time, now = self._stage(given, step), step.truth.time, step.truth.step
+        kept = np.ones(len(found), bool)
+        for injected in self._active("detection.misclassify", time):
+            shift = 1 + (injected.uniforms(actor_ids, now, substream=1) * (Category.UNKNOWN - 1)).astype(np.int64)
+            wrong = (found.category + shift) % Category.UNKNOWN
+            found = found.replace(category=np.where(injected.strikes(actor_ids, now), wrong, found.category))
+        for injected in self._active("detection.miss", time):
+            kept &= ~injected.strikes(actor_ids, now)
+        for injected in self._active("detection.burst", time):
+            for began in range(now - self._steps(injected.dose) + 1, now + 1):
+                begins = injected.uniforms(actor_ids, began) < self._dt / _SECONDS_BETWEEN_BURSTS
+                kept &= ~(injected.reaches(actor_ids) & begins)
+        # These faults keep no state, so what follows them can still be cached.
+        cache_key = cache_key and (cache_key, self._faults.of_stage("detection"))
+        return Matched(found.select(kept), actor_ids[kept], cache_key)
+
+
+class InjectedFalsePositives(_FaultyStage):
+    """Adds the pedestrians of `detection.ghosts`, under keys that follow the detector's.
+
+    It wraps localization, because they hold no pixels or points for a locator to use, and bring their own position.
+    """
+
+    def __init__(self, stage: Stage, faults: FaultInjector, dt: float, repair: Repair) -> None:
+        super().__init__(stage, faults, dt)
+        self._repair = repair
+        self._alive: list[tuple[int, Floats]] = []
+
+    def __call__(self, given: Matched, step: Step) -> Matched:
+        """Run the locator, and append the false positives that are alive."""
+        output, truth = self._stage(given, step), step.truth
+        for injected in self._active("detection.ghosts", truth.time):
+            for number in range(int(injected.dose * self._dt + uniform(injected.key, 0, truth.step))):
+                ahead, left = uniforms(injected.key, np.array([2 * number + 1, 2 * number + 2]), truth.step)
+                position = to_world(np.array([8 + 27 * ahead, 8 * left - 4]), truth.ego)
+                self._alive.append((truth.step + self._steps(_FALSE_POSITIVE_SECONDS), position))
+        self._alive = [(end, position) for end, position in self._alive if truth.step < end]
+        if not self._alive or (self._repair.covers("detection", truth.step) and self._repair.actor is None):
+            return output
+        count = len(self._alive)
+        category = np.full(count, Category.PEDESTRIAN)
+        added = Detections(
+            category,
+            np.full(count, 0.6),
+            position=np.array([position for _, position in self._alive]),
+            size=CATEGORY_SIZE[category],
+            heading=np.zeros(count),
+            covariance=np.tile(0.01 * np.eye(2), (count, 1, 1)),
+            key=len(given.rows) + np.arange(count),
+        )
+        return Matched(stack_rows([output.rows, added]), np.r_[output.actor_ids, np.full(count, NO_ACTOR)])
+
+
+class LocalizationFaults(_FaultyStage):
+    """Shifts positions by a range bias, noise, a bearing error and a drift of the ego's pose."""
+
+    def __call__(self, given: Matched, step: Step) -> Matched:
+        """Run the locator, and apply the faults that are active."""
+        (located, actor_ids, _), ego, time = self._stage(given, step), step.truth.ego, step.truth.time
+        offsets = located.position - (ego.x, ego.y)
+        shift = np.zeros_like(offsets)
+
+        def add(injected: InjectedFault, error: Floats) -> None:
+            shift[:] += injected.reaches(actor_ids)[:, None] * error
+
+        for injected in self._active("localization.range_bias", time):
+            distance = np.hypot(*offsets.T)[:, None] + 1e-9
+            add(injected, offsets / distance * np.maximum(injected.dose, -distance))
+        for injected in self._active("localization.noise", time):
+            axes = [injected.normals(actor_ids, step.truth.step, substream=axis) for axis in range(2)]
+            add(injected, injected.dose * np.column_stack(axes))
+        for injected in self._active("localization.miscalibration", time):
+            add(injected, offsets @ rotation(math.radians(injected.dose)).T - offsets)
+        for injected in self._active("localization.pose_drift", time):
+            add(injected, rotation(ego.heading)[:, 1] * injected.dose * (time - injected.fault.start))
+        return Matched(located.replace(position=located.position + shift), actor_ids)
+
+
+class TrackingFaults(_FaultyStage):
+    """Drops tracks, which come back under new ids, and swaps the ids and velocities of neighbours."""
+
+    def __init__(self, stage: Stage, faults: FaultInjector, dt: float) -> None:
+        super().__init__(stage, faults, dt)
+        self._aliases: dict[int, int] = {}
+        self._lost_until: dict[int, int] = {}
+        self._partners: dict[int, tuple[int, int]] = {}
+        self._next_id = _FIRST_NEW_TRACK_ID
+
+    def __call__(self, given: Matched, step: Step) -> Matched:
+        """Run the tracker, and apply the faults that are active."""
+        (tracks, actor_ids, _), time, now = self._stage(given, step), step.truth.time, step.truth.step
+        ids = tracks.id.tolist()
+        for injected in self._active("tracking.drop", time):
+            for track in tracks.id[injected.strikes(actor_ids, now)].tolist():
+                self._lost_until[track], self._aliases[track] = now + self._steps(_LOST_SECONDS), self._next_id
+                self._next_id += 1
+        for injected in self._active("tracking.swap", time):
+            for row in np.flatnonzero(injected.strikes(actor_ids, now)).tolist():
+                distance = np.hypot(*(tracks.position - tracks.position[row]).T) + 1e9 * (tracks.id == ids[row])
+                if distance.min() < _SWAP_RADIUS:
+                    self._swap(ids[row], ids[distance.argmin()], now + self._steps(_SWAPPED_SECONDS))
+        velocity = tracks.velocity.copy()
+        for row, track in enumerate(ids):
+            partner, until = self._partners.get(track, (track, 0))
+            if now < until and partner in ids:
+                velocity[row] = tracks.velocity[ids.index(partner)]
+        kept = np.array([now >= self._lost_until.get(track, 0) for track in ids], bool)
+        renamed = np.array([self._aliases.get(track, track) for track in ids], np.int64)
+        return Matched(tracks.replace(id=renamed, velocity=velocity).select(kept), actor_ids[kept])
+
+    def _swap(self, one: int, other: int, until: int) -> None:
+        self._aliases |= {one: self._aliases.get(other, other), other: self._aliases.get(one, one)}
+        self._partners |= {one: (other, until), other: (one, until)}
+
+
+class PredictionFaults(_FaultyStage):
+    """Replaces forecasts by older ones, and scales the distance that they cover."""
+
+    def __init__(self, stage: Stage, faults: FaultInjector, dt: float) -> None:
+        super().__init__(stage, faults, dt)
+        oldest = max((fault.value for fault in faults.faults if fault.kind == "prediction.stale"), default=0.0)
+        self._past_paths: deque[dict[int, Floats]] = deque(maxlen=self._steps(oldest) + 1)
+
+    def __call__(self, given: Matched, step: Step) -> Matched:
+        """Run the predictor, and apply the faults that are active."""
+        (forecasts, actor_ids, _), tracks = self._stage(given, step), given.rows
+        paths, ids = forecasts.paths.copy(), tracks.id.tolist()
+        self._past_paths.append(dict(zip(ids, forecasts.paths, strict=True)))
+        for injected in self._active("prediction.stale", step.truth.time):
+            recent = list(self._past_paths)[-1 - self._steps(injected.dose) :]
+            for row in np.flatnonzero(injected.reaches(actor_ids)):
+                earlier = (past[ids[row]] for past in recent if ids[row] in past)
+                paths[row] = next(path for path in earlier if path.shape == paths[row].shape)
+        for injected in self._active("prediction.speed_scale", step.truth.time):
+            rows = injected.reaches(actor_ids)
+            paths[rows] += (injected.dose - 1) * (paths - tracks.position[:, None, None])[rows]
+        return Matched(forecasts.replace(paths=paths), actor_ids)
+
+
+OUTPUT_FAULTS: dict[str, type[DetectionFaults | LocalizationFaults | TrackingFaults | PredictionFaults]] = {
+    "detection": DetectionFaults,
+    "localization": LocalizationFaults,
+    "tracking": TrackingFaults,
+    "prediction": PredictionFaults,
+}

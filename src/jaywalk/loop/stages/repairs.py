@@ -1,0 +1,58 @@
+"""Repairs: an oracle's output in place of a stage's own, for all of an episode or for a part of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from jaywalk.core.arrays import Bools, Ints
+from jaywalk.loop.stages.interface import Matched, Stage, Step
+from jaywalk.loop.stages.oracles import Oracle
+
+
+@dataclass(frozen=True)
+class Repair:
+    """Which errors a rerun is rid of."""
+
+    stages: frozenset[str] = frozenset()
+    """The stages that are replaced by their oracles, and lose their faults. `latency` counts as a stage."""
+    actor: int | None = None
+    """The only actor whose rows are replaced. None is every row, false positives too."""
+    steps: range | None = None
+    """The steps at which it holds. None is the whole episode."""
+    see_through: bool = False
+    """Whether the detection oracle also reports the actors that something hides."""
+
+    @property
+    def whole_stages(self) -> frozenset[str]:
+        """The stages that it replaces altogether, so that the real ones need not run."""
+        return self.stages if self.actor is None and self.steps is None else frozenset()
+
+    def covers(self, stage: str, step: int) -> bool:
+        """Tell whether it holds for a stage at a step."""
+        return stage in self.stages and (self.steps is None or step in self.steps)
+
+    def covers_rows(self, actor_ids: Ints) -> Bools:
+        """Return (N,) which rows it replaces, given the actor behind each."""
+        return np.ones(len(actor_ids), bool) if self.actor is None else actor_ids == self.actor
+
+
+NO_REPAIR = Repair()
+
+
+@dataclass
+class PartlyRepaired:
+    """Runs a stage and its oracle on the same input, and takes from the oracle the rows that a repair covers."""
+
+    stage: Stage
+    oracle: Oracle
+    repair: Repair
+
+    def __call__(self, given: Matched, step: Step) -> Matched:
+        """Return the stage's output, repaired if the repair holds at this step."""
+        output = self.stage(given, step)
+        if self.repair.covers(self.oracle.role, step.truth.step):
+            return self.oracle.splice(output, self.oracle(given, step), self.repair.covers_rows, step)
+        if not self.oracle.stateless:
+            # It must have followed the episode by the time that the repair begins.
+            self.oracle(given, step)
+        return output
