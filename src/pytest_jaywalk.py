@@ -13,12 +13,16 @@ _USAGE = '@pytest.mark.jaywalk("child-dart-out", seeds=20)'
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
+    """Add the options --jaywalk-out and --jaywalk-sim."""
     group = parser.getgroup("jaywalk")
-    group.addoption("--jaywalk-out", metavar="DIR", default="runs/pytest", help="Where failures' reports go.")
+    group.addoption(
+        "--jaywalk-out", metavar="DIR", default="runs/pytest", help="The folder for the reports of failed tests."
+    )
     group.addoption("--jaywalk-sim", metavar="embedded|carla://HOST:PORT", help="Run safety tests on this simulator.")
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    """Register the marker."""
     config.addinivalue_line("markers", "jaywalk(target, **options): what the fixtures episode and episodes drive.")
 
 
@@ -37,7 +41,7 @@ def _marked(node: pytest.Item) -> "Marked":
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
-    """Another suite's own fixture called `episode` is left alone."""
+    """Make a test for each of a marker's episodes. Without the marker, a fixture called `episode` is left alone."""
     if "episode" in metafunc.fixturenames and metafunc.definition.get_closest_marker("jaywalk"):
         marked = _marked(metafunc.definition)
         chosen = [pytest.param((marked, number), id=name) for number, name in enumerate(marked.names())]
@@ -46,19 +50,20 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 @pytest.fixture
 def episode(request: pytest.FixtureRequest) -> "Episode":
-    """One driven episode. The test runs once for each of the marker's scenarios and seeds."""
+    """One episode that has been run. The test runs once for each of the marker's scenarios and seeds."""
     marked, number = getattr(request, "param", None) or (_marked(request.node), 0)
     return marked.play(number)
 
 
 @pytest.fixture
 def episodes(request: pytest.FixtureRequest) -> "Episodes":
-    """All of the marker's episodes together, for a rate."""
+    """All of the marker's episodes together, for assertions about a rate."""
     return _marked(request.node).play_all(workers=1 if hasattr(request.config, "workerinput") else None)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
+    """When an assertion fails in a test with the marker, add the episode's explanation to the failure."""
     try:
         return (yield)
     except AssertionError as error:

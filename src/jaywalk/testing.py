@@ -1,8 +1,8 @@
-"""What the pytest plugin's marker and fixtures stand for. docs/gate.md shows their use."""
+"""The objects behind the pytest plugin's marker and fixtures. docs/gate.md shows how to use them."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -11,18 +11,19 @@ from jaywalk.agents import DEFAULT_AGENT
 from jaywalk.api.episodes import explain
 from jaywalk.attribution.narrative import what_happened
 from jaywalk.core.errors import InputError, JaywalkError
-from jaywalk.experiments.studies.plan import Plan, several
+from jaywalk.experiments.execution import Execution
+from jaywalk.experiments.selection import Selection
 from jaywalk.loop.closed_loop import SUCCESSES
 from jaywalk.loop.episodes import play
 from jaywalk.metrics.safety import Harm, fatality_risk
 from jaywalk.results.folders import safe_name
+from jaywalk.results.manifests import REPORT
 from jaywalk.results.reproduction import repeating_command
 from jaywalk.results.runs import Run
 from jaywalk.scenarios.logical import Source
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, open_simulator
-from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import DEFAULT_STACK
-from jaywalk.stack.system import FaultChoice, Target, build_stack
+from jaywalk.stack.system import FaultChoice, System, Target
 
 if TYPE_CHECKING:
     import polars as pl
@@ -46,36 +47,37 @@ class Marked:
         harm: Harm = fatality_risk,
         sim: str = DEFAULT_SIMULATOR,
     ) -> None:
-        drivers = [build_stack(stack, use, faults, repairs)], [ComponentSpec.choose("agent", agent)]
-        self.plan, self.sim = Plan.of(several(target), set or {}, seed, seeds, *drivers, [sim], harm=harm), sim
+        system = System.of(stack, use, agent, faults, repairs).single()
+        self.execution = Execution.of(sim)
+        self.plan = Selection.of(target, set, seed, seeds).plan(system, self.execution, harm=harm)
         self.plan.check()
 
+    def name(self, number: int) -> str:
+        """Return an episode's test id, which is made of its scenario, its settings and its seed."""
+        item, (_, seed, _) = self.plan.suite_item(number), self.plan.locate(number)
+        return "-".join(
+            [item.logical.name, *(f"{name}={value}" for name, value in item.settings.items()), f"seed{seed}"]
+        )
+
     def names(self) -> list[str]:
-        items = ((self.plan.suite_item(number), self.plan.locate(number)[1]) for number in range(len(self.plan)))
-        return [
-            "-".join(
-                [
-                    suite_item.logical.name,
-                    *(f"{name}={value}" for name, value in suite_item.settings.items()),
-                    f"seed{seed}",
-                ]
-            )
-            for suite_item, seed in items
-        ]
+        """Return the test id of every episode."""
+        return [self.name(number) for number in range(len(self.plan))]
 
     def play(self, number: int) -> "Episode":
-        with closing(open_simulator(self.sim)) as simulator:
+        """Run one of the episodes in this process."""
+        with closing(open_simulator(self.execution.address)) as simulator:
             return Episode(play(self.plan.spec(number), simulator), self.plan.harm, marked=self, number=number)
 
     def play_all(self, workers: int | None) -> "Episodes":
+        """Run all of the episodes on so many workers, or with None on one for each core."""
         import polars as pl
 
-        from jaywalk.experiments.executors.local import ExecutorConfig
         from jaywalk.experiments.studies.rows import Scoring
         from jaywalk.experiments.studies.runner import run_episodes
 
         count, score = len(self.plan), Scoring(self.plan.harm, errors=False)
-        rows = list(run_episodes(self.plan, range(count), count, score, ExecutorConfig(workers)))
+        executor_config = replace(self.execution, workers=workers).executor_config
+        rows = list(run_episodes(self.plan, range(count), count, score, executor_config))
         for row in rows:
             if row["error"]:
                 raise JaywalkError(f"{row['scenario']}, seed {row['seed']}: {row['error']}")
@@ -84,10 +86,12 @@ class Marked:
 
 @dataclass(repr=False, kw_only=True)
 class Episode(Run):
-    """A `Run`, with assertions. Any other assertion about it that fails is explained too."""
+    """A `Run` with safety assertions. If these or any other assertions in its test fail, the episode is explained."""
 
     marked: Marked
+    """The arguments of the test's marker."""
     number: int
+    """The episode's number among those of the marker."""
     _measure: str = "harm"
 
     def _require(self, holds: bool, measure: str, problem: str) -> None:
@@ -97,47 +101,68 @@ class Episode(Run):
             raise AssertionError(problem)
 
     def assert_no_contact(self) -> None:
+        """Assert that the ego collided with nothing."""
         __tracebackhide__ = True
         self._require(not self.outcome.collided, "harm", what_happened(self.episode.recording))
 
     def assert_arrives(self) -> None:
-        """Standing still touches nobody, so this goes with the others."""
+        """Assert that the episode ended in success. A car that never moves would pass all the other assertions."""
         __tracebackhide__ = True
         self._require(self.outcome.ending in SUCCESSES, "harm", what_happened(self.episode.recording))
 
     def assert_gap(self, at_least: float) -> None:
-        """To every actor at all times, m."""
+        """Assert that the ego always kept at least this gap to every actor, m."""
         __tracebackhide__ = True
         self.assert_no_contact()
         gap = self.outcome.min_gap
-        self._require(gap is None or gap >= at_least, "gap", f"The least gap was {gap or 0:.2f} m, under {at_least:g}.")
+        self._require(
+            gap is None or gap >= at_least,
+            "gap",
+            f"The smallest gap was {gap or 0:.2f} m, which is under {at_least:g} m.",
+        )
 
     def assert_no_needless_brake(self) -> None:
+        """Assert that the ego never braked hard without a reason in the ground truth."""
         __tracebackhide__ = True
         count = self.outcome.needless_brakes
-        self._require(not count, "needless_brakes", f"Hard brakes that nothing called for: {count}.")
+        self._require(
+            not count,
+            "needless_brakes",
+            f"The car braked hard {'once' if count == 1 else f'{count} times'} when nothing called for it.",
+        )
 
     def diagnose(self, parent: Path, name: str) -> dict[str, str]:
-        """The cause, the story, the report's path, and the command that repeats the episode."""
+        """Explain the episode into a new folder under `parent`.
+
+        Return notes for the failure: the cause, the story, the report's path and the command that repeats it.
+        """
         folder, found = parent / f"{safe_name(name)}-{uuid4().hex[:6]}", {}
         try:
             why = explain(self, measure=self._measure, out=folder)
             largest = max(why.shares, key=why.shares.__getitem__) if max(why.shares.values()) > 0 else "none"
-            found = {"Cause": why.cause or largest, "Story": " ".join(why.story), "Report": str(folder / "report.html")}
+            found = {"Cause": why.cause or largest, "Story": " ".join(why.story), "Report": str(folder / REPORT)}
             suite_item = self.marked.plan.suite_item(self.number)
-            return found | {"Repeat": repeating_command(suite_item, self.episode.spec, self.marked.sim, folder)}
+            return found | {
+                "Repeat": repeating_command(suite_item, self.episode.spec, self.marked.execution.address, folder)
+            }
         except JaywalkError as error:
             return found | {"Not explained": str(error)}
 
 
 @dataclass(repr=False)
 class Episodes:
+    """All the episodes of a marker, for assertions about a rate."""
+
     table: "pl.DataFrame"
     """A row for each episode, with the outcome's columns of a study."""
     marked: Marked
+    """The arguments of the test's marker."""
 
     def assert_collision_rate(self, below: float, confidence: float = 0.95) -> None:
-        """By the exact one-sided bound. An episode that times out or leaves the road counts as a collision does."""
+        """Assert that the exact one-sided upper bound on the collision rate is below a limit.
+
+        An episode that times out or leaves the road counts as a collision.
+        """
         __tracebackhide__ = True
         from jaywalk.experiments.studies.statistics import check_limit, episodes_needed, upper_bound
 
@@ -153,7 +178,7 @@ class Episodes:
             )
 
     def diagnose(self, parent: Path, name: str) -> dict[str, str]:
-        """Of the worst episode."""
+        """Explain the worst episode, as `Episode.diagnose` does."""
         worst = self.table.sort("harm", "needless_brakes", "time_lost", descending=True, maintain_order=True)
         number = worst["episode"][0]
-        return {"Worst": self.marked.names()[number]} | self.marked.play(number).diagnose(parent, name)
+        return {"Worst": self.marked.name(number)} | self.marked.play(number).diagnose(parent, name)

@@ -11,7 +11,7 @@ import pytest
 
 import jaywalk
 from jaywalk import Control, InputError, StageError
-from jaywalk.cli.places import RESERVATIONS, reserved
+from jaywalk.cli.default_folders import RESERVATIONS, reserve_folder
 from jaywalk.perception.camera import networks
 
 KERNEL = "from jaywalk.core.geometry.frames import wrap as f; print(round(f(7.0), 3), sum(f.stats.cache_hits.values()))"
@@ -99,8 +99,8 @@ for command in {commands}:
 
 def test_a_kill_while_writing_leaves_no_half_folder():
     code = f"""
-import os, jaywalk, jaywalk.episodes
-jaywalk.episodes.run_page = lambda run: os.kill(os.getpid(), 9)
+import os, jaywalk, jaywalk.api.episodes
+jaywalk.api.episodes.run_page = lambda run: os.kill(os.getpid(), 9)
 jaywalk.run({BRIEF}, stack="ideal", out="run")
 """
     assert in_process(code).returncode == -signal.SIGKILL and not Path("run").exists()
@@ -109,7 +109,7 @@ jaywalk.run({BRIEF}, stack="ideal", out="run")
 
 def test_commands_that_start_together_get_a_folder_each():
     with RESERVATIONS:
-        first, second = reserved(Path("runs"), "same"), reserved(Path("runs"), "same")
+        first, second = reserve_folder(Path("runs"), "same"), reserve_folder(Path("runs"), "same")
         (first / "result").touch()
     assert (first.name, second.name) == ("same", "same-2") and list(Path("runs").iterdir()) == [first]
 

@@ -19,15 +19,15 @@ DOSES = {"latency.delay": "0:2", "localization.noise": "0:0.02"}
 
 def test_cells_are_fifths_of_a_range():
     assert [Axis(10, 20).cell(value) for value in (10, 11.9, 12, 19.9, 20)] == [0, 0, 1, 4, 4]
-    assert (Axis(0, 1).tidy(0.12345), Axis(30, 45).tidy(33.333), Axis(0.004, 1.1).tidy(0.004)) == (0.12, 33.3, 0.004)
+    assert (Axis(0, 1).rounded(0.12345), Axis(30, 45).rounded(33.333), Axis(0.004, 1.1).rounded(0.004)) == (0.12, 33.3, 0.004)
 
 
 def test_the_space_is_what_a_seed_would_draw_less_what_is_set():
-    (space,) = spaces_of(load_suite("child-dart-out").items, {"gap": 1, "rain": "0:1"}, {"detection.miss": 0.1})
+    (space,) = spaces_of(load_suite("child-dart-out"), {"gap": 1, "rain": "0:1"}, {"detection.miss": 0.1})
     assert list(space.axes) == ["rain", "ego_kph", "child_kph", "impact", "hider"]
     assert space.axes["hider"].choices == ("car", "van") and space.doses == {"detection.miss": 0.1}
-    (tested,) = spaces_of(load_suite("urban/fog").items, {"split": "test"}, {})
-    assert tested.axes["ego_kph"] != spaces_of(load_suite("urban/fog").items, {}, {})[0].axes["ego_kph"]
+    (tested,) = spaces_of(load_suite("urban/fog"), {"split": "test"}, {})
+    assert tested.axes["ego_kph"] != spaces_of(load_suite("urban/fog"), {}, {})[0].axes["ego_kph"]
 
 
 def test_kept_failures_lie_far_apart():

@@ -9,19 +9,24 @@ from typing import Any
 
 from jaywalk.agents import DEFAULT_AGENT
 from jaywalk.attribution.explanation import Explanation, explain_episode
+from jaywalk.attribution.reruns import Reruns
 from jaywalk.attribution.shares import choose_measure, start_reruns
 from jaywalk.core.errors import InputError, SimulatorError
+from jaywalk.experiments.execution import Execution
 from jaywalk.loop.episodes import EpisodeSpec, play, warm_up
 from jaywalk.metrics.safety import Harm, fatality_risk, harm_of
 from jaywalk.report.pages import explanation_page, run_page
-from jaywalk.results.folders import MANIFEST, manifest, new_folder, require_free, to_json
-from jaywalk.results.runs import Run, load_episode_spec, repeats, save_run
+from jaywalk.results.folders import new_folder
+from jaywalk.results.manifests import write_result
+from jaywalk.results.repeatability import why_not_repeated
+from jaywalk.results.run_folders import load_episode_spec, save_run
+from jaywalk.results.runs import Run
 from jaywalk.scenarios.logical import DEFAULT_SCENARIO, LogicalScenario, Source
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, carla_address, open_simulator, world_of
 from jaywalk.stack import PIPELINE
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import DEFAULT_STACK, Stack, check_stages
-from jaywalk.stack.system import FaultChoice, Target, build_stack
+from jaywalk.stack.system import FaultChoice, System, Target, only
 
 
 def run(
@@ -39,47 +44,44 @@ def run(
     out: str | Path | None = None,
     report: bool = True,
 ) -> Run:
-    """Drive one episode. A crash is a result, not an error.
+    """Run one episode and return its result. A crash is a result, not an error.
 
     Args:
         scenario: A bundled name, a YAML or .xosc file, a mapping with a file's content, or a `Scenario`.
-        stack: A bundled name, a YAML file or a mapping.
-        set: Values for the scenario's parameters; the seed samples the others.
-        use: Stages to swap, such as `{"tracking": MyTracker()}`: a name, `module:Class`, a class or an object.
-        agent: Likewise.
+        seed: The seed for the scenario's parameters and for all noise.
+        set: Values for the scenario's parameters. The others are sampled from the seed.
+        stack: The perception stack, as a bundled name, a YAML file or a mapping.
+        use: Stages to swap, such as `{"tracking": MyTracker()}`. Each is a name, `module:Class`, a class or an object.
+        agent: The agent that drives, as a name, `module:Class`, a file, a class or an object.
         faults: Doses such as `{"detection.miss": 0.3}`, or `Fault` objects, which can be limited in time or scope.
-        repairs: Stages to replace by their oracles.
-        harm: From the kind of the actor hit and the impact speed in m/s.
+        repairs: The stages to replace by their oracles.
+        sim: The simulator, which is `embedded` or `carla://HOST:PORT`.
+        harm: The function that scores a collision, from the kind of the actor hit and the impact speed in m/s.
         out: A new or empty folder for the results. Without it nothing is written.
         report: Whether that folder gets a report.html.
     """
-    if out is not None:
-        require_free(Path(out))
-    case = LogicalScenario.load(scenario).case(seed, set)
-    spec = EpisodeSpec(
-        case, build_stack(stack, use, faults, repairs).for_simulator(sim), ComponentSpec.choose("agent", agent)
-    )
-    with closing(open_simulator(sim)) as simulator:
+    system = System.of(stack, use, agent, faults, repairs)
+    return run_episode(scenario, seed, set, system, Execution.of(sim, out=out, report=report), harm)
+
+
+def run_episode(
+    scenario: Source,
+    seed: int,
+    settings: Mapping[str, Any] | None,
+    system: System,
+    execution: Execution,
+    harm: Harm = fatality_risk,
+) -> Run:
+    """Do what `run` does, for a system and an execution that are already described."""
+    execution.require_free_folder()
+    case = LogicalScenario.load(scenario).case(seed, settings)
+    spec = EpisodeSpec(case, system.build_stack().for_simulator(execution.address), system.build_agent())
+    with closing(open_simulator(execution.address)) as simulator:
         warm_up(spec)
-        result = Run(play(spec, simulator, frames=out is not None and report), harm)
-        if out is not None:
-            save_run(result, Path(out), run_page if report else None)
+        result = Run(play(spec, simulator, frames=execution.writes_report), harm)
+        if execution.out is not None:
+            save_run(result, execution.out, run_page if execution.report else None)
     return result
-
-
-def _reopen(
-    folder: Path, stack: Target | None, chosen: Mapping[str, Any], sim: str | None
-) -> tuple[EpisodeSpec, dict[str, Any], str]:
-    """A run folder's trial, manifest and simulator."""
-    offered = dict(Stack.load(stack).components) if stack else {}
-    offered |= {role.lower(): ComponentSpec.choose(role.lower(), choice) for role, choice in chosen.items()}
-    spec, stored = load_episode_spec(folder, offered)
-    address = str(stored.get("address"))
-    if sim is None and (server := carla_address(address)) and not server.is_local:
-        raise InputError(f"{folder} was made on {address}, and a run folder never connects by itself. Give --sim.")
-    if sim is not None and world_of(sim) != world_of(address):
-        raise InputError(f"{folder} was made on {world_of(address)}, and can be explained only there.")
-    return spec, stored, sim or address
 
 
 def explain(
@@ -98,45 +100,72 @@ def explain(
 
     Args:
         run: What `run` returned, or a run folder.
-        measure: `harm`, `contact`, `impact_speed`, `gap` or `needless_brakes`.
-        stack: With `use` and `agent`, names your own code or weights again: a run folder never loads them by itself.
+        measure: What to attribute: `harm`, `contact`, `impact_speed`, `gap` or `needless_brakes`.
+        harm: The function that scores a collision. The default is the run's own, or for a folder the usual one.
+        stack: Your stack file, if the run used your own code or weights. A run folder never loads them by itself.
+        use: Your own stages, for the same reason.
+        agent: Your own agent, for the same reason.
         sim: The CARLA server to rerun on, if it is not the run's own, or not on this machine.
         out: A new or empty folder for the results. Without it nothing is written.
+        report: Whether that folder gets a report.html.
     """
+    return explain_run(run, System.of(stack, use, agent), Execution.of(sim, out=out, report=report), measure, harm)
+
+
+def explain_run(
+    run: Run | str | Path, system: System, execution: Execution, measure: str, harm: Harm | None = None
+) -> Explanation:
+    """Do what `explain` does. `system` holds the user's own components, which a run folder may not load."""
     choose_measure(measure)
-    if out is not None:
-        require_free(Path(out))
-    if isinstance(run, Run):
-        spec, stored, address = run.episode.spec, run.as_json(), sim or run.episode.recording.address
+    execution.require_free_folder()
+    sim = only("sim", execution.sims)
+    original = run if isinstance(run, Run) else Path(run)
+    if isinstance(original, Run):
+        spec, stored = original.episode.spec, original.as_json() | {"models": original.episode.provenance}
+        harm = harm or original.harm
     else:
-        check_stages(use or (), PIPELINE)
-        chosen = {**(use or {}), **({} if agent is None else {"agent": agent})}
-        spec, stored, address = _reopen(Path(run), stack, chosen, sim)
-    harm = harm or (run.harm if isinstance(run, Run) else fatality_risk)
-    digest, outcome = stored.get("digest"), stored.get("outcome", {})
-    with closing(open_simulator(address)) as simulator:
+        spec, stored = load_episode_spec(original, _named_components(system))
+        _check_simulator(original, str(stored.get("address")), sim)
+        harm = harm or fatality_risk
+    with closing(open_simulator(sim or str(stored.get("address")))) as simulator:
         reruns = start_reruns(spec, simulator, measure)
-        replayed = reruns.original.recording
-        is_same = replayed.digest == digest or (not isinstance(run, Run) and repeats(Path(run), replayed))
-        if simulator.repeatable and not is_same:
-            raise SimulatorError(
-                "the episode did not repeat, so reruns cannot explain it. A stage or agent has changed, or draws "
-                "random numbers that `setup.seed` does not fix, or the run is from another version or CPU. "
-                "Run it again first."
-            )
-        if (replayed.outcome.contact is not None) != outcome.get("collided"):
-            raise SimulatorError(
-                f"the run ended in {outcome.get('ending')} and its replay in {replayed.outcome.ending}, so it lies "
-                f"within the simulator's drift of {reruns.drift():.3f} m. Explain a clearer case."
-            )
-        scored_alike = math.isclose(harm_of(replayed, harm), outcome.get("harm", 0.0), rel_tol=1e-4)
+        if simulator.repeatable and (why := why_not_repeated(original, stored, reruns.original)):
+            raise SimulatorError(f"the episode did not repeat, so reruns cannot explain it. {why} Run it again first.")
+        outcome = stored.get("outcome", {})
+        _require_same_ending(outcome, reruns)
+        scored_alike = math.isclose(harm_of(reruns.original.recording, harm), outcome.get("harm", 0.0), rel_tol=1e-4)
         if simulator.repeatable and measure == "harm" and not scored_alike:
             logging.getLogger("jaywalk").warning("The run was scored with another harm function. Pass it as harm=.")
         explanation = explain_episode(reruns, measure, harm)
-        if out is not None:
-            with new_folder(Path(out)) as scratch:
-                if report:
-                    (scratch / "report.html").write_text(explanation_page(explanation, harm), encoding="utf-8")
-                content = manifest("explanation", digest=digest, **explanation.as_json())
-                (scratch / MANIFEST).write_text(to_json(content), encoding="utf-8")
+        if execution.out is not None:
+            with new_folder(execution.out) as scratch:
+                page = explanation_page(explanation, harm) if execution.report else None
+                summary = {"digest": stored.get("digest")} | explanation.as_json()
+                write_result(scratch, "explanation", summary, report=page)
     return explanation
+
+
+def _named_components(system: System) -> dict[str, ComponentSpec]:
+    """Load the components that the user named, by role. Nothing is filled in with a default."""
+    check_stages(system.use, PIPELINE)
+    named = dict(Stack.load(stack).components) if (stack := only("stack", system.stacks)) else {}
+    named |= {stage.lower(): ComponentSpec.choose(stage.lower(), choice) for stage, choice in system.use.items()}
+    return named | ({"agent": system.build_agent()} if system.agents else {})
+
+
+def _check_simulator(folder: Path, stored: str, named: str | None) -> None:
+    """Raise `InputError` if a folder would connect to another machine unasked, or be rerun in another world."""
+    if named is None and (server := carla_address(stored)) and not server.is_local:
+        raise InputError(f"{folder} was made on {stored}, and a run folder never connects by itself. Give --sim.")
+    if named is not None and world_of(named) != world_of(stored):
+        raise InputError(f"{folder} was made on {world_of(stored)}, and can be explained only there.")
+
+
+def _require_same_ending(outcome: Mapping[str, Any], reruns: Reruns) -> None:
+    """On a simulator that does not repeat exactly, a rerun must at least agree on whether there was a collision."""
+    again = reruns.original.recording.outcome
+    if (again.contact is not None) != outcome.get("collided"):
+        raise SimulatorError(
+            f"the run ended in {outcome.get('ending')} and its replay in {again.ending}, so it lies "
+            f"within the simulator's drift of {reruns.drift():.3f} m. Explain a clearer case."
+        )

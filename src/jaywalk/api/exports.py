@@ -6,20 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from jaywalk.agents import DEFAULT_AGENT
-from jaywalk.core.errors import unknown
-from jaywalk.experiments.studies.plan import Plan, several
+from jaywalk.core.errors import InputError, unknown
+from jaywalk.experiments.execution import Execution
+from jaywalk.experiments.selection import Selection
 from jaywalk.experiments.studies.runner import progress_bar
 from jaywalk.logs.exporting import check_rig, write_kitti, write_yolo
 from jaywalk.loop.episodes import iterate_steps
-from jaywalk.results.folders import MANIFEST, manifest, new_folder, require_free, to_json
+from jaywalk.results.folders import new_folder
+from jaywalk.results.manifests import write_result
 from jaywalk.scenarios.logical import Source
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, open_simulator
-from jaywalk.stack.components import ComponentSpec
-from jaywalk.stack.config import Stack
-from jaywalk.stack.system import Target
+from jaywalk.stack.system import System, Target
 
 FORMATS = ("kitti", "yolo")
-_EVERY_FIFTH = 5
+_VALIDATION_PERIOD = 5
+"""One seed in so many goes to the validation split of a YOLO data set."""
 
 
 def export(
@@ -35,44 +36,46 @@ def export(
     sim: str = DEFAULT_SIMULATOR,
     progress: bool = False,
 ) -> list[dict[str, Any]]:
-    """Arguments are as in `study`; the stack gives the rig. Returns each sequence's name, scenario, seed and frames.
+    """Write simulated episodes as a labelled data set. Other arguments are as in `study`.
 
     Args:
         format: `kitti` for tracking, or `yolo`, where the second seed and every fifth after it are for validation.
         out: A new or empty folder.
+        stack: The stack that drives, whose sensor rig is the one recorded.
+
+    Returns:
+        For each sequence, its name, scenario, seed, parameters and number of frames.
     """
+    selection, system = Selection.of(target, set, seed, seeds), System.of(stack, agent=agent)
+    return export_episodes(selection, system, Execution.of(sim, progress=progress, out=out), format)
+
+
+def export_episodes(selection: Selection, system: System, execution: Execution, format: str) -> list[dict[str, Any]]:
+    """Do what `export` does, for a selection, a system and an execution that are already described."""
     if (format := format.lower()) not in FORMATS:
         raise unknown("format", format, FORMATS)
-    require_free(Path(out))
-    plan = Plan.of(
-        several(target), set or {}, seed, seeds, [Stack.load(stack)], [ComponentSpec.choose("agent", agent)], [sim]
-    )
+    if execution.out is None:
+        raise InputError("an export needs a folder to write to. Give one as out.")
+    execution.require_free_folder()
+    plan = selection.plan(system.single(), execution)
     check_rig(rig := plan.arms[0].stack.rig, format)
     plan.check()
     sequences: list[dict[str, Any]] = []
     with (
-        new_folder(Path(out)) as folder,
-        closing(open_simulator(sim)) as simulator,
-        progress_bar(progress, len(plan)) as advance,
+        new_folder(execution.out) as folder,
+        closing(open_simulator(execution.address)) as simulator,
+        progress_bar(execution.progress, len(plan)) as advance,
     ):
         for spec in map(plan.spec, range(len(plan))):
-            name, case, sim_steps = f"{len(sequences):04}", spec.case, iterate_steps(spec, simulator)
+            name, case = f"{len(sequences):04}", spec.case
+            sim_steps = (loop.sim_step for loop in iterate_steps(spec, simulator))
             if format == "kitti":
-                frames = write_kitti((loop.sim_step for loop in sim_steps), rig, folder, name)
+                frames = write_kitti(sim_steps, rig, folder, name)
             else:
-                split = "val" if (case.seed - seed) % _EVERY_FIFTH == 1 else "train"
-                frames = write_yolo((loop.sim_step for loop in sim_steps), rig, folder, name, split)
-            sequences.append(
-                {
-                    "name": name,
-                    "scenario": case.name,
-                    "seed": case.seed,
-                    "parameters": case.parameters,
-                    "frames": frames,
-                }
-            )
+                split = "val" if (case.seed - plan.seeds.start) % _VALIDATION_PERIOD == 1 else "train"
+                frames = write_yolo(sim_steps, rig, folder, name, split)
+            described = {"scenario": case.name, "seed": case.seed, "parameters": case.parameters}
+            sequences.append({"name": name, **described, "frames": frames})
             advance()
-        (folder / MANIFEST).write_text(
-            to_json(manifest("export", layout=format, sequences=sequences)), encoding="utf-8"
-        )
+        write_result(folder, "export", {"layout": format, "sequences": sequences})
     return sequences

@@ -7,17 +7,17 @@ from typing import Any
 
 from jaywalk.api.studies import REPORTED_EPISODES, save_episodes
 from jaywalk.core.errors import InputError
-from jaywalk.experiments.executors.local import ExecutorConfig
+from jaywalk.experiments.execution import Execution
 from jaywalk.experiments.gate.baseline import Baseline
 from jaywalk.experiments.gate.checking import Checked, check_plan
-from jaywalk.experiments.studies.plan import Plan, several
+from jaywalk.experiments.selection import Selection
 from jaywalk.report.gate import check_page
-from jaywalk.results.folders import MANIFEST, manifest, new_folder, require_free, to_json
+from jaywalk.results.folders import new_folder
+from jaywalk.results.manifests import write_result
 from jaywalk.scenarios.logical import Source
 from jaywalk.sim.backends import DEFAULT_SIMULATOR
-from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
-from jaywalk.stack.system import FaultChoice, Target, build_stack
+from jaywalk.stack.system import FaultChoice, System, Target, only
 
 
 def check(
@@ -41,38 +41,51 @@ def check(
     report: bool = True,
     progress: bool = False,
 ) -> Checked:
-    """Drive a baseline's episodes again, until it is clear whether they got worse. Arguments are as in `study`.
+    """Run a baseline's episodes again, until it is clear whether they got worse. Other arguments are as in `study`.
 
-    `seeds`, `seed`, `set` and the names of a bundled `stack` and `agent` are by default the baseline's.
+    By default `seeds`, `seed` and `set` are the baseline's, and so are `stack` and `agent` if they are bundled ones.
 
     Args:
-        baseline: A study's folder.
+        baseline: The folder of a finished study.
         tolerance: To pass, a rise of the collision rate by this much must be ruled out.
-        slack: An episode is slower if it loses this many seconds more.
+        slack: An episode counts as slower if it loses this many seconds more than in the baseline.
         out: A new or empty folder for the results. Without it nothing is written.
     """
+    selection, system = Selection.of(target, set, seed, seeds), System.of(stack, use, agent, faults, repairs)
+    execution = Execution.of(sim, workers, ray, progress=progress, out=out, report=report)
+    return check_system(selection, system, execution, Path(baseline), tolerance, slack)
+
+
+def check_system(
+    selection: Selection, system: System, execution: Execution, baseline: Path, tolerance: float, slack: float
+) -> Checked:
+    """Do what `check` does, for a selection, a system and an execution that are already described."""
     if not (0 < tolerance < 1 and slack >= 0):
         raise InputError(
-            f"the tolerance lies between 0 and 1, and the slack is at least 0; not {tolerance} and {slack}."
+            f"the tolerance must lie between 0 and 1 and the slack be at least 0, but they are {tolerance} and {slack}."
         )
-    if out is not None:
-        require_free(Path(out))
-    driver = None if agent is None else ComponentSpec.choose("agent", agent)
-    stored = Baseline.load(Path(baseline), stack and Stack.load(stack, use).name, driver and driver.name)  # type: ignore[arg-type]
-    built = build_stack(stack or stored.bundled_stack([stage.lower() for stage in use or ()]), use, faults, repairs)
-    first = stored.seeds.start if seed is None else seed
-    count = max(stored.seeds.stop - first, 1) if seeds is None else seeds
-    drivers = [built], [driver or ComponentSpec.choose("agent", stored.bundled_agent())]
-    plan = Plan.of(several(target), stored.settings | dict(set or {}), first, count, *drivers, several(sim))
+    execution.require_free_folder()
+    stack = only("stack", system.stacks)
+    agent = system.build_agent() if system.agents else None
+    stored = Baseline.load(
+        baseline, Stack.load(stack, system.use).name if stack else None, agent.name if agent else None
+    )
+    stack = stack or stored.bundled_stack([stage.lower() for stage in system.use])
+    system = replace(system, stacks=(stack,), agents=(agent or stored.bundled_agent(),))
+    plan = _completed(selection, stored).plan(system, execution)
     if len({arm.world for arm in plan.arms}) > 1:
         raise InputError("a check runs on one kind of simulator. Several servers of that kind may share it.")
-    found = check_plan(plan, stored, tolerance, slack, ExecutorConfig(workers, ray), progress)
-    if out is not None:
-        with new_folder(Path(out)) as scratch:
-            if report:
-                worse = [change.episode for change in found.changed if change.worse][:REPORTED_EPISODES]
-                page = check_page(found, save_episodes(plan, worse, scratch, "worse"))
-                (scratch / "report.html").write_text(page, encoding="utf-8")
-            content = {name: value for name, value in found.as_json().items() if name != "out"}
-            (scratch / MANIFEST).write_text(to_json(manifest("check", **content)), encoding="utf-8")
-    return replace(found, out=None if out is None else Path(out))
+    found = check_plan(plan, stored, tolerance, slack, execution)
+    if execution.out is not None:
+        with new_folder(execution.out) as scratch:
+            worse = [change.episode for change in found.changed if change.worse][:REPORTED_EPISODES]
+            page = check_page(found, save_episodes(plan, worse, scratch, "worse")) if execution.report else None
+            write_result(scratch, "check", found.as_json(), report=page)
+    return replace(found, out=execution.out)
+
+
+def _completed(selection: Selection, baseline: Baseline) -> Selection:
+    """Take the seeds and the parameter values that the user left open from the baseline."""
+    first = baseline.seeds.start if selection.seed is None else selection.seed
+    count = max(baseline.seeds.stop - first, 1) if selection.seeds is None else selection.seeds
+    return Selection.of(selection.targets, baseline.settings | dict(selection.settings), first, count)

@@ -9,17 +9,19 @@ from typing import Any
 from jaywalk.core.errors import InputError
 from jaywalk.core.models.weights import BUNDLED
 from jaywalk.core.world.rig import Camera
+from jaywalk.experiments.execution import Execution
 from jaywalk.logs.replaying import fitted, play_log
 from jaywalk.report.pages import replay_page
-from jaywalk.results.folders import MANIFEST, manifest, new_folder, require_free, to_json, write_table
+from jaywalk.results.folders import new_folder
+from jaywalk.results.manifests import write_result
 from jaywalk.results.runs import Run
-from jaywalk.sim.logs.drives import kitti_root, open_kitti, open_pictures
-from jaywalk.stack.config import check_stages
-from jaywalk.stack.system import FaultChoice, Target, build_stack
+from jaywalk.sim.logs.drives import Drive, kitti_root, open_kitti, open_pictures
+from jaywalk.stack.config import Stack
+from jaywalk.stack.system import FaultChoice, System, Target
 
-_FOR_SWEEPS = {"extends": "lidar", "detection": "lidar"}
-_FOR_PICTURES = {"extends": "fusion", "detection": "yolo"}
-_OF_NO_USE = ("seed", "parameters", "agent", "address", "actors_react_to_ego", "digest", "outcome")
+_LIDAR_STACK = {"extends": "lidar", "detection": "lidar"}
+_CAMERA_STACK = {"extends": "fusion", "detection": "yolo"}
+_CLOSED_LOOP_KEYS = ("seed", "parameters", "agent", "address", "actors_react_to_ego", "digest", "outcome")
 
 
 @dataclass(repr=False)
@@ -27,13 +29,27 @@ class Replay(Run):
     """A `Run` whose ego drove as recorded. Its errors are undefined where there are no labels."""
 
     skipped: dict[str, int] = field(default_factory=dict)
+    """The number of lines or files of the log that were skipped, by reason."""
 
     def as_json(self) -> dict[str, Any]:
+        """Return what `jaywalk replay --json` prints."""
         own = {"forecast_causes": [asdict(each) for each in self.analysis.forecast_causes()], "skipped": self.skipped}
-        return {name: value for name, value in super().as_json().items() if name not in _OF_NO_USE} | own
+        return {name: value for name, value in super().as_json().items() if name not in _CLOSED_LOOP_KEYS} | own
 
     def __repr__(self) -> str:
         return f"Replay({self.episode.spec.case.name!r}, {self.timing.steps + 1} steps)"
+
+
+@dataclass(frozen=True)
+class LogFiles:
+    """Where a recorded drive is, and how to read it. The fields are the arguments of `replay`."""
+
+    log: str | Path
+    sequence: str | None = None
+    detections: str | Path | None = None
+    scores: str | None = None
+    poses: str | Path | None = None
+    rate: float | None = None
 
 
 def replay(
@@ -51,48 +67,51 @@ def replay(
     out: str | Path | None = None,
     report: bool = True,
 ) -> Replay:
-    """Other arguments are as in `run`.
+    """Run a stack over a recording, and measure each stage's error if it has labels. Other arguments are as in `run`.
 
     Args:
         log: A KITTI tracking folder, a folder of images, or a video.
-        sequence: Which of the KITTI folder's drives.
+        sequence: The drive to take from a KITTI folder.
         detections: KITTI detections, to take the place of the detector.
-        scores: As in `track`.
-        poses: KITTI's, if they are not in the folder's oxts/ or poses*/.
-        rate: Of images or a video, frames a second; by default 10, or the video's own.
-        stack: By default the untrained LiDAR detector for sweeps, and else Ultralytics' yolo11n.pt.
+        scores: How to read the scores of those detections, as in `track`.
+        poses: The ego's poses for a KITTI drive, if they are not in the folder's oxts/ or poses*/.
+        rate: The frames a second of images or a video. The default is 10, or the video's own.
+        stack: By default, the untrained LiDAR detector if there are point clouds, and else Ultralytics' yolo11n.pt.
     """
-    if out is not None:
-        require_free(Path(out))
-    if not (path := Path(log).expanduser()).exists():
-        raise InputError(f"{path}: there is no such folder or video.")
-    mended = check_stages(repairs)
-    if place := kitti_root(path):
-        found, way = (Path(each).expanduser() if each else None for each in (detections, poses))
-        drive = open_kitti(place[0], sequence or place[1], found, way, scores)
-        built = build_stack(
-            stack or (_FOR_PICTURES if drive.sensors == ("camera",) else _FOR_SWEEPS), use, faults, mended
-        )
-    elif sequence or detections or poses:
-        raise InputError(f"{path} has no calib folder, and --sequence, --detections and --poses are for KITTI drives.")
-    else:
-        built = build_stack(stack or _FOR_PICTURES, use, faults, mended)
-        drive = open_pictures(path, (built.rig.cameras or (Camera(),))[0], rate)
-    built = fitted(built, drive, mended)
-    for component in built.components.values():
+    files, system = (
+        LogFiles(log, sequence, detections, scores, poses, rate),
+        System.of(stack, use, None, faults, repairs),
+    )
+    return replay_log(files, system, Execution.of(out=out, report=report))
+
+
+def replay_log(files: LogFiles, system: System, execution: Execution) -> Replay:
+    """Do what `replay` does, for a system and an execution that are already described."""
+    execution.require_free_folder()
+    drive, stack = _open(files, system)
+    stack = fitted(stack, drive, system.repairs)
+    for component in stack.components.values():
         if BUNDLED in (component.options.get("model"), component.options.get("weights")):
             logging.getLogger("jaywalk").warning("The weights of %s have seen only the simulator.", component.label)
-    result = Replay(play_log(built, drive, frames=out is not None and report), skipped=dict(drive.skips))
-    if out is not None:
-        with new_folder(Path(out)) as scratch:
-            for name, table in result.tables.items():
-                write_table(scratch / f"{name}.parquet", table)
-            if report:
-                (scratch / "report.html").write_text(replay_page(result, result.skipped), encoding="utf-8")
-            summary = {name: value for name, value in result.as_json().items() if name != "out"}
-            content = manifest(
-                "replay", **summary, models=result.episode.provenance, config={"stack": built.describe()}
-            )
-            (scratch / MANIFEST).write_text(to_json(content), encoding="utf-8")
-        result.out = Path(out)
+    result = Replay(play_log(stack, drive, frames=execution.writes_report), skipped=dict(drive.skips))
+    if execution.out is not None:
+        with new_folder(execution.out) as scratch:
+            page = replay_page(result, result.skipped) if execution.report else None
+            summary = result.as_json() | {"models": result.episode.provenance, "config": {"stack": stack.describe()}}
+            write_result(scratch, "replay", summary, tables=result.tables, report=page)
+        result.out = execution.out
     return result
+
+
+def _open(files: LogFiles, system: System) -> tuple[Drive, Stack]:
+    """Open a drive and load the stack. A KITTI drive chooses the default stack, and images take the stack's camera."""
+    if not (path := Path(files.log).expanduser()).exists():
+        raise InputError(f"{path}: there is no such folder or video.")
+    if place := kitti_root(path):
+        detections, poses = (Path(each).expanduser() if each else None for each in (files.detections, files.poses))
+        drive = open_kitti(place[0], files.sequence or place[1], detections, poses, files.scores)
+        return drive, system.build_stack(_CAMERA_STACK if drive.sensors == ("camera",) else _LIDAR_STACK)
+    if files.sequence or files.detections or files.poses:
+        raise InputError(f"{path} has no calib folder, and --sequence, --detections and --poses are for KITTI drives.")
+    stack = system.build_stack(_CAMERA_STACK)
+    return open_pictures(path, (stack.rig.cameras or (Camera(),))[0], files.rate), stack

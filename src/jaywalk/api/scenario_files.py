@@ -1,4 +1,4 @@
-"""Scenarios as Python objects."""
+"""Load a scenario as a Python object."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,5 +8,5 @@ from jaywalk.scenarios.schema import Scenario
 
 
 def load_scenario(scenario: Source, *, seed: int = 0, set: Mapping[str, Any] | None = None) -> Scenario:
-    """A bundled name, or a YAML or .xosc file, with its parameters filled in. Arguments are as in `run`."""
+    """Load a bundled scenario, or a YAML or .xosc file, and fill in its parameters. Arguments are as in `run`."""
     return LogicalScenario.load(scenario).case(seed, set).instance.scenario

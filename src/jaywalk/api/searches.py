@@ -2,33 +2,53 @@
 
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from jaywalk.agents import DEFAULT_AGENT
 from jaywalk.core.errors import InputError, StageError
-from jaywalk.experiments.executors.local import ExecutorConfig
+from jaywalk.experiments.execution import Execution
 from jaywalk.experiments.executors.tasks import Job
-from jaywalk.experiments.search.examining import Refining, examine, unplanted
 from jaywalk.experiments.search.findings import Findings, save_scenarios, trial_table
+from jaywalk.experiments.search.refinement import Refinement
 from jaywalk.experiments.search.searching import Failure, distinct_failures, explore, far_apart, refine
 from jaywalk.experiments.search.space import spaces_of
-from jaywalk.experiments.studies.plan import several
+from jaywalk.experiments.search.trials import faults_on_oracles, score_trial
+from jaywalk.experiments.selection import Selection
 from jaywalk.experiments.studies.runner import progress_bar
 from jaywalk.report.search import search_page
-from jaywalk.results.folders import MANIFEST, manifest, new_folder, replace_file, require_free, to_json, write_table
-from jaywalk.results.reproduction import driver_words
+from jaywalk.results.folders import new_folder
+from jaywalk.results.manifests import write_result
+from jaywalk.results.reproduction import system_arguments
 from jaywalk.results.runs import detection_source
 from jaywalk.scenarios.logical import Source
 from jaywalk.scenarios.suites import gather
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, world_of
 from jaywalk.stack.components import MODELLED, ComponentSpec
-from jaywalk.stack.config import DEFAULT_STACK, Stack, check_stages
-from jaywalk.stack.system import Target, build_stack, warn_of_idle_faults
+from jaywalk.stack.config import DEFAULT_STACK, Stack
+from jaywalk.stack.system import System, Target, warn_of_idle_faults
 
 SURROGATE = "surrogate"
 MAX_BUDGET = 100_000
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    """How to search. The fields are the arguments of `search`, in which `doses` is called `faults`."""
+
+    budget: int
+    keep: int
+    sampler: str
+    doses: Mapping[str, Any]
+    confirm: Target | None
+
+    def __post_init__(self) -> None:
+        if not (1 <= self.budget <= MAX_BUDGET and self.keep >= 0):
+            raise InputError(
+                f"the budget must be 1 to {MAX_BUDGET:,} and keep at least 0, "
+                f"but they are {self.budget} and {self.keep}."
+            )
 
 
 def search(
@@ -52,57 +72,55 @@ def search(
     report: bool = True,
     progress: bool = False,
 ) -> Findings:
-    """Vary parameters and doses to find collisions that the agent avoids with every stage repaired.
+    """Vary parameters and doses to find collisions that perfect perception avoids. Other arguments are as in `study`.
 
     Args:
-        budget: How many scenarios to try.
-        keep: How many distinct failures to simplify, confirm and save.
-        sampler: `tpe`, by Optuna, or `random`.
-        set: A value fixes a parameter. "FROM:TO" or a tuple gives its range.
-        faults: Likewise, for doses.
-        confirm: The full stack for failures that `stack` finds; for `surrogate`, by default `fusion`.
+        budget: The number of scenarios to try.
+        keep: The number of distinct failures to simplify, confirm and save.
+        sampler: How to choose the scenarios: `tpe`, which is Optuna's, or `random`.
+        set: A single value fixes a parameter. "FROM:TO" or a tuple gives the range to search.
+        faults: The dose of each fault, as a single value or a range.
+        confirm: The full stack on which to try the failures again. For `surrogate` it defaults to `fusion`.
         out: A new or empty folder for the scenario files. Without it nothing is written.
     """
-    if not (1 <= budget <= MAX_BUDGET and keep >= 0):
-        raise InputError(f"the budget is 1 to {MAX_BUDGET:,}, and keep at least 0; not {budget} and {keep}.")
-    if out is not None:
-        require_free(Path(out))
-    servers, executor_config, mended = several(sim), ExecutorConfig(workers, ray), check_stages(repairs)
+    selection, system = Selection.of(target, set, seed), System.of(stack, use, agent, repairs=repairs)
+    execution = Execution.of(sim, workers, ray, progress=progress, out=out, report=report)
+    return search_failures(selection, system, execution, SearchOptions(budget, keep, sampler, faults or {}, confirm))
+
+
+def search_failures(selection: Selection, system: System, execution: Execution, options: SearchOptions) -> Findings:
+    """Do what `search` does, for a selection, a system and an execution that are already described."""
+    execution.require_free_folder()
+    servers, executor_config, budget = execution.addresses, execution.executor_config, options.budget
     executor_config.check(servers)
-    quick, driver = (
-        build_stack(stack, use, None, mended).for_simulator(servers[0]),
-        ComponentSpec.choose("agent", agent),
-    )
-    if confirm is None and quick.name == SURROGATE and detection_source(quick) == MODELLED:
-        confirm = DEFAULT_STACK
-    shared = {stage: each for stage, each in (use or {}).items() if quick.components[stage.lower()].name != MODELLED}
-    full = None if confirm is None else build_stack(confirm, shared, None, mended).for_simulator(servers[0])
-    suite = gather(several(target), set or {})
-    spaces = spaces_of(suite.items, set or {}, faults or {})
-    warn_of_idle_faults(quick, spaces[0].doses)
+    stack, agent = system.build_stack(SURROGATE).for_simulator(servers[0]), system.build_agent()
+    full_stack = _full_stack(system, stack, options.confirm, servers[0])
+    suite = gather(selection.targets, selection.settings)
+    spaces = spaces_of(suite, selection.settings, options.doses)
+    warn_of_idle_faults(stack, spaces[0].doses)
 
     with (
-        progress_bar(progress, budget, title="Searching") as advance,
-        executor_config.executor(Job([(quick, driver)], examine), budget, servers) as executor,
+        progress_bar(execution.progress, budget, title="Searching") as advance,
+        executor_config.executor(Job([(stack, agent)], score_trial), budget, servers) as executor,
     ):
-        trials = explore(spaces, sampler, budget, seed, executor, advance)
+        trials = explore(spaces, options.sampler, budget, selection.seed or 0, executor, advance)
     errors, distinct = [row["error"] for row in trials if row["error"]], distinct_failures(trials)
     if len(errors) == budget:
-        raise StageError(f"no trial could be run. First: {errors[0]}")
+        raise StageError(f"no trial could be run. The first error was: {errors[0]}")
     found: list[Failure] = []
-    if kept := far_apart(distinct, keep):
+    if kept := far_apart(distinct, options.keep):
         with (
-            progress_bar(progress, len(kept), title="Refining") as advance,
-            executor_config.executor(Job([(quick, driver)], Refining(full)), len(kept), servers) as executor,
+            progress_bar(execution.progress, len(kept), title="Refining") as advance,
+            executor_config.executor(Job([(stack, agent)], Refinement(full_stack)), len(kept), servers) as executor,
         ):
             found = refine(spaces, kept, executor, advance)
     failures = sum(bool(row.get("failure")) for row in trials)
     findings = Findings(
         name=suite.name,
-        stack=quick.name,
-        detections=detection_source(quick),
-        confirmed_on=full.name if full else None,
-        agent=driver.name,
+        stack=stack.name,
+        detections=detection_source(stack),
+        confirmed_on=full_stack.name if full_stack else None,
+        agent=agent.name,
         simulator=world_of(servers[0]),
         planned=budget,
         failed=len(errors),
@@ -113,27 +131,35 @@ def search(
         found=found,
         trials=trial_table(trials),
     )
-    return findings if out is None else _save(findings, Path(out), (quick, full), driver, servers[0], report)
+    return _saved(findings, stack, full_stack, agent, execution)
 
 
-def _save(
-    findings: Findings, out: Path, stacks: tuple[Stack, Stack | None], agent: ComponentSpec, sim: str, report: bool
+def _full_stack(system: System, searched: Stack, confirm: Target | None, sim: str) -> Stack | None:
+    """Load the stack on which failures are confirmed, if there is one. It gets every swap but the modelled stages."""
+    if confirm is None and searched.name == SURROGATE and detection_source(searched) == MODELLED:
+        confirm = DEFAULT_STACK
+    if confirm is None:
+        return None
+    use = {stage: each for stage, each in system.use.items() if searched.components[stage.lower()].name != MODELLED}
+    return replace(system, stacks=(confirm,), use=use).build_stack().for_simulator(sim)
+
+
+def _saved(
+    findings: Findings, searched: Stack, full_stack: Stack | None, agent: ComponentSpec, execution: Execution
 ) -> Findings:
+    """Write the findings, if there is a folder for them, and return them with each failure's file and command."""
+    if (out := execution.out) is None:
+        return findings
     with new_folder(out) as scratch:
         found = []
-        for each in save_scenarios(findings.found, scratch):
-            stack = (each.confirmed and stacks[1]) or stacks[0]
-            words = driver_words(stack, agent, sim, scratch)
-            words += [
-                word
-                for fault in unplanted(each.simplest, stack)
-                for word in ("--fault", f"{fault.kind}={fault.value!r}")
-            ]
-            words = [str(out / each.file), *(word.replace(str(scratch), str(out)) for word in words)]
-            found.append(replace(each, file=words[0], command=shlex.join(["jaywalk", "run", *words])))
+        for failure in save_scenarios(findings.found, scratch):
+            stack = full_stack if full_stack and failure.confirmed else searched
+            arguments = system_arguments(stack, agent, execution.addresses[0], scratch)
+            for fault in faults_on_oracles(failure.simplest, stack):
+                arguments += ["--fault", f"{fault.kind}={fault.value!r}"]
+            file, arguments = str(out / failure.file), [each.replace(str(scratch), str(out)) for each in arguments]
+            found.append(replace(failure, file=file, command=shlex.join(["jaywalk", "run", file, *arguments])))
         findings = replace(findings, found=found, out=out)
-        write_table(scratch / "trials.parquet", findings.trials)
-        if report:
-            replace_file(scratch / "report.html", search_page(findings).encode())
-        replace_file(scratch / MANIFEST, to_json(manifest("search", **findings.as_json())).encode())
+        page = search_page(findings) if execution.report else None
+        write_result(scratch, "search", findings.as_json(), tables={"trials": findings.trials}, report=page)
     return findings

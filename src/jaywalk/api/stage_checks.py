@@ -11,6 +11,7 @@ from jaywalk.stack.system import Target
 
 
 def stage_checks(role: str, stage: Any, stack: Target) -> list[CheckResult]:
+    """Run the checks of `check_stage`, and return the result of each."""
     if (role := role.lower()) not in REGISTRIES:
         raise unknown("role", role, REGISTRIES)
     built = Stack.load(stack, None if role == "agent" else {role: stage}).for_world(embedded=True)
@@ -18,12 +19,12 @@ def stage_checks(role: str, stage: Any, stack: Target) -> list[CheckResult]:
 
 
 def check_stage(role: str, stage: Any, *, stack: Target = DEFAULT_STACK) -> None:
-    """Drive a stage through a few short episodes, and raise `StageError` with every breach that they show.
+    """Run a stage in a few short episodes, and raise `StageError` with every breach of the contract that they show.
 
     Args:
         role: `detection`, `localization`, `tracking`, `prediction` or `agent`.
         stage: A name, `module:Class`, a file, a class or an object.
-        stack: Gives it its input.
+        stack: The stack whose other stages give it its input.
     """
     if failed := [check for check in stage_checks(role, stage, stack) if not check.passed]:
         raise StageError("\n".join(f"Not {check.name}: {check.found}" for check in failed))

@@ -19,29 +19,38 @@ from jaywalk.sim.logs.text_tables import MAX_FRAME, Skips
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import check_stages
 
-_USUAL_TRACKERS = {"kitti": "pc3t", "mot": "deepsort"}
+_DEFAULT_TRACKERS = {"kitti": "pc3t", "mot": "deepsort"}
 
 
 @dataclass(frozen=True)
 class Tracked:
+    """The tracks of recorded detections, and their scores if there were labels."""
+
     format: str
+    """The format of the files, which is `kitti` or `mot`."""
     tracker: str
+    """The name of the tracker."""
     frames: int
+    """The number of frames in all sequences."""
     track_seconds: float
-    """In the tracker alone."""
+    """The time spent in the tracker alone, s."""
     sequences: dict[str, str]
-    """Each one's result, as its file's text."""
+    """The text of each sequence's result file, by the name of the sequence."""
     scores: dict[str, dict[str, dict[str, Any]]]
-    """By class, and then by sequence and for `all`."""
+    """The tracking metrics by class, and then by sequence and for `all`. It is empty without labels."""
     skipped: dict[str, int]
+    """The number of lines that were skipped, by reason."""
     notes: list[str]
+    """Sentences on how the input was read."""
     out: Path | None = None
+    """The folder with the result files, or None if nothing was written."""
 
     def as_json(self) -> dict[str, Any]:
+        """Return what `jaywalk track --json` prints."""
         return vars(self) | {"sequences": list(self.sequences), "out": self.out and str(self.out)}
 
 
-class _Done(NamedTuple):
+class _TrackedSequence(NamedTuple):
     name: str
     text: str
     frames: int
@@ -49,11 +58,11 @@ class _Done(NamedTuple):
     tallies: dict[str, Tally]
 
 
-def _beside(detections: Path, name: str) -> Path | None:
+def _nearby_folder(detections: Path, name: str) -> Path | None:
     return next((folder / name for folder in detections.resolve().parents[:3] if (folder / name).is_dir()), None)
 
 
-class _Kitti(NamedTuple):
+class _KittiOptions(NamedTuple):
     calib: Path | None
     poses: Path | None
     labels: Path | None
@@ -61,9 +70,11 @@ class _Kitti(NamedTuple):
     reshape: bool
 
 
-def _kitti(path: Path, given: _Kitti, tracker: ComponentSpec, skips: Skips, notes: list[str]) -> Iterator[_Done]:
+def _track_kitti_files(
+    path: Path, given: _KittiOptions, tracker: ComponentSpec, skips: Skips, notes: list[str]
+) -> Iterator[_TrackedSequence]:
     sequences, (calib, poses, labels, scores, reshape) = kitti_files.find_sequences(path), given
-    if (calib := calib or _beside(path, "calib")) is None:
+    if (calib := calib or _nearby_folder(path, "calib")) is None:
         raise InputError("KITTI detections need their calibration. Give --calib, a folder with SEQUENCE.txt for each.")
     if len(sequences) > 1 and any(each and each.is_file() for each in (poses, labels)):
         raise InputError(f"{path} holds {len(sequences)} sequences, so --poses and --labels must be folders.")
@@ -75,40 +86,40 @@ def _kitti(path: Path, given: _Kitti, tracker: ComponentSpec, skips: Skips, note
     for name, scored in read.items():
         calibration = kitti_files.Calibration(kitti_files.file_of(name, calib, "calibration"))
         found = with_chances(scored, reading)
-        way = kitti_files.poses_of(name, poses, calibration, int(found.frame.max(initial=-1)) + 1)
+        ego_poses = kitti_files.poses_of(name, poses, calibration, int(found.frame.max(initial=-1)) + 1)
         tracks, seconds = track_kitti(
-            found, calibration.projection, way, bool(poses), tracker, reshape, bundled_tuning()
+            found, calibration.projection, ego_poses, bool(poses), tracker, reshape, bundled_tuning()
         )
         tallies = {}
         if labels:
             truth = kitti_files.read_objects([kitti_files.file_of(name, labels, "label file")], skips)
             tallies = {kind: score_kitti(truth, tracks, kind) for kind in detected}
-        yield _Done(name, tracks.as_text(scores=True), len(way), seconds, tallies)
+        yield _TrackedSequence(name, tracks.as_text(scores=True), len(ego_poses), seconds, tallies)
 
 
-def _mot(
+def _track_mot_files(
     path: Path, labels: Path | None, tracker: ComponentSpec, rate: float | None, images: bool, skips: Skips
-) -> Iterator[_Done]:
+) -> Iterator[_TrackedSequence]:
     sequences = mot_files.find_sequences(path)
     for each in sequences:
         found, (stated_rate, length) = mot_files.read_boxes(each.detections, skips), each.info()
         count, own_rate = max(int(found.frame.max(initial=0)) + 1, min(length, MAX_FRAME)), rate or stated_rate
         if not 0.1 <= own_rate <= 1000:
             raise InputError(f"{each.name}: a frame rate is 0.1 to 1000, not {own_rate}.")
-        pictures = ImageFolder((each.folder or path) / "img1") if images else None
-        if pictures and len(pictures) < count:
-            raise InputError(f"{each.name} has {len(pictures)} images for {count} frames. Leave --images out.")
-        tracks, seconds = track_mot(found, count, own_rate, tracker, pictures.read if pictures else None)
+        image_folder = ImageFolder((each.folder or path) / "img1") if images else None
+        if image_folder and len(image_folder) < count:
+            raise InputError(f"{each.name} has {len(image_folder)} images for {count} frames. Leave --images out.")
+        tracks, seconds = track_mot(found, count, own_rate, tracker, image_folder.read if image_folder else None)
         places = [each.folder / "gt/gt.txt"] if each.folder else []
         if labels:
             places = [labels / each.name / "gt/gt.txt", labels / f"{each.name}.txt", *[labels] * (len(sequences) == 1)]
         if not (file := next((place for place in places if place.is_file()), None)) and labels:
             raise InputError(f"there are no labels for {each.name}: looked for {places[0]} and {places[1]}.")
         tallies = {"Pedestrian": score_mot(mot_files.read_boxes(file, skips), tracks, each.name)} if file else {}
-        yield _Done(each.name, tracks.as_text(), count, seconds, tallies)
+        yield _TrackedSequence(each.name, tracks.as_text(), count, seconds, tallies)
 
 
-def _scores(done: list[_Done]) -> dict[str, dict[str, dict[str, Any]]]:
+def _scores(done: list[_TrackedSequence]) -> dict[str, dict[str, dict[str, Any]]]:
     scores = {}
     for kind in dict.fromkeys(kind for each in done for kind in each.tallies):
         tallies = {each.name: each.tallies[kind] for each in done if kind in each.tallies}
@@ -133,33 +144,37 @@ def track(
     """Track the detections in a file or a folder, online.
 
     Args:
-        format: `kitti` or `mot`.
-        calib: With `poses` and `labels`, a folder with a file for each sequence, or the one file.
+        detections: A file of detections, or a folder of sequences.
+        format: The format of the files that are read and written, which is `kitti` or `mot`.
+        calib: KITTI's calibration, as a folder with a file for each sequence, or the one file.
+        poses: The ego's poses for KITTI, likewise as a folder or a file.
+        labels: The ground truth to score against, likewise as a folder or a file.
         use: Another tracker, as `{"tracking": ...}`.
-        scores: For KITTI, `chance`, `logit` or `saturated`; by default told from their values.
-        reshape: For KITTI, whether to smooth the image boxes and narrow people's.
-        rate: For MOT, frames a second; by default as seqinfo.ini says, or 30.
+        scores: What KITTI's scores are: `chance`, `logit` or `saturated`. By default their values decide.
+        reshape: For KITTI, whether to smooth the image boxes and to narrow those of people.
+        rate: For MOT, the frames a second. The default is what seqinfo.ini says, or 30.
         images: For MOT, whether the tracker gets the images in img1/.
         out: A new or empty folder for SEQUENCE.txt. Without it nothing is written.
     """
-    if (format := format.lower()) not in _USUAL_TRACKERS:
-        raise unknown("format", format, _USUAL_TRACKERS)
+    if (format := format.lower()) not in _DEFAULT_TRACKERS:
+        raise unknown("format", format, _DEFAULT_TRACKERS)
     check_stages(use or (), ("tracking",))
-    tracker, skips = (
-        ComponentSpec.choose("tracking", next(iter((use or {}).values()), _USUAL_TRACKERS[format])),
-        Counter[str](),
-    )
+    tracker = ComponentSpec.choose("tracking", next(iter((use or {}).values()), _DEFAULT_TRACKERS[format]))
     if tracker.is_oracle:
-        raise InputError("the tracking oracle needs the truth. Use 'jaywalk replay' with --repair tracking.")
+        raise InputError("the tracking oracle needs the ground truth. Use 'jaywalk replay' with --repair tracking.")
     if out is not None:
         require_free(Path(out))
     path = Path(detections).expanduser()
     calib_path, pose_path, label_path = (Path(each).expanduser() if each else None for each in (calib, poses, labels))
-    notes: list[str] = []
+    skips, notes = Counter[str](), list[str]()
     if format == "kitti":
-        done = list(_kitti(path, _Kitti(calib_path, pose_path, label_path, scores, reshape), tracker, skips, notes))
+        done = list(
+            _track_kitti_files(
+                path, _KittiOptions(calib_path, pose_path, label_path, scores, reshape), tracker, skips, notes
+            )
+        )
     else:
-        done = list(_mot(path, label_path, tracker, rate, images, skips))
+        done = list(_track_mot_files(path, label_path, tracker, rate, images, skips))
     frames, seconds = sum(each.frames for each in done), sum(each.seconds for each in done)
     result = Tracked(
         format, tracker.name, frames, seconds, {d.name: d.text for d in done}, _scores(done), dict(skips), notes

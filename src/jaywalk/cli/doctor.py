@@ -1,50 +1,27 @@
 """`jaywalk doctor`."""
 
-import sys
-from contextlib import closing
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
+from jaywalk.api.installation_checks import CheckRow, check_installation
 from jaywalk.cli import options
 from jaywalk.cli.output import at_work, print_json, print_table
 from jaywalk.core.errors import InputError, SimulatorError, StageError
 
-if TYPE_CHECKING:
-    from jaywalk.conformance.simulators import CheckResult
 
-
-def _installation(sim: str) -> "tuple[str, list[CheckResult]]":
-    from importlib.metadata import version
-
-    from jaywalk.api import episodes
-    from jaywalk.conformance.simulators import CheckResult, check_simulator
-    from jaywalk.sim.backends import open_simulator
-
-    with closing(open_simulator(sim)) as simulator:
-        checks = check_simulator(simulator)
-        versions = f"jaywalk {version('jaywalk')}, Python {sys.version.split()[0]}"
-        if notes := simulator.notes():
-            versions += f", CARLA client {version('carla')} and server {notes['version']}, on {notes['map']}"
-        if simulator.name == "embedded":
-            run = episodes.run("ncap/cpna", agent="aeb")
-            precision = run.episode.provenance["detection"]["precision"]
-            recall = run.errors.detection.recall or 0
-            passed = run.outcome.ending == "goal" and recall > 0.9
-            checks.append(CheckResult("default stack", passed, f"{precision}; ncap/cpna ended in {run.outcome.ending}"))
-    return simulator.address, [CheckResult("versions", True, versions), *checks]
-
-
-def _stages(chosen: dict[str, str], stack: str) -> "tuple[str, list[CheckResult]]":
+def _check_stages(chosen: dict[str, str], stack: str) -> tuple[str, list[CheckRow]]:
     from jaywalk.api.stage_checks import stage_checks
 
     checks = [(role, check) for role, stage in chosen.items() for check in stage_checks(role, stage, stack)]
-    return ", ".join(chosen.values()), [check._replace(name=f"{role}: {check.name}") for role, check in checks]
+    return ", ".join(chosen.values()), [(f"{role}: {check.name}", check.passed, check.found) for role, check in checks]
 
 
 def doctor(
     sim: options.Sim = "embedded",
-    use: Annotated[list[str] | None, Option(metavar="STAGE=module:Class", help="Check this stage. Repeats.")] = None,
+    use: Annotated[
+        list[str] | None, Option(metavar="STAGE=module:Class", help="Check this stage. Can be repeated.")
+    ] = None,
     agent: Annotated[str | None, Option(metavar="module:Class|FILE", help="Check this agent.")] = None,
     stack: options.StackName = "fusion",
     as_json: options.Json = False,
@@ -54,12 +31,13 @@ def doctor(
     if chosen and sim != "embedded":
         raise InputError("stages are checked on the embedded simulator, so leave --sim out.")
     with at_work():
-        title, checks = _stages(chosen, stack) if chosen else _installation(sim)
-    failed = [check.name for check in checks if not check.passed]
+        title, checks = _check_stages(chosen, stack) if chosen else check_installation(sim)
+    failed = [name for name, passed, _ in checks if not passed]
     if as_json:
-        print_json({"passed": not failed, "checks": [check._asdict() for check in checks]})
+        rows = [{"name": name, "passed": passed, "found": found} for name, passed, found in checks]
+        print_json({"passed": not failed, "checks": rows})
     else:
-        rows = [[check.name, "ok" if check.passed else "FAILED", check.found] for check in checks]
-        print_table(title, ["Check", "Result", "Found"], rows)
+        lines = [[name, "ok" if passed else "FAILED", found] for name, passed, found in checks]
+        print_table(title, ["Check", "Result", "What was found"], lines)
     if failed:
-        raise (StageError if chosen else SimulatorError)(f"failed: {'; '.join(failed)}.")
+        raise (StageError if chosen else SimulatorError)(f"these checks failed: {'; '.join(failed)}.")

@@ -2,15 +2,18 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from jaywalk.cli import options
+from jaywalk.cli.default_folders import reserve_folder
 from jaywalk.cli.options import pairs
 from jaywalk.cli.output import at_work, print_json, print_table, say, say_where
-from jaywalk.cli.places import reserved
 from jaywalk.core.errors import InputError
+
+if TYPE_CHECKING:
+    from jaywalk.results.runs import Run
 
 
 def run(
@@ -27,33 +30,31 @@ def run(
     no_report: options.NoReport = False,
     as_json: options.Json = False,
 ) -> None:
-    """Drive one episode, and measure each stage's error."""
-    from jaywalk.api import episodes
-    from jaywalk.attribution.narrative import what_happened
-    from jaywalk.report import wording
+    """Run one episode, and measure each stage's error."""
+    from jaywalk.api.episodes import run_episode
+    from jaywalk.experiments.execution import Execution
     from jaywalk.scenarios import SUITES
 
     if scenario.lower() in SUITES.names():
         raise InputError(f"{scenario} is a suite. Run it with 'jaywalk study', or name one of its scenarios.")
     name = Path(scenario).stem if Path(scenario).suffix else scenario
-    out = out or reserved(Path("runs"), f"{name}-seed{seed}")
+    out = out or reserve_folder(Path("runs"), f"{name}-seed{seed}")
+    system, execution = (
+        options.system(stack, use, agent, fault, repair),
+        Execution.of(sim, out=out, report=not no_report),
+    )
     with at_work():
-        result = episodes.run(
-            scenario,
-            seed=seed,
-            set=pairs("--set", settings),
-            stack=stack,
-            use=pairs("--use", use),
-            agent=agent,
-            faults=pairs("--fault", fault),
-            repairs=repair or (),
-            sim=sim,
-            out=out,
-            report=not no_report,
-        )
+        result = run_episode(scenario, seed, pairs("--set", settings), system, execution)
     if as_json:
         print_json(result.as_json())
-        return
+    else:
+        _print_run(result, out)
+
+
+def _print_run(result: "Run", out: Path) -> None:
+    from jaywalk.attribution.narrative import what_happened
+    from jaywalk.report import wording
+
     say(wording.setting_of(result), "dim")
     for note in result.episode.recording.instance.scenario.notes:
         say(note, "dim")
@@ -64,7 +65,7 @@ def run(
     spent = ", ".join(
         f"{name} {1000 * seconds / steps:.1f}" for name, seconds in result.timing.seconds_by_stage.items()
     )
-    say(f"\n{1000 * result.timing.loop_seconds / steps:.1f} ms a step: {spent}", "dim")
+    say(f"\nA step took {1000 * result.timing.loop_seconds / steps:.1f} ms: {spent}", "dim")
     say_where(out)
     if result.outcome.collided:
         say(f"Find out why: jaywalk explain {shlex.quote(str(out))}")
@@ -82,22 +83,15 @@ def explain(
     as_json: options.Json = False,
 ) -> None:
     """Name the error that caused a crash, by reruns with repairs."""
-    from jaywalk.api import episodes
+    from jaywalk.api.episodes import explain_run
+    from jaywalk.experiments.execution import Execution
     from jaywalk.report.wording import share_table
 
     if out is None and not no_report:
-        out = reserved(run_dir, "explanation")
+        out = reserve_folder(run_dir, "explanation")
+    system, execution = options.system(stack, use, agent), Execution.of(sim, out=out, report=not no_report)
     with at_work():
-        found = episodes.explain(
-            run_dir,
-            measure=measure,
-            stack=stack,
-            use=pairs("--use", use),
-            agent=agent,
-            sim=sim,
-            out=out,
-            report=not no_report,
-        )
+        found = explain_run(run_dir, system, execution, measure)
     if as_json:
         print_json(found.as_json() | {"out": out and str(out)})
         return

@@ -6,24 +6,25 @@ from typing import Annotated
 from typer import Argument, Option
 
 from jaywalk.cli import options
+from jaywalk.cli.default_folders import reserve_folder
 from jaywalk.cli.options import pairs
 from jaywalk.cli.output import at_work, print_json, print_tables, say, say_where
-from jaywalk.cli.places import reserved
 
 Poses = Annotated[Path | None, Option("--poses", metavar="DIR", help="KITTI's oxts files, or pose matrices.")]
-Scores = Annotated[str | None, Option("--scores", metavar="chance|logit|saturated", help="What KITTI's scores are.")]
+Scores = Annotated[str | None, Option("--scores", metavar="chance|logit|saturated", help="How to read KITTI's scores.")]
 Rate = Annotated[float | None, Option("--rate", metavar="HZ", help="Frames a second, if the files do not say.")]
 
 
 def track(
     detections: Annotated[Path, Argument(help="A file of detections, or a folder.")],
-    format: Annotated[str, Option(metavar="kitti|mot", help="Of the files that are read and written.")],
+    format: Annotated[str, Option(metavar="kitti|mot", help="The format of the files that are read and written.")],
     calib: Annotated[Path | None, Option(metavar="DIR", help="KITTI's calibration files.")] = None,
     poses: Poses = None,
     scores: Scores = None,
-    labels: Annotated[Path | None, Option(metavar="DIR", help="To score against. MOT's gt/gt.txt is found.")] = None,
+    labels: Annotated[Path | None, Option(metavar="DIR", help="The ground truth. [default: MOT's gt/gt.txt]")] = None,
     use: Annotated[
-        list[str] | None, Option(metavar="tracking=NAME|FILE", help="[default: pc3t for kitti, deepsort for mot]")
+        list[str] | None,
+        Option(metavar="tracking=NAME|FILE", help="The tracker. [default: pc3t for kitti, deepsort for mot]"),
     ] = None,
     no_reshape: Annotated[bool, Option("--no-reshape", help="Keep KITTI detections' own image boxes.")] = False,
     rate: Rate = None,
@@ -35,7 +36,7 @@ def track(
     from jaywalk.api import tracking
     from jaywalk.report.logs import skip_lines, tracking_tables
 
-    out = out or reserved(Path("runs"), f"track-{detections.stem}")
+    out = out or reserve_folder(Path("runs"), f"track-{detections.stem}")
     with at_work():
         found = tracking.track(
             detections,
@@ -53,7 +54,10 @@ def track(
     if as_json:
         print_json(found.as_json())
         return
-    say(f"{found.tracker}: {found.frames} frames of {len(found.sequences)} sequences in {found.track_seconds:.2f} s")
+    say(
+        f"{found.tracker} tracked {found.frames} frames of {len(found.sequences)} sequences "
+        f"in {found.track_seconds:.2f} s."
+    )
     for line in (*found.notes, *skip_lines(found.skipped)):
         say(line, "bold")
     print_tables(tracking_tables(found.scores))
@@ -62,12 +66,14 @@ def track(
 
 def replay(
     log: Annotated[Path, Argument(help="A KITTI tracking folder, a folder of images, or a video.")],
-    sequence: Annotated[str | None, Option(metavar="NAME", help="Which KITTI drive.")] = None,
+    sequence: Annotated[str | None, Option(metavar="NAME", help="The drive to take from a KITTI folder.")] = None,
     detections: Annotated[Path | None, Option(metavar="DIR", help="KITTI detections, in place of a detector.")] = None,
     poses: Poses = None,
     scores: Scores = None,
     rate: Rate = None,
-    stack: Annotated[str | None, Option(metavar="NAME|FILE", help="[default: LiDAR clusters, or else YOLO]")] = None,
+    stack: Annotated[
+        str | None, Option(metavar="NAME|FILE", help="The perception stack. [default: LiDAR clusters, or else YOLO]")
+    ] = None,
     use: options.Uses = None,
     fault: options.FaultOption = None,
     repair: options.Repairs = None,
@@ -76,25 +82,17 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """Run a stack over a recording, and measure each stage's error where there are labels."""
-    from jaywalk.api import replays
+    from jaywalk.api.replays import LogFiles, replay_log
+    from jaywalk.experiments.execution import Execution
     from jaywalk.report.logs import replay_headline, replay_setting, replay_tables, skip_lines
 
-    out = out or reserved(Path("runs"), f"replay-{sequence or log.stem}")
+    out = out or reserve_folder(Path("runs"), f"replay-{sequence or log.stem}")
+    files, system = (
+        LogFiles(log, sequence, detections, scores, poses, rate),
+        options.system(stack, use, None, fault, repair),
+    )
     with at_work():
-        found = replays.replay(
-            log,
-            sequence=sequence,
-            detections=detections,
-            poses=poses,
-            scores=scores,
-            rate=rate,
-            stack=stack,
-            use=pairs("--use", use),
-            faults=pairs("--fault", fault),
-            repairs=repair or (),
-            out=out,
-            report=not no_report,
-        )
+        found = replay_log(files, system, Execution.of(out=out, report=not no_report))
     if as_json:
         print_json(found.as_json())
         return
@@ -110,32 +108,25 @@ def export(
     seeds: options.Seeds = 5,
     seed: options.Seed = 0,
     settings: options.SettingLists = None,
-    stack: Annotated[str, Option(metavar="NAME|FILE", help="It gives the rig.")] = "ideal",
+    stack: Annotated[str, Option(metavar="NAME|FILE", help="The stack, whose sensors are recorded.")] = "ideal",
     agent: options.AgentName = "planner",
     sim: options.Sim = "embedded",
     out: options.Out = None,
     as_json: options.Json = False,
 ) -> None:
     """Write simulated episodes as a labelled data set."""
-    from jaywalk.api import exports
+    from jaywalk.api.exports import export_episodes
+    from jaywalk.experiments.execution import Execution
+    from jaywalk.experiments.selection import Selection
 
-    out, chosen = out or reserved(Path("runs"), f"{format}-{Path(targets[0]).stem}"), options.lists("--set", settings)
+    out = out or reserve_folder(Path("runs"), f"{format}-{Path(targets[0]).stem}")
+    selection = Selection.of(targets, options.lists("--set", settings), seed, seeds)
+    system, execution = options.system(stack, None, agent), Execution.of(sim, progress=True, out=out)
     with at_work():
-        sequences = exports.export(
-            list(targets),
-            format,
-            out,
-            seeds=seeds,
-            seed=seed,
-            set=chosen,
-            stack=stack,
-            agent=agent,
-            sim=sim,
-            progress=True,
-        )
+        sequences = export_episodes(selection, system, execution, format)
     frames = sum(each["frames"] for each in sequences)
     if as_json:
         print_json({"frames": frames, "sequences": sequences, "out": str(out)})
     else:
-        say(f"{frames} frames of {len(sequences)} episodes.")
+        say(f"Wrote {frames} frames of {len(sequences)} episodes.")
         say_where(out)

@@ -8,7 +8,7 @@ import sys
 from typer import Typer
 
 from jaywalk.cli import doctor, episodes, gate, listing, logs, scenario_files, search, studies, training
-from jaywalk.cli.places import RESERVATIONS
+from jaywalk.cli.default_folders import RESERVATIONS
 from jaywalk.core.errors import JaywalkError
 
 app = Typer(
@@ -19,7 +19,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-app.command("list")(listing.list_things)
+app.command("list")(listing.list_catalog)
 for command in (
     episodes.run,
     episodes.explain,
@@ -39,7 +39,7 @@ app.add_typer(training.train, name="train")
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Set JAYWALK_TRACEBACK=1 to see where in a stage an error came from."""
+    """Run a command and exit. An error is one line, unless JAYWALK_TRACEBACK=1 asks for its traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that cannot show a name or a unit is no reason to fail.
         sys.stdout.reconfigure(errors="replace")

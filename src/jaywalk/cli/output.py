@@ -20,7 +20,10 @@ def _announce_compiling() -> None:
 
         def on_start(self, _: object) -> None:
             if not self.said:
-                print("Compiling for this machine, once. It can take a minute.", file=sys.stderr)
+                print(
+                    "jaywalk is compiling its kernels for this machine. This happens once, and can take a minute.",
+                    file=sys.stderr,
+                )
             self.said = True
 
         def on_end(self, _: object) -> None:
@@ -32,9 +35,9 @@ def _announce_compiling() -> None:
 
 @contextmanager
 def at_work(advice: str = "") -> Iterator[None]:
-    """What stages, libraries and workers print goes to standard error, so that --json stays valid.
+    """Send all that stages, libraries and workers print to standard error, so that --json stays valid.
 
-    Ctrl-C ends in one line, with the advice.
+    On Ctrl-C, print one line with the advice and exit with 130.
     """
     _announce_compiling()
     sys.stdout.flush()
@@ -52,19 +55,21 @@ def at_work(advice: str = "") -> Iterator[None]:
 
 
 def print_json(content: dict[str, Any]) -> None:
+    """Print the one JSON object that --json promises."""
     import json
 
     print(json.dumps(content, indent=2, allow_nan=False))
 
 
 def say(text: str, style: str = "") -> None:
-    """Text may hold users' names, so it is never read as markup."""
+    """Print text in a Rich style. It may hold users' names, so it is never read as markup."""
     from rich.console import Console
 
     Console(markup=False, highlight=False, emoji=False, soft_wrap=True).print(text, style=style)
 
 
 def print_table(title: str, header: list[str], rows: list[list[str]], note: str = "") -> None:
+    """Print a table under its title, with a note below it."""
     from rich.box import SIMPLE_HEAD
     from rich.console import Console
     from rich.table import Column, Table
@@ -79,10 +84,12 @@ def print_table(title: str, header: list[str], rows: list[list[str]], note: str 
 
 
 def print_tables(tables: "list[Table]") -> None:
+    """Print some of the tables that reports show."""
     for table in tables:
         print_table(*table)
 
 
 def say_where(out: Path) -> None:
+    """Print the path of a folder's report, or of the folder if it has none."""
     report = out / "report.html"
     say(f"\nReport: {report}" if report.exists() else f"\nResults: {out}")

@@ -14,13 +14,13 @@ from jaywalk.core.errors import InputError, writing
 
 train = Typer(help="Build a model from simulated data. The same command resumes.", no_args_is_help=True)
 Folder = Annotated[Path, Option("--out", metavar="DIR", help="A folder for the model.")]
-Streets = Annotated[int, Option("--streets", metavar="COUNT", min=1, help="Streets to render.")]
-Steps = Annotated[int, Option("--steps", metavar="COUNT", min=1, help="Batches to train on.")]
+Streets = Annotated[int, Option("--streets", metavar="COUNT", min=1, help="The number of streets to render.")]
+Steps = Annotated[int, Option("--steps", metavar="COUNT", min=1, help="The number of batches to train on.")]
 _RESUME = "The same command resumes."
 _FORECAST_SCORES = (
-    "{part}, {windows:,} windows. ADE / FDE, m: best of {modes} {min_ade:.3f} / {min_fde:.3f}; likeliest "
-    "{top1_ade:.3f} / {top1_fde:.3f}; constant velocity {constant_velocity_ade:.3f} / {constant_velocity_fde:.3f}. "
-    "mAP {map:.3f}."
+    "{part}, on {windows:,} windows: ADE / FDE is {min_ade:.3f} / {min_fde:.3f} m for the best of {modes} modes, "
+    "{top1_ade:.3f} / {top1_fde:.3f} m for the likeliest, and {constant_velocity_ade:.3f} / "
+    "{constant_velocity_fde:.3f} m for constant velocity. The mAP is {map:.3f}."
 )
 
 
@@ -39,7 +39,7 @@ def _train(make: Callable[[Any], Path], out: Path, usage: str, as_json: bool) ->
 @train.command()
 def detector(
     images: Annotated[
-        int, Option(metavar="COUNT", min=8, help="Images to render; each takes 0.6 MB of disk.")
+        int, Option(metavar="COUNT", min=8, help="The number of images to render. Each takes 0.6 MB of disk.")
     ] = 12_000,
     steps: Steps = 24_000,
     sim: options.Sim = "embedded",
@@ -89,12 +89,12 @@ def distance(
     out: Folder = Path("runs/distance"),
     as_json: options.Json = False,
 ) -> None:
-    """Rebuild CDR: on true boxes, and then on those of the stack's detector."""
+    """Rebuild CDR, on ground-truth boxes and then on those of the stack's detector."""
     from jaywalk.stack.config import Stack
     from jaywalk.training.distance.cdr import train_cdr
 
-    found_by = Stack.load(stack).for_simulator(sim).components["detection"]
-    make = partial(train_cdr, out, streets, steps, found_by, sim)
+    detection = Stack.load(stack).for_simulator(sim).components["detection"]
+    make = partial(train_cdr, out, streets, steps, detection, sim)
     _train(make, out, "localization: {use: cdr, model: FILE}", as_json)
 
 
@@ -123,7 +123,7 @@ def multiverse(
     out: Folder = Path("runs/multiverse"),
     as_json: options.Json = False,
 ) -> None:
-    """Rebuild Multiverse and its scene classes: on true ways, and then on the stack's tracks."""
+    """Rebuild Multiverse and its scene classes, on ground-truth trajectories and then on the stack's tracks."""
     from jaywalk.experiments.executors.local import ExecutorConfig
     from jaywalk.stack.config import Stack
     from jaywalk.training.multiverse.trainer import Effort, train_multiverse
@@ -137,7 +137,7 @@ def multiverse(
 def error_model(
     targets: Annotated[
         list[str] | None,
-        Argument(metavar="[TARGET...]", help="What to drive. [default: urban/train nuisance busy-street]"),
+        Argument(metavar="[TARGET...]", help="The scenarios to run. [default: urban/train nuisance busy-street]"),
     ] = None,
     stack: options.StackName = "fusion",
     use: options.Uses = None,
@@ -153,12 +153,11 @@ def error_model(
 ) -> None:
     """Fit a stack's detection and localization errors, for a surrogate that renders nothing."""
     from jaywalk.experiments.executors.local import ExecutorConfig
-    from jaywalk.stack.components import ComponentSpec
-    from jaywalk.stack.config import Stack
     from jaywalk.training.surrogate import MODEL, sampling_plan, train_error_model
 
     with writing(out), at_work(_RESUME):
-        driver = Stack.load(stack, pairs("--use", use)), ComponentSpec.choose("agent", agent)
+        system = options.system(stack, use, agent)
+        driver = system.build_stack(), system.build_agent()
         plan = sampling_plan(targets or (), pairs("--set", settings), range(seed, seed + seeds), *driver, sim)
         surrogate = train_error_model(plan, out, ExecutorConfig(workers, ray), progress=True)
     if as_json:
@@ -171,17 +170,25 @@ def error_model(
 def predictor(
     targets: Annotated[
         list[str] | None,
-        Argument(metavar="[TARGET...]", help="What to drive. [default: urban/train, nuisance and two more]"),
+        Argument(metavar="[TARGET...]", help="The scenarios to run. [default: urban/train, nuisance and two more]"),
     ] = None,
     drives: Annotated[
         list[str] | None,
-        Option("--drive", metavar="STACK=SEEDS", help="Repeats. [default: surrogate=64 lidar=16 fusion=8]"),
+        Option(
+            "--drive",
+            metavar="STACK=SEEDS",
+            help="A stack and its number of seeds. [default: surrogate=64 lidar=16 fusion=8]",
+        ),
     ] = None,
-    true_histories: Annotated[bool, Option("--true-histories", help="Learn from truth, not from the tracker.")] = False,
+    true_histories: Annotated[
+        bool, Option("--true-histories", help="Learn from the ground truth, not from the tracker.")
+    ] = False,
     data: Annotated[Path | None, Option(metavar="DIR", help="Learn from ETH/UCY or Argoverse 2 files instead.")] = None,
     leave_out: Annotated[str | None, Option(metavar="SCENE", help="Test on this ETH/UCY scene or file.")] = None,
     recipe: Annotated[str | None, Option(metavar="NAME|FILE", help="traffic, crowds, paper or your own.")] = None,
-    steps: Annotated[int | None, Option(metavar="COUNT", min=1, help="In place of the recipe's.")] = None,
+    steps: Annotated[
+        int | None, Option(metavar="COUNT", min=1, help="The number of batches. [default: the recipe's]")
+    ] = None,
     agent: options.AgentName = "planner",
     seed: options.Seed = 0,
     sim: options.Sim = "embedded",
@@ -191,10 +198,9 @@ def predictor(
     as_json: options.Json = False,
 ) -> None:
     """Train ModeSeq, by default on what real trackers make of simulated traffic."""
-    from jaywalk.experiments.executors.local import ExecutorConfig
-    from jaywalk.experiments.studies.plan import Plan
-    from jaywalk.stack.components import ComponentSpec
-    from jaywalk.stack.config import Stack
+    from jaywalk.experiments.execution import Execution
+    from jaywalk.experiments.selection import Selection
+    from jaywalk.stack.system import System
     from jaywalk.training.forecasting import sources
     from jaywalk.training.forecasting.recipe import Recipe
     from jaywalk.training.forecasting.simulated import DRIVES, SCENARIOS
@@ -206,12 +212,12 @@ def predictor(
         if data:
             report = sources.train_on_recordings(data, leave_out, chosen, out)
         else:
-            driver, plans = [ComponentSpec.choose("agent", agent)], []
-            for name, seeds in (options.counts("--drive", drives) or DRIVES).items():
-                stack = Stack.load(name, {"prediction": "kinematic"})
-                plans.append(Plan.of(targets or SCENARIOS, {}, seed, seeds, [stack], driver, [sim]))
+            execution, plans = Execution.of(sim, workers, ray), []
+            for stack, seeds in (options.counts("--drive", drives) or DRIVES).items():
+                system = System.of(stack, {"prediction": "kinematic"}, agent)
+                plans.append(Selection.of(targets or SCENARIOS, None, seed, seeds).plan(system, execution))
                 seed += seeds
-            report = sources.train_on_drives(plans, not true_histories, chosen, out, ExecutorConfig(workers, ray))
+            report = sources.train_on_drives(plans, not true_histories, chosen, out, execution.executor_config)
     if as_json:
         return print_json(report)
     for part in ("validation", "test"):

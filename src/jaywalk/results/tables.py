@@ -1,4 +1,4 @@
-"""A recording as polars frames, as a run folder stores them. docs/results.md lists the columns."""
+"""Turns a recording into the polars tables that a run folder stores. docs/results.md lists the columns."""
 
 from typing import Any
 
@@ -14,12 +14,12 @@ from jaywalk.metrics.safety import times_to_collision
 from jaywalk.sim.simulator import NO_ACTOR
 
 
-def _named(names: str, columns: Array) -> dict[str, Array]:
+def _columns(names: str, columns: Array) -> dict[str, Array]:
     return dict(zip(names.split(), columns.T, strict=True))
 
 
 def _actors(actor_ids: Ints) -> pl.Series:
-    """Null for a ghost."""
+    """Return a column of actor ids, which is null for a false positive."""
     return pl.Series(actor_ids).replace(NO_ACTOR, None)
 
 
@@ -28,6 +28,7 @@ def _labels(codes: Ints, names: tuple[str, ...] | list[str]) -> pl.Series:
 
 
 def breakdown_table(analysis: ErrorAnalysis) -> pl.DataFrame:
+    """Return the error metrics, with a row for the whole episode and one for each group of the breakdown."""
     groups = [("all", "all", analysis.overall), *analysis.breakdown()]
     return pl.DataFrame(
         [{"by": by, "group": name, **errors.flat()} for by, name, errors in groups], infer_schema_length=None
@@ -35,51 +36,52 @@ def breakdown_table(analysis: ErrorAnalysis) -> pl.DataFrame:
 
 
 def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.DataFrame]:
+    """Return every table of a run folder by name. The recording must hold the stack's output."""
     perception = recording.perception
     assert perception is not None
     steps, actors = recording.gaps.shape
     step, actor = np.divmod(np.arange(steps * actors), max(actors, 1))
-    found, tracks, forecasts = perception.detections, perception.tracks, perception.forecasts
+    detections, tracks, forecasts = perception.detections, perception.tracks, perception.forecasts
     modes, times = forecasts.paths.shape[1:3]
     ttc = times_to_collision(recording)
     columns: dict[str, dict[str, Any]] = {
         "ego": {
             "step": np.arange(steps),
             "time": recording.times,
-            **_named(" ".join(Ego._fields), recording.ego),
-            **_named("command applied_accel applied_steer", np.vstack([recording.controls, np.full(3, np.nan)])),
+            **_columns(" ".join(Ego._fields), recording.ego),
+            **_columns("command applied_accel applied_steer", np.vstack([recording.controls, np.full(3, np.nan)])),
             "ttc": np.where(np.isfinite(ttc), ttc, np.nan),
         },
         "actors": {
             "step": step,
             "actor": actor,
-            "name": _labels(actor, [role.name for role in recording.instance.actors]),
+            "name": _labels(actor, [placed.name for placed in recording.instance.actors]),
             "kind": _labels(recording.kinds[actor], KIND_NAMES),
-            **_named("x y heading length width", recording.boxes.reshape(-1, 5)),
-            **_named("vx vy", recording.velocity.reshape(-1, 2)),
+            **_columns("x y heading length width", recording.boxes.reshape(-1, 5)),
+            **_columns("vx vy", recording.velocity.reshape(-1, 2)),
             "gap": recording.gaps.ravel(),
             "visible": recording.visible.ravel(),
             "visible_share": recording.share.ravel(),
         },
         "detections": {
-            "step": found.step,
-            "actor": _actors(found.actor),
-            "category": _labels(found.category, CATEGORY_NAMES),
-            "score": found.score,
-            "camera": found.camera,
-            **_named(
+            "step": detections.step,
+            "actor": _actors(detections.actor),
+            "category": _labels(detections.category, CATEGORY_NAMES),
+            "score": detections.score,
+            "camera": detections.camera,
+            **_columns(
                 "left top right bottom",
-                np.where(found.image_box[:, 3:] > found.image_box[:, 1:2], found.image_box, np.nan),
+                np.where(detections.image_box[:, 3:] > detections.image_box[:, 1:2], detections.image_box, np.nan),
             ),
-            **_named("x y", np.where(found.placed[:, None], found.position, np.nan)),
+            **_columns("x y", np.where(detections.placed[:, None], detections.position, np.nan)),
         },
         "tracks": {
             "step": perception.track_step,
             "track": tracks.id,
             "actor": _actors(perception.track_actor),
             "category": _labels(tracks.category, CATEGORY_NAMES),
-            **_named("x y vx vy", np.hstack([tracks.position, tracks.velocity])),
-            **_named("length width height", tracks.size),
+            **_columns("x y vx vy", np.hstack([tracks.position, tracks.velocity])),
+            **_columns("length width height", tracks.size),
             "heading": tracks.heading,
         },
         "forecasts": {

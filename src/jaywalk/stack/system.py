@@ -1,28 +1,106 @@
-"""Builds a stack from what a user names, the same way behind every front door."""
+"""The system under test, as a command, a Python function or a pytest marker describes it."""
 
 import logging
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
+from typing import Any, Self
 
-from jaywalk.stack.config import Stack, check_stages
+from jaywalk.agents import DEFAULT_AGENT
+from jaywalk.core.errors import InputError
+from jaywalk.stack.components import ComponentSpec
+from jaywalk.stack.config import DEFAULT_STACK, Stack, check_stages
 from jaywalk.stack.fault_specs import FAULT_KINDS, Fault
 
 Target = str | Path | Mapping[str, Any]
 """A bundled name, a file, or a mapping that is written like a file."""
 FaultChoice = Mapping[str, Any] | Iterable[Fault] | None
+"""Doses by the kind of fault, or `Fault` objects."""
 
 _log = logging.getLogger("jaywalk")
 
 
+@dataclass(frozen=True, eq=False)
+class System:
+    """What the user asked to test. No file is read and no code is loaded until a `build_` method is called."""
+
+    stacks: tuple[Target, ...]
+    """The stacks that the user named. With none, the caller's default applies."""
+    use: Mapping[str, Any]
+    """By stage, the component that replaces each stack's own."""
+    agents: tuple[Any, ...]
+    """The agents that the user named. With none, the caller's default applies."""
+    faults: tuple[Fault, ...]
+    """The faults to inject into each stack."""
+    repairs: frozenset[str]
+    """The stages to replace by their oracles."""
+
+    @classmethod
+    def of(
+        cls,
+        stack: Any = None,
+        use: Mapping[str, Any] | None = None,
+        agent: Any = None,
+        faults: FaultChoice = None,
+        repairs: Iterable[str] = (),
+    ) -> Self:
+        """Describe a system by the keywords of `jaywalk.study`. `stack` and `agent` may each be a list, or None."""
+        swaps = MappingProxyType(dict(use or {}))
+        return cls(choices("stack", stack), swaps, choices("agent", agent), _as_faults(faults), check_stages(repairs))
+
+    def single(self) -> Self:
+        """Return this system. Raise `InputError` if it names several stacks or agents."""
+        only("stack", self.stacks)
+        only("agent", self.agents)
+        return self
+
+    def build_stacks(self) -> list[Stack]:
+        """Load every stack, with the swapped stages, the faults and the repairs."""
+        return [build_stack(each, self.use, self.faults, self.repairs) for each in self.stacks or [DEFAULT_STACK]]
+
+    def build_stack(self, default: Target = DEFAULT_STACK) -> Stack:
+        """Load the only stack, for a caller that cannot compare several."""
+        return build_stack(only("stack", self.stacks, default), self.use, self.faults, self.repairs)
+
+    def build_agents(self) -> list[ComponentSpec]:
+        """Load every agent."""
+        return [ComponentSpec.choose("agent", each) for each in self.agents or [DEFAULT_AGENT]]
+
+    def build_agent(self) -> ComponentSpec:
+        """Load the only agent, for a caller that cannot compare several."""
+        return ComponentSpec.choose("agent", only("agent", self.agents, DEFAULT_AGENT))
+
+
+def choices(keyword: str, given: Any) -> tuple[Any, ...]:
+    """Return the values of a keyword that takes one value or a list of them. None stands for no value."""
+    if not isinstance(given, list | tuple):
+        return () if given is None else (given,)
+    if not given:
+        raise InputError(f"{keyword} is an empty list. Give at least one.")
+    return tuple(given)
+
+
+def only(keyword: str, values: tuple[Any, ...], default: Any = None) -> Any:
+    """Return a keyword's single value, or the default if it has none. Raise `InputError` if it has several."""
+    if len(values) > 1:
+        raise InputError(f"give one {keyword}, not {len(values)}. Only a study compares several.")
+    return values[0] if values else default
+
+
+def _as_faults(faults: FaultChoice) -> tuple[Fault, ...]:
+    return tuple(Fault.of(*dose) for dose in faults.items()) if isinstance(faults, Mapping) else tuple(faults or ())
+
+
 def build_stack(target: Target, use: Mapping[str, Any] | None, faults: FaultChoice, repairs: Iterable[str]) -> Stack:
-    planted = [Fault.of(*dose) for dose in faults.items()] if isinstance(faults, Mapping) else list(faults or ())
-    stack = Stack.load(target, use).with_faults(planted).repaired(check_stages(repairs))
+    """Load a stack, swap its stages, inject the faults, and then replace the repaired stages by their oracles."""
+    stack = Stack.load(target, use).with_faults(_as_faults(faults)).repaired(check_stages(repairs))
     warn_of_idle_faults(stack, (fault.kind for fault in stack.faults))
     return stack
 
 
 def warn_of_idle_faults(stack: Stack, kinds: Iterable[str]) -> None:
+    """Log a warning for each kind of fault that acts on a sensor which the stack's detector does not read."""
     detector = stack.components["detection"]
     for kind in kinds:
         sensor = FAULT_KINDS[kind].sensor

@@ -1,1 +1,1 @@
-"""The safety gate: a change against a stored study, on paired episodes."""
+"""The safety gate, which compares a changed system with a stored study on paired episodes."""

@@ -1,4 +1,4 @@
-"""A stored study, as the other half of each pair."""
+"""A stored study, whose episodes the safety gate pairs with those of a changed system."""
 
 import json
 from collections.abc import Iterable
@@ -12,25 +12,31 @@ from jaywalk.agents import AGENTS
 from jaywalk.core.config.registry import is_user_code
 from jaywalk.core.errors import InputError
 from jaywalk.experiments.executors.tasks import Row
+from jaywalk.experiments.gate.scenario_changes import changed_maps, changed_scenarios
 from jaywalk.experiments.studies.journal import PLAN
 from jaywalk.experiments.studies.plan import Plan
 from jaywalk.experiments.studies.runner import load_study
+from jaywalk.results.changes import changed_versions
+from jaywalk.results.manifests import read_manifest
 from jaywalk.stack import PIPELINE, STACKS
 from jaywalk.stack.components import own_files
 
 
 @dataclass(frozen=True)
 class Baseline:
-    """The episodes of one stack and agent."""
+    """The stored episodes of one stack and one agent."""
 
     folder: Path
     episodes: pl.DataFrame
+    """The rows of the chosen arms."""
     arms: list[dict[str, Any]]
+    """The stored descriptions of those arms, which differ only in the values of scenario parameters."""
     described: dict[str, Any]
+    """The content of the study's plan.json."""
 
     @classmethod
     def load(cls, folder: Path, stack: str | None, agent: str | None) -> Self:
-        """The names choose, if the study compared several."""
+        """Open a study folder. If it compares several stacks or agents, the names `stack` and `agent` choose."""
         study = load_study(folder)
         if study.failed:
             raise InputError(f"{study.failed} episodes of {folder} failed. Finish that study with its own command.")
@@ -41,29 +47,35 @@ class Baseline:
         try:
             described = json.loads((folder / PLAN).read_bytes())
             arms = [arm for arm in described["arms"] if arm["label"] in episodes["arm"]]
-            drivers = {json.dumps([arm["stack"], arm["agent"]]) for arm in arms}
+            systems = {json.dumps([arm["stack"], arm["agent"]]) for arm in arms}
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(f"{folder / PLAN} is damaged: {error}") from None
-        if len(drivers) != 1 or episodes["simulator"].n_unique() > 1:
+        if len(systems) != 1 or episodes["simulator"].n_unique() > 1:
             labels = "; ".join(arm["label"] for arm in arms)
             raise InputError(f"{folder} compares several arms: {labels}. Name one with --stack and --agent.")
         return cls(folder, episodes, arms, described)
 
     @property
     def seeds(self) -> range:
+        """The seeds that the study ran."""
         return range(min(self.episodes["seed"]), max(self.episodes["seed"]) + 1)
 
     @property
     def settings(self) -> dict[str, list[Any]]:
+        """The values that the study gave to each scenario parameter."""
         return {name: list(dict.fromkeys(arm["set"][name] for arm in self.arms)) for name in self.arms[0]["set"]}
 
     @property
-    def driver(self) -> dict[str, Any]:
+    def system(self) -> dict[str, Any]:
+        """The stored description of the stack, with the agent's under `agent`."""
         return {**self.arms[0]["stack"], "agent": self.arms[0]["agent"]}
 
     def bundled_stack(self, swapped: Iterable[str]) -> str:
-        """Its stack's name, if that can stand for it. A baseline never loads code or files by itself."""
-        name, components = self.episodes["stack"][0], [self.driver[stage] for stage in PIPELINE if stage not in swapped]
+        """Return the name of the baseline's stack, if that is bundled apart from the `swapped` stages.
+
+        Raise `InputError` otherwise, because a baseline never loads code or files by itself.
+        """
+        name, components = self.episodes["stack"][0], [self.system[stage] for stage in PIPELINE if stage not in swapped]
         if name not in STACKS.names() or any(
             is_user_code(component["use"]) or own_files(component) for component in components
         ):
@@ -73,35 +85,43 @@ class Baseline:
         return str(name)
 
     def bundled_agent(self) -> dict[str, Any]:
-        agent: dict[str, Any] = self.driver["agent"]
+        """Return the description of the baseline's agent. Raise `InputError` unless it is a bundled one."""
+        agent: dict[str, Any] = self.system["agent"]
         if agent["use"] not in AGENTS.built_in or own_files(agent):
             raise InputError(f"{self.folder} was made with an agent of your own. Say what to check, with --agent.")
         return agent
 
-    def partners(self, plan: Plan) -> list[Row]:
-        """The stored episode for each of a plan's, if they are of the same scenarios."""
-        now, stored = plan.describe(), self.episodes.filter(pl.col("seed").is_between(plan.seeds[0], plan.seeds[-1]))
+    def paired_rows(self, plan: Plan) -> list[Row]:
+        """Return the stored row for each episode of a plan. Raise `InputError` if their scenarios differ."""
+        stored = self.episodes.filter(pl.col("seed").is_between(plan.seeds[0], plan.seeds[-1]))
         if plan.seeds[0] not in self.seeds or plan.seeds[-1] not in self.seeds:
             raise InputError(f"{self.folder} holds seeds {self.seeds[0]} to {self.seeds[-1]}. Keep within them.")
         if (world := stored["simulator"][0]) != plan.arms[0].world:
             raise InputError(f"{self.folder} was made on {world}, and can be compared only there. Give --sim.")
-        if len(stored) != len(plan) or now["maps"] != self.described.get("maps"):
-            raise self._refusal(f"{self.described['name']}, with {len(stored)} episodes, or on other maps")
-        # The first studies stored no hash of each case, only their scenario files' content.
+        present = plan.describe()
+        if len(stored) != len(plan):
+            raise self._refusal(present, f"it has {len(stored)} episodes for these seeds, and this check {len(plan)}")
+        if present["maps"] != self.described.get("maps"):
+            raise self._refusal(present, changed_maps(self.described, plan))
+        # Version 0.1.0 stored no hash of each case, only the content of the scenario files.
         key = "case" if "case" in stored.columns else "parameters"
-        if key == "parameters" and _bodies(now) != _bodies(self.described):
-            raise self._refusal(self.described["name"])
-        rows, partners = {(row["seed"], row[key]): row for row in stored.iter_rows(named=True)}, []
-        for order in map(plan.order, range(len(plan))):
-            own = order.heading | {"parameters": json.dumps(order.parameters, ensure_ascii=False)}
+        if key == "parameters" and _bodies(present) != _bodies(self.described):
+            raise self._refusal(present, "the scenario files differ")
+        rows, paired = {(row["seed"], row[key]): row for row in stored.iter_rows(named=True)}, []
+        for task in map(plan.task, range(len(plan))):
+            own = task.heading | {"parameters": json.dumps(task.parameters, ensure_ascii=False)}
             if (own["seed"], own[key]) not in rows:
-                raise self._refusal(f"it has no {own['scenario']} like this one for seed {own['seed']}")
-            partners.append(rows[own["seed"], own[key]])
-        return partners
+                raise self._refusal(present, f"{own['scenario']} differs for seed {own['seed']}")
+            paired.append(rows[own["seed"], own[key]])
+        return paired
 
-    def _refusal(self, detail: str) -> InputError:
+    def _refusal(self, present: dict[str, Any], finding: str) -> InputError:
+        """Return the error that asks for a new baseline, with all that is known to have changed."""
+        clauses = [finding, *changed_scenarios(self.described | {"arms": self.arms}, present)]
+        # Of the libraries, only NumPy has a part in sampling a scenario.
+        clauses += changed_versions(read_manifest(self.folder, "study"), ("jaywalk", "numpy"))
         return InputError(
-            f"{self.folder} was made from other scenarios ({detail}). Make a new one with 'jaywalk study'."
+            f"{self.folder} was made from other scenarios: {'; '.join(clauses)}. Make a new one with 'jaywalk study'."
         )
 
 

@@ -1,4 +1,4 @@
-"""Exact tests on paired episodes, which may be read after every pair. docs/gate.md gives the reasoning."""
+"""Exact, anytime-valid tests on paired episodes, which may be read after every pair. See docs/gate.md."""
 
 import math
 from collections.abc import Mapping
@@ -15,23 +15,25 @@ Row = Mapping[str, Any]
 """A row of a study's table."""
 
 LEVELS = {"collisions": 0.04, "impact speed": 0.003, "needless brakes": 0.003, "time lost": 0.003}
-"""Each criterion's chance of a false alarm. Together they stay under 5 %."""
+"""Each criterion's significance level, which is its chance of a false alarm. Together they stay under 5 %."""
 _WORSE_SHARES = np.array([0.7, 0.85, 0.97])
-"""What share of the differing pairs a real regression might make worse."""
-_STAKES = np.array([0.4, 0.9])
-_SURE_OF_NO_RISE = 20.0
-_HARDER = 1 / 3.6
-_CRAWLING = 1 / 3
+"""The alternative hypotheses: the proportion of the discordant pairs that a real regression makes worse."""
+_BET_FRACTIONS = np.array([0.4, 0.9])
+"""The betting fractions of the e-values that are averaged in the test for a pass."""
+_E_VALUE_TO_PASS = 20.0
+_IMPACT_SPEED_MARGIN = 1 / 3.6
+"""An impact is harder if it is faster by this much, m/s."""
+_CRAWLING_PACE = 1 / 3
 
 
 def _is_slower(one: Row, other: Row, slack: float) -> bool:
-    """A crash loses no time, so against one only crawling counts."""
+    """Return whether one episode is slower than the other. Against a crash, which loses no time, only crawling is."""
     stalled, other_stalled = (each["ending"] in ("timeout", "off_road") for each in (one, other))
     if one["collided"] or stalled != other_stalled:
         return stalled
     if other["collided"]:
         pace, other_pace = (1 - each["time_lost"] / max(each["time"], 0.1) for each in (one, other))
-        return bool(pace < _CRAWLING * other_pace)
+        return bool(pace < _CRAWLING_PACE * other_pace)
     return bool(one["time_lost"] > other["time_lost"] + slack)
 
 
@@ -39,33 +41,44 @@ def _is_worse(one: Row, other: Row, slack: float) -> tuple[bool, ...]:
     both_hit = one["collided"] and other["collided"]
     return (
         one["collided"] and not other["collided"],
-        both_hit and one["impact_speed"] > other["impact_speed"] + _HARDER,
+        both_hit and one["impact_speed"] > other["impact_speed"] + _IMPACT_SPEED_MARGIN,
         one["needless_brakes"] > other["needless_brakes"],
         _is_slower(one, other, slack),
     )
 
 
 def signs(before: Row, after: Row, slack: float) -> dict[str, int]:
-    """By criterion: 1 for worse and -1 for better. Swapping the two flips each, which makes the tests exact."""
+    """Compare a pair of episodes, and return for each criterion 1 if it got worse, -1 if better, and else 0.
+
+    Swapping the two episodes flips every sign, which makes the tests exact.
+    """
     pairs = zip(LEVELS, _is_worse(after, before, slack), _is_worse(before, after, slack), strict=True)
     return {name: int(worse) - int(better) for name, worse, better in pairs}
 
 
 @dataclass
 class Criterion:
+    """The pairs that got worse and better in one respect, and the tests on those counts."""
+
     name: str
+    """One of `collisions`, `impact speed`, `needless brakes` and `time lost`."""
     tolerance: float
+    """The rise, as a proportion of the pairs, that a pass must rule out."""
     pairs: int = 0
+    """The number of pairs compared."""
     worse: int = 0
+    """The number of pairs that got worse."""
     better: int = 0
+    """The number of pairs that got better."""
 
     @property
     def p_value(self) -> float:
-        """McNemar's, exact and one-sided."""
+        """The p-value of McNemar's exact one-sided test."""
         return float(stats.binom.sf(self.worse - 1, self.worse + self.better, 0.5))
 
     @property
     def rise(self) -> Estimate:
+        """The proportion of pairs that got worse minus the proportion that got better, with its interval."""
         return rate_difference(np.repeat([1.0, -1.0, 0.0], [self.worse, self.better, self._ties]))
 
     @property
@@ -73,27 +86,35 @@ class Criterion:
         return self.pairs - self.worse - self.better
 
     def has_risen(self, finished: bool) -> bool:
-        """Half the level goes to a likelihood ratio, valid at all times by Ville's inequality; half to the end."""
+        """Return whether more pairs got worse than chance explains.
+
+        Half of the significance level goes to an anytime-valid test: a mixture of likelihood ratios, which Ville's
+        inequality bounds. The other half goes to McNemar's test, once the pairs are `finished`.
+        """
         level = LEVELS[self.name] / 2
-        ratios = self.worse * np.log(2 * _WORSE_SHARES) + self.better * np.log(2 - 2 * _WORSE_SHARES)
-        return _mean_exceeds(ratios, 1 / level) or (finished and self.p_value <= level)
+        log_ratios = self.worse * np.log(2 * _WORSE_SHARES) + self.better * np.log(2 - 2 * _WORSE_SHARES)
+        return _e_value_exceeds(log_ratios, 1 / level) or (finished and self.p_value <= level)
 
-    def cannot_have_risen(self) -> bool:
-        """Bets against a rise of half the tolerance have won twentyfold."""
-        wins = np.log1p(_STAKES[:, None] * (self.tolerance / 2 - np.array([1, -1, 0])))
-        return _mean_exceeds(wins @ (self.worse, self.better, self._ties), _SURE_OF_NO_RISE)
+    def rules_out_rise(self) -> bool:
+        """Return whether an anytime-valid test (an e-value of 20 or more) rules out a rise of half the tolerance."""
+        log_factors = np.log1p(_BET_FRACTIONS[:, None] * (self.tolerance / 2 - np.array([1, -1, 0])))
+        return _e_value_exceeds(log_factors @ (self.worse, self.better, self._ties), _E_VALUE_TO_PASS)
 
 
-def _mean_exceeds(logarithms: Any, limit: float) -> bool:
-    return bool(np.logaddexp.reduce(logarithms) >= math.log(limit * len(logarithms)))
+def _e_value_exceeds(log_e_values: Any, limit: float) -> bool:
+    """Return whether the mean of some e-values, which is itself an e-value, reaches a limit."""
+    return bool(np.logaddexp.reduce(log_e_values) >= math.log(limit * len(log_e_values)))
 
 
 class Evidence:
+    """The counts of every criterion over the pairs so far, and the verdict that follows from them."""
+
     def __init__(self, tolerance: float) -> None:
         self.criteria = [Criterion(name, tolerance) for name in LEVELS]
         self._tolerance, self._identical = tolerance, True
 
     def add(self, changes: Mapping[str, int], identical: bool) -> None:
+        """Count one more pair, from its `signs` and whether its two digests are the same."""
         self._identical &= identical
         for criterion in self.criteria:
             criterion.pairs += 1
@@ -101,13 +122,14 @@ class Evidence:
             criterion.better += changes[criterion.name] < 0
 
     def risen(self, finished: bool) -> list[str]:
+        """Return the names of the criteria that got significantly worse."""
         return [criterion.name for criterion in self.criteria if criterion.has_risen(finished)]
 
     def verdict(self, *, finished: bool, may_pass: bool = True) -> Verdict:
-        """Until the pairs are `finished`, `inconclusive` means to go on."""
+        """Return the verdict so far. Until the pairs are `finished`, `inconclusive` means that more are needed."""
         if self.risen(finished):
             return "fail"
-        if may_pass and all(criterion.cannot_have_risen() for criterion in self.criteria):
+        if may_pass and all(criterion.rules_out_rise() for criterion in self.criteria):
             return "pass"
         if not finished:
             return "inconclusive"

@@ -1,1 +1,1 @@
-"""The search for failures that perfect perception avoids."""
+"""The search for collisions that perfect perception avoids."""

@@ -1,4 +1,4 @@
-"""What a search found, and its folder."""
+"""The results of a search, and the scenario files that it saves."""
 
 import json
 import shutil
@@ -19,39 +19,57 @@ SUITE = "suite.yaml"
 
 @dataclass(frozen=True)
 class Findings:
+    """The results of a search: the failures that it kept, and a row for every trial."""
+
     name: str
+    """The names of the scenarios and suites, joined by `+`."""
     stack: str
+    """The name of the stack that the trials ran on."""
     detections: str
+    """Where that stack's detections came from: `inferred`, `modelled`, `recorded` or `oracle`."""
     confirmed_on: str | None
+    """The name of the full stack that the failures were tried on, or None if there was none."""
     agent: str
+    """The name of the agent."""
     simulator: str
+    """The simulator that ran the trials."""
     planned: int
+    """The number of trials, which is the search's budget."""
     failed: int
-    """Trials that could not be run."""
+    """The number of trials that an error stopped."""
     first_error: str | None
+    """The message of the first such error, or None."""
     failures: int
-    """Collisions that perfect perception avoids."""
+    """The number of trials with a collision that perfect perception avoids."""
     unavoidable: int
-    """Collisions that it does not."""
+    """The number of trials with a collision that perfect perception does not avoid."""
     distinct: int
-    """Cells of the grid that hold a failure."""
+    """The number of cells of the search grid that hold a failure."""
     found: list[Failure]
+    """The failures that were kept and simplified. Those that were not confirmed come last."""
     trials: pl.DataFrame = field(repr=False)
+    """The table with a row for each trial."""
     out: Path | None = None
+    """The folder with the scenario files, or None if nothing was written."""
 
     def as_json(self) -> dict[str, Any]:
+        """Return what `jaywalk search --json` prints."""
         found = [{name: value for name, value in vars(each).items() if name != "simplest"} for each in self.found]
         own = {name: value for name, value in vars(self).items() if name != "trials"}
         return own | {"found": found, "out": self.out and str(self.out)}
 
 
 def trial_table(trials: list[Row]) -> pl.DataFrame:
+    """Return the rows of the trials as a table, with each point and cell as JSON text."""
     rows = [row | {key: json.dumps(row[key], ensure_ascii=False) for key in ("point", "cell")} for row in trials]
     return pl.DataFrame(rows, infer_schema_length=None)
 
 
 def save_scenarios(found: list[Failure], folder: Path) -> list[Failure]:
-    """Returns them with their files, relative to the folder. The suite lists all but those that did not confirm."""
+    """Write a scenario file for each failure, and a suite of all but those that were not confirmed.
+
+    Return the failures with their `file`, relative to the folder.
+    """
     saved = []
     for number, each in enumerate(found, 1):
         file = f"{'unconfirmed-' * (each.confirmed is False)}{safe_name(each.scenario)}-{number:02}.yaml"

@@ -1,4 +1,4 @@
-"""What a search may vary, and the grid that tells one failure from another."""
+"""What a search may vary, and the grid whose cells tell one failure from another."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,42 +6,47 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from jaywalk.core.errors import InputError, suggestion
+from jaywalk.core.errors import InputError
 from jaywalk.scenarios.expressions import Value
 from jaywalk.scenarios.parameters import Parameter
 from jaywalk.scenarios.schema import Scenario
-from jaywalk.scenarios.suites import SuiteItem
+from jaywalk.scenarios.suites import Suite, SuiteItem, check_parameters
 from jaywalk.stack.fault_specs import Fault
 
 BINS = 5
-Point = dict[str, Value]
+SearchPoint = dict[str, Value]
+"""A value for each axis of a search space."""
 
 
 class Axis(NamedTuple):
+    """One dimension of a search space: a range of numbers, or a set of choices."""
+
     low: float = 0.0
     high: float = 0.0
     choices: tuple[Value, ...] = ()
 
     def cell(self, value: Value) -> int:
+        """Return the index of a choice, or of the fifth of the range that holds a value."""
         if self.choices:
             return self.choices.index(value)
         return min(max(int(BINS * (float(value) - self.low) / (self.high - self.low)), 0), BINS - 1)
 
-    def tidy(self, value: Value) -> Value:
-        """Rounded to about a hundredth of the range, so that a saved file is easy to read."""
+    def rounded(self, value: Value) -> Value:
+        """Round a value to about a hundredth of the range and keep it inside, so that a saved file is easy to read."""
         if self.choices:
             return value
         digits = 2 - int(np.floor(np.log10(self.high - self.low)))
         return min(max(round(float(value), digits), self.low), self.high)
 
     def draw(self, draws: np.random.Generator) -> Value:
+        """Sample a value uniformly."""
         if self.choices:
             return self.choices[draws.integers(len(self.choices))]
-        return self.tidy(draws.uniform(self.low, self.high))
+        return self.rounded(draws.uniform(self.low, self.high))
 
 
-def _span(name: str, given: Any) -> tuple[float, float] | None:
-    """From FROM:TO, or a tuple of two numbers. None for anything else."""
+def _parse_range(name: str, given: Any) -> tuple[float, float] | None:
+    """Return the range that FROM:TO or a tuple of two numbers gives, or None for any other value."""
     if not (isinstance(given, tuple) or (isinstance(given, str) and ":" in given)):
         return None
     try:
@@ -62,28 +67,31 @@ def _axis_of(parameter: Parameter) -> Axis | None:
 
 @dataclass(frozen=True)
 class Space:
-    suite_item: SuiteItem
+    """The parameters and fault doses that a search varies in one suite item."""
+
+    item: SuiteItem
     axes: dict[str, Axis]
-    """Parameters that a seed would draw or that were given a range, and faults."""
+    """The parameters that a seed would sample or that were given a range, and the faults that were given one."""
     doses: dict[str, float]
-    """Every fault; one that has an axis is here with its lowest dose."""
+    """The dose of every fault. For one that has an axis, it is the lowest."""
 
     @classmethod
-    def of(cls, suite_item: SuiteItem, settings: Mapping[str, Any], faults: Mapping[str, Any]) -> Self:
-        logical = suite_item.logical
-        spans = {name: span for name, given in settings.items() if (span := _span(name, given))}
-        suite_item = suite_item.given({name: given for name, given in settings.items() if name not in spans})
-        is_test, axes = logical.values(0, suite_item.settings).get("split") == "test", {}
+    def of(cls, item: SuiteItem, settings: Mapping[str, Any], faults: Mapping[str, Any]) -> Self:
+        """Make a suite item's space. In `settings` and `faults`, a value is fixed and a range becomes an axis."""
+        logical = item.logical
+        spans = {name: span for name, given in settings.items() if (span := _parse_range(name, given))}
+        item = item.given({name: given for name, given in settings.items() if name not in spans})
+        is_test, axes = logical.values(0, item.settings).get("split") == "test", {}
         for name, parameter in logical.parameters.items():
             if name in spans:
                 for end in spans[name]:
                     logical.values(0, {name: end})
                 axes[name] = Axis(*spans[name])
-            elif name not in suite_item.settings and (axis := _axis_of((is_test and parameter.test) or parameter)):
+            elif name not in item.settings and (axis := _axis_of((is_test and parameter.test) or parameter)):
                 axes[name] = axis
         doses = {}
         for kind, given in faults.items():
-            span = _span(kind, given)
+            span = _parse_range(kind, given)
             lowest, *_ = (Fault.of(kind, dose) for dose in span or [given])
             doses[lowest.kind] = lowest.value
             axes |= {lowest.kind: Axis(*span)} if span else {}
@@ -91,21 +99,21 @@ class Space:
             raise InputError(
                 f"{logical.name} has nothing to vary. Give a range: --set NAME=FROM:TO or --fault KIND=FROM:TO."
             )
-        return cls(suite_item, axes, doses)
+        return cls(item, axes, doses)
 
-    def cell(self, point: Point) -> tuple[int, ...]:
+    def cell(self, point: SearchPoint) -> tuple[int, ...]:
+        """Return the cell of the grid that holds a point."""
         return tuple(axis.cell(point[name]) for name, axis in self.axes.items())
 
-    def scenario(self, point: Point, seed: int) -> tuple[Scenario, dict[str, Value]]:
-        """With its seed and its faults in it, and the values of its parameters."""
-        suite_item = self.suite_item.given(point)
-        scenario, values = suite_item.logical.resolve(seed, suite_item.settings)
+    def scenario(self, point: SearchPoint, seed: int) -> tuple[Scenario, dict[str, Value]]:
+        """Return the scenario at a point, with its seed and faults written into it, and its parameters' values."""
+        item = self.item.given(point)
+        scenario, values = item.logical.resolve(seed, item.settings)
         doses = scenario.faults | {kind: float(point.get(kind, dose)) for kind, dose in self.doses.items()}
         return scenario.model_copy(update={"seed": seed, "faults": doses}), values
 
 
-def spaces_of(items: list[SuiteItem], settings: Mapping[str, Any], faults: Mapping[str, Any]) -> list[Space]:
-    known = {name for suite_item in items for name in suite_item.logical.parameters}
-    for name in settings.keys() - known:
-        raise InputError(f"there is no parameter '{name}' to set. {suggestion(name, known)}")
-    return [Space.of(suite_item, settings, faults) for suite_item in items]
+def spaces_of(suite: Suite, settings: Mapping[str, Any], faults: Mapping[str, Any]) -> list[Space]:
+    """Return the search space of each item of a suite."""
+    check_parameters(suite.name, suite.items, settings)
+    return [Space.of(item, settings, faults) for item in suite.items]

@@ -1,1 +1,1 @@
-"""Many episodes: plans, workers, the journal that lets them resume, and their statistics."""
+"""Studies and sweeps: their plans, the journal that lets them resume, and their statistics."""

@@ -1,4 +1,4 @@
-"""A study's folder. Each finished episode is appended to a journal at once, so a kill loses only those in flight."""
+"""The lock and the journal of a study folder. A kill loses only the episodes that are still running."""
 
 import json
 from collections.abc import Iterator
@@ -12,14 +12,19 @@ from filelock import FileLock, Timeout
 
 from jaywalk.core.errors import InputError, writing
 from jaywalk.experiments.executors.tasks import Row
-from jaywalk.results.folders import FORMAT, replace_file, to_json
+from jaywalk.results.folders import replace_file, to_json
+from jaywalk.results.manifests import FORMAT
 
-PLAN, JOURNAL, EPISODES = "plan.json", "journal.jsonl", "episodes.parquet"
+PLAN, JOURNAL = "plan.json", "journal.jsonl"
+EPISODES = "episodes"
+"""The name of the table with a row for each episode."""
 _LOCK = ".lock"
 _CHUNK = 500
 
 
 class Journal:
+    """A file of JSON lines with a row for each episode that has ended. A line that a kill cut short is dropped."""
+
     def __init__(self, file: IO[bytes], episodes: int) -> None:
         self._file = file
         self.done = bytearray(episodes)
@@ -31,7 +36,7 @@ class Journal:
         file.truncate(whole)
 
     def _rows(self) -> Iterator[Row]:
-        """Up to the first line that a kill cut short."""
+        """Yield the rows up to the first incomplete line."""
         self._file.seek(0)
         for line in self._file:
             if not line.endswith(b"}\n"):
@@ -42,11 +47,13 @@ class Journal:
                 return
 
     def add(self, row: Row) -> None:
+        """Append a row, and flush it to the file."""
         self._file.write(json.dumps(row).encode() + b"\n")
         self._file.flush()
 
     def table(self) -> pl.DataFrame:
-        """Read in chunks, since rows take far more memory as dictionaries than as columns."""
+        """Return the latest row of each episode, in the order of the plan."""
+        # Rows take far more memory as dictionaries than as columns, so they are converted in chunks.
         rows, chunks = self._rows(), []
         while chunk := list(islice(rows, _CHUNK)):
             chunks.append(pl.DataFrame(chunk, infer_schema_length=None))
@@ -57,7 +64,7 @@ class Journal:
 
 @contextmanager
 def claim(folder: Path, described: dict[str, Any]) -> Iterator[None]:
-    """Hold a folder that is empty or belongs to this very plan."""
+    """Lock a study folder. Raise `InputError` unless it is empty or was started with the same description."""
     plan = {"format": FORMAT, **described}
     with writing(folder, "Finished episodes are kept."):
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,10 +1,7 @@
-"""What a study will run: members x seeds x arms, numbered so that any worker can find any episode."""
+"""What a study runs: suite items x seeds x arms, numbered so that any worker can find any episode."""
 
-import hashlib
-import inspect
 import json
 import logging
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,59 +9,58 @@ from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 from typing import Any, Self
-from uuid import uuid4
 
-import cloudpickle
-
-from jaywalk.core.errors import InputError, suggestion
+from jaywalk.core.errors import InputError
 from jaywalk.core.hashes import file_hash
 from jaywalk.experiments.executors.shipping import installation
 from jaywalk.experiments.executors.tasks import EpisodeTask, Row
+from jaywalk.experiments.studies.fingerprints import component_hash, pickle_hash, short_hash
 from jaywalk.loop.episodes import EpisodeSpec
 from jaywalk.loop.faults import FaultInjector
 from jaywalk.metrics.safety import Harm, fatality_risk
-from jaywalk.perception.camera.networks import weights_file
 from jaywalk.results.runs import detection_source
 from jaywalk.scenarios.logical import Source
 from jaywalk.scenarios.schema import Scenario
-from jaywalk.scenarios.suites import SuiteItem, gather, grid
+from jaywalk.scenarios.suites import SuiteItem, check_parameters, gather, grid
 from jaywalk.sim.backends import carla_address, open_simulator, world_of
-from jaywalk.stack.components import ComponentSpec, own_files
+from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 from jaywalk.stack.fault_specs import Fault
 
 MAX_EPISODES = 5_000_000
-_USUAL_SEEDS = 20
+_DEFAULT_SEEDS = 20
 _NO_EFFECT: dict[str, Any] = {"road": {"file"}, "notes": True, "description": True}
-
-
-def several(choice: Any) -> Sequence[Any]:
-    return choice if isinstance(choice, list | tuple) else [choice]
 
 
 @dataclass(frozen=True)
 class Arm:
-    """One of the things compared. Every arm meets the same members and seeds."""
+    """One of the configurations that a study compares. Every arm runs the same suite items and seeds."""
 
     label: str
+    """Its name in tables, which is unique within the plan."""
     stack: Stack
+    """The stack, with the swept faults injected."""
     agent: ComponentSpec
     settings: dict[str, Any]
+    """The values that it gives to scenario parameters."""
     doses: dict[str, float]
+    """The dose of each swept fault."""
     world: str
     """Which simulator, as `world_of` names it."""
 
 
 @dataclass(frozen=True)
 class Plan:
+    """The episodes of a study, numbered from 0. The arm varies fastest, then the suite item, and then the seed."""
+
     name: str
     items: list[SuiteItem]
     seeds: range
     arms: list[Arm]
     addresses: list[str]
-    """Of the simulators. Several servers may serve one world."""
+    """The simulators' addresses. Several servers may serve one world."""
     measure: str | None
-    """What to attribute, if anything."""
+    """The measure to attribute to the stages, or None for no attribution."""
     harm: Harm
 
     @classmethod
@@ -82,37 +78,44 @@ class Plan:
         measure: str | None = None,
         harm: Harm = fatality_risk,
     ) -> Self:
-        """Without a count of `seeds`, it takes the suite's, or else 20."""
+        """Plan an arm for each combination of stack, agent, listed setting, dose and kind of simulator.
+
+        Without a number of `seeds`, the plan takes the suite's, or else 20.
+        """
         arms, suite = _make_arms(stacks, agents, settings, doses or {}, addresses), gather(targets, settings)
-        count = (suite.seeds or _USUAL_SEEDS) if seeds is None else seeds
+        count = (suite.seeds or _DEFAULT_SEEDS) if seeds is None else seeds
         return cls(suite.name, suite.items, range(first_seed, first_seed + count), arms, [*addresses], measure, harm)
 
     def __len__(self) -> int:
         return len(self.items) * len(self.seeds) * len(self.arms)
 
     def locate(self, episode: int) -> tuple[int, int, Arm]:
-        """The member's index, the seed and the arm."""
+        """Return the index of an episode's suite item, its seed and its arm."""
         rest, arm = divmod(episode, len(self.arms))
-        seed, suite_item = divmod(rest, len(self.items))
-        return suite_item, self.seeds[seed], self.arms[arm]
+        seed, item = divmod(rest, len(self.items))
+        return item, self.seeds[seed], self.arms[arm]
 
     def servers(self, world: str) -> list[str]:
+        """Return the addresses of the simulators that serve a world."""
         return [address for address in self.addresses if world_of(address) == world]
 
     def suite_item(self, episode: int) -> SuiteItem:
+        """Return an episode's suite item, with its arm's settings applied."""
         index, _, arm = self.locate(episode)
         return self.items[index].given(arm.settings)
 
     def spec(self, episode: int) -> EpisodeSpec:
-        suite_item, (_, seed, arm) = self.suite_item(episode), self.locate(episode)
-        return EpisodeSpec(suite_item.logical.case(seed, suite_item.settings), arm.stack, arm.agent)
+        """Return an episode's scenario, stack and agent, ready to run in this process."""
+        item, (_, seed, arm) = self.suite_item(episode), self.locate(episode)
+        return EpisodeSpec(item.logical.case(seed, item.settings), arm.stack, arm.agent)
 
     def heading(self, episode: int) -> Row:
-        suite_item, seed, arm = self.locate(episode)
+        """Return the columns of an episode's row that are known before it runs."""
+        item, seed, arm = self.locate(episode)
         return {
             "episode": episode,
-            "member": suite_item,
-            "scenario": self.items[suite_item].logical.name,
+            "member": item,
+            "scenario": self.items[item].logical.name,
             "seed": seed,
             "arm": arm.label,
             "stack": arm.stack.name,
@@ -122,20 +125,19 @@ class Plan:
             **arm.doses,
         }
 
-    def order(self, episode: int) -> EpisodeTask:
-        suite_item, heading = self.suite_item(episode), self.heading(episode)
-        scenario, parameters = suite_item.logical.resolve(heading["seed"], suite_item.settings)
+    def task(self, episode: int) -> EpisodeTask:
+        """Return an episode as a task for a worker."""
+        item, heading = self.suite_item(episode), self.heading(episode)
+        scenario, parameters = item.logical.resolve(heading["seed"], item.settings)
         return EpisodeTask(heading | {"case": case_hash(scenario)}, episode % len(self.arms), scenario, parameters)
 
     def check(self) -> None:
-        """Raise now what every episode of some member or arm would raise."""
+        """Raise at once any error that every episode of some suite item or arm would raise."""
         if not 0 < len(self) <= MAX_EPISODES:
             raise InputError(f"a study has 1 to {MAX_EPISODES:,} episodes, and this one would have {len(self):,}.")
         for address in self.addresses:
             open_simulator(address)
-        known = {name for suite_item in self.items for name in suite_item.logical.parameters}
-        for name in self.arms[0].settings.keys() - known:
-            raise InputError(f"{self.name} has no parameter '{name}'. {suggestion(name, known)}")
+        check_parameters(self.name, self.items, self.arms[0].settings)
         if len(self.seeds) > 1 and any(scenario.seed is not None for scenario in self.first_scenarios):
             logging.getLogger("jaywalk").warning("A scenario fixes its own seed, so more seeds only repeat it.")
         for note in dict.fromkeys(note for scenario in self.first_scenarios for note in scenario.notes):
@@ -143,7 +145,7 @@ class Plan:
 
     @cached_property
     def first_scenarios(self) -> list[Scenario]:
-        """Of each member and arm, with the first seed."""
+        """The scenario of each suite item and arm, with the first seed."""
         scenarios = []
         for episode in range(len(self.items) * len(self.arms)):
             spec = self.spec(episode)
@@ -152,8 +154,8 @@ class Plan:
         return scenarios
 
     def describe(self) -> dict[str, Any]:
-        """All that decides the results, so that a study resumes only itself."""
-        families = {id(suite_item.logical): suite_item.logical for suite_item in self.items}
+        """Return all that decides the results, as JSON. Only a plan with the same description resumes a folder."""
+        logicals = {id(item.logical): item.logical for item in self.items}
         components = {
             id(component): component for arm in self.arms for component in (*arm.stack.components.values(), arm.agent)
         }
@@ -163,12 +165,12 @@ class Plan:
             "installation": installation(),
             "scenarios": [
                 {"name": f.name, "parameters": {n: p.model_dump() for n, p in f.parameters.items()}, **f.document.data}
-                for f in families.values()
+                for f in logicals.values()
             ],
             "maps": sorted(map(file_hash, {Path(s.road.file) for s in self.first_scenarios if s.road.file})),
             # An imported file's catalogs show only here.
-            "cases": _hash("".join(map(case_hash, self.first_scenarios)).encode()),
-            "members": [{"scenario": suite_item.logical.name, "set": suite_item.settings} for suite_item in self.items],
+            "cases": short_hash("".join(map(case_hash, self.first_scenarios)).encode()),
+            "members": [{"scenario": item.logical.name, "set": item.settings} for item in self.items],
             "seeds": {"first": self.seeds.start, "count": len(self.seeds)},
             "arms": [
                 {"label": arm.label, "stack": arm.stack.describe(), "agent": arm.agent.describe(), "set": arm.settings}
@@ -176,60 +178,21 @@ class Plan:
             ],
             "simulators": [arm.world for arm in self.arms],
             "measure": self.measure,
-            "harm": _pickled(self.harm),
-            "code": sorted({_fingerprint(component) for component in components.values()} - {""}),
+            "harm": pickle_hash(self.harm),
+            "code": sorted({component_hash(component) for component in components.values()} - {""}),
         }
         plain: dict[str, Any] = json.loads(json.dumps(described, default=str))
         return plain
 
 
-def _hash(content: bytes) -> str:
-    return hashlib.blake2b(content, digest_size=8).hexdigest()
-
-
 def case_hash(scenario: Scenario) -> str:
-    """Of all that decides what happens. Defaults are left out, so that a new key in the format changes no hash."""
-    return _hash(scenario.model_dump_json(exclude=_NO_EFFECT, exclude_defaults=True).encode())
+    """Hash all that decides what happens in a scenario. Defaults are left out, so a new key changes no hash."""
+    return short_hash(scenario.model_dump_json(exclude=_NO_EFFECT, exclude_defaults=True).encode())
 
 
 def plan_hash(described: dict[str, Any]) -> str:
-    return _hash(json.dumps(described, sort_keys=True).encode())
-
-
-def _pickled(value: Any) -> str:
-    """What cannot be compared counts as new each time."""
-    try:
-        return _hash(cloudpickle.dumps(value))
-    except Exception:
-        return uuid4().hex
-
-
-def _fingerprint(component: ComponentSpec) -> str:
-    """Of its weights, a user's source file with the modules loaded from beside it, and an object's state."""
-    marks = [file_hash(path) for path in map(Path, own_files(component.options).values()) if path.is_file()]
-    if component.capabilities.trusted and "weights" in component.options:
-        marks = [file_hash(weights_file(component.options["weights"]))]
-    if not component.capabilities.trusted:
-        function = getattr(component.source, "function", None)
-        cls = (
-            component.source
-            if inspect.isclass(component.source)
-            else function
-            if inspect.isfunction(function)
-            else type(component.source)
-        )
-        if own := getattr(sys.modules.get(cls.__module__), "__file__", None):
-            files = {
-                Path(file)
-                for module in list(sys.modules.values())
-                if (file := getattr(module, "__dict__", {}).get("__file__"))
-            }
-            marks += sorted(file_hash(file) for file in files if file.parent == Path(own).parent and file.is_file())
-        else:
-            marks.append(_pickled(cls))
-        if cls is not component.source:
-            marks.append(_pickled(getattr(component.source, "__dict__", component.source)))
-    return _hash("".join(marks).encode()) if marks else ""
+    """Hash a description that is plain JSON, such as the one from `Plan.describe`."""
+    return short_hash(json.dumps(described, sort_keys=True).encode())
 
 
 def _distinct(names: Iterable[str]) -> list[str]:
@@ -257,6 +220,6 @@ def _make_arms(
     for stack, agent, chosen, dose, world in product(stacks, agents, grid(settings), grid(doses), worlds):
         words = [stack.name, agent.name, *(f"{name}={chosen[name]}" for name in varied)]
         words += [f"{kind}={value:g}" for kind, value in dose.items()] + [world] * (len(worlds) > 1)
-        planted = stack.for_simulator(worlds[world]).with_faults(Fault.of(*each) for each in dose.items())
-        arms.append(Arm(", ".join(words), planted, agent, chosen, dose, world))
+        faulty = stack.for_simulator(worlds[world]).with_faults(Fault.of(*each) for each in dose.items())
+        arms.append(Arm(", ".join(words), faulty, agent, chosen, dose, world))
     return [replace(arm, label=label) for arm, label in zip(arms, _distinct(arm.label for arm in arms), strict=True)]

@@ -1,4 +1,4 @@
-"""Turns one episode into the results in its row of a study's table."""
+"""Runs one episode and scores it, for its row in a study's table."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -14,16 +14,19 @@ from jaywalk.sim.simulator import Simulator
 
 @dataclass(frozen=True)
 class Scoring:
+    """The function that a worker calls for each episode of a study."""
+
     harm: Harm
     measure: str | None = None
-    """What to attribute, if anything."""
+    """The measure to attribute to the stages, or None for no attribution."""
     errors: bool = True
     """Whether to measure each stage's error, which on `surrogate` takes longer than the episode."""
 
     def __call__(self, spec: EpisodeSpec, simulator: Simulator) -> Row:
+        """Run an episode, with its reruns if it is attributed, and return its result columns."""
         reruns = start_reruns(spec, simulator, self.measure) if self.measure else None
-        played = reruns.original if reruns else play(spec, simulator, perception=self.errors)
-        recording = played.recording
+        result = reruns.original if reruns else play(spec, simulator, perception=self.errors)
+        recording = result.recording
         row: Row = {"parameters": json.dumps(spec.case.parameters, ensure_ascii=False), "digest": recording.digest}
         row |= asdict(assess_safety(recording, self.harm))
         if self.errors:
@@ -31,9 +34,13 @@ class Scoring:
         if spec.case.name.startswith("ncap/"):
             row["best_impact_speed"] = best_impact_speed(spec, actor=0)
         if reruns and self.measure:
-            split = attribute(reruns, choose_measure(self.measure, self.harm))
-            row |= {"attributed": split.harm, "cause": split.cause, "drift": reruns.drift()}
-            row |= {"causes": " or ".join("+".join(stages) for stages in split.causes)}
-            row |= flatten(split.shares | {"occlusion": split.occlusion, "residual": split.residual}, "share_")
-            row |= {f"interaction_{first}_{second}": value for (first, second), value in split.interactions.items()}
-        return row | {"loop_seconds": played.timing.loop_seconds}
+            attribution = attribute(reruns, choose_measure(self.measure, self.harm))
+            row |= {"attributed": attribution.harm, "cause": attribution.cause, "drift": reruns.drift()}
+            row |= {"causes": " or ".join("+".join(stages) for stages in attribution.causes)}
+            row |= flatten(
+                attribution.shares | {"occlusion": attribution.occlusion, "residual": attribution.residual}, "share_"
+            )
+            row |= {
+                f"interaction_{first}_{second}": value for (first, second), value in attribution.interactions.items()
+            }
+        return row | {"loop_seconds": result.timing.loop_seconds}

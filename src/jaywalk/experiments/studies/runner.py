@@ -1,4 +1,4 @@
-"""Runs a plan into a folder, or takes it up where it was left."""
+"""Runs a plan into a study folder, and resumes one that was interrupted."""
 
 import logging
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from jaywalk.core.errors import InputError, JaywalkError
+from jaywalk.experiments.execution import Execution
 from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.executors.tasks import EpisodeTask, Job, Row
 from jaywalk.experiments.studies.journal import EPISODES, JOURNAL, Journal, claim
@@ -18,16 +19,8 @@ from jaywalk.experiments.studies.plan import Plan, plan_hash
 from jaywalk.experiments.studies.rows import Scoring
 from jaywalk.experiments.studies.summary import Study
 from jaywalk.loop.episodes import EpisodeSpec
-from jaywalk.results.folders import (
-    MANIFEST,
-    free_name,
-    manifest,
-    read_manifest,
-    replace_file,
-    safe_name,
-    to_json,
-    write_table,
-)
+from jaywalk.results.folders import MANIFEST, free_name, safe_name
+from jaywalk.results.manifests import read_manifest, write_report, write_result
 from jaywalk.sim.simulator import Simulator
 
 _log = logging.getLogger("jaywalk")
@@ -35,7 +28,7 @@ _log = logging.getLogger("jaywalk")
 
 @contextmanager
 def progress_bar(shown: bool, total: int, done: int = 0, title: str = "Episodes") -> Iterator[Callable[[], None]]:
-    """Yields a call that counts one more."""
+    """Show a progress bar on standard error, and yield a function that advances it by one."""
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), disable=not shown, refresh_per_second=2) as bar:
         task = bar.add_task(title, total=total, completed=done)
@@ -49,21 +42,24 @@ def run_episodes(
     score: Callable[[EpisodeSpec, Simulator], Row],
     executor_config: ExecutorConfig,
 ) -> Generator[Row]:
-    """A row for each of about `count` episodes of one world, in no fixed order."""
+    """Run episodes of a plan on workers, and yield a row for each, in no fixed order.
+
+    The episodes must all belong to one world. `count` is about how many there are, and limits the number of workers.
+    """
     if (first := next(rest := iter(episodes), -1)) < 0:
         return
     failed: list[Row] = []
 
-    def orders() -> Iterator[EpisodeTask]:
+    def tasks() -> Iterator[EpisodeTask]:
         for episode in chain([first], rest):
             try:
-                yield plan.order(episode)
+                yield plan.task(episode)
             except JaywalkError as error:
                 failed.append(plan.heading(episode) | {"error": str(error)})
 
     job = Job([(arm.stack, arm.agent) for arm in plan.arms], score)
     with executor_config.executor(job, count, plan.servers(plan.locate(first)[2].world)) as executor:
-        yield from executor.run(orders())
+        yield from executor.run(tasks())
     yield from failed
 
 
@@ -71,41 +67,43 @@ def _is_finished(folder: Path) -> bool:
     return (folder / MANIFEST).exists() and not (folder / JOURNAL).exists()
 
 
-def run_study(
-    plan: Plan, out: Path | None, executor_config: ExecutorConfig, progress: bool, finish: Callable[[Study], None]
-) -> Study:
-    """`finish` adds files such as the report, before the manifest marks the folder as whole."""
+def run_study(plan: Plan, execution: Execution, page: Callable[[Study], str]) -> Study:
+    """Run the episodes of a plan that its folder does not hold yet. `page` makes the report's HTML."""
     plan.check()
-    executor_config.check(plan.addresses)
+    execution.executor_config.check(plan.addresses)
     described = plan.describe()
-    # The same command resumes an unfinished folder, and later starts afresh.
-    out = out or free_name(Path("runs"), f"study-{safe_name(plan.name)[:60]}-{plan_hash(described)[:6]}", _is_finished)
+    # The same command resumes an unfinished folder, and starts a new one once that is finished.
+    name = f"study-{safe_name(plan.name)[:60]}-{plan_hash(described)[:6]}"
+    out = execution.out or free_name(Path("runs"), name, _is_finished)
     with claim(out, described):
-        if _is_finished(out):
+        if was_finished := _is_finished(out):
             _log.warning("%s already holds this study, finished. These are its stored results.", out)
             study = load_study(out)
-            finish(study)
-            return study
-        with (out / JOURNAL).open("a+b") as file:
-            journal = Journal(file, len(plan))
-            _fill(journal, plan, executor_config, progress)
-            study = Study.of(plan.name, plan.measure, journal.table(), out)
-        write_table(out / EPISODES, study.episodes)
-        finish(study)
-        summary = {name: value for name, value in study.as_json().items() if name != "out"}
-        replace_file(out / MANIFEST, to_json(manifest("study", **summary)).encode())
-        if not study.failed:
-            (out / JOURNAL).unlink()
+        else:
+            with (out / JOURNAL).open("a+b") as file:
+                journal = Journal(file, len(plan))
+                _run_missing(journal, plan, execution)
+                study = Study.of(plan.name, plan.measure, journal.table(), out)
+        if execution.csv:
+            study.to_csv(out / f"{EPISODES}.csv")
+        report = page(study) if execution.report else None
+        if was_finished:
+            write_report(out, report)
+        else:
+            write_result(out, "study", study.as_json(), tables={EPISODES: study.episodes}, report=report)
+            if not study.failed:
+                (out / JOURNAL).unlink()
     return study
 
 
-def _fill(journal: Journal, plan: Plan, executor_config: ExecutorConfig, progress: bool) -> None:
+def _run_missing(journal: Journal, plan: Plan, execution: Execution) -> None:
     left, score = journal.done.count(0), Scoring(plan.harm, plan.measure)
     if left < len(plan):
         _log.warning("Resuming: %d of %d episodes are done.", len(plan) - left, len(plan))
-    with progress_bar(progress, len(plan), len(plan) - left) as advance:
+    with progress_bar(execution.progress, len(plan), len(plan) - left) as advance:
         for world in dict.fromkeys(arm.world for arm in plan.arms):
-            with closing(run_episodes(plan, _missing(journal, plan, world), left, score, executor_config)) as rows:
+            missing = _missing(journal, plan, world)
+            with closing(run_episodes(plan, missing, left, score, execution.executor_config)) as rows:
                 for row in rows:
                     journal.add(row)
                     advance()
@@ -116,8 +114,10 @@ def _missing(journal: Journal, plan: Plan, world: str) -> Iterator[int]:
 
 
 def load_study(folder: Path) -> Study:
+    """Open a study folder. No code that it names is loaded."""
     content = read_manifest(folder, "study")
     try:
-        return Study.of(content["name"], content["measure"], pl.read_parquet(folder / EPISODES, glob=False), folder)
+        episodes = pl.read_parquet(folder / f"{EPISODES}.parquet", glob=False)
+        return Study.of(content["name"], content["measure"], episodes, folder)
     except (KeyError, OSError, pl.exceptions.PolarsError) as error:
         raise InputError(f"{folder} is damaged: {error}") from None

@@ -1,4 +1,4 @@
-"""Rates and means with their intervals. Episodes are the unit, never frames."""
+"""Rates and means with their confidence intervals. The unit of sampling is the episode, never the frame."""
 
 import math
 from dataclasses import dataclass
@@ -16,13 +16,18 @@ _RESAMPLES = 2000
 
 @dataclass(frozen=True)
 class Rate:
-    """With its exact (Clopper-Pearson) interval."""
+    """A proportion of episodes, with its exact (Clopper-Pearson) 95 % confidence interval."""
 
     value: float | None
+    """`count / total`, or None if there are no episodes."""
     low: float
+    """The lower end of the interval."""
     high: float
+    """The upper end of the interval."""
     count: int
+    """The number of episodes with the event."""
     total: int
+    """The number of episodes."""
 
     def __str__(self) -> str:
         return (
@@ -34,12 +39,16 @@ class Rate:
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean over the episodes in which it is defined, with a bootstrap interval unless they are all equal."""
+    """A mean over the episodes in which it is defined, with its 95 % confidence interval."""
 
     value: float | None
+    """The mean, or None if no episode defines it."""
     low: float | None
+    """The lower end of the interval, or None if there is none, as when a bootstrap finds all values equal."""
     high: float | None
+    """The upper end of the interval, or None if there is none."""
     episodes: int
+    """The number of episodes that define the value."""
 
     def __format__(self, style: str) -> str:
         if self.value is None:
@@ -49,30 +58,36 @@ class Estimate:
 
 
 def upper_bound(count: int, total: int, confidence: float) -> float:
-    """One-sided, for a rate."""
+    """Return the exact one-sided upper confidence bound on a rate, from `count` events in `total` episodes."""
     return 1.0 if count == total else float(stats.beta.ppf(confidence, count + 1, total - count))
 
 
 def check_limit(limit: float, confidence: float) -> None:
+    """Raise `InputError` unless a limit on a rate and a confidence level are in range."""
     if not (0 < limit < 1 and 0.5 <= confidence < 1):
         raise InputError(
-            f"the limit lies between 0 and 1, and the confidence from 0.5 to 1; not {limit} and {confidence}."
+            f"the limit must lie between 0 and 1 and the confidence from 0.5 to 1, "
+            f"but they are {limit} and {confidence}."
         )
 
 
 def episodes_needed(limit: float, confidence: float) -> int:
-    """To show that a rate is under a limit, if none of them fails."""
+    """Return how many episodes without a failure it takes to show that a rate is under a limit."""
     return math.ceil(math.log(1 - confidence) / math.log1p(-limit) - 1e-9)
 
 
 def rate(flags: Array) -> Rate:
+    """Return the proportion of (N,) flags that are not zero."""
     count, total, one_sided = int(np.count_nonzero(flags)), len(flags), (1 + CONFIDENCE) / 2
     low, high = 1 - upper_bound(total - count, total, one_sided), upper_bound(count, total, one_sided)
     return Rate(count / total if total else None, low, high, count, total)
 
 
 def estimate(values: Array) -> Estimate:
-    """NaN is left out. For a paired interval, pass the differences."""
+    """Return the mean of (N,) values with a percentile bootstrap interval. NaN is left out.
+
+    For a paired interval, pass the differences.
+    """
     known = values[~np.isnan(values)].astype(float)
     if not len(known) or not np.ptp(known):
         return Estimate(float(known[0]) if len(known) else None, None, None, len(known))
@@ -89,9 +104,10 @@ def estimate(values: Array) -> Estimate:
 
 
 def rate_difference(differences: Array) -> Estimate:
-    """From paired differences of -1, 0 or 1. No differing pair still leaves an interval, as a bootstrap would not.
+    """Return the difference of two rates, from (N,) paired differences of -1, 0 or 1.
 
-    The exact intervals of the two kinds of differing pair are combined by Zou and Donner's (2008) method.
+    The exact intervals of the two kinds of discordant pair are combined by Zou and Donner's (2008) method. Unlike a
+    bootstrap, that gives an interval even if no pair differs.
     """
     known = differences[~np.isnan(differences)]
     more, fewer = rate(known > 0), rate(known < 0)
@@ -111,6 +127,7 @@ def rate_difference(differences: Array) -> Estimate:
 
 
 def rank_correlation(first: Array, second: Array) -> float | None:
+    """Return Spearman's correlation where both (N,) arrays are defined, or None if it is undefined."""
     known = ~np.isnan(first) & ~np.isnan(second)
     if known.sum() < 3 or not np.ptp(first[known]) or not np.ptp(second[known]):
         return None

@@ -1,4 +1,4 @@
-"""What a study found, from its table of episodes."""
+"""The results of a study, computed from its table of episodes."""
 
 import hashlib
 from dataclasses import asdict, dataclass, field
@@ -34,32 +34,54 @@ OPEN_LOOP_METRICS = ("detection_ap", "tracking_hota", "prediction_top1_ade")
 
 
 def numbers(table: pl.DataFrame, column: str) -> Floats:
-    """NaN where undefined. If every episode failed, the table has no result columns at all."""
+    """Return a column as (N,) floats, with NaN where it is undefined.
+
+    If every episode failed, the table has no result columns, and every value is NaN.
+    """
     return table[column].cast(pl.Float64).to_numpy() if column in table.columns else np.full(len(table), np.nan)
 
 
 @dataclass(frozen=True)
 class ArmSummary:
+    """The results of one arm of a study. Rates and means are over its finished episodes."""
+
     label: str
+    """The arm's name: its stack, its agent, and whatever else the study varied."""
     stack: str
+    """The name of the stack."""
     agent: str
+    """The name of the agent."""
     finished: int
+    """The number of episodes that ran to their end, with or without a collision."""
     failed: int
+    """The number of episodes that an error stopped."""
     collision_rate: Rate
+    """The proportion of episodes with a collision."""
     at_fault_rate: Rate
+    """The proportion of episodes with a collision that was the ego's fault."""
     unfinished_rate: Rate
-    """Episodes that timed out or left the road. They are no success."""
+    """The proportion of episodes that timed out or left the road. They do not count as successes."""
     needless_brake_rate: Rate
+    """The proportion of episodes with at least one needless hard brake."""
     harm: Estimate
+    """The mean harm, in which an episode without a collision counts as 0."""
     time_lost: Estimate
+    """The mean time lost against driving at the route's speed, s."""
     errors: dict[str, Estimate]
+    """The mean of each main perception and prediction metric, by the name of its column."""
     shares: dict[str, Estimate] | None
-    """By stage, then `occlusion` and `residual`. Each episode's reruns share its seed, so the intervals are paired."""
+    """The mean share of the measure for each stage, `occlusion` and `residual`, or None without attribution.
+
+    An episode's reruns share its seed, so the intervals are paired.
+    """
     interactions: dict[str, Estimate] | None
+    """The mean interaction of each pair of stages, such as `detection+latency`, or None without attribution."""
     causes: dict[str, int] | None
+    """The number of episodes with each cause, or None without attribution."""
 
     @classmethod
     def of(cls, rows: pl.DataFrame) -> Self:
+        """Summarize the rows of one arm."""
         done = rows.filter(pl.col("error").is_null())
         attributed = "cause" in done.columns
         endings = done["ending"].is_in(["timeout", "off_road"]).to_numpy() if len(done) else np.empty(0)
@@ -87,18 +109,27 @@ class ArmSummary:
 
 @dataclass(frozen=True)
 class Comparison:
-    """An arm less another, on the scenarios and seeds that both finished."""
+    """The paired difference between two arms, on the scenarios and seeds that both finished.
+
+    Each value is the arm `label` minus the arm `against`.
+    """
 
     label: str
+    """The label of the arm that is compared."""
     against: str
+    """The label of the arm that it is compared with."""
     collisions: Estimate
+    """The difference in the collision rate."""
     harm: Estimate
+    """The difference in mean harm."""
     time_lost: Estimate
+    """The difference in mean time lost, s."""
     needless_brakes: Estimate
-    """The share of episodes with one."""
+    """The difference in the proportion of episodes with a needless brake."""
 
     @classmethod
     def of(cls, arm: pl.DataFrame, other: pl.DataFrame) -> Self:
+        """Compare the rows of two arms, which must be in the same order."""
         collided, harm, lost = (numbers(arm, name) - numbers(other, name) for name in ("collided", "harm", "time_lost"))
         needless = np.sign(numbers(arm, "needless_brakes")) - np.sign(numbers(other, "needless_brakes"))
         differences = rate_difference(collided), estimate(harm), estimate(lost), rate_difference(needless)
@@ -106,38 +137,52 @@ class Comparison:
 
 
 def _perception_losses(arms: list[pl.DataFrame]) -> list[Comparison]:
-    """Each arm less the one that differs from it only in having the `ideal` stack."""
+    """Compare each arm with the one that differs from it only in having the `ideal` stack."""
     by_label = {arm["arm"][0]: arm for arm in arms}
-    twins = ((arm, "ideal" + label.removeprefix(arm["stack"][0])) for label, arm in by_label.items())
-    return [Comparison.of(arm, by_label[twin]) for arm, twin in twins if twin in by_label and by_label[twin] is not arm]
+    pairs = ((arm, by_label.get("ideal" + label.removeprefix(arm["stack"][0]))) for label, arm in by_label.items())
+    return [Comparison.of(arm, ideal) for arm, ideal in pairs if ideal is not None and ideal is not arm]
 
 
 @dataclass(frozen=True)
 class Study:
+    """The results of a study: a summary of each arm, paired comparisons, and a row for each episode."""
+
     name: str
+    """The names of the scenarios and suites, joined by `+`."""
     simulator: str
+    """The simulator, or the simulators, that ran the episodes."""
     measure: str | None
+    """The measure that was attributed to the stages, or None without attribution."""
     planned: int
+    """The number of episodes in the plan, which is `finished + failed`."""
     finished: int
+    """The number of episodes that ran to their end, with or without a collision."""
     failed: int
+    """The number of episodes that an error stopped."""
     collision_rate: Rate
+    """The proportion of finished episodes with a collision, over all arms."""
     digest: str
+    """A hash of all the episodes' digests, in the order of the plan."""
     arms: list[ArmSummary]
+    """The results of each arm."""
     comparisons: list[Comparison]
-    """With the first arm."""
+    """The difference of each later arm from the first."""
     perception_losses: list[Comparison]
-    """With the same agent on `ideal`, if the study has that stack."""
+    """The difference of each arm from the same agent on the `ideal` stack, if the study has that stack."""
     harm_correlation: dict[str, float | None]
-    """Spearman's, between each open-loop metric and harm, over all finished episodes."""
+    """Spearman's correlation between each open-loop metric and harm, over all finished episodes."""
     scores: list[Scorecard]
+    """The scorecards of the test protocols, such as Euro NCAP's, that the scenarios belong to."""
     failures: list[str]
-    """The first few different messages."""
+    """The first five distinct error messages of the failed episodes."""
     out: Path
+    """The study's folder."""
     episodes: pl.DataFrame = field(repr=False)
-    """One row for each planned episode."""
+    """The table with a row for each planned episode."""
 
     @classmethod
     def of(cls, name: str, measure: str | None, episodes: pl.DataFrame, out: Path) -> Self:
+        """Summarize a table with a row for each planned episode."""
         arms = episodes.partition_by("arm", maintain_order=True)
         done = episodes.filter(pl.col("error").is_null())
         digest = hashlib.blake2b(digest_size=16)
@@ -164,7 +209,11 @@ class Study:
         )
 
     def side_by_side(self) -> pl.DataFrame:
-        """For each case and arm, each simulator's collisions, finished episodes, mean harm and mean least gap."""
+        """Return a table that compares the simulators.
+
+        For each suite item, arm and simulator, it has the collisions, the finished episodes, the mean harm and the
+        mean of the smallest gap.
+        """
         done = self.episodes.filter(pl.col("error").is_null())
         arm = pl.col("arm").str.strip_suffix(", " + pl.col("simulator"))
         return done.group_by("member", "scenario", arm, "simulator", maintain_order=True).agg(
@@ -172,7 +221,10 @@ class Study:
         )
 
     def by_scenario(self) -> pl.DataFrame:
-        """For each scenario and arm: finished episodes, those with a collision or a needless brake, and mean harm."""
+        """Return a table with a row for each scenario and arm.
+
+        It has the finished episodes, those with a collision, those with a needless brake, and the mean harm.
+        """
         return (
             self.episodes.filter(pl.col("error").is_null())
             .group_by("scenario", "arm", maintain_order=True)
@@ -184,11 +236,12 @@ class Study:
         )
 
     def worst(self, count: int) -> pl.DataFrame:
-        """The episodes with most harm."""
+        """Return the rows of the `count` episodes with most harm. Episodes without harm are left out."""
         harm = np.nan_to_num(numbers(self.episodes, "harm"))
         return self.episodes[[int(row) for row in np.argsort(-harm, kind="stable")[:count] if harm[row] > 0]]
 
     def as_json(self) -> dict[str, Any]:
+        """Return what `jaywalk study --json` prints."""
         return {name: value for name, value in vars(self).items() if name != "episodes"} | {
             "collision_rate": asdict(self.collision_rate),
             "arms": [asdict(arm) for arm in self.arms],
@@ -199,7 +252,7 @@ class Study:
         }
 
     def to_csv(self, path: str | Path) -> None:
-        """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+        """Write the episodes as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
         self.episodes.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1")).write_csv(
             path, include_bom=True
         )

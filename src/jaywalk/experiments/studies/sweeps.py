@@ -1,4 +1,4 @@
-"""Harm against the dose of a fault, and the error budget: how much of it a stack can take."""
+"""Harm against the dose of a fault, and the error budget: the largest dose that a stack tolerates."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -17,7 +17,10 @@ MAX_DOSES = 200
 
 
 def parse_doses(kind: str, doses: str | Sequence[float]) -> list[float]:
-    """FROM:TO:STEP includes TO if a step lands on it. Decimals keep 0.1 + 0.2 from missing 0.3."""
+    """Return the sorted doses of a kind of fault, from a list or from FROM:TO:STEP.
+
+    TO is included if a step lands on it. The steps are added as decimals, so 0.1 + 0.2 does land on 0.3.
+    """
     if not isinstance(doses, str):
         return sorted({Fault.of(kind, dose).value for dose in doses})
     try:
@@ -33,70 +36,97 @@ def parse_doses(kind: str, doses: str | Sequence[float]) -> list[float]:
 
 
 def severity(kind: str, dose: float) -> float:
+    """Return how far a dose is from having no effect, which is at 1 for a scale and at 0 otherwise."""
     return round(abs(dose - (kind == "prediction.speed_scale")), 12)
 
 
 @dataclass(frozen=True)
 class Point:
+    """The results of a sweep at one dose, or at one pair of doses."""
+
     dose: float
-    """Of the first fault."""
+    """The dose of the first swept fault."""
     doses: dict[str, float]
+    """The dose of each swept fault."""
     collision_rate: Rate
+    """The proportion of finished episodes with a collision."""
     upper_bound: float
-    """On the collision rate: one-sided, at the sweep's confidence. Failed and timed-out episodes count too."""
+    """The one-sided upper bound on the collision rate, at the sweep's confidence.
+
+    Episodes that failed, timed out or left the road count as collisions here.
+    """
     harm: Estimate
+    """The mean harm."""
     time_lost: Estimate
+    """The mean time lost, s."""
     needless_brake_rate: Rate
+    """The proportion of finished episodes with at least one needless hard brake."""
     unfinished_rate: Rate
+    """The proportion of finished episodes that timed out or left the road."""
 
 
 @dataclass(frozen=True)
 class Sweep:
+    """The results of a sweep: the outcome at each dose, and the error budget of each fault."""
+
     faults: list[str]
+    """The kinds of the one or two swept faults."""
     points: list[Point]
+    """The results at each dose, or at each pair of doses."""
     limit: float
+    """The collision rate that a budget must stay under."""
     confidence: float
+    """The confidence with which it must do so."""
     budgets: dict[str, float | None]
-    """For each fault, with the other at its mildest: the largest dose that, with every milder one, keeps the limit."""
+    """For each fault, the strongest dose that keeps the limit, as do all milder ones; None if there is none.
+
+    The other fault is held at its mildest dose.
+    """
     study: Study = field(repr=False)
+    """The underlying study, which has an arm for each point."""
 
     @classmethod
     def of(cls, plan: Plan, study: Study, limit: float, confidence: float) -> Self:
+        """Summarize a study that has an arm for each dose."""
         points = [
             Point(
                 next(iter(arm.doses.values())),
                 arm.doses,
-                found.collision_rate,
+                summary.collision_rate,
                 upper_bound(
-                    found.collision_rate.count + found.unfinished_rate.count + found.failed,
-                    found.finished + found.failed,
+                    summary.collision_rate.count + summary.unfinished_rate.count + summary.failed,
+                    summary.finished + summary.failed,
                     confidence,
                 ),
-                found.harm,
-                found.time_lost,
-                found.needless_brake_rate,
-                found.unfinished_rate,
+                summary.harm,
+                summary.time_lost,
+                summary.needless_brake_rate,
+                summary.unfinished_rate,
             )
-            for arm, found in zip(plan.arms, study.arms, strict=True)
+            for arm, summary in zip(plan.arms, study.arms, strict=True)
         ]
         faults = list(plan.arms[0].doses)
         return cls(faults, points, limit, confidence, {kind: _budget(points, kind, limit) for kind in faults}, study)
 
     @property
     def budget(self) -> float | None:
-        """Of the first fault. None if not even its mildest dose could be shown to keep the limit."""
+        """The budget of the first fault, or None if not even its mildest dose was shown to keep the limit."""
         return self.budgets[self.faults[0]]
 
     @property
     def episodes(self) -> pl.DataFrame:
+        """The table with a row for each planned episode, and a column for each swept fault."""
         return self.study.episodes
 
     def statements(self) -> list[str]:
+        """Return sentences that state each fault's budget, or why it has none."""
         goal = f"the collision rate under {100 * self.limit:g}% with {100 * self.confidence:g}% confidence"
         episodes = self.study.planned // len(self.points)
         needed = episodes_needed(self.limit, self.confidence)
         if episodes < needed:
-            return [f"No budget: it takes {needed} episodes a dose to show {goal}, not {episodes}. Raise --seeds."]
+            return [
+                f"No budget: it takes {needed} episodes for each dose to show {goal}, not {episodes}. Raise --seeds."
+            ]
         return [
             f"No budget for {kind}: even its mildest dose does not keep {goal}; time-outs count too."
             if dose is None
@@ -105,6 +135,7 @@ class Sweep:
         ]
 
     def as_json(self) -> dict[str, Any]:
+        """Return what `jaywalk sweep --json` prints."""
         counts = {
             name: getattr(self.study, name) for name in ("name", "simulator", "planned", "finished", "failed", "digest")
         }
@@ -117,14 +148,17 @@ class Sweep:
 
 
 def _budget(points: list[Point], kind: str, limit: float) -> float | None:
-    """Testing from the mildest dose and stopping at the first failure needs no correction for the number of tests."""
+    """Return a fault's budget by a fixed-sequence test.
+
+    Testing from the mildest dose and stopping at the first failure needs no correction for multiple comparisons.
+    """
 
     def others(point: Point) -> float:
         return sum(severity(other, dose) for other, dose in point.doses.items() if other != kind)
 
     line = [point for point in points if others(point) == min(map(others, points))]
-    broken = min(
+    first_over_limit = min(
         (severity(kind, point.doses[kind]) for point in line if point.upper_bound > limit), default=float("inf")
     )
-    kept = [point.doses[kind] for point in line if severity(kind, point.doses[kind]) < broken]
+    kept = [point.doses[kind] for point in line if severity(kind, point.doses[kind]) < first_over_limit]
     return max(kept, key=lambda dose: (severity(kind, dose), dose), default=None)

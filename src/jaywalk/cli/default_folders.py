@@ -25,8 +25,8 @@ def _is_taken(folder: Path) -> bool:
     return False
 
 
-def reserved(parent: Path, name: str) -> Path:
-    """A new folder. It is made at once, so that two commands which start together get two names."""
+def reserve_folder(parent: Path, name: str) -> Path:
+    """Return a new folder under `parent`. It is made at once, so two commands that start together get two names."""
     from jaywalk.results.folders import free_name
 
     with writing(parent):

@@ -1,0 +1,32 @@
+"""Finds installed distributions that overwrite each other's files.
+
+It reads package metadata only, and imports nothing else, because such a clash can break `import cv2`.
+"""
+
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
+
+_PROVIDERS = {
+    "cv2": ("opencv-python", "opencv-python-headless", "opencv-contrib-python", "opencv-contrib-python-headless"),
+    "ultralytics": ("ultralytics", "ultralytics-opencv-headless"),
+}
+"""By importable package, the distributions that each install their own copy of it."""
+_FIX = "Install jaywalk in a fresh virtual environment: uninstalling one of them also deletes the files of the other."
+
+
+def _installed(distributions: tuple[str, ...]) -> list[str]:
+    found = []
+    for name in distributions:
+        with suppress(PackageNotFoundError):
+            found.append(f"{name} {version(name)}")
+    return found
+
+
+def find_clashes() -> str | None:
+    """Return a message that names the clashing distributions and the fix, or None if there is no clash."""
+    clashes = [
+        f"{' and '.join(installed)} overwrite each other's files in {package}."
+        for package, distributions in _PROVIDERS.items()
+        if len(installed := _installed(distributions)) > 1
+    ]
+    return " ".join([*clashes, _FIX]) if clashes else None
