@@ -1,1 +1,1 @@
-"""Where it happens: simulators, actor behaviours and exact truth."""
+"""The simulators, the actors' behaviours and the ground truth."""

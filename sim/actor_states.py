@@ -71,14 +71,18 @@ class Prop(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Props(Rows):
-    """Static scenery, which is not a road user. The columns are as in `ActorStates`."""
+    """Static scenery, which is not a road user."""
 
     kind: Ints
     """(N,) `Prop`."""
     position: Floats
+    """(N, 3) centre of the box's bottom face, m, world frame."""
     heading: Floats
+    """(N,) rad, anticlockwise from x."""
     size: Floats
+    """(N, 3) length, width and height, m."""
     look: Ints
+    """(N,) seed of the appearance."""
 
     @classmethod
     def empty(cls) -> "Props":

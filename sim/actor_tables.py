@@ -38,7 +38,7 @@ STATE = record_type(
 `x` and `y` are the centre of its box, and `s` and `d` locate the point that follows its path. The path's table is given
 in the frame at `frame_x`, `frame_y` and `frame_heading`.
 
-An event that fires between two steps advances its actor to that moment, which is `elapsed` seconds into the step.
+An event that fires between two steps advances its actor to that time, which is `elapsed` seconds into the step.
 `speed_event` and `shift_event` are the events that control its speed and its lateral offset.
 
 `valid` is 0 in a spare row, and for an actor that a story has deleted or not yet added.

@@ -12,7 +12,7 @@ EMBEDDED = DEFAULT_SIMULATOR = "embedded"
 
 
 def carla_address(address: str) -> Address | None:
-    """None for the embedded simulator."""
+    """Parse the address of a CARLA server. Return None for the embedded simulator."""
     if address.lower() == EMBEDDED:
         return None
     if address.lower().partition(":")[0] != "carla":
@@ -21,13 +21,13 @@ def carla_address(address: str) -> Address | None:
 
 
 def world_of(address: str) -> str:
-    """The same for all addresses whose episodes are the same experiment: it leaves out which server runs them."""
+    """Return an address without its server, so that addresses which give the same episodes compare equal."""
     server = carla_address(address)
     return server.world if server else EMBEDDED
 
 
 def open_simulator(address: str = DEFAULT_SIMULATOR) -> "Simulator":
-    """It connects at its first reset, and must be closed."""
+    """Return the simulator at an address. It connects at its first reset, and must be closed."""
     if server := carla_address(address):
         from jaywalk.sim.carla.simulator import CarlaSimulator
 

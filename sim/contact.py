@@ -19,7 +19,7 @@ _STANDING = 0.1
 
 
 class Contact(NamedTuple):
-    """The moment at which the ego's box first touches an actor's."""
+    """The first touch of the ego's box and an actor's."""
 
     time: float
     """Time since the start of the episode, s."""
@@ -28,7 +28,7 @@ class Contact(NamedTuple):
     impact_speed: float
     """Closing speed along the ego's heading, m/s."""
     ego_speed: float
-    """The ego's speed at that moment, m/s."""
+    """The ego's speed at that time, m/s."""
     ahead: float
     """How far the centre of the actor's box was ahead of the ego's, m."""
     left: float

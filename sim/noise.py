@@ -13,14 +13,16 @@ _LONGEST_READ = 1 << 13
 
 @cache
 def normal_table() -> Floats32:
+    """Return the table of standard normal values."""
     return generator(0, "normal table").standard_normal(_STARTS + _LONGEST_READ, np.float32)
 
 
 @cache
 def uniform_table() -> Floats32:
+    """Return the table of values that are uniform in [0, 1)."""
     return generator(0, "uniform table").random(_STARTS + _LONGEST_READ, np.float32)
 
 
 def starts(key: int, count: int, step: int) -> Ints:
-    """(count,) places to start reading a table."""
+    """Return (count,) random indices at which to start reading a table in one step."""
     return (uniforms(key, np.arange(count), step) * _STARTS).astype(np.int64)

@@ -7,6 +7,7 @@ import numpy as np
 
 from jaywalk.core.arrays import Bools, Floats
 from jaywalk.core.geometry.boxes import box_gap
+from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.geometry.polyline import pose_at
 from jaywalk.core.jit import kernel, tight_kernel
 from jaywalk.core.randomness import stream, uniform, uniforms
@@ -45,7 +46,10 @@ _ON_KERB = np.isin(np.arange(len(Prop)), (Prop.BIN, Prop.BOLLARD, Prop.SIGN))
 
 @kernel
 def _along_pavement(line: Floats, half_width: float, in_town: bool, key: int, lane: int) -> Floats:
-    """(N, 7) x, y, heading, length, width, height and kind: lamps, then buildings, and furniture on both edges."""
+    """Return candidate props along a pavement: lamps, then buildings, then furniture on both edges.
+
+    The (N, 7) columns are x, y, heading, length, width, height and kind.
+    """
     rows, count = np.empty((int(line[-1, 2]) + 4, 7)), 0
     for row in range(4 if in_town else 1):
         s = -21.0 if row == 0 else 0.0
@@ -77,7 +81,7 @@ def _along_pavement(line: Floats, half_width: float, in_town: bool, key: int, la
 
 @lru_cache(maxsize=32)
 def _signal_posts(road: Road) -> Floats:
-    """One post for each signal, in the order of `Road.signals`, on the pavement nearest to its stop line."""
+    """Return one post for each of `Road.signals`, on the pavement nearest to its stop line."""
     pavements = [lane for lane in road.lanes if lane.kind == "pavement"]
     posts = np.empty((len(road.signals), 7))
     for post, signal in zip(posts, road.signals, strict=True):
@@ -90,7 +94,7 @@ def _signal_posts(road: Road) -> Floats:
 
 @kernel
 def _strip_boxes(line: Floats, width: float) -> Floats:
-    """(P - 1, 5) boxes that cover a strip along a polyline's table."""
+    """Return (P - 1, 5) ground boxes that cover a strip along a polyline's table."""
     boxes = np.empty((len(line) - 1, 5))
     for i in range(len(boxes)):
         dx, dy = line[i + 1, 0] - line[i, 0], line[i + 1, 1] - line[i, 1]
@@ -100,7 +104,7 @@ def _strip_boxes(line: Floats, width: float) -> Floats:
 
 @lru_cache(maxsize=32)
 def _kept_free(road: Road) -> Floats:
-    """(N, 5) boxes on the lanes, the middles of the pavements, and the zebra crossings."""
+    """Return (N, 5) ground boxes that cover the lanes, the middles of the pavements and the zebra crossings."""
     lanes = [
         _strip_boxes(lane.centre.table, lane.width * (0.35 if lane.kind == "pavement" else 1.0)) for lane in road.lanes
     ]
@@ -115,7 +119,7 @@ def _touches(box: Floats, others: Floats, counted: Bools) -> bool:
         limit = reach + (others[other, 3] + others[other, 4]) / 2
         if counted[other] and abs(box[0] - others[other, 0]) < limit and abs(box[1] - others[other, 1]) < limit:
             cos, sin = math.cos(others[other, 2]), math.sin(others[other, 2])
-            beside = abs((box[1] - others[other, 1]) * cos - (box[0] - others[other, 0]) * sin)
+            beside = abs(unrotate(box[0] - others[other, 0], box[1] - others[other, 1], cos, sin)[1])
             if beside < reach + others[other, 4] / 2 and box_gap(box, others[other]) <= 0.0:
                 return True
     return False
@@ -123,7 +127,7 @@ def _touches(box: Floats, others: Floats, counted: Bools) -> bool:
 
 @kernel
 def _fitting(footprints: Floats, forbidden: Floats) -> Bools:
-    """Which props touch neither a forbidden box nor an earlier prop that stays."""
+    """Return which props touch neither a forbidden box nor an earlier prop that is kept."""
     kept = np.zeros(len(footprints), np.bool_)
     everywhere = np.ones(len(forbidden), np.bool_)
     for prop in range(len(footprints)):
@@ -132,15 +136,16 @@ def _fitting(footprints: Floats, forbidden: Floats) -> Bools:
     return kept
 
 
-def way_of(role: PlacedActor) -> Floats:
-    """(N, 5) boxes that cover where an actor stands and goes."""
-    end, reach = min(role.end, role.path.length) if role.moves else role.start, role.size[0] / 2 + abs(role.centre[0])
-    way = role.path.between(role.start - reach, max(end, role.start) + reach)
-    return _strip_boxes(way.table, role.size[1] + 0.6)
+def way_of(actor: PlacedActor) -> Floats:
+    """Return (N, 5) ground boxes that cover an actor's position and its path, world frame."""
+    end = min(actor.end, actor.path.length) if actor.moves else actor.start
+    reach = actor.size[0] / 2 + abs(actor.centre[0])
+    way = actor.path.between(actor.start - reach, max(end, actor.start) + reach)
+    return _strip_boxes(way.table, actor.size[1] + 0.6)
 
 
 def place_props(instance: ScenarioInstance) -> Props:
-    """The props of an episode. Signal posts come first. No other prop stands on a lane or in an actor's way."""
+    """Return an episode's props, signal posts first. No other prop stands on a lane or in an actor's path."""
     road, key, in_town = instance.road, stream(instance.seed, "scenery"), instance.scenario.road.scenery == "town"
     rows = [
         _along_pavement(lane.centre.table, lane.width / 2, in_town, key, index)
@@ -151,7 +156,7 @@ def place_props(instance: ScenarioInstance) -> Props:
     props = props[np.argsort(props[:, 6] != _LAMP, kind="stable")]
     footprints = props[:, :5].copy()
     footprints[props[:, 6] == _TREE, 3:] = 0.5
-    ways = [way_of(role) for role in instance.actors if not role.keeps_to_lane]
+    ways = [way_of(actor) for actor in instance.actors if not actor.keeps_to_lane]
     kept = np.flatnonzero(_fitting(footprints, np.concatenate([_kept_free(road), *ways])))
     props = np.concatenate([_signal_posts(road), props[kept]])
     looks = uniforms(key + 1, np.concatenate([-1 - np.arange(len(road.signals)), kept]), 0) * 2**31

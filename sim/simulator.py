@@ -58,13 +58,16 @@ class SimStep(NamedTuple):
     """What a simulator returns for one step: the sensor data and the ground truth."""
 
     frame: Frame
+    """The newest data that each sensor has delivered."""
     truth: GroundTruth
+    """The ground truth at this step, whatever the sensors' delays."""
 
 
 class Simulator(Protocol):
     """A backend that plays scenario instances, one episode at a time."""
 
     name: str
+    """The kind of backend, which every result records."""
     address: str
     """The value of `--sim` that opens it again."""
     repeatable: bool

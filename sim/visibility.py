@@ -1,4 +1,4 @@
-"""How much of each actor each sensor can see, and its true image box. Rays are cast at boxes; nothing is rendered."""
+"""Computes each actor's visibility to each sensor, and its ground-truth image box, by casting rays at boxes."""
 
 import math
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jaywalk.core.arrays import Bools, Floats, Ints
+from jaywalk.core.geometry.frames import rotate, unrotate
 from jaywalk.core.jit import inline, kernel, lean_kernel
 from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import Kind
@@ -16,9 +17,11 @@ from jaywalk.core.world.rig import Rig
 from jaywalk.sim.actor_states import ACTOR_PARTS, PROP_PARTS, ActorStates, Props, part_table
 
 MIN_SHARE = 0.25
+"""A sensor must see this share of an actor's silhouette for the actor to be visible."""
 MIN_PIXELS, MIN_RETURNS = 40.0, 3.0
-PLAINLY = 25.0
-"""An actor that offers this many times the least pixels or returns is visible, however much of it is hidden."""
+"""A visible actor covers at least this many pixels, or gives at least this many LiDAR returns."""
+AMPLE_MULTIPLE = 25.0
+"""An actor with this many times the least pixels or returns is visible, however much of it is occluded."""
 CAMERA_RANGE = 80.0
 
 _ACTOR_PARTS, _PROP_PARTS = part_table(ACTOR_PARTS), part_table(PROP_PARTS)
@@ -36,29 +39,32 @@ _SQUARE = np.array([(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)])
 
 @dataclass(eq=False)
 class ActorVisibility:
-    """What the rig can see of each actor. Light and weather play no part, so their cost falls on detection."""
+    """What the rig can see of each actor. Light and weather are ignored, so their effect counts as detection error."""
 
     visible: Bools
     """(N,) whether any sensor sees enough of it."""
     in_view: Bools
-    """(N,) whether it would be visible if nothing stood in the way."""
+    """(N,) whether it would be visible without occlusion."""
     in_camera: Bools
     """(N, C) whether each camera sees enough of it."""
     camera_share: Floats
-    """(N, C) the share of its silhouette that is in the image and not hidden."""
+    """(N, C) the share of its silhouette that is in the image and not occluded."""
     share: Floats
     """(N,) the largest share that any sensor sees."""
     _draw_boxes: Callable[[], Floats]
 
     @cached_property
     def image_box(self) -> Floats:
-        """(N, C, 4) left, top, right and bottom of the whole actor, hidden parts too, cut to the image; else zeros."""
+        """(N, C, 4) left, top, right and bottom of the whole actor, occluded parts included, pixels.
+
+        The box is clipped to the image, and is all zero for an actor outside it.
+        """
         return self._draw_boxes()
 
 
 @kernel
 def _solids(kind: Ints, position: Floats, heading: Floats, size: Floats, valid: Bools, parts: Floats) -> Floats:
-    """(2 N, 8) two solids for each body, world frame."""
+    """Return (2 N, 8) solids in the world frame, two for each body. Those of an invalid body have no size."""
     solids = np.zeros((2 * len(kind), 8))
     for i in range(len(kind)):
         if not valid[i]:
@@ -82,6 +88,7 @@ def _solids(kind: Ints, position: Floats, heading: Floats, size: Floats, valid: 
 
 
 def solids_of(props: Props) -> Floats:
+    """Return the (M, 8) upright boxes of the props' parts that block a view, world frame."""
     solids = _solids(props.kind, props.position, props.heading, props.size, np.ones(len(props), np.bool_), _PROP_PARTS)
     return solids[solids[:, _HALF_LENGTH] > 0]
 
@@ -95,18 +102,19 @@ def _slab(start: float, step: float, low: float, high: float, enter: float, leav
 
 @inline
 def _blocks(solids: Floats, i: int, x: float, y: float, z: float, dx: float, dy: float, dz: float) -> bool:
-    """Whether a solid meets the segment from (x, y, z) by (dx, dy, dz)."""
+    """Return whether a solid meets the segment from (x, y, z) to (x + dx, y + dy, z + dz)."""
     cos, sin, x, y = solids[i, _COS], solids[i, _SIN], x - solids[i, _X], y - solids[i, _Y]
     length, width = solids[i, _HALF_LENGTH], solids[i, _HALF_WIDTH]
     enter, leave = _slab(z, dz, solids[i, _BOTTOM], solids[i, _TOP], 0.0, 1.0)
-    enter, leave = _slab(x * cos + y * sin, dx * cos + dy * sin, -length, length, enter, leave)
-    enter, leave = _slab(y * cos - x * sin, dy * cos - dx * sin, -width, width, enter, leave)
+    start, step = unrotate(x, y, cos, sin), unrotate(dx, dy, cos, sin)
+    enter, leave = _slab(start[0], step[0], -length, length, enter, leave)
+    enter, leave = _slab(start[1], step[1], -width, width, enter, leave)
     return enter < leave
 
 
 @kernel
 def sunlit(points: Floats, sun: Floats, solids: Floats) -> Bools:
-    """(N,) whether the sun, in a (3,) direction, shines on (N, 3) points."""
+    """Return (N,) whether the sun, in a (3,) direction, shines on each of (N, 3) world points."""
     lit = np.ones(len(points), np.bool_)
     for point in range(len(points)):
         x, y, z = points[point]
@@ -119,14 +127,14 @@ def sunlit(points: Floats, sun: Floats, solids: Floats) -> Bools:
 
 @kernel
 def _in_ego_frame(actors: Floats, scenery: Floats, x: float, y: float, heading: float) -> Floats:
-    """The actors' solids, and then the scenery's."""
+    """Return the actors' solids and then the scenery's, in the ego frame."""
     cos, sin = math.cos(heading), math.sin(heading)
     solids, count = np.empty((len(actors) + len(scenery), 8)), 0
     for source in (actors, scenery):
         for i in range(len(source)):
             dx, dy, own_cos, own_sin = source[i, _X] - x, source[i, _Y] - y, source[i, _COS], source[i, _SIN]
-            solids[count, _X], solids[count, _Y] = dx * cos + dy * sin, dy * cos - dx * sin
-            solids[count, _COS], solids[count, _SIN] = own_cos * cos + own_sin * sin, own_sin * cos - own_cos * sin
+            solids[count, _X], solids[count, _Y] = unrotate(dx, dy, cos, sin)
+            solids[count, _COS], solids[count, _SIN] = unrotate(own_cos, own_sin, cos, sin)
             for column in range(_HALF_LENGTH, 8):
                 solids[count, column] = source[i, column]
             count += 1
@@ -135,18 +143,18 @@ def _in_ego_frame(actors: Floats, scenery: Floats, x: float, y: float, heading: 
 
 @inline
 def _half_span(solids: Floats, i: int, ux: float, uy: float) -> tuple[float, float]:
-    """The half diagonal of a solid that looks widest from the direction (ux, uy)."""
+    """Return the half diagonal of a solid that looks widest from the direction (ux, uy)."""
     cos, sin = solids[i, _COS], solids[i, _SIN]
     length = math.copysign(solids[i, _HALF_LENGTH], ux * sin - uy * cos)
     width = math.copysign(solids[i, _HALF_WIDTH], ux * cos + uy * sin)
-    return length * cos - width * sin, length * sin + width * cos
+    return rotate(length, width, cos, sin)
 
 
 @lean_kernel
-def _in_the_way(
+def _occluders(
     solids: Floats, actor: int, x: float, y: float, ux: float, uy: float, distance: float, nearby: Ints
 ) -> int:
-    """Lists the solids that reach into the wedge from a sensor at (x, y) to an actor. Returns how many."""
+    """List in `nearby` the solids that reach into the wedge from a sensor at (x, y) to an actor, and count them."""
     radius, count = 0.0, 0
     for part in range(2 * actor, 2 * actor + 2):
         span_x, span_y = _half_span(solids, part, ux, uy)
@@ -184,14 +192,15 @@ def _hidden(
     lowest: float,
     rise: float,
 ) -> int:
-    """A bit for each hidden sample of one column. Its rays share their way over the ground, and `rise` apart."""
+    """Return a bit for each occluded sample of one column, whose rays differ only in height, by `rise`."""
     hidden = 0
     for index in range(count):
         i = nearby[index]
         cos, sin, ox, oy = solids[i, _COS], solids[i, _SIN], x - solids[i, _X], y - solids[i, _Y]
         length, width = solids[i, _HALF_LENGTH], solids[i, _HALF_WIDTH]
-        enter, leave = _slab(ox * cos + oy * sin, dx * cos + dy * sin, -length, length, 0.0, 1.0)
-        enter, leave = _slab(oy * cos - ox * sin, dy * cos - dx * sin, -width, width, enter, leave)
+        start, step = unrotate(ox, oy, cos, sin), unrotate(dx, dy, cos, sin)
+        enter, leave = _slab(start[0], step[0], -length, length, 0.0, 1.0)
+        enter, leave = _slab(start[1], step[1], -width, width, enter, leave)
         if enter < leave:
             for sample in range(_UP):
                 first, last = z + enter * (lowest + sample * rise), z + leave * (lowest + sample * rise)
@@ -203,10 +212,10 @@ def _hidden(
 
 @lean_kernel
 def _expose(solids: Floats, sensor: Floats, planes: Floats, nearby: Ints, exposure: Floats) -> None:
-    """Adds to (N, 3) each actor's whole silhouette, the part in the field of view and the part also unhidden, in sr.
+    """Add to (N, 3) `exposure` each actor's whole silhouette, its part in view, and its unoccluded part, in sr.
 
-    The field of view is the space on the positive side of (4, 3) planes through the sensor, between its two slopes
-    and within its range.
+    The field of view is the space on the positive side of (4, 3) planes through the sensor, between its two slopes and
+    within its range.
     """
     x, y, z = sensor[0], sensor[1], sensor[2]
     for actor in range(len(exposure)):
@@ -232,7 +241,7 @@ def _expose(solids: Floats, sensor: Floats, planes: Floats, nearby: Ints, exposu
                 if not framed:
                     continue
                 if count < 0:
-                    count = _in_the_way(solids, actor, x, y, ux, uy, distance, nearby)
+                    count = _occluders(solids, actor, x, y, ux, uy, distance, nearby)
                 seen = framed & ~_hidden(solids, nearby, count, x, y, z, dx, dy, lowest, height / _UP)
                 exposure[actor, 1] += area * _BITS[framed]
                 exposure[actor, 2] += area * _BITS[seen]
@@ -257,7 +266,7 @@ def _grow_box(box: Floats, ends: Floats, width: float) -> None:
 def _image_boxes(
     solids: Floats, kind: Ints, size: Floats, wanted: Bools, projection: Floats, width: float, height: float
 ) -> Floats:
-    """(N, 4) round a vehicle's solids, or round the upright ellipse that fits a walker's box and swinging limbs."""
+    """Return (N, 4) image boxes round a vehicle's solids, or round the upright ellipse that fits a walker's box."""
     boxes, ends = np.zeros((len(kind), 4)), np.empty((2, 3))
     for actor in np.flatnonzero(wanted):
         box, on_foot = boxes[actor], kind[actor] <= _LAST_ON_FOOT
@@ -295,13 +304,14 @@ def _look(
     planes: Floats,
     counted: Floats,
 ) -> tuple[Floats, Floats, Bools]:
-    """The solids in the ego frame; (2, S + 1, N) unhidden shares and framed silhouettes; and (S + 2, N) verdicts.
+    """Return the solids in the ego frame, (2, S + 1, N) unoccluded shares and silhouettes, and (S + 2, N) flags.
 
-    After the S sensors' rows come the largest share, and whether any sees it, and would with nothing in the way.
-    `counted` is empty, or else (S, N) the unhidden steradians that replace the rays'.
+    The first S rows are the sensors'. The last row of the shares is the largest share. The last two rows of the flags
+    say whether any sensor sees the actor, and whether one would without occlusion. `counted` is empty, or else holds
+    (S, N) unoccluded steradians that replace the rays' result.
     """
     solids = _in_ego_frame(_solids(kind, position, heading, size, valid, _ACTOR_PARTS), scenery, ego[0], ego[1], ego[2])
-    shares, verdicts = np.zeros((2, len(sensors) + 1, len(kind))), np.zeros((len(sensors) + 2, len(kind)), np.bool_)
+    shares, flags = np.zeros((2, len(sensors) + 1, len(kind))), np.zeros((len(sensors) + 2, len(kind)), np.bool_)
     exposure, nearby = np.empty((len(kind), 3)), np.empty(len(solids) + 1, np.int64)
     for sensor in range(len(sensors)):
         exposure[:], least = 0.0, sensors[sensor, _LEAST]
@@ -309,29 +319,29 @@ def _look(
         for actor in range(len(kind)):
             whole, framed = exposure[actor, 0], exposure[actor, 1]
             unhidden = counted[sensor, actor] if len(counted) and valid[actor] else exposure[actor, 2]
-            needed = max(least, min(MIN_SHARE * whole, PLAINLY * least))
+            needed = max(least, min(MIN_SHARE * whole, AMPLE_MULTIPLE * least))
             shares[0, sensor, actor], shares[1, sensor, actor] = min(unhidden / max(whole, 1e-30), 1.0), framed
             shares[0, -1, actor] = max(shares[0, -1, actor], shares[0, sensor, actor])
-            verdicts[sensor, actor] = unhidden >= needed
-            verdicts[-2, actor] |= unhidden >= needed
-            verdicts[-1, actor] |= max(framed, unhidden) >= needed
-    return solids, shares, verdicts
+            flags[sensor, actor] = unhidden >= needed
+            flags[-2, actor] |= unhidden >= needed
+            flags[-1, actor] |= max(framed, unhidden) >= needed
+    return solids, shares, flags
 
 
 class Counted(NamedTuple):
-    """What a backend's own labelled sensors saw of each actor. It replaces the rays' verdict on what is hidden."""
+    """What a backend's own labelled sensors saw of each actor. It replaces the rays' estimate of occlusion."""
 
     pixels: Floats
-    """(C, N)"""
+    """(C, N) the number of each camera's pixels that show each actor."""
     returns: Floats
-    """(N,)"""
+    """(N,) the number of LiDAR returns from each actor."""
     projections: list[Floats]
-    """Each camera's (3, 4), from the level ego frame, as the camera really points."""
+    """Each camera's (3, 4) projection from the level ego frame, with the camera's actual pitch and roll."""
 
 
 @lru_cache(maxsize=16)
-def _fields(rig: Rig) -> tuple[Floats, Floats, list[Floats]]:
-    """(S, 7) sensors, cameras first; their (S, 4, 3) planes; and the cameras' projections."""
+def _fields_of_view(rig: Rig) -> tuple[Floats, Floats, list[Floats]]:
+    """Return the (S, 7) sensors, cameras first, their (S, 4, 3) bounding planes, and the cameras' projections."""
     sensors, planes = [], np.zeros((len(rig.cameras) + bool(rig.lidar), 4, 3))
     for camera, bounds in zip(rig.cameras, planes, strict=False):
         u, v, w = camera.projection[:, :3]
@@ -345,23 +355,22 @@ def _fields(rig: Rig) -> tuple[Floats, Floats, list[Floats]]:
 
 
 class VisibilityModel:
-    """The one definition of what a rig can see."""
+    """The definition of what a rig can see, which every simulator shares."""
 
     def __init__(self, rig: Rig, props: Props) -> None:
         self._rig, self._scenery = rig, solids_of(props)
-        self._sensors, self._planes, self._projections = _fields(rig)
+        self._sensors, self._planes, self._projections = _fields_of_view(rig)
 
     def look(self, actor_states: ActorStates, ego: Ego, counted: Counted | None = None) -> ActorVisibility:
+        """Return the visibility of each actor from the ego's pose. An invalid actor is neither seen nor an occluder."""
         cameras, steradians, projections = len(self._projections), _UNCOUNTED, self._projections
         if counted:
             multiples = np.vstack([counted.pixels / MIN_PIXELS, counted.returns / MIN_RETURNS])[: len(self._sensors)]
             steradians, projections = multiples * self._sensors[:, _LEAST, None], counted.projections
         placed = (actor_states.kind, actor_states.position, actor_states.heading, actor_states.size, actor_states.valid)
-        solids, shares, verdicts = _look(*placed, self._scenery, ego[:3], self._sensors, self._planes, steradians)
+        solids, shares, flags = _look(*placed, self._scenery, ego[:3], self._sensors, self._planes, steradians)
         draw = partial(self._image_boxes, actor_states, solids, shares, projections)
-        return ActorVisibility(
-            verdicts[-2], verdicts[-1], verdicts[:cameras].T, shares[0, :cameras].T, shares[0, -1], draw
-        )
+        return ActorVisibility(flags[-2], flags[-1], flags[:cameras].T, shares[0, :cameras].T, shares[0, -1], draw)
 
     def _image_boxes(
         self, actor_states: ActorStates, solids: Floats, shares: Floats, projections: list[Floats]

@@ -31,6 +31,8 @@ _TOP_LEFT = np.s_[::2, : -raster.STRIDE : 2]
 
 
 class Labels(NamedTuple):
+    """The ground truth of each pixel of a camera's image."""
+
     depth: Floats32
     """(H, W) along the optical axis, m; infinite in the sky."""
     classes: Bytes
@@ -40,7 +42,7 @@ class Labels(NamedTuple):
 
 
 class CameraRenderer:
-    """An image depends on the arguments alone, so frames may be rendered in any order, or never."""
+    """Renders one camera. An image depends on its arguments alone, so frames may be rendered in any order."""
 
     def __init__(
         self,
@@ -71,7 +73,7 @@ class CameraRenderer:
         self._sunlit[scene.prop_rows] = self._in_sun(props.position, props.size) | (props.kind == Prop.BUILDING)
 
     def image(self, actor_states: ActorStates, ego: Ego, step: int) -> Bytes:
-        """(H, W, 3) RGB."""
+        """Return the (H, W, 3) RGB image of one step."""
         scene, light = self._scene, self._light
         triangles, projected, drawn, matrix = self._draw(actor_states, ego)
         self._cast_shadows(triangles, matrix, actor_states)
@@ -97,7 +99,7 @@ class CameraRenderer:
         return image
 
     def labels(self, actor_states: ActorStates, ego: Ego) -> Labels:
-        """What the top left sample of each pixel shows."""
+        """Return the depth, class and actor at the top left sample of each pixel."""
         triangles, _, drawn, _ = self._draw(actor_states, ego)
         instances = triangles.vertices[triangles.faces[drawn, 0], 8].astype(np.int32)[self._winners[_TOP_LEFT]]
         depth = np.where(instances == self._scene.sky, np.inf, 1 / self._nearness[_TOP_LEFT]).astype(np.float32)
@@ -105,7 +107,7 @@ class CameraRenderer:
         return Labels(depth, self._scene.classes[instances].astype(np.uint8), actors)
 
     def materials(self, actor_states: ActorStates, ego: Ego) -> Ints32:
-        """(H, W) the `Material` of the same samples."""
+        """Return the (H, W) `Material` at the top left sample of each pixel."""
         triangles, _, drawn, _ = self._draw(actor_states, ego)
         return np.asarray(triangles.faces[drawn, 3][self._winners[_TOP_LEFT]])
 
@@ -128,7 +130,7 @@ class CameraRenderer:
         return triangles, projected, drawn[:count], matrix
 
     def _in_view(self, position: Floats, heading: float) -> tuple[Ints, Ints]:
-        """The instances that may show, or cast a shadow that does, and whether each needs its fine mesh."""
+        """Return the instances that may be seen or cast a visible shadow, and whether each needs its fine mesh."""
         scene, camera, sun = self._scene, self._camera, self._light.sun_direction
         offsets = scene.centres - position[:2]
         pixels_per_metre = camera.focal / np.maximum(np.hypot(*offsets.T) - scene.radii, 0.1)
@@ -168,7 +170,7 @@ class CameraRenderer:
             glow[post, lenses] = 12 * (np.arange(3) == signal.light(time))
 
     def _lamps(self, ego: Ego) -> Floats32:
-        """(L, 3) the ego's headlamps, then the street lamps that matter most; m from the camera, in the ego's axes."""
+        """Return the ego's headlamps and then the nearest street lamps: (L, 3), m from the camera, ego axes."""
         street = to_ego(self._street_lamps, ego)
         street = street[np.argsort(np.hypot(*(street - 30 * self._camera.axes[2, :2]).T))[:_STREET_LAMPS]]
         lamps = np.vstack([self._headlamps, np.column_stack([street, np.full(len(street), LAMP_HEAD[2])])])

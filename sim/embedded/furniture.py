@@ -16,6 +16,7 @@ LAMP_HEAD = (0.0, 1.5, 6.9)
 
 @lru_cache(maxsize=1024)
 def building(length: float, width: float, height: float, variant: int) -> Mesh:
+    """Return a building of this size in m. The variant picks its facade, and whether it has shops."""
     facade = (Material.BRICK_FLATS, Material.PLASTER_FLATS, Material.PLASTER_FLATS, Material.OFFICES)[variant % 4]
     shop_height = FLOOR if variant % 3 else 0.0
     corners = np.array([(1, 1, 0), (-1, 1, 0), (-1, -1, 0), (1, -1, 0)]) * (length / 2, width / 2, 0)
@@ -88,5 +89,5 @@ def _parts(kind: Prop, variant: int, fine: bool) -> list[Mesh]:
 
 @cache
 def furniture(kind: Prop, variant: int, fine: bool) -> Mesh:
-    """Any prop but a building, at its size in `PROP_SIZE`."""
+    """Return the mesh of any prop but a building, at its size in `PROP_SIZE`."""
     return join(_parts(kind, variant, fine))

@@ -19,7 +19,7 @@ PHASES = 32
 
 
 class Bone(IntEnum):
-    """The right limb's bone is the left one's plus `RIGHT`."""
+    """The bones of the skeleton. A right limb's bone is the left one's plus `RIGHT`."""
 
     FIXED = 0
     TORSO = 1
@@ -35,6 +35,8 @@ BONES = 12
 
 
 class Gait(IntEnum):
+    """The ways in which a person stands, moves or rides."""
+
     STAND = 0
     SHUFFLE = 1
     STROLL = 2
@@ -50,20 +52,20 @@ _CYCLE_LENGTH = 1.45
 
 
 def _swing(joint_height: float, angle: float) -> Floats:
-    """(4, 4) swings what hangs below a joint forwards by an angle."""
+    """Return the (4, 4) transform that swings the limb below a joint forwards by an angle."""
     cos, sin = math.cos(angle), math.sin(angle)
     z = joint_height
     return np.array([[cos, 0, -sin, z * sin], [0, 1, 0, 0], [sin, 0, cos, z - z * cos], [0, 0, 0, 1]])
 
 
 def _reach(forward: float, down: float) -> tuple[float, float]:
-    """Hip and knee angles that put the ankle at an offset from the hip. Thigh and shin are equally long."""
+    """Return the hip and knee angles that put the ankle at an offset from the hip. Thigh and shin are equal."""
     bend = math.acos(min(math.hypot(forward, down) / (HIP - ANKLE), 1.0))
     return math.atan2(forward, down) + bend, -2 * bend
 
 
 def _limb_angles(gait: Gait, phase: float) -> tuple[float, float, float, float]:
-    """Hip, knee, shoulder and elbow angles of one side, rad."""
+    """Return the hip, knee, shoulder and elbow angles of one side, rad."""
     sin, cos = math.sin(phase), math.cos(phase)
     match gait:
         case Gait.STAND:
@@ -81,7 +83,7 @@ def _limb_angles(gait: Gait, phase: float) -> tuple[float, float, float, float]:
 
 
 def _pose(gait: Gait, phase: float) -> Floats:
-    """(BONES, 4, 4) from the standing model to the posed one."""
+    """Return the (BONES, 4, 4) transforms from the standing model to the posed one."""
     bones = np.tile(np.eye(4), (BONES, 1, 1))
     bones[Bone.TORSO] = _swing(HIP, {Gait.RUN: -0.16, Gait.PEDAL: -0.5, Gait.RIDE: -0.35}.get(gait, -0.03))
     for side in (0, RIGHT):
@@ -100,13 +102,13 @@ def _pose(gait: Gait, phase: float) -> Floats:
 
 @cache
 def pose_table() -> Floats32:
-    """(gaits * PHASES, BONES, 3, 4) bone transforms."""
+    """Return the (gaits * PHASES, BONES, 3, 4) bone transforms of all poses."""
     poses = [_pose(gait, 2 * math.pi * phase / PHASES) for gait in Gait for phase in range(PHASES)]
     return np.array(poses)[:, :, :3].astype(np.float32)
 
 
 def poses_of(actor_states: ActorStates) -> Ints:
-    """(N,) each actor's row in `pose_table`."""
+    """Return each actor's (N,) row in `pose_table`."""
     scale = actor_states.size[:, 2] / HEIGHT
     gait = np.searchsorted(_GAIT_SPEEDS, np.hypot(*actor_states.velocity.T) / np.sqrt(scale))
     gait[actor_states.kind == Kind.CYCLIST] = Gait.PEDAL

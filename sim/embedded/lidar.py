@@ -27,6 +27,8 @@ _RAIN_LOSS = 0.15
 
 
 class LidarRenderer:
+    """Renders one LiDAR, with range noise, dropout and the effects of rain and fog."""
+
     def __init__(self, scene: Scene, lidar: Lidar, weather: Weather, seed: int) -> None:
         self._scene, self._lidar = scene, lidar
         self._key = stream(seed, "lidar")
@@ -43,16 +45,17 @@ class LidarRenderer:
         self._optics = np.array([lidar.range, lidar.range_noise * (1 + weather.rain), loss, 0.6 * weather.extinction])
 
     def sweep(self, actor_states: ActorStates, ego: Ego, step: int) -> LidarScan:
+        """Return the points of one step in the ego frame, with the actor that each lies on."""
         scene, lidar = self._scene, self._lidar
         scene.move_actors(actor_states)
         position = np.array([*to_world(lidar.position[:2], ego), lidar.z])
         distance = np.hypot(*(scene.centres - position[:2]).T) - scene.radii
         instances = np.flatnonzero((distance < lidar.range) & scene.valid)
         vertices, faces = scene.triangles(instances, np.zeros(len(instances), np.int64), position)
-        local = _turned(vertices, rotation(-ego.heading), lidar.columns)
+        local = _in_ego_axes(vertices, rotation(-ego.heading), lidar.columns)
         self._reach.fill(0)
-        _cast(local, faces, self._directions, self._slopes, self._first_beam, self._reach, self._hits)
-        points, actor_ids = _echoes(
+        _cast_rays(local, faces, self._directions, self._slopes, self._first_beam, self._reach, self._hits)
+        points, actor_ids = _returns(
             self._reach,
             self._hits,
             vertices,
@@ -80,8 +83,8 @@ def _crossing(local: Floats, start: int, end: int, start_side: float, end_side: 
 
 
 @fast_kernel
-def _turned(vertices: Floats32, turn: Floats, columns: int) -> Floats:
-    """(V, 4) position in the ego's axes, and bearing in columns."""
+def _in_ego_axes(vertices: Floats32, turn: Floats, columns: int) -> Floats:
+    """Return (V, 4) each vertex's position in the ego's axes, and its bearing in columns."""
     local = np.empty((len(vertices), 4))
     for i in range(len(vertices)):
         x = turn[0, 0] * vertices[i, 0] + turn[0, 1] * vertices[i, 1]
@@ -92,7 +95,7 @@ def _turned(vertices: Floats32, turn: Floats, columns: int) -> Floats:
 
 
 @lean_kernel
-def _cast(
+def _cast_rays(
     local: Floats, faces: Ints32, directions: Floats, slopes: Floats, first_beam: Ints, reach: Floats32, hits: Ints32
 ) -> None:
     """Fill (columns, beams) buffers with the inverse of the level distance to the nearest face, and that face."""
@@ -153,7 +156,7 @@ def _cast(
 
 
 @fast_kernel
-def _echoes(
+def _returns(
     reach: Floats32,
     hits: Ints32,
     vertices: Floats32,
@@ -167,6 +170,7 @@ def _echoes(
     starts: Ints,
     actors: int,
 ) -> tuple[Floats32, Ints32]:
+    """Return the (P, 4) points that survive dropout and attenuation, with range noise, and their (P,) actors."""
     limit, spread, loss, extinction = optics
     points, actor_ids = np.empty((reach.size, 4), np.float32), np.empty(reach.size, np.int32)
     stretch = np.sqrt(1.0 + slopes * slopes)

@@ -14,18 +14,24 @@ from jaywalk.sim.embedded.mesh import Mesh, rings, surface
 
 
 class Lighting(NamedTuple):
+    """The light of one episode."""
+
     sun_direction: Floats32
     """(3,) unit vector towards the sun, world frame."""
     sun: Floats32
+    """(3,) direct sunlight."""
     ambient: Floats32
+    """(3,) light that reaches every surface."""
     zenith: Floats32
+    """(3,) colour of the sky overhead."""
     horizon: Floats32
-    """Also the colour of fog."""
+    """(3,) colour of the sky at the horizon, and of fog."""
     extinction: float
-    """1/m."""
+    """Extinction coefficient of the air, 1/m."""
     lamps: float
     """How bright lamps are beside the daylight: 0 when they are off, 1 at night."""
     wetness: float
+    """How wet the ground is, from 0 to 1."""
     noise: float
     """Standard deviation of the sensor's noise, in grey levels."""
 
@@ -40,7 +46,7 @@ _SKIES = {
 
 
 def lighting(weather: Weather, seed: int) -> Lighting:
-    """The seed picks the sun's place, the cloud cover and the exposure."""
+    """Return the light for some weather. The seed picks the sun's position, the cloud cover and the exposure."""
     rng = generator(seed, "lighting")
     elevations, *colours, lamps, noise = _SKIES[weather.light]
     sun, ambient, zenith, horizon = np.array(colours) * rng.uniform(0.85, 1.2)
@@ -57,7 +63,7 @@ def lighting(weather: Weather, seed: int) -> Lighting:
 
 @cache
 def sky_dome() -> Mesh:
-    """Seen from inside. Clouds lie on a flat layer, so they crowd together towards the horizon."""
+    """Return the sky's mesh, seen from inside. Clouds lie on a flat layer, so they crowd towards the horizon."""
     elevation = np.radians([-2, 2, 6, 12, 20, 32, 55, 90])
     radius = 900 * np.cos(elevation)
     grid = rings(np.column_stack([900 * np.sin(elevation), 0 * radius, radius, radius]), 16)[:, ::-1]

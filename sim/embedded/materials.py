@@ -10,6 +10,8 @@ from jaywalk.sim.embedded.textures import Texture
 
 
 class Material(IntEnum):
+    """The kinds of surface. Each has a colour, a texture, a gloss and a LiDAR reflectivity."""
+
     SKY = 0
     ASPHALT = auto()
     MARKING = auto()
@@ -109,7 +111,7 @@ _CHOICES = {
 
 
 def _linear(colours: str) -> Floats:
-    """(N, 3) linear RGB from sRGB hex codes. The camera's gamma is 2."""
+    """Return (N, 3) linear RGB from sRGB hex codes. The camera's gamma is 2."""
     return (np.frombuffer(bytes.fromhex(colours), np.uint8).reshape(-1, 3) / 255.0) ** 2
 
 
@@ -117,7 +119,7 @@ _BASE = _linear(" ".join(_PROPERTIES[material][0] for material in Material))
 
 
 def palettes(looks: Ints) -> Floats32:
-    """(N, materials, 4) linear RGB albedo, and how strongly the material glows, for each appearance seed."""
+    """Return (N, materials, 4) linear RGB albedo and glow, for each of (N,) appearance seeds."""
     colours = np.zeros((len(looks), len(Material), 4), np.float32)
     colours[:, :, :3] = _BASE
     for material, codes in _CHOICES.items():

@@ -14,6 +14,8 @@ _PLAIN_UV = np.array([(1, 0.3), (1, 0), (0, 1)])
 
 
 class Mesh(NamedTuple):
+    """A triangle mesh with a material for each face."""
+
     vertices: Floats32
     """(V, 9) position in m, unit normal, texture coordinates and bone, in the model's frame."""
     faces: Ints32
@@ -21,6 +23,7 @@ class Mesh(NamedTuple):
 
 
 def join(meshes: Sequence[Mesh]) -> Mesh:
+    """Return several meshes as one."""
     starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes[:-1]])
     faces = np.concatenate([mesh.faces for mesh in meshes])
     faces[:, :3] += np.repeat(starts, [len(mesh.faces) for mesh in meshes])[:, None].astype(np.int32)
@@ -30,7 +33,7 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
 def surface(
     grid: ArrayLike, material: ArrayLike, *, closed: bool = False, uv: ArrayLike | None = None, bone: int = 0
 ) -> Mesh:
-    """A smooth sheet through (R, C, 3) points. Seen from outside, columns go right and rows go up.
+    """Return a smooth sheet through (R, C, 3) points. Seen from outside, columns go right and rows go up.
 
     `material` is one for all cells, one per row as (R - 1, 1), or one per cell. `closed` joins the last column to the
     first, which adds a column of cells.
@@ -50,7 +53,7 @@ def _edge(points: Floats, start: int, end: int) -> tuple[float, float, float]:
 
 @kernel
 def _triangulate(points: Floats, columns: int, materials: Ints32, vertices: Floats32) -> Ints32:
-    """Two faces for each cell, but for those without area. It also writes the vertices' normals."""
+    """Return two faces for each cell, except those without area, and write the vertices' normals."""
     faces, normals, count = np.empty((2 * materials.size, 4), np.int32), np.zeros_like(points), 0
     for half, row, column in np.ndindex(2, materials.shape[0], materials.shape[1]):
         first, right = row * columns + column, row * columns + (column + 1) % columns
@@ -73,7 +76,7 @@ def _triangulate(points: Floats, columns: int, materials: Ints32, vertices: Floa
 
 
 def rings(profile: ArrayLike, sides: int, y: float = 0.0) -> Floats:
-    """(R, sides, 3) level ellipses, from rows of z, centre x, radius along x and radius along y, going up."""
+    """Return (R, sides, 3) level ellipses, from rising rows of z, centre x, radius along x and radius along y."""
     z, x, radius_x, radius_y = np.asarray(profile, dtype=float).T[..., None]
     angle = (np.arange(sides) + 0.5) * 2 * np.pi / sides
     # A polygon with few sides would be thinner than its ellipse.
@@ -83,12 +86,12 @@ def rings(profile: ArrayLike, sides: int, y: float = 0.0) -> Floats:
 
 
 def column(profile: ArrayLike, material: ArrayLike, sides: int, *, y: float = 0.0, bone: int = 0) -> Mesh:
-    """An upright body through the ellipses of `rings`."""
+    """Return an upright body through the ellipses of `rings`."""
     return surface(rings(profile, sides, y), material, closed=True, bone=bone)
 
 
 def lathe(start: ArrayLike, end: ArrayLike, profile: ArrayLike, material: ArrayLike, sides: int) -> Mesh:
-    """A body turned about the axis from start to end. `profile` rows: share of the way along it, and radius."""
+    """Return a body of revolution from start to end. A `profile` row is a share of that distance and a radius."""
     origin, axis = np.asarray(start, dtype=float), np.subtract(end, start, dtype=float)
     direction = axis / np.linalg.norm(axis)
     first = np.cross(direction, (1, 0, 0) if abs(direction[0]) < 0.9 else (0, 1, 0))
@@ -99,24 +102,26 @@ def lathe(start: ArrayLike, end: ArrayLike, profile: ArrayLike, material: ArrayL
 
 
 def tube(start: ArrayLike, end: ArrayLike, radius: float, material: int, sides: int = 5) -> Mesh:
+    """Return an open cylinder from start to end."""
     return lathe(start, end, [(0, radius), (1, radius)], material, sides)
 
 
 def ellipsoid(centre: ArrayLike, radii: ArrayLike, material: int, sides: int, bone: int = 0) -> Mesh:
+    """Return an ellipsoid with (3,) radii along the axes."""
     latitude = np.linspace(-np.pi / 2, np.pi / 2, sides // 2 + 2)
     unit = rings(np.column_stack([np.sin(latitude), 0 * latitude, np.cos(latitude), np.cos(latitude)]), sides)
     return surface(unit * np.asarray(radii) + np.asarray(centre), material, closed=True, bone=bone)
 
 
 def quad(corner: ArrayLike, right: ArrayLike, up: ArrayLike, material: int, uv: ArrayLike | None = None) -> Mesh:
-    """A flat parallelogram. `uv` is the texture coordinate of the corner opposite the first, which has (0, 0)."""
+    """Return a parallelogram. The first corner has the texture coordinates (0, 0), and the opposite one `uv`."""
     steps = np.array([[(0, 0), (1, 0)], [(0, 1), (1, 1)]], dtype=float)
     grid = np.asarray(corner) + steps @ np.array([right, up])
     return surface(grid, material, uv=None if uv is None else steps * np.asarray(uv))
 
 
 def box(low: Sequence[float], high: Sequence[float], material: int) -> Mesh:
-    """A box with sharp edges, between two corners."""
+    """Return a box with sharp edges, between two opposite corners."""
     x, y, z = np.diag(np.subtract(high, low))
     near = [quad(low, right, up, material) for right, up in ((x, z), (z, y), (y, x))]
     return join(near + [quad(high, -right, -up, material) for right, up in ((z, x), (y, z), (x, y))])

@@ -72,6 +72,7 @@ def _limbs(rng: np.random.Generator, girth: float, skirt: bool, sides: int) -> l
 
 @cache
 def person(variant: int, child: bool, fine: bool, rider: bool = False) -> Mesh:
+    """Return a standing person. The variant picks the build and the clothes, and a rider wears a helmet."""
     rng = generator(variant, "person")
     girth = rng.uniform(1.0, 1.2) if child else rng.uniform(0.88, 1.18)
     skirt, coat, open_jacket, backpack = rng.random(4) < (0.18 * (not rider), 0.2 * (not rider), 0.3, 0.25)
@@ -109,6 +110,7 @@ def _spoked_wheel(x: float, radius: float, tyre: float, sides: int) -> Mesh:
 
 @cache
 def cyclist(variant: int, fine: bool) -> Mesh:
+    """Return a bicycle with its rider."""
     rear, front, crank = (-0.54, 0, 0.35), (0.54, 0, 0.35), (CRANK[0], 0, CRANK[1])
     saddle, stem = (-0.24, 0, 0.88), (0.38, 0, 0.92)
     frame = [(rear, crank), (rear, saddle), (crank, saddle), (crank, stem), (saddle, stem), (front, (0.35, 0, 1.06))]
@@ -126,6 +128,7 @@ def cyclist(variant: int, fine: bool) -> Mesh:
 
 @cache
 def motorcyclist(variant: int, fine: bool) -> Mesh:
+    """Return a motorcycle with its rider."""
     sides = 10 if fine else 6
     screen = rings([(0.7, 0.55, 0.2, 0.16), (0.95, 0.52, 0.2, 0.22), (1.15, 0.42, 0.04, 0.13)], sides)
     return join(

@@ -24,7 +24,7 @@ def _cross(a: Vector, b: Vector, scale: float) -> Vector:
 
 @inline
 def _volume(a: Vector, b: Vector, c: Vector) -> float:
-    """Negative if the triangle faces the origin."""
+    """Return the triple product of a triangle's corners, which is negative if it faces the origin."""
     normal = _cross(b, c, 1.0)
     return a[0] * normal[0] + a[1] * normal[1] + a[2] * normal[2]
 
@@ -36,7 +36,7 @@ def _corner(projected: Floats, vertex: int) -> Vector:
 
 @inline
 def edge_planes(projected: Floats, faces: Ints32, face: int) -> Edges:
-    """For each corner, its barycentric weight divided by depth, as a linear function of the sample's (x, y, 1)."""
+    """Return each corner's barycentric weight over depth, as a linear function of the sample's (x, y, 1)."""
     a, b, c = _corner(projected, faces[face, 0]), _corner(projected, faces[face, 1]), _corner(projected, faces[face, 2])
     scale = 1.0 / _volume(a, b, c)
     return _cross(b, c, scale), _cross(c, a, scale), _cross(a, b, scale)
@@ -44,7 +44,7 @@ def edge_planes(projected: Floats, faces: Ints32, face: int) -> Edges:
 
 @inline
 def _rows(projected: Floats, faces: Ints32, face: int, height: int, width: int) -> tuple[int, int]:
-    """The rows of samples that a triangle may cover: none if it faces away or is out of view."""
+    """Return the rows of samples that a triangle may cover. There are none if it faces away or is out of view."""
     i, j, k = faces[face, 0], faces[face, 1], faces[face, 2]
     a, b, c = _corner(projected, i), _corner(projected, j), _corner(projected, k)
     if min(a[2], b[2], c[2]) > 0.01:
@@ -67,7 +67,7 @@ def _rows(projected: Floats, faces: Ints32, face: int, height: int, width: int) 
 
 @inline
 def _bounds(edge: Vector) -> tuple[float, float, float]:
-    """The edge as x = slope y + offset: the slope, then the offset as a left and as a right bound."""
+    """Return an edge as x = slope y + offset: the slope, then the offset as a left and as a right bound."""
     across = edge[0] if abs(edge[0]) > 1e-14 else 1e-14
     offset = -edge[2] / across
     return -edge[1] / across, offset if across > 0 else -1e30, offset if across < 0 else 1e30
@@ -75,7 +75,7 @@ def _bounds(edge: Vector) -> tuple[float, float, float]:
 
 @inline
 def _span(a: Vector, b: Vector, c: Vector, y: int, width: int) -> tuple[np.uint64, np.uint64]:
-    """The covered samples of a row. Unsigned indices let the compiler vectorise the loop over them."""
+    """Return the covered samples of a row. Unsigned indices let the compiler vectorise the loop over them."""
     left = max(a[0] * y + a[1], b[0] * y + b[1], c[0] * y + c[1])
     right = min(a[0] * y + a[2], b[0] * y + b[2], c[0] * y + c[2])
     return (
@@ -86,7 +86,7 @@ def _span(a: Vector, b: Vector, c: Vector, y: int, width: int) -> tuple[np.uint6
 
 @fast_kernel
 def project(vertices: Floats32, matrix: Floats) -> Floats:
-    """(V, 5) homogeneous sample coordinates x w, y w and w, then x and y, by a (3, 4) matrix."""
+    """Project vertices by a (3, 4) matrix, and return (V, 5) sample coordinates: x w, y w, w, x and y."""
     projected = np.empty((len(vertices), 5))
     for i in range(len(vertices)):
         x, y, z = vertices[i, 0], vertices[i, 1], vertices[i, 2]
@@ -133,7 +133,7 @@ def rasterise(projected: Floats, faces: Ints32, nearness: Floats32, winners: Int
 
 @fast_kernel
 def flatten(vertices: Floats32, ground: Floats, towards_light: Floats32) -> Floats32:
-    """(V, 3) where each vertex's shadow falls. `ground` is (I,) the height below each instance."""
+    """Return the (V, 3) points at which the vertices' shadows fall. `ground` is the (I,) height below each instance."""
     flat = np.empty((len(vertices), 3), np.float32)
     for i in range(len(vertices)):
         reach = (vertices[i, 2] - ground[int(vertices[i, 8])]) / towards_light[2]
@@ -160,7 +160,7 @@ def stamp(projected: Floats, faces: Ints32, value: int, shadows: Bytes) -> None:
 
 @fast_kernel
 def casters(vertices: Floats32, faces: Ints32, solids: int) -> tuple[Floats32, Ints32, Ints32]:
-    """The solids' vertices and faces, which come before the ground's; and vehicles' floors, turned to face up."""
+    """Return the vertices and faces that cast shadows, and the vehicles' floors, turned to face up."""
     vertex_count, face_count = len(vertices), len(faces)
     while vertex_count and vertices[vertex_count - 1, 8] >= solids:
         vertex_count -= 1

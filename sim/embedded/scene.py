@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jaywalk.core.arrays import Floats, Floats32, Ints, Ints32
+from jaywalk.core.geometry.frames import rotate
 from jaywalk.core.jit import fast_kernel
 from jaywalk.core.world.kinds import KIND_NAMES, KIND_SIZE, Kind
 from jaywalk.core.world.road import Road
@@ -22,7 +23,7 @@ from jaywalk.sim.embedded.vehicles import vehicle
 from jaywalk.sim.scenery import PROP_SIZE
 
 CLASS_NAMES = (*KIND_NAMES, *(prop.name.lower() for prop in Prop), "ground", "sky")
-"""What the values of a class image mean."""
+"""The name of each value in a class image: the kinds of actor, the kinds of prop, the ground and the sky."""
 
 
 class Triangles(NamedTuple):
@@ -35,7 +36,7 @@ class Triangles(NamedTuple):
 
 
 def _actor_model(kind: Kind, size: Floats, look: int) -> tuple[Callable[[bool], Mesh], Floats]:
-    """The maker of the coarse or fine mesh, and the (3,) scale that fits it to the actor's box."""
+    """Return a function that makes an actor's coarse or fine mesh, and the (3,) scale that fits it to the box."""
     if kind in (Kind.ADULT, Kind.CHILD):
         return partial(person, look % OUTFITS, kind == Kind.CHILD), np.full(3, size[2] / HEIGHT)
     if kind in (Kind.CYCLIST, Kind.MOTORCYCLIST):
@@ -46,7 +47,7 @@ def _actor_model(kind: Kind, size: Floats, look: int) -> tuple[Callable[[bool], 
 
 
 class Scene:
-    """Instances are the actors, then the props, then the pieces of ground, then the sky."""
+    """The meshes of one episode. Its instances are the actors, the props, the pieces of ground and the sky."""
 
     def __init__(self, road: Road, props: Props, actor_states: ActorStates, seed: int) -> None:
         self.road, self.props = road, props
@@ -79,7 +80,7 @@ class Scene:
         high = np.array([mesh.vertices[:, :3].max(axis=0) for mesh in ground], dtype=float)
         size = np.concatenate([actor_states.size, props.size, high - low])
         self.centres = np.concatenate([actor_states.position, props.position, (low + high) / 2])[:, :2]
-        """(I - 1, 2) of the circle round each instance but the sky, m, world frame."""
+        """(I - 1, 2) centres of the circles round each instance but the sky, m, world frame."""
         self.valid = np.ones(len(size), np.bool_)
         """(I - 1,) whether each instance but the sky is in the scene."""
         self.radii = np.hypot(size[:, 0], size[:, 1]) / 2 + 0.3
@@ -102,6 +103,7 @@ class Scene:
         self._faces = np.concatenate([mesh.faces for mesh in meshes.values()])
 
     def move_actors(self, actor_states: ActorStates) -> None:
+        """Place and pose the actors' instances for one step."""
         self._placement[: self.actors, :3] = actor_states.position
         self._placement[: self.actors, 3] = actor_states.heading
         self._poses[: self.actors] = poses_of(actor_states)
@@ -150,12 +152,11 @@ def _pose(
                     turn_cos * x - turn_sin * z + bones[pose, bone, 0, 3],
                     turn_sin * x + turn_cos * z + bones[pose, bone, 2, 3],
                 )
-                nx, nz = turn_cos * nx - turn_sin * nz, turn_sin * nx + turn_cos * nz
+                nx, nz = rotate(nx, nz, turn_cos, turn_sin)
             posed[vertex, 0] = origin_x - sensor[0] + cos * scale_x * x - sin * scale_y * y
             posed[vertex, 1] = origin_y - sensor[1] + sin * scale_x * x + cos * scale_y * y
             posed[vertex, 2] = origin_z - sensor[2] + scale_z * z
-            posed[vertex, 3] = cos * nx - sin * ny
-            posed[vertex, 4] = sin * nx + cos * ny
+            posed[vertex, 3], posed[vertex, 4] = rotate(nx, ny, cos, sin)
             posed[vertex, 5] = nz
             posed[vertex, 6] = vertices[source, 6]
             posed[vertex, 7] = vertices[source, 7]

@@ -23,7 +23,7 @@ _SKY, _LAST_GROUND = int(Material.SKY), int(Material.GRASS)
 def _corner_colour(
     vertices: Floats32, vertex: int, material: int, sunlit: Floats32, light: Lighting
 ) -> tuple[float, float, float, float]:
-    """Weights of the sun, ambient, zenith and horizon light; the first two are reflected in the surface's colour."""
+    """Return the weights of the sun, ambient, zenith and horizon light. The first two take the surface's colour."""
     x, y, z = vertices[vertex, 0], vertices[vertex, 1], vertices[vertex, 2]
     nx, ny, nz = vertices[vertex, 3], vertices[vertex, 4], vertices[vertex, 5]
     distance = np.sqrt(x * x + y * y + z * z) + 1e-6
@@ -54,7 +54,10 @@ def fill_planes(
     light: Lighting,
     table: Floats32,
 ) -> None:
-    """Into (drawn, PLANE_COLUMNS) zeros: what a sample needs, as linear functions of its (x, y, 1) over its depth."""
+    """Fill a (drawn, `PLANE_COLUMNS`) table of zeros with each triangle's colour and texture coordinates.
+
+    Each quantity, divided by depth, is a linear function of a sample's (x, y, 1).
+    """
     sun, ambient, zenith, horizon = light.sun, light.ambient, light.zenith, light.horizon
     for row, face in enumerate(drawn):
         material, instance = faces[face, 3], int(vertices[faces[face, 0], 8])
@@ -99,7 +102,7 @@ def _plane(table: Floats32, row: np.uint64, column: int) -> Plane:
 
 @inline
 def _surface(table: Floats32, row: np.uint64) -> Surface:
-    """A triangle's row as plain numbers, which a loop can keep in registers."""
+    """Return a triangle's row as plain numbers, which a loop can keep in registers."""
     near, u, v = _plane(table, row, _NEARNESS), _plane(table, row, _U), _plane(table, row, _V)
     red, green, blue = _plane(table, row, _RED), _plane(table, row, _GREEN), _plane(table, row, _BLUE)
     return near, u, v, red, green, blue, table[row, _TEXTURE], table[row, _TEXEL_AREA]
@@ -112,7 +115,7 @@ def _at(plane: Plane, x: np.float32, y: np.float32) -> np.float32:
 
 @inline
 def _sample(surface: Surface, x: np.float32, y: np.float32) -> Sample:
-    """Red, green and blue before the texture; the texel's place in the atlas; and the depth."""
+    """Return red, green and blue before texturing, the texel's index in the atlas, and the depth."""
     near, along, across, red, green, blue, texture, texel_area = surface
     depth = f32(1.0) / max(_at(near, x, y), f32(1e-4))
     # The exponent of the area that a pixel covers in texels picks the mip level.
@@ -141,7 +144,7 @@ _NEUTRAL = 0x010101
 
 @lean_kernel
 def _shade_span(table: Floats32, row: np.uint64, first: np.uint64, y: int, pixels: Floats32) -> None:
-    """The next pixels as if they all showed one triangle, before their texture."""
+    """Shade the next pixels, before texturing, as if they all showed one triangle."""
     surface, glowing, ground = _surface(table, row), table[row, _GLOWING], table[row, _GROUND]
     for x in range(first, first + u64(_SPAN)):
         found = _sample(surface, f32(i32(x + x)) + f32(0.5), f32(2 * y + 0.5))
@@ -206,7 +209,7 @@ def _lamp_row(rays: Floats32, lamps: Floats32, y: int, width: int, pixels: Float
 
 @inline
 def _film(light: Lighting, channel: int, tint: float) -> tuple[np.float32, np.float32, np.float32, np.float32]:
-    """What a sample in shadow loses, the gains of lamps and of lit windows, and the fog's level."""
+    """Return one channel's loss in shadow, its gains for lamps and for lit windows, and the fog's level."""
     sun, warmth = light.sun[channel] * light.sun_direction[2], light.lamps * tint
     daylight = sun + light.ambient[channel]
     return f32(0.25 * sun / daylight), f32(warmth / daylight), f32(warmth**2 * 0.3 / 255.0), light.horizon[channel]
@@ -214,7 +217,7 @@ def _film(light: Lighting, channel: int, tint: float) -> tuple[np.float32, np.fl
 
 @fast_kernel
 def _develop_row(pixels: Floats32, texels: Texels, shadows: Bytes, y: int, light: Lighting, noise: Floats32) -> None:
-    """Texture, shadow, lamps, fog, tone curve and noise. Each pixel's texel becomes its three grey levels."""
+    """Apply texture, shadow, lamps, fog, tone curve and noise. Each pixel's texel becomes its three grey levels."""
     upper, lower = shadows[2 * y].view(np.uint16), shadows[2 * y + 1].view(np.uint16)
     extinction, grain = f32(light.extinction), f32(light.noise)
     films, starts = (_film(light, 0, 1.0), _film(light, 1, 0.9), _film(light, 2, 0.72)), (_R, _G, _B)
@@ -249,7 +252,7 @@ def shade(
     noise: Floats32,
     noise_starts: NDArray[np.int64],
 ) -> Bytes:
-    """(H, W, 3) RGB from (2 H, 2 W) samples.
+    """Return the (H, W, 3) RGB image from (2 H, 2 W) samples.
 
     `rays` is (3, 3), from a pixel's (x, y, 1) to its ray at depth 1, and `lamps` is (L, 3), m from the camera; both are
     in the ego's axes. Each row reads the standard normal `noise` from its own start.

@@ -106,7 +106,11 @@ def _kinematics(state: Array, pavements: Floats) -> tuple[Floats, Floats, Floats
 
 
 class EmbeddedSimulator:
-    """The `Simulator` that runs on the CPU, in this process. `capacity` fixes the size of every episode's tables."""
+    """The `Simulator` that runs on the CPU, in this process.
+
+    A frame holds the newest measurement that each sensor has delivered, by `Sensor.capture_step`. The ground truth,
+    with its visibility, is always that of the present step. `capacity` fixes the size of every episode's tables.
+    """
 
     name = address = "embedded"
     repeatable = True

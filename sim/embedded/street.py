@@ -13,7 +13,7 @@ from jaywalk.sim.embedded.materials import Material
 from jaywalk.sim.embedded.mesh import Mesh, join, surface
 
 _PIECE = 36.0
-"""Lanes are cut into pieces of this length, m, so that those out of sight cost nothing."""
+"""Lanes are cut into pieces of this length, m, so that those out of view cost nothing."""
 _TILE = 4.0
 _PAINT_HEIGHT = 0.004
 _DASH, _DASH_PERIOD = 3.0, 9.0
@@ -26,7 +26,7 @@ def _sheet(grid: Floats, material: Material) -> Mesh:
 def _strip(
     line: Polyline, start: float, end: float, right: tuple[float, float], left: tuple[float, float], material: Material
 ) -> Mesh:
-    """The band along a line between two edges, each given as (offset to the left, height)."""
+    """Return the band along a line between two edges, each given as (offset to the left, height)."""
     vertices = line.table[:, 2]
     stations = np.r_[start, vertices[(vertices > start) & (vertices < end)], end]
     edges = [np.column_stack([line.poses(stations, d)[:, :2], np.full(len(stations), z)]) for d, z in (right, left)]
@@ -67,6 +67,7 @@ def _zebra(crossing: Crossing) -> Mesh:
 
 @lru_cache(maxsize=8)
 def street_meshes(road: Road) -> tuple[Mesh, ...]:
+    """Return the ground as separate pieces: zebra crossings, lanes, stop lines, and last the surrounding grass."""
     meshes = [_zebra(crossing) for crossing in road.crossings]
     for lane in road.lanes:
         for start in np.arange(0, lane.centre.length - 1e-3, _PIECE):

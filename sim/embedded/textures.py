@@ -18,6 +18,8 @@ Colour = tuple[float, float, float]
 
 
 class Texture(IntEnum):
+    """The textures in the atlas, in their order."""
+
     PLAIN = 0
     ASPHALT = 1
     SLABS = 2
@@ -31,7 +33,7 @@ class Texture(IntEnum):
 
 
 def _noise(rng: np.random.Generator, roughness: float) -> Floats:
-    """(SIDE, SIDE) tiling noise of unit variance, whose amplitude falls with frequency to the given power."""
+    """Return (SIDE, SIDE) tiling noise of unit variance, whose amplitude falls with frequency to a power."""
     frequency = np.hypot(np.fft.fftfreq(SIDE)[:, None], np.fft.rfftfreq(SIDE))
     frequency[0, 0] = np.inf
     field = np.fft.irfft2(np.fft.rfft2(rng.standard_normal((SIDE, SIDE))) / frequency**roughness)
@@ -40,13 +42,13 @@ def _noise(rng: np.random.Generator, roughness: float) -> Floats:
 
 
 def _tinted(shade: Floats, colour: Colour = (1, 1, 1)) -> Floats:
-    """(SIDE, SIDE, 4) linear RGB and night glow. Rows go up."""
+    """Return (SIDE, SIDE, 4) linear RGB and night glow. Rows go up."""
     tinted: Floats = shade[..., None] * np.array([*colour, 0.0])
     return tinted
 
 
 def _blocks(rng: np.random.Generator, height: int, width: int, joint: float) -> Floats:
-    """(SIDE, SIDE) shade of a running bond of bricks or slabs."""
+    """Return the (SIDE, SIDE) shade of a running bond of bricks or slabs."""
     rows, columns = np.indices((SIDE, SIDE))
     columns = (columns + rows // height % 2 * (width // 2)) % SIDE
     shade = rng.uniform(0.78, 0.95, (SIDE // height, SIDE // width))[rows // height, columns // width]
@@ -64,7 +66,7 @@ def _window(rng: np.random.Generator, image: Floats, left: int, bottom: int, wid
 
 
 def _facade(rng: np.random.Generator, wall: Floats, width: int, height: int) -> Floats:
-    """Four bays by four floors."""
+    """Paint the windows of four bays by four floors on a wall."""
     for floor in range(4):
         wall[64 * floor : 64 * floor + 2, :, :3] *= 0.7
         for bay in range(4):
@@ -73,7 +75,7 @@ def _facade(rng: np.random.Generator, wall: Floats, width: int, height: int) -> 
 
 
 def _shops(rng: np.random.Generator) -> Floats:
-    """Four bays by one floor."""
+    """Return the shop fronts of four bays by one floor."""
     image = _tinted(0.55 + 0.04 * _noise(rng, 1.0))
     goods = np.clip(0.06 + 0.04 * _noise(rng, 1.4), 0.01, 1)
     for bay in range(4):
@@ -116,7 +118,7 @@ def _paint(texture: Texture) -> Floats:
 
 @cache
 def atlas() -> NDArray[np.uint32]:
-    """(textures * TEXELS,) texels, with red in the lowest byte and night glow in the highest."""
+    """Return the (textures * TEXELS,) texels, with red in the lowest byte and night glow in the highest."""
     levels = []
     for texture in Texture:
         image = np.clip(_paint(texture), 0, 1)

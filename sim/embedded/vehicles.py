@@ -17,7 +17,7 @@ from jaywalk.sim.embedded.mesh import Mesh, ellipsoid, join, lathe, quad, surfac
 
 @dataclass(frozen=True)
 class _Style:
-    """Lengths are m from the centre, and heights m above the ground."""
+    """The shape of a body. Lengths are m from the centre, and heights m above the ground."""
 
     belt: float
     """Height of the windows' lower edge."""
@@ -60,7 +60,7 @@ _LETTERS = {
 
 
 def _outline(style: _Style, back: float, front: float, half_width: float, rounding: float) -> Floats:
-    """(C, 2) the left half of one rounded rectangle, from the middle of the front to the middle of the back."""
+    """Return (C, 2) the left half of a rounded rectangle, from the middle of the front to the middle of the back."""
     nose = np.column_stack([front - rounding * _END_SETBACK, half_width * _END_ACROSS])
     tail = np.column_stack([back + 0.75 * rounding * _END_SETBACK, half_width * _END_ACROSS])[::-1]
     widths = np.cumsum([0.12 if cell == "b" else 0.5 if cell == "p" else 1.0 for cell in style.side])
@@ -69,7 +69,7 @@ def _outline(style: _Style, back: float, front: float, half_width: float, roundi
 
 
 def _bands(style: _Style, size: Floats) -> tuple[Floats, Ints]:
-    """(R, C, 3) points of the left half of the body, and the (R - 1, C - 1) materials between them."""
+    """Return the (R, C, 3) points of the left half of the body, and the (R - 1, C - 1) materials between them."""
     length, width, height = size
     belt, cells = style.belt, len(style.side)
     plain, sill = "p" * cells, "b" * cells
@@ -131,6 +131,7 @@ def _wheel(x: float, outer_y: float, radius: float, fine: bool) -> list[Mesh]:
 
 @cache
 def vehicle(kind: Kind, variant: int, fine: bool) -> Mesh:
+    """Return a car, van or bus. The variant picks the shape of its body."""
     styles = {Kind.CAR: _CARS, Kind.VAN: _VANS, Kind.BUS: (_BUS,)}[kind]
     style, size = styles[variant % len(styles)], KIND_SIZE[kind]
     length, width, _ = size

@@ -1,4 +1,4 @@
-"""A recorded drive in jaywalk's terms, whatever it was read from."""
+"""Opens a recorded drive from KITTI's folders, a folder of images or a video."""
 
 import math
 from collections import Counter
@@ -27,7 +27,10 @@ _KITTI_FOLDERS = ("image_02", "velodyne", "label_02", "calib")
 
 
 def unmapped(poses: Floats) -> tuple[Road, Route]:
-    """No lanes, and the way that the ego took, run on straight at the end. `poses` are (F, 3) x, y and heading."""
+    """Return a road without lanes, and a route that follows the ego's poses and then continues straight on.
+
+    `poses` are (F, 3) x, y and heading, world frame.
+    """
     driven = np.r_[0, np.cumsum(np.hypot(*np.diff(poses[:, :2], axis=0).T))]
     points = poses[np.unique(driven // 2, return_index=True)[1], :2]
     beyond = poses[-1, :2] + 100 * np.array([math.cos(poses[-1, 2]), math.sin(poses[-1, 2])])
@@ -37,24 +40,32 @@ def unmapped(poses: Floats) -> tuple[Road, Route]:
 
 @dataclass(frozen=True, eq=False)
 class Drive:
+    """A recorded drive, resampled to steps of `LOG_STEP_SECONDS`."""
+
     name: str
+    """The name of the sequence, folder or video."""
     rig: Rig
+    """The recording's sensors, as far as jaywalk can model them."""
     sensors: tuple[str, ...]
     """Which of `camera` and `lidar` were recorded."""
     frames: Ints
     """(S,) the frame that each step shows."""
     poses: Floats
-    """(S, 3) the ego's x, y and heading."""
+    """(S, 3) the ego's x and y in m and its heading in rad, world frame."""
     read_image: Callable[[int], Bytes]
-    """By frame."""
+    """Returns the (H, W, 3) RGB image of a frame number."""
     read_points: Callable[[int], Floats32] = lambda _: np.empty((0, 4), np.float32)
+    """Returns the (P, 4) points of a frame number, as in `Frame.points`."""
     labels: Objects | None = None
+    """The ground truth, if the drive has any. Its image boxes are in the pixels of `read_image`."""
     detections: Objects | None = None
-    """Their image boxes, as the labels', are in the pixels of `read_image`."""
+    """Recorded detections, if any. Their image boxes are in the pixels of `read_image`."""
     view: Floats | None = None
-    """(4,) the box of those pixels that the real image fills."""
+    """(4,) left, top, right and bottom of the recorded image within the padded one, pixels."""
     notes: tuple[str, ...] = ()
+    """The assumptions that a result should mention."""
     skips: Skips = field(default_factory=Counter)
+    """How many rows or files were left out, by reason."""
 
 
 def _check_length(name: object, steps: int) -> None:
@@ -63,7 +74,7 @@ def _check_length(name: object, steps: int) -> None:
 
 
 def open_pictures(path: Path, camera: Camera, rate: float | None) -> Drive:
-    """A folder of images or a video, from a camera that stands still. Each step shows the latest frame."""
+    """Open a folder of images or a video from a stationary camera. Each step shows the latest frame."""
     source = ImageFolder(path / "img1" if (path / "img1").is_dir() else path) if path.is_dir() else Video(path)
     if not 0.1 <= (rate := rate or source.rate or 1 / LOG_STEP_SECONDS) <= 1000:
         raise InputError(f"{path}: a frame rate is 0.1 to 1000, not {rate:g}. Give --rate.")
@@ -84,7 +95,7 @@ def open_pictures(path: Path, camera: Camera, rate: float | None) -> Drive:
 
 
 def kitti_root(path: Path) -> tuple[Path, str | None] | None:
-    """The data set's folder, if the path is that or one sequence's part of it; and that sequence."""
+    """Return the KITTI data set's folder and the sequence that a path names, or None if the path is not KITTI's."""
     if (path / "calib").is_dir() or (path / "velodyne").is_dir():
         return path, None
     is_part = path.resolve().parent.name in _KITTI_FOLDERS
@@ -115,7 +126,7 @@ def _numbered_files(folder: Path, suffixes: tuple[str, ...]) -> dict[int, Path]:
 
 
 def _centred_camera(calibration: Calibration, size: Floats) -> tuple[Camera, Floats]:
-    """jaywalk's cameras look at the middle of their image, so KITTI's is padded. Also returns `Drive.view`."""
+    """Return KITTI's camera and `Drive.view`. The image is padded, to put the principal point in its middle."""
     projection = calibration.projection
     half = np.ceil(np.maximum(projection[:2, 2], size - projection[:2, 2]))
     x, y, z, _ = kitti.TO_EGO @ np.append(-np.linalg.solve(projection[:, :3], projection[:, 3]), 1)
@@ -134,7 +145,7 @@ def _centred_camera(calibration: Calibration, size: Floats) -> tuple[Camera, Flo
 def open_kitti(
     root: Path, sequence: str | None, detections: Path | None, poses: Path | None, scores: str | None = None
 ) -> Drive:
-    """With `detections`, the whole drive; without, the frames that have sensor data."""
+    """Open a KITTI tracking sequence: all of it with `detections`, or else the frames that have sensor data."""
     name, skips = _choose_sequence(root, sequence), Counter[str]()
     calibration = Calibration(kitti.file_of(name, root / "calib", "calibration"))
     images = _numbered_files(root / "image_02" / name, SUFFIXES)
@@ -174,7 +185,10 @@ def kitti_drive(
     found: Objects | None,
     skips: Skips,
 ) -> Drive:
-    """`images` and `sweeps` are by frame. Without an image, its size is taken from the boxes."""
+    """Assemble a drive from KITTI's files. `images` and `sweeps` map frame numbers to files.
+
+    Without an image, the image size is estimated from the boxes.
+    """
     corners = [2 * calibration.projection[:2, 2], *(each.image_box[:, 2:] for each in (labels, found) if each)]
     size = read_picture(images[min(images)]).shape[1::-1] if images else np.ceil(np.vstack(corners).max(axis=0))
     camera, view = _centred_camera(calibration, np.array(size, float))

@@ -1,4 +1,4 @@
-"""Pictures by their number, from a folder or a video."""
+"""Reads images by frame number, from a folder or a video."""
 
 import re
 from pathlib import Path
@@ -18,7 +18,7 @@ def _in_natural_order(path: Path) -> list[str | int]:
 
 
 def read_picture(path: Path) -> Bytes:
-    """(H, W, 3) RGB."""
+    """Read an image file as (H, W, 3) RGB."""
     try:
         with Image.open(path) as image:
             return np.array(ImageOps.exif_transpose(image).convert("RGB"))
@@ -27,6 +27,8 @@ def read_picture(path: Path) -> Bytes:
 
 
 class ImageFolder:
+    """The images of a folder, in the natural order of their names."""
+
     rate: float | None = None
 
     def __init__(self, folder: Path) -> None:
@@ -39,10 +41,13 @@ class ImageFolder:
         return len(self.files)
 
     def read(self, number: int) -> Bytes:
+        """Return a frame as (H, W, 3) RGB."""
         return read_picture(self.files[number])
 
 
 class Video:
+    """The frames of a video file."""
+
     def __init__(self, path: Path) -> None:
         self._path, self._count, capture = path, 0, cv2.VideoCapture(str(path.resolve()))
         self.rate: float | None = capture.get(cv2.CAP_PROP_FPS) or None
@@ -57,7 +62,7 @@ class Video:
         return self._count
 
     def read(self, number: int) -> Bytes:
-        """(H, W, 3) RGB. Seeking is not exact in every codec, so going back starts again."""
+        """Return a frame as (H, W, 3) RGB. Seeking is inexact in some codecs, so going back decodes from the start."""
         if number < self._next - 1 or self._next == self._count:
             self._capture, self._next = cv2.VideoCapture(str(self._path.resolve())), 0
         while self._next <= number:

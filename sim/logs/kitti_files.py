@@ -26,23 +26,29 @@ class Objects(Rows):
     """Labels, detections or tracks, in order of their frames."""
 
     frame: Ints
+    """(N,) frame number, from 0."""
     id: Ints
+    """(N,) track id, or -1 for a detection."""
     type: Ints
     """(N,) index into `TYPES`."""
     truncated: Floats
+    """(N,) KITTI's level of truncation by the image's border."""
     occluded: Floats
+    """(N,) KITTI's level of occlusion, from 0 to 3."""
     image_box: Floats
+    """(N, 4) left, top, right and bottom, pixels."""
     size: Floats
     """(N, 3) height, width and length, m."""
     place: Floats
-    """(N, 3) the middle of the box's bottom, m."""
+    """(N, 3) centre of the box's bottom face, m, camera frame."""
     rotation: Floats
-    """(N,) about y; at 0 the length lies along x."""
+    """(N,) rotation about y, rad. At 0 the length lies along x."""
     score: Floats
+    """(N,) confidence, which is 1 where the file gives none."""
 
     @classmethod
     def of(cls, table: Floats) -> "Objects":
-        """From the 18 columns of a tracking result."""
+        """Build the objects from the (N, 18) columns of a tracking result."""
         frame, ids, types = table[:, :3].astype(np.int64).T.copy()
         columns = (
             table[:, 3],
@@ -56,6 +62,7 @@ class Objects(Rows):
         return cls(frame, ids, types, *map(np.ascontiguousarray, columns))
 
     def as_text(self, scores: bool) -> str:
+        """Return the lines of a KITTI tracking file, with or without the score column."""
         alpha = (self.rotation - np.arctan2(self.place[:, 0], self.place[:, 2]) + np.pi) % (2 * np.pi) - np.pi
         numbers = np.column_stack([alpha, self.image_box, self.size, self.place, self.rotation, *[self.score] * scores])
         return "".join(
@@ -71,7 +78,7 @@ def _is_one_frame(path: Path) -> bool:
 
 
 def _as_results(path: Path) -> Floats:
-    """(N, 18) from a tracking file, one frame's object file, or AB3DMOT's 15 columns."""
+    """Read a tracking file, one frame's object file or AB3DMOT's 15 columns as an (N, 18) tracking result."""
     table = read_table(path, (15, 16, 17, 18), "KITTI objects", _WORDS)
     count, width = table.shape
     if _is_one_frame(path):
@@ -90,6 +97,7 @@ def _as_results(path: Path) -> Floats:
 
 
 def read_objects(paths: list[Path], skips: Skips) -> Objects:
+    """Read the objects of one sequence from its files. Rows that cannot be used are counted in `skips`."""
     table = np.concatenate([np.empty((0, 18)), *map(_as_results, paths)])
     solid = table[:, 2] != DONT_CARE
     flat = solid & (table[:, 10:13] <= 0).any(axis=1)
@@ -98,7 +106,7 @@ def read_objects(paths: list[Path], skips: Skips) -> Objects:
 
 
 def find_sequences(path: Path) -> dict[str, list[Path]]:
-    """Each sequence's files: NAME.txt in any subfolders, such as one for each class; or NAME/FRAME.txt."""
+    """Return the files of each sequence: NAME.txt in any subfolders, such as one per class, or NAME/FRAME.txt."""
     if path.is_file():
         return {path.stem: [path]}
     found = defaultdict(list)
@@ -112,7 +120,7 @@ def find_sequences(path: Path) -> dict[str, list[Path]]:
 
 
 def file_of(sequence: str, given: Path, what: str) -> Path:
-    """`given` is the file itself, or a folder with NAME.txt or NAME/ and one file in it."""
+    """Find a sequence's file. `given` is the file itself, or a folder with NAME.txt, or with one file in NAME/."""
     inner = text_files(given / sequence) if (given / sequence).is_dir() else []
     named = (
         [file for file in given.glob("*") if file.stem == sequence and file.is_file()] if given.is_dir() else [given]
@@ -123,6 +131,8 @@ def file_of(sequence: str, given: Path, what: str) -> Path:
 
 
 class Calibration:
+    """The matrices of a KITTI calibration file, in the spelling of either the tracking or the object benchmark."""
+
     def __init__(self, path: Path) -> None:
         self._path, self._values = path, {}
         for _, (key, *values) in read_lines(path):
@@ -132,7 +142,7 @@ class Calibration:
         """(3, 4) from the camera's frame to the left colour image."""
 
     def _matrix(self, key: str, columns: int) -> Floats:
-        """(4, 4)"""
+        """Return a 3 x `columns` matrix of the file, extended to (4, 4)."""
         matrix = np.eye(4)
         try:
             matrix[:3, :columns] = np.array(self._values[key.lower()], float).reshape(3, columns)
@@ -144,16 +154,17 @@ class Calibration:
 
     @property
     def from_lidar(self) -> Floats:
-        """(4, 4) to the camera's frame."""
+        """(4, 4) transform from the LiDAR's frame to the camera's."""
         return self._matrix("R_rect", 3) @ self._matrix("Tr_velo_cam", 4)
 
     @property
     def from_imu(self) -> Floats:
+        """(4, 4) transform from the IMU's frame to the camera's."""
         return self.from_lidar @ self._matrix("Tr_imu_velo", 4)
 
 
 def _imu_poses(oxts: Floats) -> Floats:
-    """By Mercator's projection, scaled at the first latitude, as KITTI's own tools do."""
+    """Return (F, 4, 4) poses by Mercator's projection, scaled at the first latitude, as KITTI's own tools do."""
     latitude, longitude = np.radians(oxts[:, :2].T)
     scale, poses = _EARTH_RADIUS * np.cos(latitude[0]), np.tile(np.eye(4), (len(oxts), 1, 1))
     poses[:, :3, :3] = Rotation.from_euler("xyz", oxts[:, 3:6]).as_matrix()
@@ -162,7 +173,7 @@ def _imu_poses(oxts: Floats) -> Floats:
 
 
 def read_poses(path: Path, calibration: Calibration) -> Floats:
-    """(F, 3) the ego's x, y and heading, from oxts rows or pose matrices. The world frame is the ego's at frame 0."""
+    """Read the ego's (F, 3) x, y and heading from oxts rows or pose matrices, in the ego frame of frame 0."""
     table = read_table(path, (12, 16, 30), "poses")
     if not len(table) or not np.isfinite(table[:, :12]).all():
         raise InputError(f"{path}: a pose is missing, or is NaN. Mend it, or leave the poses out.")
@@ -184,7 +195,7 @@ def read_poses(path: Path, calibration: Calibration) -> Floats:
 
 
 def poses_of(sequence: str, given: Path | None, calibration: Calibration, frames: int) -> Floats:
-    """At least so many, as `read_poses` gives them. Without a file the ego stands."""
+    """Return at least `frames` poses, as `read_poses` gives them. Without a file the ego stands still."""
     if given is None:
         return np.zeros((max(frames, 1), 3))
     poses = read_poses(file := file_of(sequence, given, "pose file"), calibration)
@@ -194,7 +205,7 @@ def poses_of(sequence: str, given: Path | None, calibration: Calibration, frames
 
 
 def read_sweep(path: Path, calibration: Calibration, skips: Skips) -> Floats32:
-    """(P, 4) as in `Frame.points`."""
+    """Read a LiDAR file as (P, 4) points in the ego frame, as in `Frame.points`."""
     try:
         content = path.read_bytes()
     except OSError as error:

@@ -1,8 +1,12 @@
-"""Between KITTI's camera frame and jaywalk's world. `poses` are (N, 3): the ego's x, y and heading for each row."""
+"""Converts between KITTI's camera frame and the world frame.
+
+`poses` are (N, 3): the ego's x, y and heading for each row.
+"""
 
 import numpy as np
 
 from jaywalk.core.arrays import Floats
+from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.records import Detections
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND, Kind
 from jaywalk.sim.logs.kitti_files import PEDESTRIAN, Objects
@@ -15,40 +19,41 @@ _NEAREST = 0.1
 
 
 def in_world(objects: Objects, poses: Floats) -> tuple[Floats, Floats]:
-    """(N, 2) centres and (N,) headings."""
+    """Return the objects' (N, 2) centres in m and (N,) headings in rad, world frame."""
     places = (objects.place[:, 2] - 1j * objects.place[:, 0]) * np.exp(1j * poses[:, 2])
     return poses[:, :2] + np.column_stack([places.real, places.imag]), poses[:, 2] - objects.rotation - np.pi / 2
 
 
 def in_camera(position: Floats, heading: Floats, drop: Floats, poses: Floats) -> tuple[Floats, Floats]:
-    """`Objects.place` and `rotation`. `drop` is how far below the camera each box stands, m."""
+    """Return `Objects.place` and `Objects.rotation` of world poses. `drop` is each box's depth below the camera, m."""
     places = (position - poses[:, :2]) @ (1, 1j) * np.exp(-1j * poses[:, 2])
     rotation = (poses[:, 2] - heading + np.pi / 2) % (2 * np.pi) - np.pi
     return np.column_stack([-places.imag, drop, places.real]), rotation
 
 
 def pixels_of(places: Floats, projection: Floats) -> Floats:
-    """(..., 2) from (..., 3). What lies behind the camera lands far outside the image, on its own side."""
+    """Project (..., 3) camera-frame points to (..., 2) pixels. A point behind the camera lands far to its side."""
     seen = np.concatenate([places[..., :2], np.maximum(places[..., 2:], _NEAREST)], axis=-1)
     scaled = seen @ projection[:, :3].T + projection[:, 3]
     return np.asarray(scaled[..., :2] / scaled[..., 2:])
 
 
 def projected(objects: Objects, projection: Floats) -> Floats:
-    """(N, 4) the image box round each 3D box, not cut to the image."""
+    """Return the (N, 4) image box round each 3D box, in pixels, not clipped to the image."""
     x, y, z = (_CORNERS * objects.size[:, None, [2, 0, 1]]).transpose(2, 0, 1)
-    cos, sin = np.cos(objects.rotation)[:, None], np.sin(objects.rotation)[:, None]
-    pixels = pixels_of(objects.place[:, None] + np.stack([x * cos + z * sin, y, z * cos - x * sin], -1), projection)
+    x, z = unrotate(x, z, np.cos(objects.rotation)[:, None], np.sin(objects.rotation)[:, None])
+    pixels = pixels_of(objects.place[:, None] + np.stack([x, y, z], -1), projection)
     return np.concatenate([pixels.min(axis=1), pixels.max(axis=1)], axis=1)
 
 
 def as_detections(objects: Objects, poses: Floats) -> Detections:
-    """Their `score` must be a chance. A weak detection is placed less well, above all along the line of sight."""
+    """Return objects as world-frame detections. Their `score` must be a probability.
+
+    A lower score gives a larger position covariance, above all along the line of sight.
+    """
     position, heading = in_world(objects, poses)
-    doubt = np.where(objects.type == PEDESTRIAN, 0.5, 1.0) * (1 + 2 * (1 - objects.score))
-    visibility = (position - poses[:, :2]) / np.maximum(np.hypot(*(position - poses[:, :2]).T), 1e-9)[:, None]
-    covariance = doubt[:, None, None] ** 2 * (
-        0.09**2 * np.eye(2) + 0.1**2 * visibility[:, :, None] * visibility[:, None]
-    )
+    scale = np.where(objects.type == PEDESTRIAN, 0.5, 1.0) * (1 + 2 * (1 - objects.score))
+    direction = (position - poses[:, :2]) / np.maximum(np.hypot(*(position - poses[:, :2]).T), 1e-9)[:, None]
+    covariance = scale[:, None, None] ** 2 * (0.09**2 * np.eye(2) + 0.1**2 * direction[:, :, None] * direction[:, None])
     category, size = CATEGORY_OF_KIND[KIND_OF_TYPE[objects.type]], objects.size[:, ::-1].copy()
     return Detections(category, objects.score, objects.image_box, None, None, position, size, heading, covariance)

@@ -1,4 +1,4 @@
-"""Turns a detector's scores into the chance of being right, which is what a tracker's thresholds mean."""
+"""Calibrates a detector's scores into probabilities of a true positive, which a tracker's thresholds assume."""
 
 from collections.abc import Sequence
 
@@ -16,12 +16,12 @@ READINGS = {
 # The logit at which half of PointRCNN's detections are right, and the slope there; for the rest, and for cars.
 _EVEN_AT, _SLOPE = np.array([2.5, 3.5]), np.array([1.4, 0.75])
 _FAR, _FAR_GAIN = 40.0, 0.06
-"""Beyond this, m, a car has few points and scores lower than it deserves: by so much a metre, in log odds."""
+"""Beyond this range, m, a car has few points and scores too low, so it gains this much in log odds for each metre."""
 _SATURATED, _SATURATED_SHARE = 0.998, 0.02
 
 
 def reading_of(sequences: Sequence[Objects], given: str | None) -> str:
-    """One of `READINGS`, for all of a detector's files together."""
+    """Return the key of `READINGS` that applies to all of a detector's files: the given one, or else a guess."""
     scores = np.concatenate([each.score for each in sequences])
     within = bool(((scores >= 0) & (scores <= 1)).all())
     if given is None:
@@ -35,6 +35,7 @@ def reading_of(sequences: Sequence[Objects], given: str | None) -> str:
 
 
 def with_chances(found: Objects, reading: str) -> Objects:
+    """Return the detections with probabilities for scores, and without `DontCare` rows."""
     found = found.select(found.type != DONT_CARE)
     if reading == "chance":
         return found

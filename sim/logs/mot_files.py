@@ -15,22 +15,28 @@ _USUAL_RATE, _WIDEST = 30.0, 9000
 
 @dataclass(frozen=True, eq=False)
 class Boxes(Rows):
+    """Labels, detections or tracks in the image, in order of their frames."""
+
     frame: Ints
-    """(N,) from 0."""
+    """(N,) frame number, from 0."""
     id: Ints
+    """(N,) track id, or -1 for a detection."""
     image_box: Floats
+    """(N, 4) left, top, right and bottom, pixels."""
     score: Floats
-    """(N,) in labels, 0 for a box that is not scored."""
+    """(N,) confidence. In labels, 0 marks a box that is not scored."""
     type: Ints
     """(N,) a label's class, where 1 is a pedestrian."""
 
     def as_text(self) -> str:
+        """Return the lines of a MOTChallenge results file."""
         corners, sizes = self.image_box[:, :2], self.image_box[:, 2:] - self.image_box[:, :2]
         rows = np.column_stack([self.frame + 1, self.id, corners, sizes, self.score]).tolist()
         return "".join("{:.0f},{:.0f},{:.2f},{:.2f},{:.2f},{:.2f},{:.4f},-1,-1,-1\n".format(*row) for row in rows)
 
 
 def read_boxes(path: Path, skips: Skips) -> Boxes:
+    """Read a MOTChallenge file. Rows that cannot be used are counted in `skips`."""
     table = read_table(path, (6, 7, 8, 9, 10), "MOT boxes")
     check_frames(path, table[np.isfinite(table[:, 0]), 0], 1)
     # Only the labels of MOT16 and later have nine columns, and with them a class.
@@ -44,13 +50,17 @@ def read_boxes(path: Path, skips: Skips) -> Boxes:
 
 @dataclass(frozen=True)
 class Sequence:
+    """The files of one MOTChallenge sequence."""
+
     name: str
+    """The name of the sequence's folder or file."""
     detections: Path
+    """The file of its detections."""
     folder: Path | None
-    """The sequence's own, which may hold gt/gt.txt, img1/ and seqinfo.ini."""
+    """The sequence's own folder, which may hold gt/gt.txt, img1/ and seqinfo.ini."""
 
     def info(self) -> tuple[float, int]:
-        """Frames a second, and the count of frames; 30 and 0 where they are not given."""
+        """Return the frame rate in Hz and the number of frames. They are 30 and 0 where seqinfo.ini gives none."""
         parser = configparser.ConfigParser(interpolation=None)
         try:
             parser.read([self.folder / "seqinfo.ini"] if self.folder else [], encoding="utf-8-sig")
@@ -61,7 +71,7 @@ class Sequence:
 
 
 def find_sequences(path: Path) -> list[Sequence]:
-    """A file, a sequence's folder, a folder of those, or a folder with NAME.txt for each."""
+    """Return the sequences in a file, a sequence's folder, a folder of those, or a folder with NAME.txt for each."""
     files = [path] if path.is_file() else text_files(path) if path.is_dir() else []
     usual = [file.resolve() for file in files if file.resolve().parent.name.lower() == "det"]
     found = [Sequence(file.parents[1].name, file, file.parents[1]) for file in usual if file.stem.lower() == "det"]

@@ -18,7 +18,7 @@ _SEPARATOR = re.compile(r"\s*[,;]\s*|\s+")
 
 
 def read_lines(path: Path) -> list[Line]:
-    """The number and the fields of each line that is neither blank nor a comment."""
+    """Return the number and the fields of each line that is neither blank nor a comment."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
@@ -36,7 +36,7 @@ def _is_number(field: str) -> bool:
 
 
 def read_table(path: Path, widths: Collection[int], what: str, words: Mapping[str, float] | None = None) -> Floats:
-    """(N, width) without any headings above the first row. A field among `words` stands for its number."""
+    """Read an (N, width) table, and skip any headings above it. A field among `words` stands for its number."""
     lines, known = read_lines(path), words or {}
     first = next((n for n, (_, row) in enumerate(lines) if 2 * sum(map(_is_number, row)) > len(row)), len(lines))
     if first > 3 or (first == len(lines) and any(len(row) not in widths for _, row in lines[-1:])):
@@ -57,7 +57,10 @@ def read_table(path: Path, widths: Collection[int], what: str, words: Mapping[st
 
 
 def kept_rows(table: Floats, skips: Skips, **faults: Bools | np.bool_) -> Floats:
-    """In order of their frames, which are column 0. Rows that are not finite or have a named fault are counted."""
+    """Return the usable rows, sorted by the frame in column 0.
+
+    Rows that are not finite, or are marked in one of the named `faults`, are counted in `skips`.
+    """
     bad = np.zeros(len(table), bool)
     for reason, rows in {"NaN or infinity": ~np.isfinite(table).all(axis=1), **faults}.items():
         skips.update({f"rows with {reason.replace('_', ' ')}": int((rows & ~bad).sum())} if (rows & ~bad).any() else {})
@@ -68,11 +71,12 @@ def kept_rows(table: Floats, skips: Skips, **faults: Bools | np.bool_) -> Floats
 
 
 def check_frames(path: Path, frames: Floats, first: int) -> None:
+    """Raise `InputError` unless all frame numbers are whole numbers from `first` to `MAX_FRAME`."""
     if len(wrong := frames[(frames < first) | (frames > MAX_FRAME) | (frames != np.round(frames))]):
         raise InputError(f"{path}: frames are whole numbers from {first} to {MAX_FRAME:,}, not {wrong[0]:g}.")
 
 
 def text_files(folder: Path) -> list[Path]:
-    """At any depth, without hidden ones."""
+    """Return the .txt and .csv files at any depth of a folder, except hidden ones."""
     files = (path for path in folder.rglob("*") if path.suffix.lower() in (".txt", ".csv") and path.is_file())
     return sorted(path for path in files if not any(part.startswith(".") for part in path.relative_to(folder).parts))

@@ -62,9 +62,7 @@ def _separation(actor_tables: ActorTables, state: Array, check: Any, row: int, s
 
 
 @tight_kernel
-def _actor_quantity(
-    actor_tables: ActorTables, state: Array, check: Any, row: int, moment: float, seconds: float
-) -> float:
+def _actor_quantity(actor_tables: ActorTables, state: Array, check: Any, row: int, now: float, seconds: float) -> float:
     actor = state[row]
     if check.of == code.SPEED:
         return float(actor.speed)
@@ -73,7 +71,7 @@ def _actor_quantity(
     if check.of == code.TRAVELLED:
         return float(actor.odometer + actor.speed * (seconds - actor.elapsed))
     if check.of == code.STANDING:
-        return float(max(moment - actor.still_since, -1.0))
+        return float(max(now - actor.still_since, -1.0))
     if check.of == code.SPEED_OVER:
         return float(actor.speed - (0.0 if check.subject == NO_ROW else state[check.subject].speed))
     distance, ahead = _separation(actor_tables, state, check, row, seconds)
@@ -89,16 +87,16 @@ def _actor_quantity(
 
 
 @tight_kernel
-def _event_has_progress(event: Any, of: int, armed: float, moment: float, dt: float) -> bool:
+def _event_has_progress(event: Any, of: int, armed: float, now: float, dt: float) -> bool:
     if of == code.IS_WAITING:
-        return bool(event.status == code.WAITING or (event.status == code.RUNNING and moment < event.started))
+        return bool(event.status == code.WAITING or (event.status == code.RUNNING and now < event.started))
     if of == code.IS_RUNNING:
-        return bool(event.started <= moment < min(event.ended, event.stopped))
+        return bool(event.started <= now < min(event.ended, event.stopped))
     if of == code.IS_DONE:
-        return bool(event.status == code.DONE and min(event.ended, event.stopped) <= moment)
+        return bool(event.status == code.DONE and min(event.ended, event.stopped) <= now)
     # A transition holds for one step, and only for events that were already waiting.
     when = (event.started, event.ended, event.stopped, event.skipped)[of - code.STARTS]
-    return bool(armed - TIME_EPSILON <= when <= moment < when + dt)
+    return bool(armed - TIME_EPSILON <= when <= now < when + dt)
 
 
 @tight_kernel
@@ -116,21 +114,19 @@ def _holds(
     check: Any,
     armed: float,
     time: float,
-    moment: float,
+    now: float,
     dt: float,
 ) -> bool:
     if check.of <= code.WAITED:
-        return _compare(check, moment - armed * (check.of == code.WAITED))
+        return _compare(check, now - armed * (check.of == code.WAITED))
     if check.of == code.VARIABLE:
         return _compare(
-            check, event_tables.variables[check.subject, int(moment < event_tables.variables[check.subject, 2])]
+            check, event_tables.variables[check.subject, int(now < event_tables.variables[check.subject, 2])]
         )
     if check.of <= code.SKIPS:
-        return _compare(
-            check, 1.0 * _event_has_progress(event_tables.events[check.subject], check.of, armed, moment, dt)
-        )
+        return _compare(check, 1.0 * _event_has_progress(event_tables.events[check.subject], check.of, armed, now, dt))
     for row in event_tables.actors[check.actors_from : check.actors_to]:
-        if _compare(check, _actor_quantity(actor_tables, state, check, row, moment, moment - time)) != check.every:
+        if _compare(check, _actor_quantity(actor_tables, state, check, row, now, now - time)) != check.every:
             return not check.every
     return bool(check.every)
 
@@ -186,10 +182,10 @@ def _delayed(event_tables: EventTables, check: Any, found: float, step: int, dt:
     history[step % len(history)] = found
     first = step - len(history) + 1
     for past in range(max(first, 0), min(first + 5, step + 1)):
-        moment = history[past % len(history)]
-        lasted = (past + 1) * dt - 2 * TIME_EPSILON if check.edge == code.LEVEL else moment
-        if past * dt - TIME_EPSILON <= moment < np.inf and lasted + check.delay >= time - TIME_EPSILON:
-            return float(max(moment + check.delay, time))
+        held = history[past % len(history)]
+        lasted = (past + 1) * dt - 2 * TIME_EPSILON if check.edge == code.LEVEL else held
+        if past * dt - TIME_EPSILON <= held < np.inf and lasted + check.delay >= time - TIME_EPSILON:
+            return float(max(held + check.delay, time))
     return np.inf
 
 

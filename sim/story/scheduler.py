@@ -12,34 +12,34 @@ from jaywalk.sim.story.speeds import update_speed_plan
 
 
 @tight_kernel
-def _arm(event_tables: EventTables, index: int, moment: float) -> None:
+def _arm(event_tables: EventTables, index: int, now: float) -> None:
     event = event_tables.events[index]
-    event.status, event.armed = WAITING, moment
+    event.status, event.armed = WAITING, now
     for check in range(event.when_from, event.until_to):
         event_tables.checks[check].since = np.inf
 
 
 @tight_kernel
-def _stop(event_tables: EventTables, state: Array, index: int, time: float, moment: float) -> None:
+def _stop(event_tables: EventTables, state: Array, index: int, time: float, now: float) -> None:
     for part in range(index, event_tables.events[index].last):
         event = event_tables.events[part]
         if event.status == RUNNING and part:
-            interrupt(event_tables, state, part, time, moment)
+            interrupt(event_tables, state, part, time, now)
         if event.status != DONE:
-            event.status, event.stopped = DONE, moment
+            event.status, event.stopped = DONE, now
 
 
 @tight_kernel
-def _may_start(event_tables: EventTables, state: Array, index: int, time: float, moment: float) -> bool:
+def _may_start(event_tables: EventTables, state: Array, index: int, time: float, now: float) -> bool:
     """Apply an event's priority to the other parts of its enclosing event, and return whether it may start."""
     event = event_tables.events[index]
     other = event.parent + 1
     while event.priority != PARALLEL and other < event_tables.events[event.parent].last:
-        if event_tables.events[other].status == RUNNING and _done_at(event_tables, state, other, time) > moment:
+        if event_tables.events[other].status == RUNNING and _done_at(event_tables, state, other, time) > now:
             if event.priority != OVERRIDE:
-                event.skipped = moment
+                event.skipped = now
                 return False
-            _stop(event_tables, state, other, time, moment)
+            _stop(event_tables, state, other, time, now)
         other = event_tables.events[other].last
     return True
 
@@ -47,12 +47,12 @@ def _may_start(event_tables: EventTables, state: Array, index: int, time: float,
 @tight_kernel
 def _done_at(event_tables: EventTables, state: Array, index: int, time: float) -> float:
     """Return when an event and all its parts are done, or infinity if that is not known yet."""
-    moment, part = action_end(event_tables, state, index, time), index + 1
+    done, part = action_end(event_tables, state, index, time), index + 1
     while part < event_tables.events[index].last:
         event = event_tables.events[part]
-        moment = max(moment, min(event.ended, event.stopped) if event.status == DONE else np.inf)
+        done = max(done, min(event.ended, event.stopped) if event.status == DONE else np.inf)
         part = event.last
-    return moment
+    return done
 
 
 @tight_kernel
@@ -88,10 +88,10 @@ def _start_or_stop(
 @tight_kernel
 def _end_if_done(event_tables: EventTables, state: Array, index: int, time: float, dt: float, end: float) -> bool:
     event = event_tables.events[index]
-    moment = _done_at(event_tables, state, index, time) if event.status == RUNNING else np.inf
-    if moment >= end - TIME_EPSILON:
+    done = _done_at(event_tables, state, index, time) if event.status == RUNNING else np.inf
+    if done >= end - TIME_EPSILON:
         return False
-    event.status, event.ended = DONE, moment
+    event.status, event.ended = DONE, done
     if event.runs < event.times:
         _arm(event_tables, index, time + dt)
     return True

@@ -113,13 +113,13 @@ def _keep_spacing(actor_tables: ActorTables, state: Array, event: Any, action: A
 
 
 @tight_kernel
-def scheduled_station(event_tables: EventTables, event: Any, action: Any, moment: float) -> float:
+def scheduled_station(event_tables: EventTables, event: Any, action: Any, now: float) -> float:
     """Return the arc length at which a timetable puts its actor at some time, m."""
     table = event_tables.timetables[action.times_from : action.times_to]
-    moment -= 0.0 if action.by_clock else event.started
-    later = min(max(int(np.searchsorted(table[:, 0], moment, "right")), 1), len(table) - 1)
+    now -= 0.0 if action.by_clock else event.started
+    later = min(max(int(np.searchsorted(table[:, 0], now, "right")), 1), len(table) - 1)
     t0, s0, t1, s1 = table[later - 1, 0], table[later - 1, 1], table[later, 0], table[later, 1]
-    return float(s0 + (s1 - s0) * max(moment - t0, 0.0) / (t1 - t0) if t1 > t0 else s1)
+    return float(s0 + (s1 - s0) * max(now - t0, 0.0) / (t1 - t0) if t1 > t0 else s1)
 
 
 @tight_kernel
