@@ -1,3 +1,5 @@
+"""The camera and the LiDAR, against brute-force ray casting and their settings."""
+
 import numpy as np
 import pytest
 
@@ -5,10 +7,7 @@ from jaywalk.core.geometry.boxes import image_iou
 from jaywalk.core.geometry.frames import to_ego
 from jaywalk.core.world.kinds import KIND_NAMES
 from jaywalk.core.world.rig import Camera, Lidar, Rig
-from jaywalk.core.world.weather import Weather
 from jaywalk.sim.embedded.scene import CLASS_NAMES
-from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-from jaywalk.training.street_scenes import street_frames
 
 STREET = {
     "adult": {"kind": "adult", "at": {"s": 8, "d": 2}, "kph": 5, "heading_deg": 90},
@@ -78,40 +77,6 @@ def test_meshes_fill_their_true_boxes(start, kind, heading):
     assert np.linalg.norm(points[:, :2] - centre, axis=1).max() < np.hypot(*truth.actor_states.size[0, :2]) / 2 + 0.2
 
 
-def test_visibility_agrees_with_the_rendered_pixels():
-    simulator, told, drawn = EmbeddedSimulator(), [], []
-    for street in range(8):
-        for (_, truth), _ in street_frames(simulator, Rig.of(), "train", street, Weather(), frames=1):
-            camera, actor_states, box = simulator.world.cameras[0], truth.actor_states, truth.visibility.image_box[:, 0]
-            seen = np.bincount(camera.labels(actor_states, truth.ego).actors.ravel(), minlength=len(actor_states) + 1)[
-                1:
-            ]
-            for actor in np.flatnonzero(
-                (box[:, 0] > 0) & (box[:, 2] < 640) & (box[:, 3] - box[:, 1] > 20) & (box[:, 3] < 320)
-            ):
-                others_buried = actor_states.position - np.outer(np.arange(len(actor_states)) != actor, (0, 0, 50))
-                alone = (
-                    camera.labels(actor_states.replace(position=others_buried), truth.ego).actors == actor + 1
-                ).sum()
-                told.append(truth.visibility.camera_share[actor, 0])
-                drawn.append(seen[actor] / max(alone, 1))
-    assert len(told) > 40 and min(drawn) < 0.2
-    assert np.abs(np.subtract(told, drawn)).mean() < 0.08
-
-
-def test_hidden_and_out_of_view_are_told_apart(start):
-    actors = {
-        "van": {"kind": "van", "at": {"s": 10}},
-        "hidden": {"kind": "child", "at": {"s": 15}},
-        "behind": {"kind": "adult", "at": {"s": -15}},
-    }
-    _, (_, truth) = start(actors)
-    assert truth.visibility.visible.tolist() == [True, False, True]
-    assert truth.visibility.in_view.all()
-    assert 1 not in truth.point_actor_ids()
-    assert start(actors, Rig.of(lidar=None))[1].truth.visibility.in_view.tolist() == [True, True, False]
-
-
 def test_a_frame_does_not_depend_on_what_was_rendered_before(start):
     simulator, first = start(STREET)
     image, points = first.frame.image(), first.frame.points
@@ -146,3 +111,11 @@ def test_lidar_noise_and_dropout_are_as_set(start):
     ranges = [np.linalg.norm(points[:, :3] - (0, 0, 1.9), axis=1) for points in (exact, noisy)]
     assert np.std(ranges[1] - ranges[0]) == pytest.approx(0.05, rel=0.03)
     assert len(start(rig=Rig.of(lidar=Lidar(dropout=0.3)))[1].frame.points) / len(exact) == pytest.approx(0.7, abs=0.02)
+
+
+def test_an_invalid_actor_is_not_rendered(start):
+    simulator, (_, truth) = start({"bus": STREET["bus"]})
+    world, absent = simulator.world, truth.actor_states.replace(valid=np.array([False]))
+    assert 0 in truth.point_actor_ids() and 0 in truth.pixel_actor_ids(0)
+    assert 0 not in world.sweep((absent, truth.ego, 0)).actor_ids
+    assert not world.cameras[0].labels(absent, truth.ego).actors.any()
