@@ -1,1 +1,1 @@
-"""Figures and HTML pages."""
+"""Results for people to read: tables and sentences for the terminal, figures, and HTML pages."""

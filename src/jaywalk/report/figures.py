@@ -1,4 +1,4 @@
-"""What all figures share: the style, colours that colour-blind readers can tell apart, and embedding."""
+"""What all figures share: the style, a palette that colour-blind readers can use, and conversion to data URLs."""
 
 import base64
 import io
@@ -34,16 +34,18 @@ _STYLE: dict[Any, Any] = {
 
 @contextmanager
 def figure(width: float, height: float, *, automatic_layout: bool = True) -> Iterator[Figure]:
-    """Sizes are inches. Draw and embed inside the block."""
+    """Yield a styled figure of this size in inches. Draw and embed it inside the block, where the style applies."""
     with mpl.rc_context(_STYLE):
         yield Figure((width, height), layout="constrained" if automatic_layout else None)
 
 
 def data_url(content: bytes, media_type: str) -> str:
+    """Encode a file's content as a URL, so that a page can hold it inline."""
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def embedded(drawn: Figure) -> str:
+    """Return a figure as the data URL of an SVG image. It has no date, so equal figures give equal bytes."""
     buffer = io.BytesIO()
     drawn.savefig(buffer, format="svg", metadata={"Date": None})
     return data_url(buffer.getvalue(), "image/svg+xml")

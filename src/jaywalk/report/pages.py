@@ -1,4 +1,4 @@
-"""Each report is one HTML file that needs no network. matplotlib loads only when a page is made."""
+"""Render the reports. Each is one HTML file that needs no network. matplotlib loads only when a page is made."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -23,6 +23,7 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def _episode_page(runs: dict[str, Run], **content: Any) -> str:
+    """Render one player panel for each titled run. `content` overrides the template's default variables."""
     from jaywalk.report.episode_figures import PLOT_LEFT, PLOT_RIGHT, time_plots
     from jaywalk.report.playback import playback
 
@@ -31,13 +32,13 @@ def _episode_page(runs: dict[str, Run], **content: Any) -> str:
     recording = first.episode.recording
     contact, end = recording.outcome.contact, max(0.1, *(float(each.times[-1]) for each in recordings.values()))
     # The page opens a little before what it is about: the contact, or else the hardest braking.
-    critical = contact.time - 0.9 if contact else float(recording.times[recording.ego[:, 4].argmin()])
+    opening_time = contact.time - 0.9 if contact else float(recording.times[recording.ego[:, 4].argmin()])
     player = {
         "runs": [playback(each, contact and contact.actor) for each in recordings.values()],
         "plot": [PLOT_LEFT, PLOT_RIGHT],
         "end": end,
     }
-    usual = {
+    defaults = {
         "name": first.episode.spec.case.name,
         "setting": wording.setting_of(first),
         "description": recording.instance.scenario.description,
@@ -52,19 +53,21 @@ def _episode_page(runs: dict[str, Run], **content: Any) -> str:
             for title, run in runs.items()
         ],
         "player": player,
-        "opening": round(max(critical, 0.0), 1),
+        "opening": round(max(opening_time, 0.0), 1),
         "plots": content.get("plots") or time_plots(recordings, end),
         "plotted": "Speed, braking and time to collision",
         "tables": [wording.error_table(first.errors), wording.breakdown_table(first)],
     }
-    return _TEMPLATES.get_template("episode.html").render(usual | content)
+    return _TEMPLATES.get_template("episode.html").render(defaults | content)
 
 
 def run_page(run: Run) -> str:
+    """Return the HTML report of one simulated run."""
     return _episode_page({"this run": run}, headline=what_happened(run.episode.recording), story=[], waterfall=None)
 
 
 def replay_page(run: Run, skipped: Mapping[str, int]) -> str:
+    """Return the HTML report of a replayed log. `skipped` counts the skipped input by reason."""
     from jaywalk.report import logs
     from jaywalk.report.episode_figures import count_plot
 
@@ -85,6 +88,7 @@ def replay_page(run: Run, skipped: Mapping[str, int]) -> str:
 
 
 def explanation_page(explanation: Explanation, harm: Harm) -> str:
+    """Return the HTML report of `explain`, with the original episode beside its repaired rerun if there is one."""
     from jaywalk.report.episode_figures import waterfall
 
     runs = {"as it happened": Run(explanation.original, harm)}
@@ -101,7 +105,7 @@ def _many_episodes_page(study: "Study", **content: Any) -> str:
 
 
 def study_page(study: "Study", links: dict[int, str]) -> str:
-    """`links` gives the reports of the worst episodes."""
+    """Return the HTML report of a study. `links` maps the worst episodes' numbers to the paths of their reports."""
     from jaywalk.report import study_figures as draw
     from jaywalk.report.scorecards import panels, score_table
 
@@ -110,7 +114,7 @@ def study_page(study: "Study", links: dict[int, str]) -> str:
     ]
     figures += [
         ("Harm against time lost", draw.harm_against_time(study), False),
-        ("Error from stage to stage", draw.error_growth(study), False),
+        ("Position error after each stage", draw.error_growth(study), False),
         ("How well AP, HOTA and ADE predicted harm", draw.metrics_against_harm(study), True),
     ]
     safety, *others = wording.study_tables(study)
@@ -126,6 +130,7 @@ def study_page(study: "Study", links: dict[int, str]) -> str:
 
 
 def sweep_page(sweep: "Sweep") -> str:
+    """Return the HTML report of a sweep: a curve for one fault, or a heat map for two."""
     from jaywalk.report.study_figures import dose_map, dose_response
 
     one = len(sweep.faults) == 1
@@ -134,7 +139,7 @@ def sweep_page(sweep: "Sweep") -> str:
         headline=" ".join(sweep.statements()),
         first_table=None,
         scorecards=[],
-        figures=[("Harm against dose", dose_response(sweep) if one else dose_map(sweep), one)],
+        figures=[("Harm against fault dose", dose_response(sweep) if one else dose_map(sweep), one)],
         tables=[wording.sweep_table(sweep)],
         worst=[],
     )
@@ -147,8 +152,12 @@ def listing_page(
     tables: list[wording.Table],
     figures: Sequence[tuple[str, str]] = (),
     links: Mapping[str, str] | None = None,
-    mood: str = "",
+    headline_class: str = "",
 ) -> str:
-    """`figures` are descriptions with images, and `links` gives each report's label."""
+    """Return a plain HTML report of tables, figures and links, as `check` and `search` write.
+
+    `figures` holds pairs of a description and an image URL, and `links` maps each linked report's path to its label.
+    `headline_class` colours the headline: "good", "bad" or empty.
+    """
     content = {"headline": headline, "setting": setting, "tables": tables, "figures": figures, "links": links}
-    return _TEMPLATES.get_template("listing.html").render(name=name, mood=mood, **content)
+    return _TEMPLATES.get_template("listing.html").render(name=name, headline_class=headline_class, **content)

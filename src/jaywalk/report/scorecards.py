@@ -1,4 +1,4 @@
-"""Protocol scores as tables, and their cells as coloured grids."""
+"""Present a test protocol's scores as tables, and its test matrices as coloured grids."""
 
 from typing import NamedTuple
 
@@ -9,26 +9,31 @@ _BANDS = ("red", "brown", "orange", "yellow", "green")
 
 
 class Square(NamedTuple):
+    """One cell of a grid: its text, and the CSS classes that colour it."""
+
     text: str
     style: str
 
 
 class Panel(NamedTuple):
+    """One test of a protocol in one light, with a caption for each of its grids."""
+
     title: str
     captions: list[str]
     columns: list[str]
     grids: list[list[tuple[str, list[Square]]]]
-    """Side by side; in each, a speed and its squares for every row."""
+    """The grids to show side by side. Each row of a grid is a test speed and its squares."""
 
 
 def _points(figures: dict[str, float], prefix: str = "") -> list[str]:
-    own, best, available, not_run = (
+    points, best, available, not_run = (
         figures[prefix + name] for name in ("points", "best_points", "available", "not_run")
     )
-    return [f"{own:.2f}", f"{best:.2f}", f"{available:.2f}", f"{not_run:g}"]
+    return [f"{points:.2f}", f"{best:.2f}", f"{available:.2f}", f"{not_run:g}"]
 
 
 def score_table(card: Scorecard) -> Table:
+    """Tabulate one arm's score for each test of the protocol, and in total."""
     parts = [(f"{grid.test} {grid.light}".strip(), grid.figures) for grid in card.grids]
     if card.protocol == "ncap":
         rows = [[name, *_points(figures)] for name, figures in parts if figures["available"]]
@@ -36,9 +41,12 @@ def score_table(card: Scorecard) -> Table:
             [name, *_points(card.figures, prefix)]
             for name, prefix in (("By day", "day_"), ("At night", "night_"), ("All", ""))
         ]
-        header = ["Test", "Points", "The brakes allow", "Of those run", "Cells not run"]
+        header = ["Test", "Points", "Best possible", "Available in the cells run", "Cells not run"]
         return Table(
-            f"NCAP-style score: {card.arm}", header, rows, "The standard range only. This is no Euro NCAP rating."
+            f"NCAP-style score: {card.arm}",
+            header,
+            rows,
+            "Only cells in the protocol's standard range earn points. This is not a Euro NCAP rating.",
         )
     parts.append(("All", card.figures))
     if card.protocol == "fmvss127":
@@ -47,10 +55,14 @@ def score_table(card: Scorecard) -> Table:
             f"FMVSS 127: {card.arm}",
             ["Test", "Verdict", "Passed", "Failed", "Not run"],
             rows,
-            "This certifies nothing.",
+            "This is not a compliance test.",
         )
     rows = [[name, *(f"{value:.1f}".removesuffix(".0") for value in figures.values())] for name, figures in parts]
-    return Table(f"Driving score: {card.arm}", ["Scenario", "Leaderboard 2.0", "2.1", "Completion, %", "Routes"], rows)
+    return Table(
+        f"Driving score: {card.arm}",
+        ["Scenario", "Leaderboard 2.0", "Leaderboard 2.1", "Route completion, %", "Routes"],
+        rows,
+    )
 
 
 def _square(cell: Cell | None, best: bool) -> Square:
@@ -74,11 +86,11 @@ def _panel(grid: Grid, with_best: bool) -> Panel:
     ]
     captions = [grid.figures.get("verdict", "")]
     if with_best:
-        own, best, available, _ = _points(grid.figures)
-        captions = [f"This run: {own} of {available}", f"The brakes allow: {best}"]
+        points, best, available, _ = _points(grid.figures)
+        captions = [f"This run: {points} of {available}", f"Best possible: {best}"]
     return Panel(f"{grid.test}, {grid.light}", captions, columns, grids)
 
 
 def panels(card: Scorecard) -> list[Panel]:
-    """Of the tests that have a cell that was run."""
+    """Return a panel for each test of which at least one cell was run."""
     return [_panel(grid, card.protocol == "ncap") for grid in card.grids if any(cell.episodes for cell in grid.cells)]

@@ -1,4 +1,4 @@
-"""A search's result, as words, a table and a page."""
+"""Present the result of `search` as sentences, a table and a page."""
 
 import json
 from pathlib import Path
@@ -10,26 +10,33 @@ from jaywalk.report.pages import listing_page
 from jaywalk.report.wording import Table
 
 _CONFIRMED = {True: "yes", False: "no", None: "not tried"}
-_MOST_PANELS = 8
+_MAX_PANELS = 8
 
 
-def headline(found: Findings) -> str:
-    if not found.distinct:
-        return f"No avoidable failure in {found.planned} trials."
-    confirmed = sum(bool(each.confirmed) for each in found.found)
-    kept = f"{len(found.found)} kept" + f", {confirmed} confirmed on {found.confirmed_on}" * bool(found.confirmed_on)
-    return f"{found.distinct} distinct avoidable failures in {found.planned} trials; {kept}."
+def headline(findings: Findings) -> str:
+    """State how many distinct failures were found, kept and confirmed."""
+    if not findings.distinct:
+        return f"No avoidable failure in {findings.planned} trials."
+    confirmed = sum(bool(each.confirmed) for each in findings.found)
+    kept = f"{len(findings.found)} kept" + f", {confirmed} confirmed on {findings.confirmed_on}" * bool(
+        findings.confirmed_on
+    )
+    return f"{findings.distinct} distinct avoidable failures in {findings.planned} trials; {kept}."
 
 
-def setting(found: Findings) -> str:
-    failed = f"; {found.failed} trials could not be run, the first since {found.first_error}" * bool(found.failed)
+def setting(findings: Findings) -> str:
+    """Describe in one line what was searched, and how many trials were unavoidable crashes or could not be run."""
+    failed = f"; {findings.failed} trials could not be run, and the first error was: {findings.first_error}" * bool(
+        findings.failed
+    )
     return (
-        f"{found.name}, stack {found.stack}, agent {found.agent}; {found.simulator} simulator, {found.detections} "
-        f"detections; perfect perception also crashes in {found.unavoidable} trials{failed}"
+        f"{findings.name}, stack {findings.stack}, agent {findings.agent}; {findings.simulator} simulator, "
+        f"{findings.detections} detections; ideal perception also crashes in {findings.unavoidable} trials{failed}"
     )
 
 
-def tables(found: Findings) -> list[Table]:
+def tables(findings: Findings) -> list[Table]:
+    """Return the table of kept failures, or no table if none was kept."""
     rows = [
         [
             Path(each.file).name,
@@ -38,16 +45,20 @@ def tables(found: Findings) -> list[Table]:
             ", ".join(f"{name}={value}" for name, value in each.point.items()),
             ", ".join(each.removed),
         ]
-        for each in found.found
+        for each in findings.found
     ]
-    return [Table("Kept failures", ["File", "Hits", "Confirmed", "Found at", "Does not need"], rows)] if rows else []
+    return (
+        [Table("Kept failures", ["File", "Collision with", "Confirmed", "Parameters", "Removed as unnecessary"], rows)]
+        if rows
+        else []
+    )
 
 
-def _where_failures_lie(trials: pl.DataFrame) -> str:
+def _failure_histograms(trials: pl.DataFrame) -> str:
     from jaywalk.report.figures import COLOURS, GREY, embedded, figure
 
     points = [json.loads(point) for point in trials["point"]]
-    names, failed = list(points[0])[:_MOST_PANELS], trials["failure"].to_list()
+    names, failed = list(points[0])[:_MAX_PANELS], trials["failure"].to_list()
     with figure(11.5, 2.6) as drawn:
         for axes, name in zip(drawn.subplots(1, len(names), squeeze=False)[0], names, strict=True):
             values = [str(point[name]) if isinstance(point[name], bool) else point[name] for point in points]
@@ -59,9 +70,10 @@ def _where_failures_lie(trials: pl.DataFrame) -> str:
         return embedded(drawn)
 
 
-def search_page(found: Findings) -> str:
-    spaces = found.trials.filter(pl.col("error").is_null()).partition_by("space", maintain_order=True)
-    figures = [("Trials and failures by parameter", _where_failures_lie(s)) for s in spaces if s["failure"].any()]
-    commands = Table("To repeat them", ["Command"], [[each.command] for each in found.found])
-    listed = [*tables(found), commands] if found.found else []
-    return listing_page(found.name, headline(found), setting(found), listed, figures[:_MOST_PANELS])
+def search_page(findings: Findings) -> str:
+    """Return the HTML report of a search, with histograms of where the failures lie."""
+    spaces = findings.trials.filter(pl.col("error").is_null()).partition_by("space", maintain_order=True)
+    figures = [("Trials and failures by parameter", _failure_histograms(s)) for s in spaces if s["failure"].any()]
+    commands = Table("Commands that reproduce them", ["Command"], [[each.command] for each in findings.found])
+    listed = [*tables(findings), commands] if findings.found else []
+    return listing_page(findings.name, headline(findings), setting(findings), listed, figures[:_MAX_PANELS])

@@ -1,4 +1,4 @@
-"""Figures of studies and sweeps."""
+"""Draw the figures of studies and sweeps. Each is returned as a data URL."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -14,11 +14,11 @@ from jaywalk.report.figures import COLOURS, GREY, embedded, figure
 from jaywalk.report.wording import number
 
 _MARKERS = "osD^vP*X"
-_GROWTH = {
-    "localization_mae": "located",
-    "tracking_position_error": "tracked",
-    "prediction_top1_ade": "forecast",
-    "prediction_from_truth_top1_ade": "forecast from\ntrue history",
+_STAGE_LABELS = {
+    "localization_mae": "localization",
+    "tracking_position_error": "tracking",
+    "prediction_top1_ade": "prediction",
+    "prediction_from_truth_top1_ade": "prediction from\nground truth",
 }
 _METRIC_NAMES = {
     "detection_ap": "Detection AP",
@@ -27,13 +27,14 @@ _METRIC_NAMES = {
 }
 
 
-def _bars(estimates: Sequence[Estimate | Rate], scale: float = 1.0) -> tuple[Floats, Floats]:
-    """(N,) values and (2, N) reaches below and above them."""
+def _error_bars(estimates: Sequence[Estimate | Rate], scale: float = 1.0) -> tuple[Floats, Floats]:
+    """Return (N,) values, and the (2, N) distances from them down and up to the ends of their intervals."""
     value, low, high = scale * np.array([(e.value, e.low, e.high) for e in estimates], dtype=float).T
     return value, np.nan_to_num(np.abs([value - low, high - value]))
 
 
 def arm_waterfall(arm: ArmSummary, measure: str) -> str:
+    """Draw how one arm's mean shares add up to its mean harm, or to another attributed measure."""
     with figure(7.5, 3.0) as drawn:
         axes = drawn.subplots()
         draw_waterfall(axes, {term: share.value or 0.0 for term, share in (arm.shares or {}).items()}, measure)
@@ -42,32 +43,35 @@ def arm_waterfall(arm: ArmSummary, measure: str) -> str:
 
 
 def harm_against_time(study: Study) -> str:
+    """Plot each arm's mean harm against its mean time lost, with confidence intervals."""
     with figure(7.5, 3.6) as drawn:
         axes = drawn.subplots()
         for arm, marker in zip(study.arms, cycle(_MARKERS)):
-            (lost, sideways), (harm, upwards) = _bars([arm.time_lost]), _bars([arm.harm], 100)
-            axes.errorbar(lost, harm, upwards, sideways, marker, capsize=2, label=arm.label)
-        axes.set(xlabel="Time lost, s", ylabel="Harm, %", title="Harm against time lost: nearer the corner is better")
+            (lost, x_error), (harm, y_error) = _error_bars([arm.time_lost]), _error_bars([arm.harm], 100)
+            axes.errorbar(lost, harm, y_error, x_error, marker, capsize=2, label=arm.label)
+        axes.set(xlabel="Time lost, s", ylabel="Harm, %", title="Harm against time lost (lower left is better)")
         drawn.legend(loc="outside right upper")
         return embedded(drawn)
 
 
 def error_growth(study: Study) -> str:
+    """Plot each arm's mean position error after localization, tracking and prediction."""
     with figure(7.5, 3.6) as drawn:
         axes = drawn.subplots()
         for arm, marker, colour in zip(study.arms, cycle(_MARKERS), cycle(COLOURS)):
-            values, reach = _bars([arm.errors[column] for column in _GROWTH])
+            values, extents = _error_bars([arm.errors[column] for column in _STAGE_LABELS])
             axes.errorbar(
-                range(3), values[:3], reach[:, :3], fmt=f"{marker}-", color=colour, capsize=2, label=arm.label
+                range(3), values[:3], extents[:, :3], fmt=f"{marker}-", color=colour, capsize=2, label=arm.label
             )
-            axes.errorbar([3], values[3:], reach[:, 3:], fmt=marker, color=colour, capsize=2, fillstyle="none")
-        axes.set_xticks(range(len(_GROWTH)), list(_GROWTH.values()))
+            axes.errorbar([3], values[3:], extents[:, 3:], fmt=marker, color=colour, capsize=2, fillstyle="none")
+        axes.set_xticks(range(len(_STAGE_LABELS)), list(_STAGE_LABELS.values()))
         axes.set(ylabel="Mean position error, m", ylim=(0, None), title="How error grows from stage to stage")
         drawn.legend(loc="outside right upper")
         return embedded(drawn)
 
 
 def metrics_against_harm(study: Study) -> str:
+    """Plot each episode's harm against its AP, HOTA and ADE, to show how well those metrics predict it."""
     with figure(11.5, 3.0) as drawn:
         for axes, (metric, correlation) in zip(
             drawn.subplots(1, 3, sharey=True), study.harm_correlation.items(), strict=True
@@ -82,12 +86,13 @@ def metrics_against_harm(study: Study) -> str:
 
 
 def dose_response(sweep: Sweep) -> str:
+    """Plot harm and collision rate against the dose of a sweep's one fault, and mark the budget."""
     kind, doses = sweep.faults[0], [point.dose for point in sweep.points]
     with figure(11.5, 3.4) as drawn:
         harm, rate = drawn.subplots(1, 2)
-        harm.errorbar(doses, *_bars([point.harm for point in sweep.points], 100), fmt="o-", capsize=2)
-        rate.errorbar(doses, *_bars([point.collision_rate for point in sweep.points], 100), fmt="o-", capsize=2)
-        rate.axhline(100 * sweep.limit, color=GREY, linestyle="--", label="limit")
+        harm.errorbar(doses, *_error_bars([point.harm for point in sweep.points], 100), fmt="o-", capsize=2)
+        rate.errorbar(doses, *_error_bars([point.collision_rate for point in sweep.points], 100), fmt="o-", capsize=2)
+        rate.axhline(100 * sweep.limit, color=GREY, linestyle="--", label="collision limit")
         if sweep.budget is not None:
             rate.axvline(sweep.budget, color=COLOURS[2], label=f"budget: {sweep.budget:g}")
         harm.set(xlabel=kind, title="Harm, %")
@@ -97,19 +102,20 @@ def dose_response(sweep: Sweep) -> str:
 
 
 def dose_map(sweep: Sweep) -> str:
+    """Draw harm as a heat map over the doses of a sweep's two faults."""
     first, second = (sorted({point.doses[kind] for point in sweep.points}) for kind in sweep.faults)
     harm = 100 * np.array([point.harm.value for point in sweep.points], dtype=float).reshape(len(first), len(second))
-    kept = np.reshape([point.upper_bound <= sweep.limit for point in sweep.points], harm.shape)
+    within_limit = np.reshape([point.upper_bound <= sweep.limit for point in sweep.points], harm.shape)
     with figure(7.5, 4.6) as drawn:
         axes = drawn.subplots()
         drawn.colorbar(axes.imshow(harm.T, "cividis", origin="lower", aspect="auto"), label="Harm, %")
-        axes.plot(*np.nonzero(kept), "o", color="white")
+        axes.plot(*np.nonzero(within_limit), "o", color="white")
         axes.set_xticks(range(len(first)), [f"{dose:g}" for dose in first])
         axes.set_yticks(range(len(second)), [f"{dose:g}" for dose in second])
         axes.set(
             xlabel=sweep.faults[0],
             ylabel=sweep.faults[1],
-            title="Harm; a dot marks doses that keep the collision limit",
+            title="Harm (a dot marks doses that stay within the collision limit)",
         )
         axes.grid(visible=False)
         return embedded(drawn)

@@ -1,4 +1,4 @@
-"""Results as rows of text, shared by the terminal and the pages."""
+"""Turn results into sentences and tables of text, which the terminal and the HTML pages both show."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,9 +12,13 @@ if TYPE_CHECKING:
     from jaywalk.experiments.studies.sweeps import Sweep
 
 UNDEFINED = "n/a"
+_INTERVAL_NOTE = "Brackets give 95% confidence intervals."
+_UNFINISHED_NOTE = "Unfinished episodes timed out or left the road."
 
 
 class Table(NamedTuple):
+    """A table whose cells are already formatted, with an optional note to show below it."""
+
     title: str
     header: list[str]
     rows: list[list[str]]
@@ -22,36 +26,44 @@ class Table(NamedTuple):
 
 
 def number(value: float | None, style: str = ".2f", unit: str = "") -> str:
+    """Format a value with its unit, or return `UNDEFINED` for None."""
     return UNDEFINED if value is None else f"{value:{style}} {unit}".strip()
 
 
 def percent(value: float | None) -> str:
+    """Format a fraction as a whole percentage, or return `UNDEFINED` for None."""
     return number(value, ".0%")
 
 
 def measure_style(measure: str | None) -> str:
+    """Return the number format for an attributed measure. Harm is a probability, and shows as a percentage."""
     return ".2%" if measure == "harm" else ".2f"
 
 
 def setting_of(run: Run) -> str:
+    """Describe in one line what was run: the scenario, seed, stack, agent, faults and simulator."""
     spec, recording = run.episode.spec, run.episode.recording
     faults = "".join(f", fault {fault}" for fault in spec.stack.faults)
-    oracles = [stage for stage, part in spec.stack.components.items() if part.is_oracle]
-    mended = f" (oracles: {', '.join(oracles)})" if oracles and spec.stack.name != "ideal" else ""
+    oracles = [stage for stage, component in spec.stack.components.items() if component.is_oracle]
+    repaired = f" (oracles: {', '.join(oracles)})" if oracles and spec.stack.name != "ideal" else ""
     reacting = "; some actors react to the car" * spec.case.instance.scenario.reacts_to_ego
     return (
-        f"{spec.case.name}, seed {spec.case.seed}, stack {spec.stack.name}{mended}, "
+        f"{spec.case.name}, seed {spec.case.seed}, stack {spec.stack.name}{repaired}, "
         f"agent {spec.agent.name}{faults}; "
         f"{recording.simulator} simulator, {detection_source(spec.stack)} detections{reacting}"
     )
 
 
 def safety_facts(outcome: Safety) -> dict[str, str]:
+    """Return an episode's main safety figures by label: the impact if it collided, or else how close it came."""
     contact = {
         "Impact speed": number(3.6 * (outcome.impact_speed or 0), ".1f", "km/h"),
         "Harm": number(outcome.harm, ".2%"),
     }
-    near_miss = {"Least gap": number(outcome.min_gap, unit="m"), "Least TTC": number(outcome.min_ttc, unit="s")}
+    near_miss = {
+        "Minimum gap": number(outcome.min_gap, unit="m"),
+        "Minimum time to collision": number(outcome.min_ttc, unit="s"),
+    }
     return (contact if outcome.collided else near_miss) | {
         "Peak braking": number(outcome.peak_decel, ".1f", "m/s²"),
         "Needless hard brakes": str(outcome.needless_brakes),
@@ -60,46 +72,53 @@ def safety_facts(outcome: Safety) -> dict[str, str]:
 
 
 def error_table(errors: Errors) -> Table:
-    found, placed, tracked, forecast = errors.detection, errors.localization, errors.tracking, errors.prediction
+    """Tabulate each stage's error, with its coverage and false positives beside it."""
+    detection, localization, tracking, prediction = (
+        errors.detection,
+        errors.localization,
+        errors.tracking,
+        errors.prediction,
+    )
     rows = [
         [
             "detection",
-            f"AP {number(found.ap)}, delay {number(found.delay, unit='s')}",
-            percent(found.recall),
-            str(found.ghosts),
+            f"AP {number(detection.ap)}, delay {number(detection.delay, unit='s')}",
+            percent(detection.recall),
+            str(detection.ghosts),
         ],
         [
             "localization",
-            f"MAE {number(placed.mae, unit='m')}, 95% under {number(placed.p95, unit='m')}",
-            percent(placed.coverage),
+            f"MAE {number(localization.mae, unit='m')}, 95th percentile {number(localization.p95, unit='m')}",
+            percent(localization.coverage),
             "",
         ],
         [
             "tracking",
-            f"HOTA {number(tracked.hota)}, velocity off by {number(tracked.velocity_error, unit='m/s')}",
-            percent(tracked.coverage),
-            str(tracked.ghosts),
+            f"HOTA {number(tracking.hota)}, velocity error {number(tracking.velocity_error, unit='m/s')}",
+            percent(tracking.coverage),
+            str(tracking.ghosts),
         ],
         [
             "prediction",
-            f"top-1 ADE {number(forecast.top1_ade, unit='m')}, "
-            f"from truth {number(forecast.from_truth.top1_ade, unit='m')}",
-            percent(forecast.coverage),
+            f"top-1 ADE {number(prediction.top1_ade, unit='m')}, "
+            f"from ground truth {number(prediction.from_truth.top1_ade, unit='m')}",
+            percent(prediction.coverage),
             "",
         ],
     ]
-    return Table("Errors by stage", ["Stage", "Error", "Coverage", "Ghosts"], rows)
+    return Table("Errors by stage", ["Stage", "Error", "Coverage", "False positives"], rows)
 
 
 def breakdown_table(run: Run) -> Table:
+    """Tabulate a run's errors by the actors' class, range and visible share."""
     header = [
         "Group",
         "Samples",
         "Recall",
-        "Ghosts",
-        "Delay, s",
-        "MAE, m",
-        "Tracked",
+        "False positives",
+        "Detection delay, s",
+        "Localization MAE, m",
+        "Tracking coverage",
         "Velocity error, m/s",
         "Top-1 ADE, m",
     ]
@@ -118,18 +137,24 @@ def breakdown_table(run: Run) -> Table:
         for by, name, errors in run.analysis.breakdown()
     ]
     return Table(
-        "By class, range and visibility", header, rows, "A sample is one visible actor within 50 m at one step."
+        "Errors by class, range and visibility", header, rows, "A sample is one visible actor within 50 m at one step."
     )
 
 
-def share_table(split: Attribution, measure: str) -> Table:
-    terms = split.shares | {"occlusion": split.occlusion, "residual": split.residual, "total": split.harm}
+def share_table(attribution: Attribution, measure: str) -> Table:
+    """Tabulate how much of the measure falls to each stage, to occlusion and to the residual."""
+    terms = attribution.shares | {
+        "occlusion": attribution.occlusion,
+        "residual": attribution.residual,
+        "total": attribution.harm,
+    }
     return Table(
         f"Shares of {measure}", ["Term", "Share"], [[n, number(v, measure_style(measure))] for n, v in terms.items()]
     )
 
 
 def arm_table(study: "Study") -> Table:
+    """Tabulate the safety results of a study, with one row for each arm."""
     rows = [
         [
             arm.label,
@@ -143,31 +168,34 @@ def arm_table(study: "Study") -> Table:
         ]
         for arm in study.arms
     ]
-    header = ["Arm", "Collisions", "At fault", "Harm", "Time lost, s", "Needless brake", "Timed out", "Failed"]
-    return Table("Safety", header, rows, "Intervals are 95%. Counts are of episodes.")
+    header = ["Arm", "Collisions", "At fault", "Harm", "Time lost, s", "Needless brakes", "Unfinished", "Failed"]
+    note = f"{_INTERVAL_NOTE} Counts are numbers of episodes. {_UNFINISHED_NOTE} Failed ones ended in an error."
+    return Table("Safety", header, rows, note)
 
 
 def _simulator_table(study: "Study") -> Table:
     cases: dict[tuple[int, str, str], dict[str, str]] = {}
     for suite_item, scenario, arm, simulator, collided, finished, harm, gap in study.side_by_side().iter_rows():
-        cell = f"{collided}/{finished} hit, harm {harm:.2%}, gap {number(gap, unit='m')}"
+        cell = f"{collided}/{finished} collided, harm {harm:.2%}, minimum gap {number(gap, unit='m')}"
         cases.setdefault((suite_item, scenario, arm), {})[simulator] = cell
     simulators = study.episodes["simulator"].unique(maintain_order=True).to_list()
     rows = [
         [f"{m + 1}. {name}", arm, *(cells.get(s, "failed") for s in simulators)]
         for (m, name, arm), cells in cases.items()
     ]
-    return Table("Case by case", ["Case", "Arm", *simulators], rows)
+    return Table("The same cases on each simulator", ["Case", "Arm", *simulators], rows)
 
 
 def _scenario_table(study: "Study") -> Table:
     cells = {
-        (scenario, arm): f"{collided}/{finished} hit" + f", {needless} needless" * (needless > 0)
+        (scenario, arm): f"{collided}/{finished} collided" + f", {needless} braked needlessly" * (needless > 0)
         for scenario, arm, finished, collided, needless, _ in study.by_scenario().iter_rows()
     }
     arms, scenarios = [arm.label for arm in study.arms], study.episodes["scenario"].unique(maintain_order=True)
     return Table(
-        "By scenario", ["Scenario", *arms], [[s, *(cells.get((s, a), "failed") for a in arms)] for s in scenarios]
+        "Episodes by scenario",
+        ["Scenario", *arms],
+        [[s, *(cells.get((s, a), "failed") for a in arms)] for s in scenarios],
     )
 
 
@@ -176,15 +204,17 @@ def _comparison_table(title: str, comparisons: "list[Comparison]") -> Table:
         [c.label, f"{c.collisions:+.1%}", f"{c.harm:+.2%}", f"{c.time_lost:+.1f}", f"{c.needless_brakes:+.1%}"]
         for c in comparisons
     ]
-    return Table(title, ["Arm", "Collision rate", "Harm", "Time lost, s", "Needless brake"], rows)
+    return Table(title, ["Arm", "Collision rate", "Harm", "Time lost, s", "Needless brake rate"], rows)
 
 
 def study_tables(study: "Study") -> list[Table]:
+    """Return the tables that apply to a study: safety first, then comparisons, scenarios and attribution."""
     tables = [arm_table(study)]
     if study.comparisons and study.comparisons != study.perception_losses:
-        tables.append(_comparison_table(f"Less {study.comparisons[0].against}, on paired seeds", study.comparisons))
+        title = f"Difference from the first arm ({study.comparisons[0].against}), on the same seeds"
+        tables.append(_comparison_table(title, study.comparisons))
     if study.perception_losses:
-        tables.append(_comparison_table("What perception costs: less ideal, on paired seeds", study.perception_losses))
+        tables.append(_comparison_table("Difference from ideal perception, on the same seeds", study.perception_losses))
     if study.episodes["simulator"].n_unique() > 1 and study.finished:
         tables.append(_simulator_table(study))
     elif study.episodes["scenario"].n_unique() > 1 and study.finished:
@@ -192,24 +222,34 @@ def study_tables(study: "Study") -> list[Table]:
     style = measure_style(study.measure)
     for arm in study.arms:
         if arm.shares and arm.causes is not None:
-            blamed = arm.causes | {"residual": arm.causes.get("agent", 0) + arm.causes.get("unavoidable", 0)}
-            rows = [[term, f"{share:{style}}", str(blamed.get(term, 0))] for term, share in arm.shares.items()]
+            cause_counts = arm.causes | {"residual": arm.causes.get("agent", 0) + arm.causes.get("unavoidable", 0)}
+            rows = [[term, f"{share:{style}}", str(cause_counts.get(term, 0))] for term, share in arm.shares.items()]
             pairs = [f"{pair} {value:{style}}" for pair, value in (arm.interactions or {}).items() if value.value]
-            note = "Interactions (negative: either repair will do): " + "; ".join(pairs) if pairs else ""
+            note = "Interactions (negative means that either repair is enough): " + "; ".join(pairs) if pairs else ""
             tables.append(
-                Table(f"Shares of {study.measure}: {arm.label}", ["Term", "Mean share", "Named as cause"], rows, note)
+                Table(
+                    f"Shares of {study.measure}: {arm.label}",
+                    ["Term", "Mean share", "Times named as the cause"],
+                    rows,
+                    note,
+                )
             )
     return tables
 
 
+def _metric_label(column: str) -> str:
+    words = column.replace("ghosts", "false_positives").replace("from_truth", "from_ground_truth")
+    return words.replace("_", " ")
+
+
 def stage_error_table(study: "Study") -> Table:
-    rows = [
-        [name.replace("_", " "), *(f"{arm.errors[name]:.2f}" for arm in study.arms)] for name in study.arms[0].errors
-    ]
+    """Tabulate the mean of each error metric, with one column for each arm."""
+    rows = [[_metric_label(name), *(f"{arm.errors[name]:.2f}" for arm in study.arms)] for name in study.arms[0].errors]
     return Table("Errors by stage", ["Mean over episodes", *(arm.label for arm in study.arms)], rows)
 
 
 def sweep_table(sweep: "Sweep") -> Table:
+    """Tabulate the safety results of a sweep, with one row for each combination of doses."""
     rows = [
         [
             *(f"{dose:g}" for dose in point.doses.values()),
@@ -220,5 +260,5 @@ def sweep_table(sweep: "Sweep") -> Table:
         ]
         for point in sweep.points
     ]
-    header = [*sweep.faults, "Collisions", "Harm", "Time lost, s", "Timed out"]
-    return Table("Dose and response", header, rows, "Intervals are 95%.")
+    header = [*sweep.faults, "Collisions", "Harm", "Time lost, s", "Unfinished"]
+    return Table("Safety at each fault dose", header, rows, f"{_INTERVAL_NOTE} {_UNFINISHED_NOTE}")

@@ -1,136 +1,140 @@
+// Draws the frames that playback.py puts in the page, as a camera view and a top view, at the time of the slider.
 "use strict";
 const data = JSON.parse(document.getElementById("data").textContent);
 const slider = document.getElementById("time");
 const button = document.getElementById("play");
-const TRACK = "#56b4e9", FORECAST = "#e69f00", GHOST = "#cc79a7", MARKED = "#ff7a3d";
+const TRACK = "#56b4e9", FORECAST = "#e69f00", FALSE_POSITIVE = "#cc79a7", VICTIM = "#ff7a3d";
+const NO_ACTOR = -1;
 const PIXELS_PER_METRE = 22, METRES_BEHIND = 12, STEP_MILLISECONDS = 100;
 
 const shown = (name) => document.querySelector(`input[name=${name}]`).checked;
 
-function traceBox(pen, [x, y, heading, length, width], margin = 0) {
-  pen.save();
-  pen.translate(x, y);
-  pen.rotate(heading);
-  pen.beginPath();
-  pen.rect(-length / 2 - margin, -width / 2 - margin, length + 2 * margin, width + 2 * margin);
-  pen.restore();
+function traceBox(context, [x, y, heading, length, width], margin = 0) {
+  context.save();
+  context.translate(x, y);
+  context.rotate(heading);
+  context.beginPath();
+  context.rect(-length / 2 - margin, -width / 2 - margin, length + 2 * margin, width + 2 * margin);
+  context.restore();
 }
 
-function fillBox(pen, box, colour) {
-  traceBox(pen, box);
-  pen.fillStyle = colour;
-  pen.fill();
+function fillBox(context, box, colour) {
+  traceBox(context, box);
+  context.fillStyle = colour;
+  context.fill();
 }
 
-function strokeLine(pen, points, colour, width) {
-  pen.beginPath();
-  points.forEach(([x, y]) => pen.lineTo(x, y));
-  pen.strokeStyle = colour;
-  pen.lineWidth = width;
-  pen.stroke();
+function strokeLine(context, points, colour, width) {
+  context.beginPath();
+  points.forEach(([x, y]) => context.lineTo(x, y));
+  context.strokeStyle = colour;
+  context.lineWidth = width;
+  context.stroke();
 }
 
-function writeLabel(pen, text, x, y, colour) {
-  pen.font = "600 22px system-ui, sans-serif";
-  pen.lineWidth = 5;
-  pen.lineJoin = "round";
-  pen.strokeStyle = "#14181d";
-  pen.strokeText(text, x, y);
-  pen.fillStyle = colour;
-  pen.fillText(text, x, y);
+function writeLabel(context, text, x, y, colour) {
+  context.font = "600 22px system-ui, sans-serif";
+  context.lineWidth = 5;
+  context.lineJoin = "round";
+  context.strokeStyle = "#14181d";
+  context.strokeText(text, x, y);
+  context.fillStyle = colour;
+  context.fillText(text, x, y);
 }
 
-function drawPoints(pen, packed, colour) {
+function drawPoints(context, packed, colour) {
   const centimetres = new DataView(Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0)).buffer);
-  pen.fillStyle = colour;
+  context.fillStyle = colour;
   for (let at = 0; at < centimetres.byteLength; at += 4) {
-    pen.fillRect(centimetres.getInt16(at, true) / 100 - 0.05, centimetres.getInt16(at + 2, true) / 100 - 0.05, 0.1, 0.1);
+    context.fillRect(centimetres.getInt16(at, true) / 100 - 0.05, centimetres.getInt16(at + 2, true) / 100 - 0.05, 0.1, 0.1);
   }
 }
 
-function drawForecasts(pen, moment) {
-  moment.paths.forEach((modes, row) => modes.forEach((path, mode) => {
-    const start = moment.tracks[row], [x, y] = path.at(-1);
+function drawForecasts(context, frame) {
+  frame.paths.forEach((modes, row) => modes.forEach((path, mode) => {
+    const start = frame.tracks[row], [x, y] = path.at(-1);
     if (Math.hypot(x - start[0], y - start[1]) < 0.6) return;
-    pen.globalAlpha = Math.sqrt(moment.weights[row][mode]);
-    strokeLine(pen, [start, ...path], FORECAST, 0.12);
-    pen.globalAlpha *= 0.2;
-    pen.beginPath();
-    pen.arc(x, y, moment.spread[row][mode], 0, 2 * Math.PI);
-    pen.fillStyle = FORECAST;
-    pen.fill();
+    context.globalAlpha = Math.sqrt(frame.weights[row][mode]);
+    strokeLine(context, [start, ...path], FORECAST, 0.12);
+    context.globalAlpha *= 0.2;
+    context.beginPath();
+    context.arc(x, y, frame.spread[row][mode], 0, 2 * Math.PI);
+    context.fillStyle = FORECAST;
+    context.fill();
   }));
-  pen.globalAlpha = 1;
+  context.globalAlpha = 1;
 }
 
-function drawTop(canvas, run, moment) {
-  const pen = canvas.getContext("2d"), [x, y, heading] = moment.ego;
+// A row of actors or tracks is [x, y, heading, length, width, actor id], and an actor's ends with whether it is visible.
+function drawTop(canvas, run, frame) {
+  const context = canvas.getContext("2d"), [x, y, heading] = frame.ego;
   const egoFrame = new DOMMatrix([PIXELS_PER_METRE, 0, 0, -PIXELS_PER_METRE, METRES_BEHIND * PIXELS_PER_METRE, canvas.height / 2]);
   const world = egoFrame.rotate(-heading * 180 / Math.PI).translate(-x, -y);
-  pen.reset();
-  pen.setTransform(world);
+  context.reset();
+  context.setTransform(world);
   for (const [kind, colour] of [["pavement", "#343a42"], ["shoulder", "#20252b"], ["parking", "#20252b"], ["driving", "#252b32"]]) {
-    run.lanes.filter((lane) => lane.kind === kind).forEach((lane) => strokeLine(pen, lane.points, colour, lane.width - 0.08));
+    run.lanes.filter((lane) => lane.kind === kind).forEach((lane) => strokeLine(context, lane.points, colour, lane.width - 0.08));
   }
-  run.crossings.forEach((box) => fillBox(pen, box, "#3d444d"));
-  run.props.forEach((box) => fillBox(pen, box, "#1d2228"));
-  fillBox(pen, moment.ego, "#009e73");
-  const marked = moment.actors.find((actor) => actor[5] === run.marked?.actor);
-  if (shown("truth")) moment.actors.forEach((actor) => fillBox(pen, actor, actor === marked ? MARKED : actor[6] ? "#b9c0c9" : "#565e68"));
+  run.crossings.forEach((box) => fillBox(context, box, "#3d444d"));
+  run.props.forEach((box) => fillBox(context, box, "#1d2228"));
+  fillBox(context, frame.ego, "#009e73");
+  const victim = frame.actors.find((actor) => actor[5] === run.victim?.actor);
+  if (shown("truth")) frame.actors.forEach((actor) => fillBox(context, actor, actor === victim ? VICTIM : actor[6] ? "#b9c0c9" : "#565e68"));
   if (shown("points")) {
-    pen.setTransform(egoFrame);
-    drawPoints(pen, moment.points[0], "#4b5560");
-    drawPoints(pen, moment.points[1], "#f0e442");
-    pen.setTransform(world);
+    context.setTransform(egoFrame);
+    drawPoints(context, frame.points[0], "#4b5560");
+    drawPoints(context, frame.points[1], "#f0e442");
+    context.setTransform(world);
   }
-  if (shown("forecasts")) drawForecasts(pen, moment);
-  for (const track of shown("tracks") ? moment.tracks : []) {
-    traceBox(pen, track, 0.15);
-    pen.setLineDash(track[5] === -1 ? [0.2, 0.15] : []);
-    pen.strokeStyle = track[5] === -1 ? GHOST : TRACK;
-    pen.lineWidth = 0.1;
-    pen.stroke();
+  if (shown("forecasts")) drawForecasts(context, frame);
+  for (const track of shown("tracks") ? frame.tracks : []) {
+    traceBox(context, track, 0.15);
+    context.setLineDash(track[5] === NO_ACTOR ? [0.2, 0.15] : []);
+    context.strokeStyle = track[5] === NO_ACTOR ? FALSE_POSITIVE : TRACK;
+    context.lineWidth = 0.1;
+    context.stroke();
   }
-  pen.resetTransform();
-  pen.setLineDash([]);
-  if (marked && shown("truth")) {
-    const at = world.transformPoint({ x: marked[0], y: marked[1] });
-    writeLabel(pen, run.marked.label + (marked[6] ? "" : ", hidden"), at.x + 20, at.y + 34, MARKED);
+  context.resetTransform();
+  context.setLineDash([]);
+  if (victim && shown("truth")) {
+    const at = world.transformPoint({ x: victim[0], y: victim[1] });
+    writeLabel(context, run.victim.label + (victim[6] ? "" : ", not visible"), at.x + 20, at.y + 34, VICTIM);
   }
-  const ending = moment === run.moments.at(-1) ? ` · ${run.ending} at ${moment.time.toFixed(1)} s` : "";
-  writeLabel(pen, `${moment.kph} km/h${ending}`, 16, 32, "#fff");
-  strokeLine(pen, [[16, canvas.height - 16], [16 + 10 * PIXELS_PER_METRE, canvas.height - 16]], "#fff", 2);
-  writeLabel(pen, "10 m", 16, canvas.height - 26, "#fff");
+  const ending = frame === run.frames.at(-1) ? ` · ${run.ending} at ${frame.time.toFixed(1)} s` : "";
+  writeLabel(context, `${frame.kph} km/h${ending}`, 16, 32, "#fff");
+  strokeLine(context, [[16, canvas.height - 16], [16 + 10 * PIXELS_PER_METRE, canvas.height - 16]], "#fff", 2);
+  writeLabel(context, "10 m", 16, canvas.height - 26, "#fff");
 }
 
-function drawHeat(pen, { box: [left, top, right, bottom], percent }, scale) {
+function drawHeat(context, { box: [left, top, right, bottom], percent }, scale) {
   const grid = new OffscreenCanvas(percent[0].length, percent.length);
   const colours = percent.flat().flatMap((chance) => [255, 150 + chance, 0, 19 * Math.sqrt(chance)]);
   grid.getContext("2d").putImageData(new ImageData(Uint8ClampedArray.from(colours), grid.width), 0, 0);
-  pen.drawImage(grid, left * scale, top * scale, (right - left) * scale, (bottom - top) * scale);
+  context.drawImage(grid, left * scale, top * scale, (right - left) * scale, (bottom - top) * scale);
 }
 
-async function drawCamera(canvas, run, moment, camera) {
+async function drawCamera(canvas, run, frame, camera) {
   const image = new Image(), [width, height] = run.cameras[camera], scale = 1280 / width;
-  canvas.wanted = moment;
-  image.src = moment.images[camera];
+  canvas.wanted = frame;
+  image.src = frame.images[camera];
   await image.decode();
-  if (canvas.wanted !== moment) return;
+  // The slider may have moved on while the image was decoded.
+  if (canvas.wanted !== frame) return;
   [canvas.width, canvas.height] = [1280, height * scale];
-  const pen = canvas.getContext("2d");
-  pen.drawImage(image, 0, 0, canvas.width, canvas.height);
-  if (camera === 0 && shown("forecasts")) moment.heat.forEach((grid) => drawHeat(pen, grid, scale));
-  for (const [left, top, right, bottom, seenBy, category, score, actor] of shown("boxes") ? moment.boxes : []) {
+  const context = canvas.getContext("2d");
+  context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  if (camera === 0 && shown("forecasts")) frame.heat.forEach((grid) => drawHeat(context, grid, scale));
+  for (const [left, top, right, bottom, seenBy, category, score, actor] of shown("boxes") ? frame.boxes : []) {
     if (seenBy !== camera) continue;
-    const colour = actor === -1 ? GHOST : actor === run.marked?.actor ? MARKED : TRACK;
-    pen.strokeStyle = colour;
-    pen.lineWidth = 2.5;
-    pen.strokeRect(left * scale, top * scale, (right - left) * scale, (bottom - top) * scale);
-    if (colour === MARKED || (run.categories[category] === "pedestrian" && (bottom - top) * scale > 90)) {
-      writeLabel(pen, `${run.categories[category]} ${score.toFixed(2)}`, left * scale, top * scale - 7, colour);
+    const colour = actor === NO_ACTOR ? FALSE_POSITIVE : actor === run.victim?.actor ? VICTIM : TRACK;
+    context.strokeStyle = colour;
+    context.lineWidth = 2.5;
+    context.strokeRect(left * scale, top * scale, (right - left) * scale, (bottom - top) * scale);
+    if (colour === VICTIM || (run.categories[category] === "pedestrian" && (bottom - top) * scale > 90)) {
+      writeLabel(context, `${run.categories[category]} ${score.toFixed(2)}`, left * scale, top * scale - 7, colour);
     }
   }
-  canvas.dataset.time = moment.time;
+  canvas.dataset.time = frame.time;
 }
 
 function draw() {
@@ -138,9 +142,9 @@ function draw() {
   document.getElementById("clock").value = `${time.toFixed(1)} s`;
   document.getElementById("cursor").style.left = `${100 * (left + (right - left) * time / data.end)}%`;
   document.querySelectorAll(".run").forEach((panel, index) => {
-    const run = data.runs[index], moment = run.moments.findLast((each) => each.time <= time + 1e-6);
-    drawTop(panel.querySelector(".top"), run, moment);
-    panel.querySelectorAll(".camera").forEach((canvas, camera) => drawCamera(canvas, run, moment, camera));
+    const run = data.runs[index], frame = run.frames.findLast((each) => each.time <= time + 1e-6);
+    drawTop(panel.querySelector(".top"), run, frame);
+    panel.querySelectorAll(".camera").forEach((canvas, camera) => drawCamera(canvas, run, frame, camera));
   });
 }
 

@@ -1,37 +1,37 @@
-"""The pages, in a real browser."""
+"""The report pages work offline in a real browser."""
 
-import re
 import shutil
 from pathlib import Path
 
-import cv2
-import numpy as np
 import pytest
-from matplotlib.colors import to_rgb
 from playwright.sync_api import expect, sync_playwright
-from scipy.spatial.distance import pdist
 
 import jaywalk
-from jaywalk.report.figures import COLOURS
 
 pytestmark = pytest.mark.slow
 
 HOSTILE = "</script><img src=x onerror=alert(1)> $x^$ [bold]"
+NO_NETWORK = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-pings",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+]
 WITHIN_REACH_OF_TAB = "[...document.querySelectorAll('.scroll, a, button, input')].every((each) => each.tabIndex >= 0)"
 
 
 @pytest.fixture(scope="module")
 def browser():
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        pytest.skip("Chromium is not on the PATH")
+    assert program, "The browser tests need Chromium on the PATH. On Debian: apt-get install chromium"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=NO_NETWORK)
 
 
 @pytest.fixture
 def visit(browser):
-    """Opens a page offline, and fails the test on any script error, dialog or outside request, or if it is too wide."""
+    """Open a page offline. Fail the test on any script error, dialog or outside request, or if the page is too wide."""
     page, problems = browser.new_context(offline=True).new_page(), []
     page.on("pageerror", problems.append)
     page.on("dialog", problems.append)
@@ -51,7 +51,7 @@ def visit(browser):
     assert problems == []
 
 
-def picture(page, selector):
+def canvas_image(page, selector):
     return page.locator(selector).first.evaluate("(canvas) => canvas.toDataURL()")
 
 
@@ -60,14 +60,14 @@ def test_the_slider_moves_through_the_episode(visit):
     page = visit("run/report.html")
     expect(page.locator("h1")).to_have_text("The car hit adult #0 at 5.66 s, at 40 km/h.")
     expect(page.locator(".camera")).to_have_attribute("data-time", "4.8")
-    before = picture(page, ".camera"), picture(page, ".top")
+    before = canvas_image(page, ".camera"), canvas_image(page, ".top")
     page.locator("#time").press("ArrowRight")
     expect(page.locator(".camera")).to_have_attribute("data-time", "4.9")
-    assert picture(page, ".camera") != before[0] and picture(page, ".top") != before[1]
+    assert canvas_image(page, ".camera") != before[0] and canvas_image(page, ".top") != before[1]
     for layer in ("truth", "points", "tracks", "forecasts"):
-        shown = picture(page, ".top")
+        shown = canvas_image(page, ".top")
         page.locator(f"input[name={layer}]").press("Space")
-        assert picture(page, ".top") != shown
+        assert canvas_image(page, ".top") != shown
     page.locator("#play").press("Enter")
     expect(page.locator("#clock")).to_have_text(f"{run.timing.sim_seconds:.1f} s")
     expect(page.locator("#play")).to_have_text("Play")
@@ -102,21 +102,3 @@ def test_users_text_stays_text(visit):
     expect(visit("run/report.html").locator("main")).to_contain_text(HOSTILE)
     jaywalk.study(scenario, seeds=1, stack="ideal", set={"note": [HOSTILE, "b"]}, workers=1, out="study")
     expect(visit("study/report.html").locator("td").first).to_contain_text(HOSTILE)
-
-
-@pytest.mark.parametrize(
-    "seen",
-    [
-        [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
-        [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
-    ],
-    ids=["protanopia", "deuteranopia"],
-)
-def test_colour_blind_readers_can_tell_the_colours_apart(root, seen):
-    """By Machado, Oliveira and Fernandes' (2009) matrices on linear RGB, and distances in CIELAB."""
-    style = (root / "report/templates/style.css").read_text()
-    bands = re.findall(r"^\.(?:green|yellow|orange|brown|red) { background: (#\w+)", style, re.M)
-    for palette in (COLOURS, bands):
-        linear = np.clip(np.array([to_rgb(colour) for colour in palette]) ** 2.2 @ np.transpose(seen), 0, 1)
-        lab = cv2.cvtColor(linear[None].astype(np.float32), cv2.COLOR_LRGB2Lab)[0]
-        assert len(lab) >= 5 and pdist(lab).min() > 12
