@@ -1,4 +1,4 @@
-"""Draws the README's animation: the demo's crash, beside its rerun with the cause repaired."""
+"""Draw the README's animation: the demo's crash, beside its rerun with the cause repaired."""
 
 from dataclasses import replace
 from itertools import zip_longest
@@ -12,7 +12,7 @@ from jaywalk.env.rendering import draw_view
 from jaywalk.loop.episodes import iterate_steps
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
-SHOWN_SECONDS, AFTER, WIDTH = 2.6, 12, 440
+SHOWN_SECONDS, STEPS_AFTER_CRASH, WIDTH = 2.6, 12, 440
 FILE = Path(__file__).parents[1] / "docs" / "images" / "crash-and-repair.webp"
 
 
@@ -34,7 +34,9 @@ def main():
     spec, stages = run.episode.spec, jaywalk.explain(run).causes[0]
     start, repaired = run.outcome.time - SHOWN_SECONDS, replace(spec, stack=spec.stack.repaired(frozenset(stages)))
     crash = list(panels(spec, "As it happened", start))
-    rerun = list(panels(repaired, f"{' and '.join(stages).capitalize()} repaired", start))[: len(crash) + AFTER]
+    rerun = list(panels(repaired, f"{' and '.join(stages).capitalize()} repaired", start))[
+        : len(crash) + STEPS_AFTER_CRASH
+    ]
     first, *rest = (Image.fromarray(np.hstack(pair)) for pair in zip_longest(crash, rerun, fillvalue=crash[-1]))
     first.save(FILE, save_all=True, append_images=rest, duration=[130] * len(rest) + [1800], loop=0, quality=60)
 

@@ -1,4 +1,4 @@
-"""What appearance saves in identity switches, in simulated crowds, on the same detections.
+"""Measure how many identity switches appearance features save in simulated crowds, on the same detections.
 
 DeepSORT gets YOLO's boxes and is scored in the image, at IoU 0.5. PC3T gets `pillars` and is scored on the ground.
 """
@@ -26,7 +26,7 @@ CROWD = {
 TRACKERS = {"without": {"use": "deepsort", "appearance": False}, "with": "deepsort", "bytetrack": "bytetrack"}
 
 
-def in_the_image(seed):
+def score_image_trackers(seed):
     stack, steps = Stack.load("fusion", {"detection": "yolo", "tracking": "oracle"}), {name: [] for name in TRACKERS}
     trackers = {name: ComponentSpec.choose("tracking", choice).build() for name, choice in TRACKERS.items()}
     for loop in iterate_steps(
@@ -47,7 +47,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs=2, default=(5000, 5020))
     seeds = range(*parser.parse_args().seeds)
-    tallies = [in_the_image(seed) for seed in seeds]
+    tallies = [score_image_trackers(seed) for seed in seeds]
     for name in TRACKERS:
         scores = Tally.pooled(each[name] for each in tallies).scores()
         print(f"{name}: {scores['switches']} switches, HOTA {scores['hota']:.3f}, IDF1 {scores['idf1']:.3f}")

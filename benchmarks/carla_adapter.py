@@ -1,4 +1,4 @@
-"""What the CARLA adapter adds to a step of busy-street, beyond the client's own calls and its wait for the server.
+"""Measure the time that the CARLA adapter adds to a step, beyond the client's calls and its wait for the server.
 
 It starts the tests' stand-in server, unless --sim names a real one.
 """

@@ -1,4 +1,4 @@
-"""What the benchmarks share to compare stages by harm: paired episodes, without the error metrics."""
+"""Helpers for the benchmarks that compare stages by harm. They run paired episodes without the error metrics."""
 
 import numpy as np
 import polars as pl
@@ -15,13 +15,16 @@ from jaywalk.stack.config import Stack
 FIRST_SEEDS = {"train": 1000, "test": 7000}
 
 
-def plan_of(targets, split, seeds, stack, agent, first=None):
-    driver = [Stack.load(stack)], [ComponentSpec.choose("agent", agent)]
-    return Plan.of(targets, {"split": split}, first or FIRST_SEEDS[split], seeds, *driver, ["embedded"])
+def plan_of(targets, split, seeds, stack, agent, first_seed=None):
+    """Plan `seeds` episodes of each target, starting from `first_seed` or else from the split's usual first seed."""
+    first_seed = FIRST_SEEDS[split] if first_seed is None else first_seed
+    system = [Stack.load(stack)], [ComponentSpec.choose("agent", agent)]
+    return Plan.of(targets, {"split": split}, first_seed, seeds, *system, ["embedded"])
 
 
-def episodes(targets, split, seeds, stack, agent, workers=None, first=None):
-    plan = plan_of(targets, split, seeds, stack, agent, first)
+def episodes(targets, split, seeds, stack, agent, workers=None, first_seed=None):
+    """Run the planned episodes, and return a table with one row for each."""
+    plan = plan_of(targets, split, seeds, stack, agent, first_seed)
     rows = list(
         run_episodes(
             plan, range(len(plan)), len(plan), Scoring(fatality_risk, errors=False), ExecutorConfig(workers, None)
@@ -32,6 +35,7 @@ def episodes(targets, split, seeds, stack, agent, workers=None, first=None):
 
 
 def summary(table, against=None):
+    """Describe a table of episodes in one line, with its paired difference in harm from `against`."""
     harm = 100 * table["harm"].to_numpy()
     line = f"{table['collided'].sum()}/{len(table)} collisions, harm {estimate(harm):.3f} %"
     line += (

@@ -1,7 +1,7 @@
-"""Recall and precision of the camera detector on held-out streets, by range, occlusion and light.
+"""Measure the recall and precision of the camera detector on held-out streets, by range, occlusion and light.
 
-Boxes match at IoU 0.5. A box on a real pedestrian outside the row's group counts neither way. Any other pedestrian box
-is false, and counts against every row in whose range band a pedestrian of that height in the image could stand.
+Boxes match at IoU 0.5. A box on a real pedestrian outside the row's group is ignored. Any other pedestrian box is a
+false positive, and counts against every row in whose range band a pedestrian of that image height could stand.
 """
 
 import argparse
@@ -40,8 +40,8 @@ SHORTEST, TALLEST = 1.0, 2.0
 
 
 def measure(detector, split, streets, weather):
-    """(N, 3) range, visible share and whether found, for each pedestrian; and the height of each false box."""
-    simulator, rig, people, false = EmbeddedSimulator(), Rig.of(lidar=None), [], []
+    """Return each pedestrian's range, visible share and whether it was detected, and each false positive's height."""
+    simulator, rig, people, false_heights = EmbeddedSimulator(), Rig.of(lidar=None), [], []
     for street in streets:
         for (frame, truth), _ in street_frames(simulator, rig, split, street, weather, frames=2):
             instance = simulator.world.instance
@@ -54,8 +54,8 @@ def measure(detector, split, streets, weather):
             paired = greedy_pairs(np.where(iou >= 0.5, -iou, np.inf))
             ranges = np.hypot(*to_ego(truth.actor_states.position[actors, :2], truth.ego).T)
             people.append(np.column_stack([ranges, share[actors], np.isin(np.arange(len(actors)), paired)]))
-            false.append((boxes[:, 3] - boxes[:, 1])[paired < 0])
-    return np.concatenate(people), np.concatenate(false)
+            false_heights.append((boxes[:, 3] - boxes[:, 1])[paired < 0])
+    return np.concatenate(people), np.concatenate(false_heights)
 
 
 def main():
@@ -70,12 +70,16 @@ def main():
     detector, focal = YoloDetector(YoloSettings(weights=arguments.weights)), Camera().focal
     print("| Light | Range, m | Visible | Pedestrians | Recall | Precision |\n| --- | --- | --- | --- | --- | --- |")
     for light in arguments.light:
-        people, false = measure(detector, arguments.split, range(first, first + arguments.streets), WEATHERS[light])
+        people, false_heights = measure(
+            detector, arguments.split, range(first, first + arguments.streets), WEATHERS[light]
+        )
         ranges, share, found = people.T
         for near, far, least, most in [HEADLINE, *BY_DAY * (light == "day")]:
             hits = found[(near < ranges) & (ranges <= far) & (least <= share) & (share < most)]
-            wrong = np.count_nonzero((SHORTEST * focal / far <= false) & (false * near <= TALLEST * focal))
-            precision = f"{hits.sum() / (hits.sum() + wrong):.3f}" if (least, most) == HEADLINE[2:] else ""
+            false_positives = np.count_nonzero(
+                (SHORTEST * focal / far <= false_heights) & (false_heights * near <= TALLEST * focal)
+            )
+            precision = f"{hits.sum() / (hits.sum() + false_positives):.3f}" if (least, most) == HEADLINE[2:] else ""
             print(
                 f"| {light} | {near}-{far} | {least:g}-{min(most, 1):g} |",
                 f"{len(hits)} | {hits.mean():.3f} | {precision} |",

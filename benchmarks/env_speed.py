@@ -1,6 +1,6 @@
-"""jaywalk/Drive-v0 with `surrogate` against highway-env, in simulated seconds per CPU second: one thread, one run.
+"""Compare jaywalk/Drive-v0 on `surrogate` with highway-env, in simulated seconds per CPU second.
 
-Resets are included. Both envs get random actions.
+Both environments run in one process on one thread, and get random actions. Resets are included.
 """
 
 import os
@@ -38,7 +38,7 @@ def rate(env, actions, dt, seed):
 
 def main():
     rng, peer = np.random.default_rng(0), gymnasium.make("highway-fast-v0")
-    # Pedal and brake balance, so that episodes are as short as under a driver and resets weigh as much.
+    # Throttle and brake balance out, so that episodes and their resets take as long as with a real agent.
     pedals, choices = rng.uniform(-0.1, 0.3, (997, 1)).astype(np.float32), rng.integers(5, size=997).tolist()
     peer_dt = 1 / peer.unwrapped.config["policy_frequency"]
     for name, options in CASES.items():

@@ -1,6 +1,6 @@
-"""Remakes Tables 2 to 4 of the error-propagation paper with exact truth, and goes on to labels and collisions.
+"""Reproduce Tables 2 to 4 of the error-propagation paper with exact ground truth, and count collisions.
 
-The networks from before fine-tuning, and Multiverse without SimAug, lie in weights/ beside this file.
+The networks from before fine-tuning, and Multiverse without SimAug, are in weights/ beside this file.
 """
 
 import argparse
@@ -44,7 +44,7 @@ RANGES = (0, 10, 20, 40, np.inf)
 
 
 def forecast_errors(stages, sim_step, past, future, camera):
-    """By forecaster, (N, 4) least ADE and FDE in pixels, and in metres."""
+    """Yield each forecaster's name, and its (N, 4) minADE and minFDE in pixels and then in metres."""
     view, grids = sim_step.views[camera], sim_step.views[camera].grids(past[:, -1])
     seen, scenes = view.to_image(past), grids.scenes(sim_step.classes[camera], view.camera)
     paths = {name: stage.in_image(seen, grids, scenes).paths for name, stage in stages.items()}
@@ -81,7 +81,7 @@ def forecasts(split, seeds):
                         forecast_errors(stages, sim_step, past[rows], future[rows], 0) if len(rows) else ()
                     ):
                         found[f"{label}from {source}", name].append(errors)
-    print("Table 2. Least ADE and FDE of 20, 4.8 s ahead: in pixels of a 640 x 320 image, and in metres")
+    print("Table 2. minADE and minFDE of 20 modes, 4.8 s ahead: in pixels of a 640 x 320 image, and in metres")
     for (source, name), parts in found.items():
         print(
             f"  {source:34} {name:18} {sum(map(len, parts)):5} {np.concatenate(parts).mean(axis=0).round(2)}",
@@ -89,8 +89,8 @@ def forecasts(split, seeds):
         )
 
 
-def sightings(split, streets):
-    """A row for each of the detector's boxes that holds an actor, and the depth network's error in each frame."""
+def range_errors(split, streets):
+    """Return a row of range errors for each true positive, and the depth network's mean relative error."""
     simulator, rig, camera, rows, relative = EmbeddedSimulator(), Rig.of(), Camera(), [], []
     detector, locators = (
         ComponentSpec.choose("detection", "yolo").build(),
@@ -134,7 +134,7 @@ def cell(errors):
 
 
 def distances(split, streets):
-    table, relative = sightings(split, streets)
+    table, relative = range_errors(split, streets)
     (category, centre, share), errors = table[:, :3].T, table[:, 3:]
     groups = {name: category == index for index, name in enumerate(CATEGORY_NAMES[:5])}
     groups |= {f"{near} to {far} m": (near <= centre) & (centre < far) for near, far in pairwise(RANGES)}
@@ -163,12 +163,12 @@ def distances(split, streets):
 
 
 def collisions(split, seeds):
-    true_places = {"localization": "oracle"}
-    arms = {"true distances": true_places, "true boxes, cdr": {"detection": "oracle", "localization": "cdr"}}
+    true_positions = {"localization": "oracle"}
+    arms = {"true distances": true_positions, "true boxes, cdr": {"detection": "oracle", "localization": "cdr"}}
     arms |= {name: {"localization": spec} for name, spec in LOCATORS.items()}
     arms["lidar-rule"] |= {"rig": {"lidar": {}}}
     arms |= {f"multiverse, {name}": {"prediction": FORECASTERS[name]} for name in ("true boxes", "fine-tuned")}
-    print("Collisions with aeb, each beside the stack with true distances")
+    print("Collisions with aeb, each compared with the stack with true distances")
     reference = None
     for name, changes in arms.items():
         table = episodes(
@@ -184,6 +184,6 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=list(parts), metavar="|".join(parts))
     parser.add_argument("--split", default="test")
     parser.add_argument("--size", type=int, help="Seeds, or streets.")
-    given = parser.parse_args()
-    for run, size in map(parts.get, given.parts):
-        run(given.split, given.size or size)
+    arguments = parser.parse_args()
+    for run, size in map(parts.get, arguments.parts):
+        run(arguments.split, arguments.size or size)

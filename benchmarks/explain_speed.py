@@ -1,6 +1,7 @@
-"""`explain` against running each combination of repairs afresh, on fusion's crashes. The answers must be the same.
+"""Time `explain` against running each combination of repairs from scratch, on crashes of `fusion`.
 
-Afresh, a repaired stage already skips its sensor and nothing is scored, so the baseline is as quick as it can be.
+The answers must be the same. The baseline is as fast as it can be: a repaired stage skips its sensor, and nothing is
+scored.
 """
 
 import argparse
@@ -21,8 +22,8 @@ CASES = [
 ]
 
 
-class Afresh(Reruns):
-    """Only the original episode and the reference driver go through the tree of shared moments."""
+class UnsharedReruns(Reruns):
+    """Reruns that share nothing. Only the original episode and the reference driver use the shared steps."""
 
     def repaired(self, stages, *, see_through=False):
         if (stages, see_through) not in self._played:
@@ -37,12 +38,12 @@ def timed(call):
 
 
 def compare(run):
-    """Seconds afresh, for the shares with shared work, and for all of `explain`."""
-    fresh, afresh = timed(lambda: attribute(Afresh(run.episode.spec, EmbeddedSimulator())))
+    """Return the seconds for the shares from scratch, for the shares with shared work, and for all of `explain`."""
+    fresh, from_scratch = timed(lambda: attribute(UnsharedReruns(run.episode.spec, EmbeddedSimulator())))
     shared, sharing = timed(lambda: attribute(Reruns(run.episode.spec, EmbeddedSimulator())))
     whole, explaining = timed(lambda: jaywalk.explain(run))
     assert fresh == shared and (whole.shares, whole.cause, whole.causes) == (fresh.shares, fresh.cause, fresh.causes)
-    return afresh, sharing, explaining
+    return from_scratch, sharing, explaining
 
 
 def main():
@@ -59,11 +60,11 @@ def main():
                 for seed in range(arguments.seed, arguments.seed + 50)
             )
             times.append(compare(next(run for run in runs if run.outcome.collided)))
-            print("{}, {}: afresh {:.1f} s, shares {:.1f} s, explain {:.1f} s".format(agent, scenario, *times[-1]))
-        afresh, sharing, explaining = map(sum, zip(*times, strict=True))
-        print(
-            f"{agent}: shares {afresh / sharing:.1f}x, and with story and narrowing {afresh / explaining:.1f}x as fast"
-        )
+            print(
+                "{}, {}: from scratch {:.1f} s, shares {:.1f} s, explain {:.1f} s".format(agent, scenario, *times[-1])
+            )
+        from_scratch, sharing, explaining = map(sum, zip(*times, strict=True))
+        print(f"{agent}: shares {from_scratch / sharing:.1f}x, all of explain {from_scratch / explaining:.1f}x as fast")
 
 
 if __name__ == "__main__":

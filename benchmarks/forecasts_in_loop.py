@@ -1,7 +1,7 @@
-"""The harm that `planner` does with each predictor, in `urban` and `nuisance`.
+"""Measure the harm that `planner` does with each predictor, in `urban` and `nuisance`.
 
-An arm is PREDICTOR@HEADWAY. The headways that lose equal time were found with `--split train --seed 1000`.
-The predictor `oracle` knows the true futures, and so shows the most that any could gain.
+An arm is written PREDICTOR@HEADWAY. The headways that lose equal time were found with `--split train --seed 1000`.
+The predictor `oracle` knows how every manoeuvre that has begun goes on, so it shows the most that a predictor can gain.
 """
 
 import argparse
@@ -16,7 +16,7 @@ ARMS = ["constant-velocity@0.35", "kinematic@0.25", "modeseq@0.25", "oracle@0.25
 
 
 def harm_saved(table, against):
-    """The share, with a paired bootstrap interval."""
+    """Describe the share of harm saved, with a paired bootstrap interval."""
 
     def saved(ours, theirs, axis=-1):
         # A resample may hold none of the few crashes.
@@ -37,16 +37,16 @@ def main():
     parser.add_argument("--seed", type=int, default=8000)
     parser.add_argument("--seeds", type=int, default=12)
     parser.add_argument("--workers", type=int)
-    given, earlier = parser.parse_args(), {}
-    for arm in given.arms:
+    arguments, earlier = parser.parse_args(), {}
+    for arm in arguments.arms:
         name, headway = arm.split("@")
         stack = {
-            "extends": given.stack,
+            "extends": arguments.stack,
             "prediction": {"use": "modeseq", "model": name} if name.endswith(".pt") else name,
         }
         agent = {"use": "planner", "headway": float(headway)}
-        targets = [f"urban/{given.split}", "nuisance"]
-        table = episodes(targets, given.split, given.seeds, stack, agent, given.workers, given.seed)
+        targets = [f"urban/{arguments.split}", "nuisance"]
+        table = episodes(targets, arguments.split, arguments.seeds, stack, agent, arguments.workers, arguments.seed)
         print(f"{arm}: {summary(table)}", flush=True)
         for other, theirs in earlier.items():
             later = estimate((table["time_lost"] - theirs["time_lost"]).to_numpy())

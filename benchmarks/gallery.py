@@ -1,4 +1,4 @@
-"""Makes docs/gallery.md: each bundled family's camera image beside a top view, a second before an unbraked hit."""
+"""Write docs/gallery.md, with a camera image and a top view of each bundled scenario just before its conflict."""
 
 from itertools import groupby
 from pathlib import Path
@@ -17,12 +17,12 @@ from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 OUT = Path(__file__).parents[1] / "docs/images/gallery"
 SEED, STEPS_BEFORE = 3, 10
-SIDE, FINER, METRES = 200, 3, 44
+SIDE, SUPERSAMPLING, METRES = 200, 3, 44
 
 
 def top_view(recording, step):
-    """The ego drives upwards. Lines show where it and the scenario's own actors go."""
-    side, ego = SIDE * FINER, Ego(*recording.ego[step])
+    """Draw the scene from above, with the ego heading up. Lines show the paths of the ego and the named actors."""
+    side, ego = SIDE * SUPERSAMPLING, Ego(*recording.ego[step])
     picture = Image.new("RGB", (side, side), "#dfe6d8")
     pen = ImageDraw.Draw(picture)
 
@@ -34,7 +34,7 @@ def top_view(recording, step):
         pen.polygon(pixels(np.concatenate(edges)), "#c9cdd2" if lane.kind == "pavement" else "#868d96")
     own = len(recording.instance.scenario.actors)
     for row in range(own + 1):
-        pen.line(pixels(recording.paths[:, row]), "#b04400" if row else "#005a8c", FINER)
+        pen.line(pixels(recording.paths[:, row]), "#b04400" if row else "#005a8c", SUPERSAMPLING)
     boxes = recording.boxes[step].copy()
     boxes[:, 3:] = np.maximum(boxes[:, 3:], 0.9)
     for row, outline in enumerate(corners(boxes)):
@@ -46,10 +46,10 @@ def top_view(recording, step):
 def write_page():
     lines = [
         "# Gallery\n",
-        "Each bundled family, a second before a car that never brakes comes nearest: its camera, and a top view",
-        "with the car in blue, the scenario's own actors in orange and the background in white.",
-        "`jaywalk list scenarios` gives the parameters, and [Measurements](measurements.md#scores) each stack's",
-        "scores. `benchmarks/gallery.py` makes this page.",
+        "Each picture shows a bundled scenario one second before the closest approach of a car that never brakes.",
+        "The camera image is on the left. In the top view on the right, the car is blue, the scenario's own actors",
+        "are orange, and background actors are white. `jaywalk list scenarios` gives the parameters, and",
+        "[Measurements](measurements.md#scores) gives each stack's scores. `benchmarks/gallery.py` writes this page.",
     ]
     for group, names in groupby(
         sorted(SCENARIOS.names(), key=lambda name: name.rpartition("/")), lambda n: n.rpartition("/")[0]

@@ -1,6 +1,6 @@
-"""The gate's false alarms and its power, over many repeats of up to 300 pairs.
+"""Measure the gate's false alarm rate and its power, over many repeats of up to 300 pairs.
 
-First on coin tosses, and then on real episodes of `surrogate`: each repeat draws its seeds from a pool.
+It uses independent coin tosses first, and then episodes of `surrogate`, whose seeds each repeat draws from a pool.
 """
 
 import argparse
@@ -43,16 +43,18 @@ def main():
     parser.add_argument("--repeats", type=int, default=1000)
     parser.add_argument("--pool", type=int, default=2000)
     parser.add_argument("--workers", type=int)
-    given, draws = parser.parse_args(), np.random.default_rng(0)
+    arguments, draws = parser.parse_args(), np.random.default_rng(0)
     for before, after in ((0.05, 0.05), (0.3, 0.3), (0.05, 0.15)):
-        tosses = 1 * (draws.random((given.repeats, PAIRS)) < after) - (draws.random((given.repeats, PAIRS)) < before)
+        tosses = 1 * (draws.random((arguments.repeats, PAIRS)) < after) - (
+            draws.random((arguments.repeats, PAIRS)) < before
+        )
         changes = ((dict.fromkeys(LEVELS, 0) | {"collisions": sign} for sign in row) for row in tosses.tolist())
         report(f"coins, {before:.0%} to {after:.0%}", changes)
-    baseline = pool(given.pool, given.workers, 0)
+    baseline = pool(arguments.pool, arguments.workers, 0)
     for title, faults in (("other noise", {}), (f"other noise and {DELAY} s more latency", {"latency.delay": DELAY})):
-        changed = pool(given.pool, given.workers, 1, faults=faults)
+        changed = pool(arguments.pool, arguments.workers, 1, faults=faults)
         pairs = [signs(*pair, SLACK) for pair in zip(baseline.to_dicts(), changed.to_dicts(), strict=True)]
-        drawn = ((pairs[n] for n in draws.choice(len(pairs), PAIRS, replace=False)) for _ in range(given.repeats))
+        drawn = ((pairs[n] for n in draws.choice(len(pairs), PAIRS, replace=False)) for _ in range(arguments.repeats))
         report(f"{title}, {baseline['collided'].mean():.1%} to {changed['collided'].mean():.1%}", drawn)
 
 

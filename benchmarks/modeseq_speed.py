@@ -1,4 +1,4 @@
-"""Recurrent against parallel decoding of 6 modes, with the bundled weights, for one moment of busy-street."""
+"""Time recurrent against parallel decoding of 6 modes, with the bundled weights, on one step of busy-street."""
 
 from itertools import islice
 from timeit import repeat

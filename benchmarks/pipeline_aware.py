@@ -1,6 +1,6 @@
-"""What tracked input adds to forecast error, and how much of that pipeline-aware training takes away.
+"""Measure how much forecast error tracking adds, and how much of it training on tracks removes.
 
-Every predictor is given the same tracks, and scored 2 s ahead on the same windows. `--true-model` is from
+Every predictor gets the same tracks, and is scored 2 s ahead on the same windows. `--true-model` names the output of
 `jaywalk train predictor --true-histories`.
 """
 
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from closed_loop import plan_of
-from pedestrians import DT, FRAME_RATES, recorded
+from real_data.pedestrians import DT, FRAME_RATES, recorded
 
 import jaywalk
 from jaywalk.core.concatenation import stack_forecasts
@@ -38,15 +38,15 @@ def forecasts_from(predictor, recording, tracks_at):
     )
 
 
-class Listener:
-    """Drives as `kinematic` does, and keeps the tracks that it and its twin, which gets true ones, are given."""
+class RecordingPredictor:
+    """Forecast as `kinematic` does, and record the input of both copies: one gets tracks, and one ground truth."""
 
-    heard = []  # noqa: RUF012
+    inputs = []  # noqa: RUF012
 
     def reset(self, setup):
         self.stage, self.tracks = ComponentSpec.choose("prediction", "kinematic").build(), []
         self.stage.reset(setup)
-        Listener.heard = [*Listener.heard[-1:], self.tracks]
+        RecordingPredictor.inputs = [*RecordingPredictor.inputs[-1:], self.tracks]
 
     def predict(self, tracks, context):
         self.tracks.append(tracks)
@@ -55,7 +55,7 @@ class Listener:
 
 def add_errors(found, recording, predictors):
     for name, predictor in predictors.items():
-        tracked, true = (forecasts_from(predictor, recording, tracks) for tracks in Listener.heard)
+        tracked, true = (forecasts_from(predictor, recording, tracks) for tracks in RecordingPredictor.inputs)
         samples = join_truth(recording, replace(recording.perception, forecasts=tracked, true_forecasts=true)).samples
         scored = samples.select(samples.manoeuvre >= 0)
         found[name].append(np.column_stack([scored.from_truth[:, :4], scored.from_tracks[:, :4], scored.category]))
@@ -65,9 +65,9 @@ def show(title, found):
     for group, wanted in (("everyone", list(Category)), ("pedestrians", [Category.PEDESTRIAN])):
         tables = {name: np.concatenate(parts) for name, parts in found.items()}
         means = {name: table[np.isin(table[:, 8], wanted), :8].mean(axis=0) for name, table in tables.items()}
-        print(f"{title}, {group}, {np.isin(tables['aware'][:, 8], wanted).sum():,} windows: ADE, FDE, and least")
+        print(f"{title}, {group}, {np.isin(tables['aware'][:, 8], wanted).sum():,} windows: ADE, FDE, minADE, minFDE")
         for name, mean in means.items():
-            print(f"  {name:18} from truth {mean[:4].round(3)}, from tracks {mean[4:].round(3)}")
+            print(f"  {name:18} from ground truth {mean[:4].round(3)}, from tracks {mean[4:].round(3)}")
         added = means["true"][4:] - means["true"][:4]
         print(
             f"  share of the added error removed: {((means['true'][4:] - means['aware'][4:]) / added).round(2)}",
@@ -82,7 +82,8 @@ def simulated(predictors, seeds):
     found = defaultdict(list)
     for spec in map(plan.spec, range(len(plan))):
         stack = replace(
-            spec.stack, parts=spec.stack.components | {"prediction": ComponentSpec.choose("prediction", Listener)}
+            spec.stack,
+            components=spec.stack.components | {"prediction": ComponentSpec.choose("prediction", RecordingPredictor)},
         )
         add_errors(found, play(replace(spec, stack=stack), EmbeddedSimulator()).recording, predictors)
     show("Simulated", found)
@@ -92,14 +93,14 @@ def kitti(predictors, folder):
     found = defaultdict(list)
     for labels in sorted((folder / "label_02").glob("*.txt")):
         run = jaywalk.replay(
-            folder, sequence=labels.stem, detections=folder / "det_pointrcnn", use={"prediction": Listener}
+            folder, sequence=labels.stem, detections=folder / "det_pointrcnn", use={"prediction": RecordingPredictor}
         )
         add_errors(found, run.episode.recording, predictors)
     show("KITTI", found)
 
 
 def vci_errors(predictor, people, vehicles):
-    """The first vehicle is the ego, while it is in view. There is no map, and velocities span the last 0.2 s."""
+    """Score one clip, with its first vehicle as the ego. There is no map, and velocities span the last 0.2 s."""
     stage, errors, everyone = (
         ComponentSpec.choose("prediction", predictor).build(),
         [],
@@ -131,13 +132,13 @@ if __name__ == "__main__":
     parser.add_argument("--true-model", default=str(Path(__file__).parent / "weights" / "modeseq-true-histories.pt"))
     parser.add_argument("--data", type=Path, help="A folder with kitti-tracking, vci-citr and vci-dut.")
     parser.add_argument("--seeds", type=int, default=2)
-    given = parser.parse_args()
+    arguments = parser.parse_args()
     chosen = {
         "constant velocity": "constant-velocity",
-        "true": {"use": "modeseq", "model": given.true_model},
+        "true": {"use": "modeseq", "model": arguments.true_model},
         "aware": "modeseq",
     }
-    simulated(chosen, given.seeds)
-    if given.data:
-        kitti(chosen, given.data / "kitti-tracking")
-        vci(chosen, given.data)
+    simulated(chosen, arguments.seeds)
+    if arguments.data:
+        kitti(chosen, arguments.data / "kitti-tracking")
+        vci(chosen, arguments.data)

@@ -1,8 +1,8 @@
-"""Does `explain` name a planted fault?
+"""Measure how often `explain` names the stage in which a fault was planted.
 
-For each stack, agent, scenario, seed and stage whose episode is safe as it is, doses are tried from the smallest up.
-Up to three crashes are explained: the smallest dose that crashes, the smallest that also crashes with the other four
-stages repaired, and for every third case a stronger one.
+For each stack, agent, scenario, seed and stage whose episode is safe without a fault, doses are tried from the smallest
+up. Up to three crashes are explained: at the smallest dose that crashes, at the smallest that also crashes with the
+other four stages repaired, and, in every third case, at a stronger one.
 """
 
 import argparse

@@ -1,6 +1,6 @@
-"""Are the pictures real enough for a detector that has seen only photographs?
+"""Measure whether a detector that was trained only on photographs recognizes the rendered actors.
 
-Runs facebook/detr-resnet-50 on held-out streets by day. Needs the `hf` extra, and downloads the model.
+It runs facebook/detr-resnet-50 on held-out streets by day. It needs the `hf` extra, and downloads the model.
 """
 
 import argparse

@@ -1,6 +1,6 @@
-"""Runs every benchmark and study behind docs/measurements.md, one after another. It takes some hours.
+"""Run every benchmark and study behind docs/measurements.md, one after another. It takes some hours.
 
-Each one's output is kept in --out, and one that is there is not run again.
+Each one's output is kept in --out, and a benchmark whose output is already there is not run again.
 """
 
 import argparse
@@ -37,37 +37,46 @@ COMMANDS = {
     "in-loop": "forecasts_in_loop.py",
     "in-loop-surrogate": "forecasts_in_loop.py --stack surrogate --seeds 40",
     "error-propagation": "error_propagation.py",
-    "trackers": "trackers.py {data}",
-    "kitti-tuning": "kitti_tuning.py {data}/kitti-tracking",
-    "lidar-detectors": "lidar_detectors.py {data}/kitti-object",
-    "pedestrians": "pedestrians.py {data}",
-    "eth-ucy": "eth_ucy.py {data}/eth-ucy",
-    "ablations": "eth_ucy.py {data}/eth-ucy --ablations",
+    "trackers": "real_data/trackers.py {data}",
+    "kitti-tuning": "real_data/kitti_tuning.py {data}/kitti-tracking",
+    "lidar-detectors": "real_data/lidar_detectors.py {data}/kitti-object",
+    "pedestrians": "real_data/pedestrians.py {data}",
+    "eth-ucy": "real_data/eth_ucy.py {data}/eth-ucy",
+    "ablations": "real_data/eth_ucy.py {data}/eth-ucy --ablations",
     "pipeline-aware": "pipeline_aware.py --data {data}",
-    "camera-real-data": "camera_real_data.py {data}",
+    "camera-real-data": "real_data/camera_real_data.py {data}",
 }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"Only these, of: {', '.join(COMMANDS)}.")
-    parser.add_argument("--data", type=Path, help="The folder of public data sets. Without it, those are skipped.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"Run only these, out of: {', '.join(COMMANDS)}.")
+    parser.add_argument(
+        "--data",
+        type=Path,
+        help="The folder of public data sets. Without it, the benchmarks that need them are skipped.",
+    )
     parser.add_argument("--out", type=Path, default=Path("runs/benchmarks"))
-    given, here, failed = parser.parse_args(), Path(__file__).resolve().parent, []
-    if unknown := set(given.names) - COMMANDS.keys():
+    arguments, here, failed = parser.parse_args(), Path(__file__).resolve().parent, []
+    if unknown := set(arguments.names) - COMMANDS.keys():
         parser.error(f"there is no benchmark called {min(unknown)}")
-    given.out.mkdir(parents=True, exist_ok=True)
-    for name in given.names or COMMANDS:
-        if "{data}" in COMMANDS[name] and not given.data:
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    for name in arguments.names or COMMANDS:
+        if "{data}" in COMMANDS[name] and not arguments.data:
             print(f"\n## {name}: skipped, as it needs --data")
             continue
         first, *rest = (
-            word.format(here=here, data=given.data and given.data.resolve()) for word in COMMANDS[name].split()
+            word.format(here=here, data=arguments.data and arguments.data.resolve()) for word in COMMANDS[name].split()
         )
-        program, kept = [here / first] if first.endswith(".py") else ["-m", "jaywalk", first], given.out / f"{name}.txt"
+        program, kept = (
+            [here / first] if first.endswith(".py") else ["-m", "jaywalk", first],
+            arguments.out / f"{name}.txt",
+        )
         print(f"\n## {name}", flush=True)
         if not kept.exists():
-            done = subprocess.run([sys.executable, *program, *rest], cwd=given.out, stdout=subprocess.PIPE, check=False)
+            done = subprocess.run(
+                [sys.executable, *program, *rest], cwd=arguments.out, stdout=subprocess.PIPE, check=False
+            )
             if done.returncode:
                 failed.append(name)
                 continue

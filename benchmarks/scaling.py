@@ -1,4 +1,4 @@
-"""Time and peak memory of each front door, on a usual input and on ten times as much. Each runs in a new process."""
+"""Measure the time and peak memory of each entry point in a new process, on a usual input and on ten times as much."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Distinct failures that `jaywalk search` finds, against random sampling on the same budget."""
+"""Count the distinct failures that `jaywalk search` finds, against random sampling with the same budget."""
 
 import argparse
 
@@ -20,14 +20,14 @@ def main():
     parser.add_argument("--budget", type=int, default=400)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--workers", type=int)
-    given = parser.parse_args()
+    arguments = parser.parse_args()
     for name, options in CASES.items():
-        common = options | {"budget": given.budget, "keep": 0, "workers": given.workers}
+        common = options | {"budget": arguments.budget, "keep": 0, "workers": arguments.workers}
         chance, guided = (
-            [jaywalk.search(name, sampler=sampler, seed=200 + n, **common) for n in range(given.repeats)]
+            [jaywalk.search(name, sampler=sampler, seed=200 + n, **common) for n in range(arguments.repeats)]
             for sampler in ("random", "tpe")
         )
-        share = sum(each.failures for each in chance) / (given.budget * given.repeats)
+        share = sum(each.failures for each in chance) / (arguments.budget * arguments.repeats)
         few, many = ([each.distinct for each in found] for found in (chance, guided))
         ratio = f"{sum(many) / sum(few):.1f}x" if sum(few) else "no ratio"
         print(f"{name}: {share:.1%} of random samples fail; {many} distinct against {few}; {ratio}", flush=True)

@@ -1,6 +1,7 @@
-"""A whole step of busy-street against one stock YOLO call on the same frames: one thread, one run.
+"""Time a whole step of busy-street against one call of stock YOLO11n on the same frames, on one thread.
 
-The step holds the simulator, both sensors, the stack, the agent, the recording and its share of the metrics.
+The step includes the simulator, both sensors, the stack, the agent, the recording and its share of the metrics. The
+stack's detector is the bundled one, which is much slimmer than YOLO11n and runs in int8.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""`jaywalk study` as a user runs it: two workers against one, and peak memory from 1,000 to 10,000 episodes."""
+"""Measure how `jaywalk study` scales: two workers against one, and peak memory from 1,000 to 10,000 episodes."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from time import perf_counter
 
 
 def study(*arguments):
-    """Its JSON, its seconds with start-up, and the peak memory of its largest process in MB."""
+    """Run a study, and return its JSON, its seconds including start-up, and its largest process's peak MB."""
     with tempfile.TemporaryDirectory() as out:
         command = [
             sys.executable,

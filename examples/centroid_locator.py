@@ -6,7 +6,7 @@ from jaywalk import to_world
 
 
 class CentroidLocator:
-    """Puts each detection at the mean of its LiDAR points, and drops those that have none."""
+    """Place each detection at the mean of its LiDAR points, and drop those that have none."""
 
     def reset(self, setup):
         pass

@@ -6,7 +6,7 @@ from jaywalk import Category, Detections, point_sets
 
 
 class GridDetector:
-    """Calls every square metre ahead that holds a few waist-high LiDAR points a pedestrian."""
+    """Report a pedestrian in every square metre ahead that holds a few waist-high LiDAR points."""
 
     stateless = True
 

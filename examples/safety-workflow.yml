@@ -1,5 +1,5 @@
-# For .github/workflows/ of a project whose requirements.txt has jaywalk, pytest and pytest-xdist, and whose stack.yaml
-# names its own stages. The baseline is made from the target branch in the same job, so both halves meet the same CPU.
+# Copy this to .github/workflows/ in a project whose requirements.txt lists jaywalk, pytest and pytest-xdist, and whose
+# stack.yaml names its own stages. One job runs both the baseline and the change, so that both use the same CPU.
 name: Safety
 on: pull_request
 permissions:
@@ -19,11 +19,11 @@ jobs:
           python-version: "3.11"
           cache: pip
       - run: pip install -r requirements.txt
-      - name: What must always hold
+      - name: Run the safety tests
         run: pytest tests --numprocesses auto --junitxml runs/junit.xml
-      - name: Drive the target branch
+      - name: Make a baseline from the target branch
         run: jaywalk study urban/test --seeds 20 --stack base/stack.yaml --no-report --out runs/baseline
-      - name: Is this change worse?
+      - name: Compare the change with the baseline
         run: jaywalk check urban/test --baseline runs/baseline --stack stack.yaml --out runs/check
       - uses: actions/upload-artifact@v4
         if: always()

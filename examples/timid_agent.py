@@ -6,7 +6,7 @@ from jaywalk import Control, to_ego
 
 
 class TimidAgent:
-    """Brakes whenever any forecast enters the strip that it would cover in the next three seconds."""
+    """Brake whenever any forecast enters the corridor that the car would cover in the next three seconds."""
 
     def reset(self, setup):
         self.speed = setup.route.speed

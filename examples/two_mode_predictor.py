@@ -6,7 +6,7 @@ from jaywalk import FORECAST_TIMES, Forecasts
 
 
 class TwoModePredictor:
-    """Every track either carries on, or stops within a second."""
+    """Forecast two modes for every track: it keeps its velocity, or it stops within a second."""
 
     def reset(self, setup):
         pass

@@ -1,4 +1,4 @@
-# PC3T's settings for detections from KITTI-like files, as benchmarks/kitti_tuning.py chose them.
+# PC3T's settings for detections from KITTI-like files, as benchmarks/real_data/kitti_tuning.py chose them.
 cars:
   tracker:
     whole_boxes: true

@@ -1,4 +1,4 @@
-"""The trackers on real detections: scores, PC3T's ablation, what they cost forecasts, and speed on one thread."""
+"""Measure the trackers on real detections: their scores, PC3T's ablations, the forecast error they add, and speed."""
 
 import os
 
@@ -49,7 +49,7 @@ def kitti(root):
 
 
 def forecasts(root):
-    """Pedestrians' forecast error from labels and from tracks, over all the drives."""
+    """Print pedestrians' forecast error from labels and from tracks, over all the drives."""
     options, rows = {"detections": root / "det_pointrcnn/Pedestrian", "use": {"prediction": "constant-velocity"}}, []
     for file in sorted((root / "label_02").glob("*.txt")):
         rows += jaywalk.replay(root, sequence=file.stem, **options).analysis.forecast_causes()
@@ -65,7 +65,7 @@ def mot(root):
 
 
 def scaling(frames=200):
-    """Walkers at one for each 20 m², a tenth of whom are missed in each frame."""
+    """Time PC3T on crowds of one walker per 20 m², a tenth of whom are missed in each frame."""
     for count in (50, 100, 200, 500):
         draws = np.random.default_rng(0)
         start, velocity = draws.uniform(0, np.sqrt(20 * count), (count, 2)), draws.normal(0, 0.8, (count, 2))

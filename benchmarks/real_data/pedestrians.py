@@ -1,4 +1,4 @@
-"""Compares simulated walkers with the VCI recordings of people among vehicles, by one set of definitions."""
+"""Compare simulated walkers with the VCI recordings of people among vehicles, using the same definitions for both."""
 
 import argparse
 from pathlib import Path
@@ -18,7 +18,7 @@ IN_THE_WAY, DECIDES_WITHIN, LONGEST_GAP, HALF_CAR = 1.2, 4.0, 15.0, 1.5
 
 
 def recorded(folder):
-    """For each clip, its people's and its vehicles' (N, steps, 2) positions at 10 Hz; NaN where absent."""
+    """Yield the (N, steps, 2) positions of each clip's people and vehicles, at 10 Hz and with NaN where absent."""
     for path in sorted(folder.rglob("*_ped_*.csv")):
         tables = [pl.read_csv(path.with_name(path.name.replace("_ped_", kind))) for kind in ("_ped_", "_veh_")]
         frames = np.arange(tables[0]["frame"].min(), tables[0]["frame"].max(), DT * FRAME_RATES[folder.name])
@@ -34,7 +34,7 @@ def recorded(folder):
 
 
 def simulated(seeds):
-    """People who cross a slow street, as in the recordings."""
+    """Yield clips like those of `recorded`, in which simulated people cross a slow street."""
     for seed in seeds:
         scenario = {"extends": "urban/jaywalkers", "ego": {"distance": 60}}
         scenario["background"] = {"traffic": 5, "traffic_kph": 15, "parked": 0, "temperament": None}
@@ -44,12 +44,12 @@ def simulated(seeds):
 
 
 def speeds(track):
-    """Over half a second, at every step."""
+    """Return the speed at every step, averaged over half a second."""
     return np.linalg.norm(track[5:] - track[:-5], axis=1) / (5 * DT)
 
 
 def gap_offered(person, vehicle):
-    """As a person comes near a vehicle's way: the seconds until it gets there, and whether the person went first."""
+    """Return the gap in seconds as a person nears a vehicle's path, and whether the person went first; or None."""
     steps = np.flatnonzero(np.isfinite(person + vehicle).all(axis=1))[:-5]
     if len(steps) < 10 or np.nanmax(speeds(vehicle), initial=0) < ROLLING:
         return None
@@ -71,7 +71,7 @@ def gap_offered(person, vehicle):
 
 
 def critical_gap(gaps, accepted):
-    """The gap that half accept, by logistic regression on its logarithm."""
+    """Return the gap that half of the people accept, by logistic regression on its logarithm."""
     logs, signs = np.log(gaps + 0.1), np.where(accepted, 1, -1)
     fit = minimize(lambda p: np.logaddexp(0, -signs * p[1] * (logs - p[0])).sum() + 0.01 * p[1] ** 2, [1.0, 1.0])
     return np.exp(fit.x[0]) - 0.1
@@ -98,10 +98,10 @@ def describe(clips):
         "People": len(paces),
         "Walking speed, m/s: 5 / 50 / 95 %": spread(paces, (5, 50, 95)),
         "Acceleration, m/s²: 50 / 95 / 99 %": spread(np.concatenate(changes), (50, 95, 99)),
-        "Each one's hardest, m/s²: 50 / 95 %": spread(hardest, (50, 95)),
+        "Peak acceleration, m/s²: 50 / 95 %": spread(hardest, (50, 95)),
         "Gaps accepted, of those offered": f"{accepted.sum()} of {len(gaps)}",
         "Accepted gaps, s: 10 / 50 %": spread(gaps[accepted], (10, 50)),
-        "The gap that half accept, s": f"{critical_gap(gaps, accepted):.1f}"
+        "Critical gap, s": f"{critical_gap(gaps, accepted):.1f}"
         if min(accepted.sum(), (~accepted).sum()) >= 10
         else "too few",
     }

@@ -1,4 +1,4 @@
-"""ModeSeq on ETH/UCY, leaving one scene out. `--ablations` takes the paper's parts away in turn, on zara2."""
+"""Score ModeSeq on ETH/UCY, leaving one scene out. `--ablations` removes the paper's parts in turn, on zara2."""
 
 import argparse
 import json
@@ -62,5 +62,5 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--out", type=Path, default=Path("runs/eth-ucy"))
     parser.add_argument("--ablations", action="store_true")
-    given = parser.parse_args()
-    ablations(given.folder, 3) if given.ablations else leave_one_out(given.folder, given.out)
+    arguments = parser.parse_args()
+    ablations(arguments.folder, 3) if arguments.ablations else leave_one_out(arguments.folder, arguments.out)

@@ -1,6 +1,6 @@
-"""Chooses evaluation/logs/kitti.yaml, and says by cross-validation what to expect on other drives.
+"""Choose the settings in src/jaywalk/logs/kitti.yaml, and cross-validate them to show what to expect on other drives.
 
-The candidates are drawn at random beforehand. Each drive is scored with the one that is best on the other drives.
+The candidates are drawn at random beforehand. Each drive is scored with the candidate that is best on the other drives.
 """
 
 import argparse
@@ -30,7 +30,7 @@ TRACKER = {
     "report_seconds": (0.0, 0.3),
 }
 BOXES = {"smoothing": (0.0, 0.8), "size_smoothing": (0.3, 1.0)}
-OWN = {"Car": ("cars", (0.7, 1.5), (0.97, 1.02)), "Pedestrian": ("people", (0.3, 0.7), (0.66, 0.8))}
+RANGES_BY_CLASS = {"Car": ("cars", (0.7, 1.5), (0.97, 1.02)), "Pedestrian": ("people", (0.3, 0.7), (0.66, 0.8))}
 
 
 def load(root, kind):
@@ -48,16 +48,16 @@ def hota(tallies):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("root", type=Path, help="with det_pointrcnn, calib, poses_orbslam3 and label_02")
+    parser.add_argument("root", type=Path, help="A folder with det_pointrcnn, calib, poses_orbslam3 and label_02")
     parser.add_argument("--candidates", type=int, default=100)
-    given, draws, tracker = parser.parse_args(), np.random.default_rng(0), ComponentSpec.choose("tracking", "pc3t")
+    arguments, draws, tracker = parser.parse_args(), np.random.default_rng(0), ComponentSpec.choose("tracking", "pc3t")
 
     def drawn(ranges):
         return {name: round(float(draws.uniform(*ends)), 2) for name, ends in ranges.items()}
 
     for kind in KITTI_CLASSES:
-        (group, radius, footprint), drives, results = OWN[kind], list(load(given.root, kind)), []
-        for _ in range(given.candidates):
+        (group, radius, footprint), drives, results = RANGES_BY_CLASS[kind], list(load(arguments.root, kind)), []
+        for _ in range(arguments.candidates):
             tuning = bundled_tuning()[group] | drawn(BOXES | {"footprint": footprint})
             tuning["tracker"] = tuning["tracker"] | drawn(TRACKER | {"search_radius": radius})
             tracks = (track_kitti(*inputs, True, tracker, True, {group: tuning})[0] for _, inputs, _ in drives)

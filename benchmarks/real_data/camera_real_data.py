@@ -1,9 +1,14 @@
-"""The ground plane's distances on KITTI's labelled boxes, and Multiverse in the image on JAAD's tracks."""
+"""Score `ground-plane` distances on KITTI's labelled boxes, and Multiverse's image forecasts on JAAD's tracks."""
+
+import sys
+from pathlib import Path
+
+# This script reports as error_propagation.py does, which is one folder up.
+sys.path.append(str(Path(__file__).parents[1]))
 
 import argparse
 from collections import Counter
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from error_propagation import FORECASTERS, RANGES, cell
@@ -25,7 +30,7 @@ FRAMES_A_STEP = 12
 
 
 def kitti(folder):
-    """Labels that the image's edge does not cut. The camera is taken to be level and 1.65 m up."""
+    """Score the labels that are not truncated. The camera is taken to be level and 1.65 m up."""
     parts = []
     for path in sorted((folder / "label_02").glob("*.txt")):
         drive, labels = (
@@ -51,7 +56,7 @@ def kitti(folder):
 
 
 def jaad_windows(folder):
-    """(N, 20, 4) boxes of single people at 2.5 Hz, starting at every third frame."""
+    """Yield (N, 20, 4) boxes of single people at 2.5 Hz, starting at every third frame."""
     for path in sorted((folder / "annotations").glob("*.xml")):
         for track in etree.parse(path).iterfind("track"):
             boxes = np.array([[float(box.get(key)) for key in ("frame", "xtl", "ytl", "xbr", "ybr")] for box in track])
@@ -61,7 +66,7 @@ def jaad_windows(folder):
 
 
 def jaad(folder):
-    """There are no images, so no scene classes; and no poses, so the camera's own motion is in the tracks."""
+    """Score the forecasts without scene classes or ego-motion compensation, since the data has no images or poses."""
     boxes = np.concatenate(tracks := list(jaad_windows(folder)))
     feet = (boxes[..., 0] + boxes[..., 2]) / 2 + 1j * boxes[..., 3]
     past, future = feet[:, :SEEN], feet[:, SEEN:]
@@ -81,7 +86,7 @@ def jaad(folder):
             f"{each.mean(axis=2).min(axis=1).mean():.0f} / {each[..., -1].min(axis=1).mean():.0f}"
             for each in (gaps, gaps[:, :1])
         )
-        print(f"  {name:18} least {least}, likeliest {top}")
+        print(f"  {name:18} best mode {least}, likeliest mode {top}")
 
 
 if __name__ == "__main__":

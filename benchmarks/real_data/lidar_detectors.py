@@ -1,4 +1,4 @@
-"""Both LiDAR detectors on held-out simulated streets, and on real sweeps with KITTI's object labels. One thread."""
+"""Score both LiDAR detectors on held-out simulated streets and on KITTI's object benchmark, on one thread."""
 
 import os
 
@@ -26,7 +26,7 @@ from jaywalk.sim.logs.drives import kitti_drive
 from jaywalk.sim.logs.simulator import LogSimulator
 from jaywalk.training.street_scenes import street_frames
 
-WITHIN = {Category.PEDESTRIAN: 0.5, Category.CYCLIST: 0.5, Category.CAR: 1.0}
+MATCH_RADIUS = {Category.PEDESTRIAN: 0.5, Category.CYCLIST: 0.5, Category.CAR: 1.0}
 RANGE = 60.0
 
 
@@ -41,27 +41,27 @@ def detect(detector, simulator, sim_step, rig):
 
 
 def simulated(detector, split, streets):
-    """A detection of somebody with under 10 returns counts neither way."""
+    """Describe each class's AP and the time taken. Detections of actors with under 10 returns are ignored."""
     simulator, rig, times = EmbeddedSimulator(), Rig.of(cameras=()), []
-    hits, ghosts, positives = {c: [] for c in WITHIN}, {c: [] for c in WITHIN}, Counter()
+    hits, false_positives, positives = {c: [] for c in MATCH_RADIUS}, {c: [] for c in MATCH_RADIUS}, Counter()
     for street in range(10_000, 10_000 + streets):
         for sim_step, _ in street_frames(simulator, rig, split, street, frames=2, groups=True):
             found, returns, seconds = detect(detector, simulator, sim_step, rig)
             actor_states, ego = sim_step.truth.actor_states, sim_step.truth.ego[:2]
             times.append(seconds)
-            for category, radius in WITHIN.items():
+            for category, radius in MATCH_RADIUS.items():
                 own, real = found.select(found.category == category), CATEGORY_OF_KIND[actor_states.kind] == category
                 places = actor_states.position[real, :2]
                 counts = (returns[real] >= 10) & (np.hypot(*(places - ego).T) < RANGE)
                 near = np.linalg.norm(own.position[:, None] - places, axis=2)
                 paired = greedy_pairs(np.where(near <= radius, 1e-3 * near - own.score[:, None], np.inf))
                 hits[category] += own.score[np.append(counts, False)[paired]].tolist()
-                ghosts[category] += own.score[
+                false_positives[category] += own.score[
                     (paired == UNPAIRED) & (np.hypot(*(own.position - ego).T) < RANGE)
                 ].tolist()
                 positives[category] += int(counts.sum())
-    areas = {c: average_precision(np.array(hits[c]), np.array(ghosts[c]), positives[c]) for c in WITHIN}
-    scores = (f"{c.name.lower()} AP {areas[c]:.3f} of {positives[c]}" for c in WITHIN)
+    areas = {c: average_precision(np.array(hits[c]), np.array(false_positives[c]), positives[c]) for c in MATCH_RADIUS}
+    scores = (f"{c.name.lower()} AP {areas[c]:.3f} of {positives[c]}" for c in MATCH_RADIUS)
     return f"{', '.join(scores)}; {1000 * np.median(times):.1f} ms, 99 % under {1000 * np.percentile(times, 99):.1f}"
 
 
@@ -77,7 +77,11 @@ def real_frames(root):
 
 
 def real(detector, frames):
-    """A label is found by a detection of its class that holds its points. Any other in the labelled view is wrong."""
+    """Describe recall and precision on real sweeps.
+
+    A label is found by a detection of its class that holds its points. Any other detection in the labelled view is a
+    false positive.
+    """
     tally, times = Counter(), []
     for simulator, sim_step, rig in frames:
         found, returns, seconds = detect(detector, simulator, sim_step, rig)
@@ -94,11 +98,11 @@ def real(detector, frames):
             tally.update({f"{name}s": plain.sum(), f"{name}s found": (right & plain).sum()})
             tally.update(right=right.sum(), claimed=claimed.sum())
     recalls = (f"{tally[f'{name} found']} of {tally[name]} {name}" for name in ("cars", "pedestrians"))
-    return f"{', '.join(recalls)}; {tally['right']} of {tally['claimed']} right; {1000 * np.median(times):.1f} ms"
+    return f"{', '.join(recalls)}; {tally['right']} of {tally['claimed']} correct; {1000 * np.median(times):.1f} ms"
 
 
 def dense_pillar_seconds():
-    """The backbone alone of a very small PointPillars, untrained: 0.32 m cells out to 51 m, and 32 and 64 channels."""
+    """Time the backbone of a very small, untrained PointPillars: 0.32 m cells out to 51 m, 32 and 64 channels."""
     import torch
 
     widths = ((32, 32, 2), (32, 32, 1), (32, 64, 2), (64, 64, 1), (64, 64, 1))
@@ -117,11 +121,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("objects", type=Path, help="a folder of KITTI's object benchmark")
     parser.add_argument("--streets", type=int, default=200)
-    given = parser.parse_args()
+    arguments = parser.parse_args()
     for name, detector in (("lidar", LidarDetector()), ("pillars", PillarDetector())):
         simulated(detector, "test", 5)
-        print(f"{name}, simulated: {simulated(detector, 'test', given.streets)}")
-        print(f"{name}, real: {real(detector, real_frames(given.objects))}")
+        print(f"{name}, simulated: {simulated(detector, 'test', arguments.streets)}")
+        print(f"{name}, real: {real(detector, real_frames(arguments.objects))}")
     print(f"a dense pillar backbone: {1000 * dense_pillar_seconds():.1f} ms")
 
 
