@@ -44,7 +44,7 @@ class ShortestPaths(Generic[Node]):
         size = len(nodes) + len(table)
         middles = np.arange(len(nodes), size)
         graph = csr_array((np.r_[penalties, lengths], (np.r_[sources, middles], np.r_[middles, targets])), (size, size))
-        costs, before = dijkstra(graph, indices=0, return_predecessors=True)
+        (costs,), (before,) = dijkstra(graph, indices=[0], return_predecessors=True)
         self.costs: dict[Node, float] = dict(zip(nodes, costs.tolist(), strict=False))
         """The cost of reaching each reachable node, m, in the order in which they were found."""
         self._last_edge = (before[: len(nodes)] - len(nodes)).tolist()
