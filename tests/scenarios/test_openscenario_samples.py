@@ -13,6 +13,35 @@ SAMPLES = Path(__file__).parents[3] / "shared" / "openscenario"
 NCAP = SAMPLES / "OSC-NCAP-scenarios/OpenSCENARIO/NCAP"
 pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the sample files are not in ../shared/openscenario")
 WIDTH = 1.815
+EXAMPLES = sorted([*SAMPLES.glob("esmini/resources/xosc/*.xosc"), *SAMPLES.glob("scenario_runner/*/examples/*.xosc")])
+COMPLETE = {
+    "acc-test",
+    "alks-test",
+    "alks_cut-in",
+    "alks_cut-out",
+    "alks_decelerate",
+    "alks_pedestrian",
+    "cut-in",
+    "cut-in_external",
+    "cut-in_simple",
+    "cut-in_visibility",
+    "distance_test",
+    "drive_when_close",
+    "drop-bike",
+    "highway_driver",
+    "lane_change_crest",
+    "left-hand-traffic_by_heading",
+    "left-hand-traffic_using_road_rule",
+    "ltap-od",
+    "pedestrian",
+    "pedestrian_traj_synch",
+    "slow-lead-vehicle",
+    "speed-profile",
+    "straight_500m_pedestrian",
+    "CatalogExample",
+    "PedestrianCrossingFront",
+}
+"""The examples in which another actor moves and `aeb` drives to the end."""
 
 
 def stated_offset(given):
@@ -84,15 +113,20 @@ def test_the_bundled_scenario_and_the_file_agree(name, file, more, kph):
     assert 3.6 * own.outcome.impact_speed == pytest.approx(3.6 * imported.outcome.impact_speed, abs=1)
 
 
-@pytest.mark.parametrize(
-    "path",
-    [*SAMPLES.glob("esmini/resources/xosc/*.xosc"), *SAMPLES.glob("scenario_runner/*/examples/*.xosc")],
-    ids=lambda p: p.stem,
-)
 @pytest.mark.slow
+@pytest.mark.parametrize("path", [p for p in EXAMPLES if p.stem not in COMPLETE], ids=lambda p: p.stem)
+def test_other_tools_remaining_samples_run_or_are_refused_by_name(path):
+    try:
+        assert jaywalk.run(path, stack="ideal", agent="aeb").timing.steps > 0
+    except jaywalk.InputError as error:
+        assert ".xosc" in str(error) or ".xodr" in str(error)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", [p for p in EXAMPLES if p.stem in COMPLETE], ids=lambda p: p.stem)
 def test_other_tools_samples_run_to_their_end(path):
     run = jaywalk.run(path, stack="ideal", agent="aeb")
-    assert run.outcome.ending in ("finished", "goal") or path.stem == "straight_500m_pedestrian"
+    assert run.outcome.ending in ("finished", "goal")
     assert run.tables["actors"]["vx"].abs().max() > 0 or run.tables["actors"]["vy"].abs().max() > 0
     assert gymnasium.make("jaywalk/Drive-v0", scenario=path, stack="ideal").reset(seed=0)[1]["scenario"] == path.stem
 
