@@ -117,7 +117,7 @@ def test_the_bundled_scenario_and_the_file_agree(name, file, more, kph):
 @pytest.mark.parametrize("path", [p for p in EXAMPLES if p.stem not in COMPLETE], ids=lambda p: p.stem)
 def test_other_tools_remaining_samples_run_or_are_refused_by_name(path):
     try:
-        assert jaywalk.run(path, stack="ideal", agent="aeb").timing.steps > 0
+        assert jaywalk.run(path, stack="ideal", agent="aeb").outcome.ending
     except jaywalk.InputError as error:
         assert ".xosc" in str(error) or ".xodr" in str(error)
 
