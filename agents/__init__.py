@@ -1,4 +1,4 @@
-"""Drivers that turn forecasts into controls."""
+"""Agents, which turn tracks and forecasts into controls."""
 
 from jaywalk.core.capabilities import bundled
 from jaywalk.core.config.registry import Entry, Registry

@@ -1,4 +1,4 @@
-"""What a learned policy may do: a pedal, and perhaps the wheel, as numbers or as one choice."""
+"""The action spaces of a learned policy: a pedal and optionally a steering wheel, continuous or discrete."""
 
 import math
 from typing import Any, Self
@@ -16,7 +16,7 @@ KINDS = ("continuous", "discrete")
 
 
 class Actions:
-    """The pedal runs from -1 (full brake) to 1 (full power), and the wheel from right to left."""
+    """An action space. The pedal runs from -1 (full brake) to 1 (full power), and the wheel from right to left."""
 
     def __init__(self, kind: str = "continuous", steering: bool = False) -> None:
         if kind not in KINDS:
@@ -29,12 +29,14 @@ class Actions:
 
     @classmethod
     def for_space(cls, space: spaces.Space[Any]) -> Self:
+        """Return the actions that have this Gymnasium space, or raise `InputError`."""
         for actions in (cls(kind, steering) for kind in KINDS for steering in (False, True)):
             if actions.space == space:
                 return actions
         raise InputError(f"the policy acts in {space}, which is none of jaywalk/Drive-v0's action spaces.")
 
     def control(self, action: Any, vehicle: Vehicle) -> Control:
+        """Check an action, clip it to the space, and scale it to the vehicle's limits."""
         values = np.asarray(action, dtype=float).ravel().tolist()
         if self._choices:
             if len(values) != 1 or values[0] not in range(len(self._choices)):

@@ -1,4 +1,4 @@
-"""Forecasts as seen from the route: where along it, and how far from the strip that the ego sweeps."""
+"""Forecasts in route coordinates: how far along the route they lie, and how far from the strip that the ego sweeps."""
 
 import math
 from typing import NamedTuple
@@ -8,10 +8,16 @@ import numpy as np
 from jaywalk.core.arrays import Floats, Ints, contiguous
 from jaywalk.core.geometry.polyline import pose_at, project_between
 from jaywalk.core.jit import kernel
-from jaywalk.core.records import DEFAULT_STEP_SECONDS, FORECAST_TIMES, Context, Forecasts, Tracks
+from jaywalk.core.records import FORECAST_TIMES, Context, Forecasts, Tracks
 
-TIMES = np.arange(round(FORECAST_TIMES[-1] / DEFAULT_STEP_SECONDS) + 1) * DEFAULT_STEP_SECONDS
-"""(S,) from now to the end of the forecasts, s."""
+COLUMNS_PER_SECOND = 10
+"""How finely agents sample the forecast horizon.
+
+Like `FORECAST_TIMES`, it is independent of the loop's step, so an observation means the same at any step.
+"""
+_SPACING = 1 / COLUMNS_PER_SECOND
+TIMES = np.arange(round(FORECAST_TIMES[-1] / _SPACING) + 1) * _SPACING
+"""(S,) the sampled times, from now to the end of the forecasts, s."""
 _KNOTS = np.r_[0.0, FORECAST_TIMES]
 _NEXT_KNOT = np.minimum(np.searchsorted(_KNOTS, TIMES, "right"), len(_KNOTS) - 1)
 _SHARE = (TIMES - _KNOTS[_NEXT_KNOT - 1]) / np.diff(_KNOTS)[_NEXT_KNOT - 1]
@@ -21,27 +27,30 @@ class Corridor(NamedTuple):
     """One row for each forecast mode that comes near the route ahead. Columns are `TIMES`; lengths are m."""
 
     track: Ints
+    """(M,) the row of the mode's track."""
     weight: Floats
+    """(M,) the mode's probability."""
     offset: Floats
     """(M,) how far left of the route the object is now."""
     near: Floats
-    """(M, S) from the ego's front now to the object's near end, along the route."""
+    """(M, S) the distance along the route from the ego's present front to the object's near end."""
     far: Floats
     """(M, S) how far the ego must drive for its rear to be past the object."""
     clearance: Floats
-    """(M, S) between the object and the ego's side. Negative is in the way."""
+    """(M, S) the gap between the object and the ego's side. It is negative in the ego's path."""
     spread: Floats
+    """(M, S) the standard deviation of the forecast position."""
 
 
 def corridor(tracks: Tracks, forecasts: Forecasts, context: Context, margin: float = 0.5) -> Corridor:
-    """A mode counts if it comes within `margin` and three times its spread of the ego's side."""
+    """Return the forecast modes that come within `margin`, m, plus three times their spread of the ego's side."""
     setup, ego = context.setup, context.ego
     reach = (max(ego.speed, setup.route.speed) + 2) * TIMES[-1] + 15
     position, size, heading, paths, weights, spread = contiguous(
         tracks.position, tracks.size, tracks.heading, forecasts.paths, forecasts.weights, forecasts.spread
     )
-    own = (setup.route.line.table, ego.station, reach, setup.vehicle.length, setup.vehicle.width, margin)
-    return Corridor(*_corridor(position, size, heading, paths, weights, spread, *own))
+    ego_path = (setup.route.line.table, ego.station, reach, setup.vehicle.length, setup.vehicle.width, margin)
+    return Corridor(*_corridor(position, size, heading, paths, weights, spread, *ego_path))
 
 
 @kernel
@@ -60,7 +69,7 @@ def _corridor(
     margin: float,
 ) -> tuple[Ints, Floats, Floats, Floats, Floats, Floats, Floats]:
     most = weights.size
-    track, own, table = np.empty(most, np.int64), np.empty((2, most)), np.empty((4, most, len(TIMES)))
+    track, per_mode, table = np.empty(most, np.int64), np.empty((2, most)), np.empty((4, most, len(TIMES)))
     s, d, sigma = np.empty(len(_KNOTS)), np.empty(len(_KNOTS)), np.empty(len(_KNOTS))
     count = 0
     for row in range(len(position)):
@@ -84,31 +93,29 @@ def _corridor(
             for knot in range(1, len(_KNOTS)):
                 x, y = paths[row, mode, knot - 1, 0], paths[row, mode, knot - 1, 1]
                 s[knot], d[knot] = project_between(route, x, y, station - 10, station + reach)
-            matters = False
+            comes_near = False
             for column in range(len(TIMES)):
                 knot, share = _NEXT_KNOT[column], _SHARE[column]
                 ahead = s[knot - 1] + share * (s[knot] - s[knot - 1]) - station
                 clearance = abs(d[knot - 1] + share * (d[knot] - d[knot - 1])) - half_breadth
-                blur = sigma[knot - 1] + share * (sigma[knot] - sigma[knot - 1])
+                column_sigma = sigma[knot - 1] + share * (sigma[knot] - sigma[knot - 1])
                 table[0, count, column], table[1, count, column] = ahead - half_depth, ahead + half_depth
-                table[2, count, column], table[3, count, column] = clearance, blur
-                matters |= clearance < 3 * blur + margin and ahead < reach
-            if matters and weights[row, mode] > 0.0:
-                track[count], own[0, count], own[1, count] = row, weights[row, mode], d[0]
+                table[2, count, column], table[3, count, column] = clearance, column_sigma
+                comes_near |= clearance < 3 * column_sigma + margin and ahead < reach
+            if comes_near and weights[row, mode] > 0.0:
+                track[count], per_mode[0, count], per_mode[1, count] = row, weights[row, mode], d[0]
                 count += 1
-    near, far, clearances, blurs = table[0, :count], table[1, :count], table[2, :count], table[3, :count]
-    return track[:count], own[0, :count], own[1, :count], near, far, clearances, blurs
+    near, far, clearances, sigmas = table[0, :count], table[1, :count], table[2, :count], table[3, :count]
+    return track[:count], per_mode[0, :count], per_mode[1, :count], near, far, clearances, sigmas
 
 
 @kernel
-def drive(speed: float, first: float, seconds: float, then: float, top_speed: float) -> tuple[Floats, Floats]:
-    """(S,) distances and speeds at `TIMES`, with one acceleration for some seconds and then another."""
+def speed_profile(speed: float, first: float, seconds: float, then: float, top_speed: float) -> tuple[Floats, Floats]:
+    """Return (S,) distances and speeds at `TIMES`, accelerating at `first` for `seconds` and at `then` afterwards."""
     distances, speeds = np.zeros(len(TIMES)), np.full(len(TIMES), speed)
     for column in range(1, len(TIMES)):
-        early = min(max((seconds - TIMES[column - 1]) / DEFAULT_STEP_SECONDS, 0.0), 1.0)
+        early = min(max((seconds - TIMES[column - 1]) / _SPACING, 0.0), 1.0)
         before = speeds[column - 1]
-        speeds[column] = min(
-            max(before + (early * first + (1 - early) * then) * DEFAULT_STEP_SECONDS, 0.0), max(top_speed, before)
-        )
-        distances[column] = distances[column - 1] + (before + speeds[column]) / 2 * DEFAULT_STEP_SECONDS
+        speeds[column] = min(max(before + (early * first + (1 - early) * then) * _SPACING, 0.0), max(top_speed, before))
+        distances[column] = distances[column - 1] + (before + speeds[column]) / 2 * _SPACING
     return distances, speeds

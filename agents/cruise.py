@@ -6,27 +6,33 @@ from jaywalk.core.config.base import Config
 from jaywalk.core.records import Context, Control, Forecasts, Setup, Tracks
 
 PULL_AWAY = 2.0
-"""m/s²."""
+"""The acceleration with which agents gain speed, m/s²."""
 
 
-def hold_speed(speed: float, wanted: float, hardest_braking: float = 0.0) -> float:
-    """The acceleration that settles on a speed, m/s²."""
-    return min(max(1.2 * (wanted - speed), -hardest_braking), PULL_AWAY)
+def hold_speed(speed: float, target: float, hardest_braking: float = 0.0) -> float:
+    """Return the acceleration that settles on a target speed, m/s²."""
+    return min(max(1.2 * (target - speed), -hardest_braking), PULL_AWAY)
 
 
 class CruiseSettings(Config):
+    """The options of the `cruise` agent."""
+
     share: float = Field(1.0, gt=0, le=1)
-    """Of the set speed. Below 1, it is the constant speed that a driver who loses time must beat."""
+    """The share of the set speed to drive at. Below 1, it gives the baseline for an agent that loses as much time."""
 
 
 class Cruise:
+    """The `cruise` agent, which holds its speed and ignores every track."""
+
     Settings = CruiseSettings
 
     def __init__(self, settings: CruiseSettings | None = None) -> None:
         self._share = (settings or CruiseSettings()).share
 
     def reset(self, setup: Setup) -> None:
+        """Take the set speed from the route."""
         self._speed = self._share * setup.route.speed
 
     def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
+        """Return the acceleration that holds the speed."""
         return Control(hold_speed(context.ego.speed, self._speed, hardest_braking=3.0 * (self._share < 1)))

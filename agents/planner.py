@@ -1,4 +1,4 @@
-"""Picks the speed profile with the least risk, lost progress and discomfort, anew at every step."""
+"""A planner that picks, at every step, the speed profile with the least risk, lost progress and discomfort."""
 
 import math
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from jaywalk.agents.corridor import TIMES, Corridor, corridor, drive
+from jaywalk.agents.corridor import TIMES, Corridor, corridor, speed_profile
 from jaywalk.agents.cruise import PULL_AWAY, hold_speed
 from jaywalk.core.arrays import Floats
 from jaywalk.core.config.base import Config
@@ -19,14 +19,16 @@ _BRAKING = np.array([0.0, -0.5, -1.0, -1.5, -2.0, -2.5, -3.0, -3.75, -5.0, -6.5,
 _COMMITTED_SECONDS = 0.9
 """A profile holds its first acceleration this long. What follows is a fallback that later steps may revise."""
 _STOP_DECEL = 2.0
-_NEGLIGIBLE, _DREAD = 0.03, 8.0
+_NEGLIGIBLE_RISK, _LIKELY_CONTACT_GAIN = 0.03, 8.0
 
 
 class PlannerSettings(Config):
+    """The options of the `planner` agent."""
+
     risk_weight: float = Field(200.0, ge=0)
     """Cost of the chance of a contact, in metres of progress. More is slower and safer."""
     risk_half_life: float = Field(1.0, gt=0)
-    """A risk this much further off counts half, s, since there will be time to look again."""
+    """A risk that lies this much further ahead counts half, s, since there will be time to plan again."""
     comfort_weight: float = Field(0.6, ge=0)
     """Cost of each (m/s²)² of braking."""
     jerk_weight: float = Field(0.05, ge=0)
@@ -49,25 +51,31 @@ class _Costs(NamedTuple):
 
 
 class Planner:
+    """The `planner` agent, which follows the route and chooses only its acceleration."""
+
     Settings = PlannerSettings
 
     def __init__(self, settings: PlannerSettings | None = None) -> None:
         self._settings = settings or PlannerSettings()
-        self._costs = _Costs(*(float(getattr(self._settings, name)) for name in _Costs._fields))
+        self._costs = _Costs(**self._settings.model_dump(include=set(_Costs._fields)))
 
     def reset(self, setup: Setup) -> None:
+        """Forget the last command."""
         self._last = 0.0
 
     def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
+        """Return the first acceleration of the cheapest speed profile."""
         ego, route = context.ego, context.setup.route
         top_speed = min(route.speed, _bend_speed(route.line.table, ego.station, ego.speed, self._settings.cornering))
-        free = min(hold_speed(ego.speed, top_speed, hardest_braking=3.0), _for_signals(context))
-        self._last = _choose(corridor(tracks, forecasts, context), ego.speed, top_speed, free, self._last, self._costs)
+        free = min(hold_speed(ego.speed, top_speed, hardest_braking=3.0), _signal_accel(context))
+        self._last = _best_accel(
+            corridor(tracks, forecasts, context), ego.speed, top_speed, free, self._last, self._costs
+        )
         return Control(self._last)
 
 
-def _for_signals(context: Context) -> float:
-    """The most acceleration that still stops at the next light, if it is not green and a stop is possible."""
+def _signal_accel(context: Context) -> float:
+    """Return the most acceleration that still stops at the next light, if it is not green and a stop is possible."""
     ego = context.ego
     for station, signal in context.setup.route.stops:
         room, light = station - ego.station - context.setup.vehicle.length / 2, signal.light(context.time)
@@ -80,7 +88,7 @@ def _for_signals(context: Context) -> float:
 
 @kernel
 def _bend_speed(route: Floats, station: float, speed: float, cornering: float) -> float:
-    """The speed from which gentle braking meets every bend ahead slowly enough."""
+    """Return the speed from which gentle braking meets every bend ahead slowly enough, m/s."""
     allowed = np.inf
     for ahead in np.arange(0.0, speed * speed / (2 * _STOP_DECEL) + speed + 4, 2.0):
         in_bend = cornering / (abs(bend_at(route, station + ahead, 4.0)) + 1e-9)
@@ -89,46 +97,48 @@ def _bend_speed(route: Floats, station: float, speed: float, cornering: float) -
 
 
 @kernel
-def _below(margin: float) -> float:
-    """The chance that a standard normal value is below the margin."""
+def _normal_cdf(margin: float) -> float:
+    """Return the probability that a standard normal value is below the margin."""
     return 0.0 if margin < -3.5 else 1.0 if margin > 3.5 else 0.5 * math.erfc(-margin / math.sqrt(2.0))
 
 
 @kernel
 def _collision_risk(ahead: Corridor) -> Floats:
-    """(M, S) what it counts for that a mode may be in the ego's way. A track's modes are weighed together."""
+    """Return (M, S) the risk that each mode is in the ego's path. A track's modes are weighed together."""
     chances = np.empty_like(ahead.clearance)
     totals = np.zeros((ahead.track.max() + 1 if len(chances) else 0, len(TIMES)))
     for mode, column in np.ndindex(len(chances), len(TIMES)):
         margin = (0.1 - ahead.clearance[mode, column]) / (ahead.spread[mode, column] + 0.02)
-        chances[mode, column] = _below(float(margin))
+        chances[mode, column] = _normal_cdf(float(margin))
         totals[ahead.track[mode], column] += ahead.weight[mode] * chances[mode, column]
     for mode, column in np.ndindex(len(chances), len(TIMES)):
         # A likely contact must outweigh any comfort, while a remote chance only takes off some speed.
         total = totals[ahead.track[mode], column]
-        chances[mode, column] *= max(total - _NEGLIGIBLE, 0.0) * (1 + _DREAD * total**2) / max(total, _NEGLIGIBLE)
+        chances[mode, column] *= (
+            max(total - _NEGLIGIBLE_RISK, 0.0) * (1 + _LIKELY_CONTACT_GAIN * total**2) / max(total, _NEGLIGIBLE_RISK)
+        )
     return chances
 
 
 @kernel
-def _choose(ahead: Corridor, speed: float, top_speed: float, free: float, last: float, costs: _Costs) -> float:
-    """`free` is the acceleration on an empty road, and the most that may be chosen."""
-    across = _collision_risk(ahead) * 0.5 ** (TIMES / costs.risk_half_life)
+def _best_accel(ahead: Corridor, speed: float, top_speed: float, free: float, last: float, costs: _Costs) -> float:
+    """Return the cheapest profile's first acceleration. `free` is the one for an empty road, and the upper limit."""
+    lateral_risk = _collision_risk(ahead) * 0.5 ** (TIMES / costs.risk_half_life)
     best, least = free, np.inf
     for first in np.append(free, _BRAKING[free > _BRAKING]):
         for then in (PULL_AWAY, 0.0, -2.0, -4.0, min(first, 0.0)):
-            distances, speeds = drive(speed, first, _COMMITTED_SECONDS, then, top_speed)
+            distances, speeds = speed_profile(speed, first, _COMMITTED_SECONDS, then, top_speed)
             cost = costs.comfort_weight * (min(first, 0.0) ** 2 + 0.3 * min(then, 0.0) ** 2) * (speed > 0.0)
             cost += costs.jerk_weight * (first - max(last, -4.0)) ** 2 * (first < last and speed > 0.0) - distances[-1]
-            for mode in range(len(across)):
+            for mode in range(len(lateral_risk)):
                 worst = 0.0
                 for column in range(1, len(TIMES)):
-                    if across[mode, column] > 0.0 and speeds[column - 1] + speeds[column] > 0.0:
-                        blur = ahead.spread[mode, column] + 0.2
+                    if lateral_risk[mode, column] > 0.0 and speeds[column - 1] + speeds[column] > 0.0:
+                        sigma = ahead.spread[mode, column] + 0.2
                         front = distances[column] + costs.stand_off + costs.headway * speeds[column]
-                        along = _below((front - ahead.near[mode, column]) / blur)
-                        along *= _below((ahead.far[mode, column] - distances[column - 1]) / blur)
-                        worst = max(worst, across[mode, column] * along * (0.15 + speeds[column] / 10))
+                        along = _normal_cdf((front - ahead.near[mode, column]) / sigma)
+                        along *= _normal_cdf((ahead.far[mode, column] - distances[column - 1]) / sigma)
+                        worst = max(worst, lateral_risk[mode, column] * along * (0.15 + speeds[column] / 10))
                 cost += costs.risk_weight * ahead.weight[mode] * worst
             if cost < least:
                 best, least = first, cost

@@ -23,7 +23,7 @@ _ALGORITHMS = {"common": "PPO", "dqn": "DQN", "sac": "SAC", "td3": "TD3"}
 
 
 class Policy:
-    """Drives with a function from an observation to an action, both as `jaywalk/Drive-v0` has them."""
+    """An agent made of a function from an observation to an action, both as `jaywalk/Drive-v0` defines them."""
 
     def __init__(
         self,
@@ -35,26 +35,32 @@ class Policy:
         self.function, self._observation, self._actions = function, observation, Actions(action, steering)
 
     def reset(self, setup: Setup) -> None:
+        """Build the observation for this episode's rig."""
         self._observe = observation_named(self._observation, setup.rig)
 
     def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
+        """Call the function on this step's observation, and turn its action into a control."""
         return self._actions.control(self.function(self._observe(tracks, forecasts, context)), context.setup.vehicle)
 
 
 class ModelPolicy(Policy):
-    """Drives with a Stable-Baselines3 model, whose spaces say what it observes and how it acts."""
+    """An agent made of a Stable-Baselines3 model, whose spaces say what it observes and how it acts."""
 
     def __init__(self, model: Any) -> None:
         self.model, self._actions = model, Actions.for_space(model.action_space)
 
     def function(self, observation: Any) -> Any:
+        """Return the model's deterministic action."""
         return self.model.predict(observation, deterministic=True)[0]
 
     def reset(self, setup: Setup) -> None:
+        """Find the observation that has the model's space with this episode's rig."""
         self._observe = observation_for(self.model.observation_space, setup.rig)
 
 
 class FileSettings(Config):
+    """The options of the `sb3` agent."""
+
     policy: str
     """A .zip file that Stable-Baselines3 saved. Loading one runs code from it."""
 
@@ -72,12 +78,14 @@ def _load(path: Path, changed: int) -> Any:
         raise InputError(f"{path} is no file that Stable-Baselines3 saved.") from None
     if package != "stable_baselines3" or family not in _ALGORITHMS:
         raise InputError(f"{path} holds a policy from {package}. Load it yourself, and pass a function as the agent.")
-    # Drivers need neither the training's schedules nor its buffers.
+    # Inference needs neither the training's schedules nor its buffers.
     unused = {"lr_schedule": lambda _: 0.0, "learning_rate": 0.0, "clip_range": 0.0, "buffer_size": 1}
     return getattr(stable_baselines3, _ALGORITHMS[family]).load(path, device="cpu", custom_objects=unused)
 
 
 class SavedPolicy(ModelPolicy):
+    """The `sb3` agent, which loads a Stable-Baselines3 model from a file."""
+
     Settings = FileSettings
 
     def __init__(self, settings: FileSettings) -> None:
@@ -88,7 +96,7 @@ class SavedPolicy(ModelPolicy):
 
 
 class BundledPolicy(Policy):
-    """The network of examples/train_ppo.py, run by NumPy."""
+    """The `ppo` agent: the network that examples/train_ppo.py made, run by NumPy."""
 
     def __init__(self) -> None:
         self._layers = read_layers(BUNDLED_POLICY, THREAT_VECTOR, len(PEDALS))

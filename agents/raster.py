@@ -1,4 +1,4 @@
-"""The observation that is a top view. docs/gymnasium.md lists its channels."""
+"""The bird's-eye-view observation. docs/gymnasium.md lists its channels."""
 
 import math
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium import spaces
 
 from jaywalk.core.arrays import Bytes, Floats, contiguous
+from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.geometry.polyline import pose_at
 from jaywalk.core.jit import kernel, tight_kernel
 from jaywalk.core.records import FORECAST_TIMES, Context, Forecasts, Tracks
@@ -22,16 +23,16 @@ _ROWS, _COLUMNS, _EGO_ROW, _PIXEL = 96, 64, 84, 0.6
 def _paint(
     image: Bytes, ego: Floats, x: float, y: float, heading: float, length: float, width: float, value: float
 ) -> None:
-    """Raises the pixels of a world box in one (H, W) channel to a value. No box is thinner than a pixel."""
-    cos, sin = math.cos(ego[2]), math.sin(ego[2])
-    ahead, left = ((x - ego[0]) * cos + (y - ego[1]) * sin) / _PIXEL, ((y - ego[1]) * cos - (x - ego[0]) * sin) / _PIXEL
+    """Raise the pixels of a world-frame box in one (H, W) channel to a value. No box is thinner than a pixel."""
+    ahead, left = unrotate(x - ego[0], y - ego[1], math.cos(ego[2]), math.sin(ego[2]))
     cos, sin = math.cos(heading - ego[2]), math.sin(heading - ego[2])
     long, wide = max(length / _PIXEL / 2, 0.71), max(width / _PIXEL / 2, 0.71)
-    row, column = _EGO_ROW - 0.5 - ahead, _COLUMNS / 2 - 0.5 - left
+    row, column = _EGO_ROW - 0.5 - ahead / _PIXEL, _COLUMNS / 2 - 0.5 - left / _PIXEL
     high, broad = long * abs(cos) + wide * abs(sin), long * abs(sin) + wide * abs(cos)
     for i in range(max(math.ceil(row - high), 0), min(math.floor(row + high) + 1, _ROWS)):
         for j in range(max(math.ceil(column - broad), 0), min(math.floor(column + broad) + 1, _COLUMNS)):
-            if abs((row - i) * cos + (column - j) * sin) <= long and abs((column - j) * cos - (row - i) * sin) <= wide:
+            along, across = unrotate(row - i, column - j, cos, sin)
+            if abs(along) <= long and abs(across) <= wide:
                 image[i, j] = max(image[i, j], int(value))
 
 
@@ -51,26 +52,19 @@ def _draw(
         for mode in range(weights.shape[1]):
             for column in range(len(FORECAST_TIMES)):
                 fading = 255 * weights[row, mode] * (1 - column / (len(FORECAST_TIMES) + 1))
-                _paint(
-                    image[3],
-                    ego,
-                    paths[row, mode, column, 0],
-                    paths[row, mode, column, 1],
-                    heading,
-                    length,
-                    width,
-                    fading,
-                )
+                x, y = paths[row, mode, column, 0], paths[row, mode, column, 1]
+                _paint(image[3], ego, x, y, heading, length, width, fading)
     return image
 
 
 class Raster:
-    """A top view with the ego heading up."""
+    """The `raster` observation: a bird's-eye view in which the ego heads up."""
 
     def __init__(self, rig: Rig) -> None:
         self.space: spaces.Space[Any] = spaces.Box(0, 255, (5, _ROWS, _COLUMNS), np.uint8)
 
     def __call__(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Bytes:
+        """Draw the (5, H, W) image."""
         route, shade = context.setup.route, np.where(tracks.category == Category.PEDESTRIAN, 255.0, 128.0)
         boxes = np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2], shade])
         known = (lane_strips(context.setup.road, *CARRIAGEWAY), route.line.table, route.goal)

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from jaywalk.agents.corridor import TIMES, Corridor, corridor
+from jaywalk.agents.corridor import COLUMNS_PER_SECOND, TIMES, Corridor, corridor
 from jaywalk.core.arrays import Floats, Floats32, Ints, contiguous
+from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.geometry.polyline import pose_at
 from jaywalk.core.jit import kernel, tight_kernel
-from jaywalk.core.records import DEFAULT_STEP_SECONDS, FORECAST_TIMES, Context, Forecasts, Tracks
+from jaywalk.core.records import FORECAST_TIMES, Context, Forecasts, Tracks
 from jaywalk.core.world.kinds import Category
 from jaywalk.core.world.rig import Rig
 from jaywalk.core.world.road import Light
@@ -21,8 +22,8 @@ EGO_VALUES = 6 + 2 * len(_ROUTE_AHEAD)
 _TRACKS, _TRACK_VALUES, _THREATS, _THREAT_VALUES = 8, 14, 6, 12
 THREAT_VECTOR = EGO_VALUES + _THREATS * _THREAT_VALUES
 _WHOLE_SECONDS = np.searchsorted(FORECAST_TIMES, [0.99, 1.99, 2.99])
-_SECOND, _PEDESTRIAN = round(1 / DEFAULT_STEP_SECONDS), int(Category.PEDESTRIAN)
-_IN_THE_WAY, _STAND_OFF = 0.3, 1.0
+_PEDESTRIAN = int(Category.PEDESTRIAN)
+_IN_PATH, _STAND_OFF = 0.3, 1.0
 
 
 @kernel
@@ -42,13 +43,13 @@ def _ego_values(
     cos, sin = math.cos(heading), math.sin(heading)
     for index, ahead in enumerate(_ROUTE_AHEAD):
         line_x, line_y, _ = pose_at(route, station + ahead, 0.0)
-        values[6 + 2 * index] = ((line_x - x) * cos + (line_y - y) * sin) / _METRES
-        values[7 + 2 * index] = ((line_y - y) * cos - (line_x - x) * sin) / _METRES
+        forward, left = unrotate(line_x - x, line_y - y, cos, sin)
+        values[6 + 2 * index], values[7 + 2 * index] = forward / _METRES, left / _METRES
     return np.clip(values, np.float32(-1), np.float32(1))
 
 
-def own_values(context: Context, size: int) -> Floats32:
-    """The ego's values, and zeros up to a size."""
+def ego_values(context: Context, size: int) -> Floats32:
+    """Return a (size,) vector that begins with the `EGO_VALUES` values of the ego and its route. The rest is 0."""
     ego, route, to_red = context.ego, context.setup.route, _METRES
     for station, signal in route.stops:
         if station > ego.station and signal.light(context.time) != Light.GREEN:
@@ -58,18 +59,18 @@ def own_values(context: Context, size: int) -> Floats32:
 
 @kernel
 def _fill_tracks(
-    values: Floats32, ego: tuple[float, ...], category: Ints, size: Floats, velocity: Floats, places: Floats
+    values: Floats32, ego: tuple[float, ...], category: Ints, size: Floats, velocity: Floats, positions: Floats
 ) -> None:
-    """`places` is (N, 4, 2), in the world frame: now, and in 1, 2 and 3 s."""
+    """Write the nearest tracks into `values`. `positions` is (N, 4, 2), world frame: now, and in 1, 2 and 3 s."""
     cos, sin = math.cos(ego[2]), math.sin(ego[2])
-    rows, remoteness = np.empty((len(places), _TRACK_VALUES)), np.full(len(places), np.inf)
-    for row in range(len(places)):
+    rows, remoteness = np.empty((len(positions), _TRACK_VALUES)), np.full(len(positions), np.inf)
+    for row in range(len(positions)):
         vx, vy = velocity[row, 0] / _SPEED, velocity[row, 1] / _SPEED
         rows[row, :4] = 1.0, 1.0 * (category[row] == _PEDESTRIAN), size[row, 0] / 12, size[row, 1] / 12
-        rows[row, 4:6] = vx * cos + vy * sin, vy * cos - vx * sin
-        for column in range(places.shape[1]):
-            dx, dy = (places[row, column, 0] - ego[0]) / _METRES, (places[row, column, 1] - ego[1]) / _METRES
-            ahead, left = dx * cos + dy * sin, dy * cos - dx * sin
+        rows[row, 4:6] = unrotate(vx, vy, cos, sin)
+        for column in range(positions.shape[1]):
+            dx, dy = (positions[row, column, 0] - ego[0]) / _METRES, (positions[row, column, 1] - ego[1]) / _METRES
+            ahead, left = unrotate(dx, dy, cos, sin)
             rows[row, 6 + 2 * column], rows[row, 7 + 2 * column] = ahead, left
             # A metre to the side matters as much as five ahead, and what is behind matters least.
             remoteness[row] = min(remoteness[row], max(ahead, -4 * ahead) + 5 * abs(left))
@@ -79,38 +80,39 @@ def _fill_tracks(
 
 
 @kernel
-def _likeliest_places(position: Floats, paths: Floats, weights: Floats) -> Floats:
-    places = np.empty((len(position), 1 + len(_WHOLE_SECONDS), 2))
+def _likeliest_positions(position: Floats, paths: Floats, weights: Floats) -> Floats:
+    positions = np.empty((len(position), 1 + len(_WHOLE_SECONDS), 2))
     for row in range(len(position)):
         mode = weights[row].argmax()
         for axis in range(2):
-            places[row, 0, axis] = position[row, axis]
+            positions[row, 0, axis] = position[row, axis]
             for column in range(len(_WHOLE_SECONDS)):
-                places[row, 1 + column, axis] = paths[row, mode, _WHOLE_SECONDS[column], axis]
-    return places
+                positions[row, 1 + column, axis] = paths[row, mode, _WHOLE_SECONDS[column], axis]
+    return positions
 
 
 class Vector:
-    """The ego, the route ahead, and the tracks that come nearest, in the ego frame."""
+    """The `vector` observation: the ego, the route ahead, and the tracks that come nearest, in the ego frame."""
 
     def __init__(self, rig: Rig) -> None:
         self.space: spaces.Space[Any] = spaces.Box(-1.0, 1.0, (EGO_VALUES + _TRACKS * _TRACK_VALUES,), np.float32)
 
     def __call__(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Floats32:
-        values = own_values(context, EGO_VALUES + _TRACKS * _TRACK_VALUES)
-        places = _likeliest_places(*contiguous(tracks.position, forecasts.paths, forecasts.weights))
+        """Return the vector, with every value clipped to [-1, 1]."""
+        values = ego_values(context, EGO_VALUES + _TRACKS * _TRACK_VALUES)
+        positions = _likeliest_positions(*contiguous(tracks.position, forecasts.paths, forecasts.weights))
         category, size, velocity = contiguous(tracks.category, tracks.size, tracks.velocity)
-        _fill_tracks(values, context.ego[:], category, size, velocity, places)
+        _fill_tracks(values, context.ego[:], category, size, velocity, positions)
         return values
 
 
 @tight_kernel
 def _needed_decel(ahead: Corridor, mode: int, speed: float) -> float:
-    """The least steady braking that keeps short of an object whenever it is in the way and not yet passed, m/s²."""
+    """Return the least steady braking that stays short of an object while it is in the ego's path, m/s²."""
     needed = 0.0
     for column in range(1, len(TIMES)):
         time, room = TIMES[column], max(ahead.near[mode, column] - _STAND_OFF, 0.01)
-        if ahead.clearance[mode, column] < _IN_THE_WAY and (
+        if ahead.clearance[mode, column] < _IN_PATH and (
             needed > 0.0 or speed * time < ahead.far[mode, column] + speed
         ):
             needed = max(
@@ -138,10 +140,10 @@ def _fill_threats(values: Floats32, ahead: Corridor, category: Ints, speed: floa
             (near[2] - near[0]) / TIMES[2] / _SPEED,
             (clearance[2] - clearance[0]) / TIMES[2] / _CLEARANCE,
             clearance[0] / _CLEARANCE,
-            clearance[_SECOND] / _CLEARANCE,
-            clearance[2 * _SECOND] / _CLEARANCE,
-            clearance[3 * _SECOND] / _CLEARANCE,
-            ahead.spread[mode, _SECOND],
+            clearance[COLUMNS_PER_SECOND] / _CLEARANCE,
+            clearance[2 * COLUMNS_PER_SECOND] / _CLEARANCE,
+            clearance[3 * COLUMNS_PER_SECOND] / _CLEARANCE,
+            ahead.spread[mode, COLUMNS_PER_SECOND],
             needed[mode] / _ACCEL,
         )
         for column in range(_THREAT_VALUES):
@@ -149,13 +151,14 @@ def _fill_threats(values: Floats32, ahead: Corridor, category: Ints, speed: floa
 
 
 class Threats:
-    """The ego, the route ahead, and the forecasts that come nearest to that route, as seen from it."""
+    """The `threats` observation: the ego, the route ahead, and the nearest forecasts, in route coordinates."""
 
     def __init__(self, rig: Rig) -> None:
         self.space: spaces.Space[Any] = spaces.Box(-1.0, 1.0, (THREAT_VECTOR,), np.float32)
 
     def __call__(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Floats32:
-        values = own_values(context, THREAT_VECTOR)
+        """Return the vector, with every value clipped to [-1, 1]."""
+        values = ego_values(context, THREAT_VECTOR)
         ahead = corridor(tracks, forecasts, context, 2.0)
         _fill_threats(values, ahead, np.ascontiguousarray(tracks.category), context.ego.speed)
         return values

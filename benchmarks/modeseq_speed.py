@@ -10,9 +10,9 @@ from jaywalk.loop.episodes import EpisodeSpec, iterate_steps
 from jaywalk.prediction.modeseq.batches import batch_of
 from jaywalk.prediction.modeseq.lanes import map_of
 from jaywalk.prediction.modeseq.network import Network
+from jaywalk.prediction.modeseq.scene_builder import SceneBuilder
 from jaywalk.prediction.modeseq.scenes import views_of
 from jaywalk.prediction.modeseq.stage import ModeSeq
-from jaywalk.prediction.modeseq.watching import Watcher
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.stack.components import ComponentSpec
@@ -34,7 +34,7 @@ def main():
     design, span = parallel.design, parallel.span
     recurrent = Network(design.model_copy(update={"decoding": "recurrent"}), span).eval()
     recurrent.load_state_dict(parallel.state_dict())
-    agents = Watcher(span, loop.setup).see(loop.stack_output.tracks, loop.context)
+    agents = SceneBuilder(span, loop.setup).add_step(loop.stack_output.tracks, loop.context)
     for count in (1, len(agents) - 1):
         batch = batch_of(views_of(agents, map_of(loop.setup.road), design, span), np.arange(count)[:, None], design)
         (decoder, whole), slow = (fast := seconds(parallel, batch)), seconds(recurrent, batch)

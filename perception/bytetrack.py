@@ -13,7 +13,10 @@ from jaywalk.perception.image_tracking import Followed, ImageTracker
 
 
 class ByteTrackSettings(Config):
-    """Ultralytics' own names and defaults, but for the time."""
+    """The options of `bytetrack`.
+
+    They are Ultralytics' own, except that `keep_seconds` replaces its buffer of frames.
+    """
 
     track_high_thresh: float = Field(0.25, ge=0, le=1)
     track_low_thresh: float = Field(0.1, ge=0, le=1)
@@ -24,6 +27,8 @@ class ByteTrackSettings(Config):
 
 
 class ByteTrack(ImageTracker):
+    """The `bytetrack` tracker."""
+
     Settings = ByteTrackSettings
 
     def __init__(self, settings: ByteTrackSettings | None = None) -> None:
@@ -34,11 +39,13 @@ class ByteTrack(ImageTracker):
         self._settings, self._boxes, self._make = settings or ByteTrackSettings(), Boxes, BYTETracker
 
     def reset(self, setup: Setup) -> None:
+        """Start a new tracker, whose buffer is `keep_seconds` long at this step's length."""
         super().reset(setup)
         frames = round(self._settings.keep_seconds / setup.dt)
         self._tracker = self._make(SimpleNamespace(**self._settings.model_dump(), track_buffer=frames))
 
     def follow(self, boxes: Floats, found: Detections, context: Context) -> Followed:
+        """Pass the boxes to Ultralytics' tracker, and return its active tracks."""
         given = self._boxes(np.column_stack([boxes, found.score, found.category]), (1, 1))
         # Its columns are the box, the id, the score, the class and the row that it matched.
         rows = self._tracker.update(given).reshape(-1, 8).astype(float)

@@ -11,40 +11,39 @@ from pydantic import Field
 from scipy.optimize import linear_sum_assignment
 
 from jaywalk.core.arrays import Bools, Floats, Ints
-from jaywalk.core.config.base import Config
 from jaywalk.core.geometry.boxes import image_iou
 from jaywalk.core.hashes import file_hash
-from jaywalk.core.models.weights import BUNDLED, model_file
+from jaywalk.core.models.weights import ModelSettings, model_file
 from jaywalk.core.records import COASTING, Context, Detections, Setup
 from jaywalk.perception.image_tracking import Followed, ImageTracker
 
 _GATE = 13.28
 """The 99 % point of chi-squared with four degrees of freedom."""
 _BOX_NOISE, _ACCEL = np.array([0.05, 0.05, 0.07, 0.07]), np.array([1.5, 0.5, 0.4, 0.6])
-_WANDER, _FIRST_SPREAD = np.column_stack([[0.2] * 4, _ACCEL]), np.column_stack([2 * _BOX_NOISE, _ACCEL])
+_PROCESS_NOISE, _FIRST_SPREAD = np.column_stack([[0.2] * 4, _ACCEL]), np.column_stack([2 * _BOX_NOISE, _ACCEL])
 """In box heights, for values and rates: how their spreads grow over a second, and those of a new track."""
 _GALLERY, _FORBIDDEN = 30, 1e5
 
 
-class DeepSortSettings(Config):
+class DeepSortSettings(ModelSettings):
+    """The options of the `deepsort` tracker. `model` may name a file from `jaywalk train appearance`."""
+
     appearance: bool = True
-    """Whether to use it where there are images, or where the detector gives embeddings."""
-    model: str = BUNDLED
-    """Or a file from `jaywalk train appearance`."""
+    """Whether to match by appearance, where there are images or the detector gives embeddings."""
     max_cosine: float = Field(0.3, gt=0, le=2)
     min_overlap: float = Field(0.3, gt=0, le=1)
     birth_score: float = Field(0.4, ge=0, le=1)
-    """A weaker detection can only carry a track on."""
+    """A weaker detection can continue a track, but not start one."""
     hits: int = Field(2, ge=1)
-    """Detections in a row that confirm a track."""
+    """This many detections in a row confirm a track."""
     sure_score: float = Field(0.9, ge=0)
-    """One this strong does so alone."""
+    """A detection with this score confirms a track at once."""
     report_seconds: float = Field(0.1, ge=0)
     keep_seconds: float = Field(1.5, ge=0)
 
 
 def _measured(boxes: Floats) -> Floats:
-    """Centre, width and height."""
+    """Convert the corners of boxes to centre, width and height."""
     return np.concatenate([(boxes[..., :2] + boxes[..., 2:]) / 2, boxes[..., 2:] - boxes[..., :2]], axis=-1)
 
 
@@ -65,10 +64,10 @@ class _BoxFilters:
         height = np.maximum(self._means[:, 3:, :1], 1.0)
         self._means, self._noise = self._means @ self._transition.T, (_BOX_NOISE * height[..., 0]) ** 2
         self._covariances = self._transition @ self._covariances @ self._transition.T
-        self._covariances[..., (0, 1), (0, 1)] += (_WANDER * height) ** 2 * self._dt
+        self._covariances[..., (0, 1), (0, 1)] += (_PROCESS_NOISE * height) ** 2 * self._dt
 
-    def surprise(self, measured: Floats) -> Floats:
-        """(tracks, N) squared Mahalanobis distances."""
+    def mahalanobis(self, measured: Floats) -> Floats:
+        """Return (tracks, N) squared Mahalanobis distances."""
         variance = self._covariances[..., 0, 0] + self._noise
         return np.asarray(((measured - self._means[:, None, :, 0]) ** 2 / variance[:, None]).sum(axis=2))
 
@@ -90,6 +89,8 @@ class _BoxFilters:
 
 
 class DeepSort(ImageTracker):
+    """The `deepsort` tracker."""
+
     Settings = DeepSortSettings
 
     def __init__(self, settings: DeepSortSettings | None = None) -> None:
@@ -99,12 +100,13 @@ class DeepSort(ImageTracker):
         self._network: Any = None
 
     def reset(self, setup: Setup) -> None:
+        """Forget all tracks."""
         super().reset(setup)
         self._tracks: list[_Track] = []
-        self._born, self._filters = 0, _BoxFilters(setup.dt)
+        self._dt, self._last_id, self._filters = setup.dt, 0, _BoxFilters(setup.dt)
 
-    def _looks(self, found: Detections, context: Context) -> Floats | None:
-        """(N, E) unit vectors."""
+    def _embeddings(self, found: Detections, context: Context) -> Floats | None:
+        """Return (N, E) unit vectors, from the detector or else from the appearance network; None if there are none."""
         if not self._settings.appearance or not len(found):
             return None
         if found.embedding is not None:
@@ -116,51 +118,55 @@ class DeepSort(ImageTracker):
 
         assert found.camera is not None and found.image_box is not None
         self._network = network = self._network or load_model(AppearanceNetwork, self._model_file, "appearance")[0]
-        looks = np.empty((len(found), DIMENSIONS))
+        embeddings = np.empty((len(found), DIMENSIONS))
         for camera in np.unique(found.camera).tolist():
             rows = found.camera == camera
-            looks[rows] = embed(network, context.frame.image(camera), found.image_box[rows])
-        return looks
+            embeddings[rows] = embed(network, context.frame.image(camera), found.image_box[rows])
+        return embeddings
 
     def _assign(self, chosen: list[int], cost: Floats, free: Bools) -> None:
-        """`cost` has a row for every track, infinite where a pair is forbidden. Marks the boxes that it takes."""
+        """Match the chosen tracks to free boxes, and mark those as taken. An infinite `cost` forbids a pair."""
         cost = np.where(free & np.isfinite(cost[chosen]), cost[chosen], _FORBIDDEN)
         for index, row in zip(*linear_sum_assignment(cost), strict=True):
             if cost[index, row] < _FORBIDDEN:
                 self._tracks[chosen[index]].row, free[row] = int(row), False
 
-    def _waiting(self, most_misses: float) -> list[int]:
+    def _unmatched(self, most_misses: float) -> list[int]:
         return [n for n, track in enumerate(self._tracks) if track.row == COASTING and track.misses <= most_misses]
 
-    def _cascade(self, measured: Floats, looks: Floats, free: Bools) -> None:
-        """The tracks that were seen most lately choose first, since a long-lost one's wide gate flatters it."""
-        surprise, levels = self._filters.surprise(measured), defaultdict(list)
-        unlike = np.full(surprise.shape, np.inf)
-        for index in np.flatnonzero((surprise <= _GATE).any(axis=1)).tolist():
-            if (track := self._tracks[index]).hits >= self._settings.hits and track.gallery:
-                unlike[index] = 1 - (np.array(track.gallery) @ looks.T).max(axis=0)
-                levels[track.misses].append(index)
-        allowed = (unlike <= self._settings.max_cosine) & (surprise <= _GATE)
-        for misses in sorted(levels):
-            self._assign(levels[misses], np.where(allowed, unlike + 0.2 * surprise / _GATE, np.inf), free)
+    def _cascade(self, measured: Floats, embeddings: Floats, free: Bools) -> None:
+        """Match by appearance.
 
-    def _match(self, boxes: Floats, looks: Floats | None, strong: Bools) -> Bools:
-        """Sets each track's row. Returns which strong boxes are left."""
+        Recently seen tracks choose first, since a long-lost track has a misleadingly wide gate.
+        """
+        mahalanobis, levels = self._filters.mahalanobis(measured), defaultdict(list)
+        cosine_distance = np.full(mahalanobis.shape, np.inf)
+        for index in np.flatnonzero((mahalanobis <= _GATE).any(axis=1)).tolist():
+            if (track := self._tracks[index]).hits >= self._settings.hits and track.gallery:
+                cosine_distance[index] = 1 - (np.array(track.gallery) @ embeddings.T).max(axis=0)
+                levels[track.misses].append(index)
+        allowed = (cosine_distance <= self._settings.max_cosine) & (mahalanobis <= _GATE)
+        for misses in sorted(levels):
+            self._assign(levels[misses], np.where(allowed, cosine_distance + 0.2 * mahalanobis / _GATE, np.inf), free)
+
+    def _match(self, boxes: Floats, embeddings: Floats | None, strong: Bools) -> Bools:
+        """Set each track's row, and return which strong boxes are left unmatched."""
         settings, free, overlap = self._settings, strong.copy(), image_iou(self._filters.boxes, boxes)
-        if looks is not None:
-            self._cascade(_measured(boxes), looks, free)
-        # With looks, overlap alone may not bring back a track that was lost.
-        longest = np.inf if looks is None else 1 + settings.report_seconds / self._dt + 1e-9
-        self._assign(self._waiting(longest), np.where(overlap >= settings.min_overlap, 1 - overlap, np.inf), free)
-        self._assign(self._waiting(1), np.where(overlap >= 0.5, 1 - overlap, np.inf), ~strong)
+        if embeddings is not None:
+            self._cascade(_measured(boxes), embeddings, free)
+        # With embeddings, overlap alone may not bring back a track that was lost.
+        longest = np.inf if embeddings is None else 1 + settings.report_seconds / self._dt + 1e-9
+        self._assign(self._unmatched(longest), np.where(overlap >= settings.min_overlap, 1 - overlap, np.inf), free)
+        self._assign(self._unmatched(1), np.where(overlap >= 0.5, 1 - overlap, np.inf), ~strong)
         return free
 
     def follow(self, boxes: Floats, found: Detections, context: Context) -> Followed:
-        settings, looks = self._settings, self._looks(found, context)
+        """Match the boxes to tracks, start and end tracks, and return the confirmed ones."""
+        settings, embeddings = self._settings, self._embeddings(found, context)
         self._filters.predict()
         for track in self._tracks:
             track.misses, track.row = track.misses + 1, COASTING
-        fresh = np.flatnonzero(self._match(boxes, looks, found.score >= settings.birth_score))
+        fresh = np.flatnonzero(self._match(boxes, embeddings, found.score >= settings.birth_score))
 
         rows = np.array([track.row for track in self._tracks], np.int64)
         self._filters.update(matched := np.flatnonzero(rows != COASTING), _measured(boxes[rows[matched]]))
@@ -171,13 +177,14 @@ class DeepSort(ImageTracker):
         self._tracks = list(compress(self._tracks, kept))
         self._filters.renew(kept, _measured(boxes[fresh]))
         for row in fresh.tolist():
-            self._born += 1
-            self._tracks.append(track := _Track(self._born))
+            self._last_id += 1
+            self._tracks.append(track := _Track(self._last_id))
             track.row, track.hits = row, settings.hits if found.score[row] >= settings.sure_score else 1
         for track in self._tracks:
-            if looks is not None and track.row != COASTING:
-                track.gallery.append(looks[track.row])
+            if embeddings is not None and track.row != COASTING:
+                track.gallery.append(embeddings[track.row])
         longest = settings.report_seconds / self._dt + 1e-9
         shown = np.array([each.hits >= settings.hits and each.misses <= longest for each in self._tracks], bool)
-        ids, rows = (np.array([getattr(track, name) for track in self._tracks], np.int64) for name in ("id", "row"))
+        ids = np.array([track.id for track in self._tracks], np.int64)
+        rows = np.array([track.row for track in self._tracks], np.int64)
         return Followed(ids[shown], rows[shown], self._filters.boxes[shown])

@@ -1,4 +1,4 @@
-"""Camera-LiDAR fusion: each image box takes the cluster that fills it, or else the points that it frames.
+"""Camera-LiDAR fusion: each image box takes the cluster that fills it, or else the points in its frustum.
 
 Clusters that no box takes are reported too, so that the LiDAR covers for the camera in the dark and to the sides.
 A box that the LiDAR sees straight through is dropped, and so is a second box on a vehicle's points.
@@ -19,24 +19,29 @@ from jaywalk.perception.camera.yolo import YoloDetector
 from jaywalk.perception.lidar.cluster_shapes import SCENERY
 from jaywalk.perception.lidar.detector import find_objects
 
-_SURE = 0.5
-"""Below this score, the size of the cluster tells a walker from a rider better than the camera does."""
+_CONFIDENT_SCORE = 0.5
+"""Below this score, the size of the cluster tells a pedestrian from a rider better than the camera does."""
 _ENOUGH_RETURNS, _TRUSTED_RANGE = 6, 35.0
 _FREE, _CAR = -1, int(Category.CAR)
 
 
 class FusionDetector(YoloDetector):
+    """The `fusion` detector."""
+
     def detect(self, context: Context) -> Detections:
+        """Return the camera's boxes with their LiDAR points, and then the clusters that no box took."""
         seen, objects, points = super().detect(context), find_objects(context), context.frame.points
         assert seen.image_box is not None and seen.camera is not None
-        claims, hollow = np.full(len(objects.indices), _FREE), np.zeros(len(seen), bool)
+        claims, no_lidar_support = np.full(len(objects.indices), _FREE), np.zeros(len(seen), bool)
         for index, camera in enumerate(context.setup.rig.cameras):
             rows = np.flatnonzero(seen.camera == index)
             boxes, category = seen.image_box[rows], seen.category[rows]
             _, near, spread, _ = ground_range(boxes, category, camera)
             pixels = _pixels(points, objects.indices, camera.projection, camera.position)
             outlines = _outlines(pixels, objects.starts, float(camera.width), float(camera.height))
-            hollow[rows] = _claim(rows, boxes, category, near, spread, pixels, outlines, objects.starts, claims)
+            no_lidar_support[rows] = _claim(
+                rows, boxes, category, near, spread, pixels, outlines, objects.starts, claims
+            )
 
         order = np.flatnonzero(claims != _FREE)
         order = order[np.argsort(claims[order], kind="stable")]
@@ -45,14 +50,14 @@ class FusionDetector(YoloDetector):
         taken = np.bincount(clusters, minlength=len(objects.category))
         alone = np.flatnonzero((objects.category != SCENERY) & (taken < 0.25 * np.diff(objects.starts)))
 
-        # Where both sensors found a road user, each makes the other surer.
+        # Where both sensors found a road user, the score rises.
         rows = np.flatnonzero(ends[1:] > ends[:-1])
         rows = rows[objects.category[clusters[ends[rows]]] != SCENERY]
-        shape, backing = objects.category[clusters[ends[rows]]], objects.score[clusters[ends[rows]]]
+        shape, lidar_score = objects.category[clusters[ends[rows]]], objects.score[clusters[ends[rows]]]
         category, score = seen.category.copy(), seen.score.copy()
-        doubtful = (score[rows] < _SURE) & (np.maximum(category[rows], shape) < Category.CAR)
-        category[rows[doubtful]] = shape[doubtful]
-        score[rows] += (1 - score[rows]) * backing
+        uncertain = (score[rows] < _CONFIDENT_SCORE) & (np.maximum(category[rows], shape) < Category.CAR)
+        category[rows[uncertain]] = shape[uncertain]
+        score[rows] += (1 - score[rows]) * lidar_score
         return Detections(
             category=np.append(category, objects.category[alone]),
             score=np.append(score, objects.score[alone]),
@@ -62,12 +67,12 @@ class FusionDetector(YoloDetector):
                 [claimed[ends[i] : ends[i + 1]] for i in range(len(seen))]
                 + [objects.members(i) for i in alone.tolist()]
             ),
-        ).select(np.append(~hollow, np.ones(len(alone), bool)))
+        ).select(np.append(~no_lidar_support, np.ones(len(alone), bool)))
 
 
 @kernel
 def _pixels(points: Floats32, indices: Ints, projection: Floats, camera: Floats) -> Floats:
-    """(Q, 3) column, row and level range of each obstacle point. Behind the camera, the range is 0."""
+    """Return (Q, 3) the column, row and horizontal range of each obstacle point. Behind the camera, the range is 0."""
     pixels = np.zeros((len(indices), 3))
     for i, index in enumerate(indices):
         x, y, z = points[index, 0], points[index, 1], points[index, 2]
@@ -83,7 +88,7 @@ def _pixels(points: Floats32, indices: Ints, projection: Floats, camera: Floats)
 
 @kernel
 def _outlines(pixels: Floats, starts: Ints, width: float, height: float) -> Floats:
-    """(C, 5) the image box of each cluster's points in the image, and their least range."""
+    """Return (C, 5) the image box of each cluster's points, and their least range."""
     outlines = np.zeros((len(starts) - 1, 5))
     for cluster in range(len(outlines)):
         left, top, right, bottom, near = np.inf, np.inf, -np.inf, -np.inf, np.inf
@@ -112,7 +117,10 @@ def _claim(
     starts: Ints,
     claims: Ints,
 ) -> Bools:
-    """Write each box's row into `claims` for the obstacle points that it takes. Returns which boxes are hollow."""
+    """Write each box's row into `claims` for the obstacle points that it takes.
+
+    Return which boxes the LiDAR refutes.
+    """
     overlap = image_iou(boxes, outlines[:, :4].copy())
     cost = np.full(overlap.shape, np.inf)
     for box in range(len(boxes)):
@@ -131,26 +139,26 @@ def _claim(
         if cluster >= 0:
             claims[starts[cluster] : starts[cluster + 1]] = rows[box]
             taken[starts[cluster] : starts[cluster + 1]] = True
-    hollow = np.zeros(len(boxes), np.bool_)
+    no_lidar_support = np.zeros(len(boxes), np.bool_)
     for box in np.argsort(near):
         if paired[box] < 0:
             depth = CATEGORY_SIZE[category[box], 0]
-            _claim_framed(rows[box], boxes[box], near[box], spread[box], depth, pixels, taken, claims)
-            hollow[box] = _seen_through(boxes[box], near[box] + 3 * spread[box] + depth, pixels)
+            _claim_frustum(rows[box], boxes[box], near[box], spread[box], depth, pixels, taken, claims)
+            no_lidar_support[box] = _seen_through(boxes[box], near[box] + 3 * spread[box] + depth, pixels)
             if category[box] >= _CAR and near[box] < _TRUSTED_RANGE and not (claims == rows[box]).any():
-                hollow[box] |= _framed(boxes[box], pixels[taken]) >= _ENOUGH_RETURNS
-    return hollow
+                no_lidar_support[box] |= _count_inside(boxes[box], pixels[taken]) >= _ENOUGH_RETURNS
+    return no_lidar_support
 
 
 @kernel
-def _framed(box: Floats, pixels: Floats) -> int:
+def _count_inside(box: Floats, pixels: Floats) -> int:
     u, v = pixels[:, 0], pixels[:, 1]
     return int(((box[0] <= u) & (u <= box[2]) & (box[1] <= v) & (v <= box[3]) & (pixels[:, 2] > 0.0)).sum())
 
 
 @kernel
 def _seen_through(box: Floats, furthest: float, pixels: Floats) -> bool:
-    """Whether the LiDAR has several returns in a box, and all from behind where its object would have to be."""
+    """Say whether a box holds several LiDAR returns, all from behind where its object would have to be."""
     behind = 0
     for i in range(len(pixels)):
         if box[0] <= pixels[i, 0] <= box[2] and box[1] <= pixels[i, 1] <= box[3] and pixels[i, 2] > 0.0:
@@ -161,24 +169,24 @@ def _seen_through(box: Floats, furthest: float, pixels: Floats) -> bool:
 
 
 @kernel
-def _claim_framed(
+def _claim_frustum(
     row: int, box: Floats, near: float, spread: float, depth: float, pixels: Floats, taken: Bools, claims: Ints
 ) -> None:
-    """For an object that shares its cluster with a neighbour: the framed points in the likeliest slice of range."""
-    framed = np.empty(len(pixels), np.int64)
+    """Claim the frustum's points in the likeliest slice of range, for an object that shares a neighbour's cluster."""
+    in_frustum = np.empty(len(pixels), np.int64)
     count, reach = 0, 2.0 * spread + 0.4
     for i in range(len(pixels)):
         inside = box[0] <= pixels[i, 0] <= box[2] and box[1] <= pixels[i, 1] <= box[3]
         if inside and not taken[i] and max(near - reach, 0.0) < pixels[i, 2] < near + reach + depth:
-            framed[count] = i
+            in_frustum[count] = i
             count += 1
-    ranges = np.sort(pixels[framed[:count], 2])
+    ranges = np.sort(pixels[in_frustum[:count], 2])
     best, best_weight = 0.0, 1.0
     for first in range(0, count, count // 32 + 1):
         in_slice = np.searchsorted(ranges, ranges[first] + depth) - first
         weight = in_slice * math.exp(-0.5 * ((ranges[first] - near) / (spread + 0.2)) ** 2)
         if weight > best_weight:
             best, best_weight = ranges[first], weight
-    for i in framed[:count]:
+    for i in in_frustum[:count]:
         if best > 0.0 and best <= pixels[i, 2] <= best + depth:
             claims[i], taken[i] = row, True

@@ -1,4 +1,4 @@
-"""Gives detections their place in the world: from their LiDAR points if they have any, else from their image box."""
+"""Gives detections their position in the world: from their LiDAR points if they have any, else from their image box."""
 
 import math
 
@@ -12,27 +12,28 @@ from jaywalk.core.records import Context, Detections, Setup
 from jaywalk.core.world.kinds import CATEGORY_SIZE
 from jaywalk.core.world.lane_strips import lane_strips, nearest_strip
 from jaywalk.core.world.road import CARRIAGEWAY
-from jaywalk.perception.camera.monocular import Sighting, ground_range
+from jaywalk.perception.camera.monocular import RangeEstimate, ground_range
 from jaywalk.perception.lidar.box_fitting import fit_box, strips_near
 
 _REAL_TILT = math.radians(1)
-"""A drive without a map is a recorded one, in which roads have grades and the car pitches."""
+"""The ground's likely slope on a drive without a map: that is a recorded one, with grades and a pitching car."""
 
 
 class BoxFitLocator:
-    """Detections that come with a position keep it. Those with no evidence at all are dropped."""
+    """The `box-fit` locator. Detections that have a position keep it. Those with no points and no box are dropped."""
 
     _fits_points = True
 
     def reset(self, setup: Setup) -> None:
-        pass
+        """Do nothing, since it keeps no state."""
 
-    def sight(self, boxes: Floats, category: Ints, camera: int, context: Context) -> Sighting:
-        """For (N, 4) boxes in one of the rig's cameras."""
+    def estimate_ranges(self, boxes: Floats, category: Ints, camera: int, context: Context) -> RangeEstimate:
+        """Estimate the ranges of (N, 4) boxes in one of the rig's cameras, from the ground plane."""
         tilt = 0.0 if context.setup.road.lanes else _REAL_TILT
         return ground_range(boxes, category, context.setup.rig.cameras[camera], tilt)
 
     def locate(self, detections: Detections, context: Context) -> Detections:
+        """Return the detections with position, size, heading and covariance in the world frame."""
         if detections.position is not None:
             return detections
         rig, ego = context.setup.rig, context.ego
@@ -48,10 +49,11 @@ class BoxFitLocator:
             for index, camera in enumerate(rig.cameras):
                 rows = np.flatnonzero(waiting & ((0 if detections.camera is None else detections.camera) == index))
                 # A network has nothing to do without boxes, while the kernels should be compiled by the first frame.
-                sight, category = type(self).sight if len(rows) else BoxFitLocator.sight, detections.category[rows]
-                rays, ranges, spread, sideways = sight(self, image_box[rows], category, index, context)
-                sighted = contiguous(rays, ranges, spread, np.zeros(len(rows)) if sideways is None else sideways)
-                _stand_on_ground(rows, category, *sighted, camera.position, lanes, boxes)  # type: ignore[call-arg]
+                estimate = type(self).estimate_ranges if len(rows) else BoxFitLocator.estimate_ranges
+                category = detections.category[rows]
+                rays, ranges, spread, sideways = estimate(self, image_box[rows], category, index, context)
+                columns = contiguous(rays, ranges, spread, np.zeros(len(rows)) if sideways is None else sideways)
+                _stand_on_ground(rows, category, *columns, camera.position, lanes, boxes)  # type: ignore[call-arg]
                 placed[rows] = np.isfinite(ranges)
         return detections.replace(
             position=to_world(boxes[:, :2], ego),
@@ -62,7 +64,7 @@ class BoxFitLocator:
 
 
 class GroundPlaneLocator(BoxFitLocator):
-    """By the image box alone. Other distance stages replace `sight`."""
+    """The `ground-plane` locator, which uses image boxes alone. Other such locators override `estimate_ranges`."""
 
     _fits_points = False
 
@@ -84,22 +86,28 @@ def _stand_on_ground(
     rays: Floats,
     near: Floats,
     spread: Floats,
-    aside: Floats,
+    lateral: Floats,
     camera: Floats,
     lanes: Floats,
     boxes: Floats,
 ) -> None:
-    """An image box says nothing of the heading, so take the lane's. With a spread `aside`, a range is the centre's."""
+    """Write boxes at the estimated ranges, with the lane's heading, since an image box gives none.
+
+    Where `lateral` is not 0, the range is that of the centre, and otherwise that of the near side.
+    """
     for i, row in enumerate(rows):
         length, width, height = CATEGORY_SIZE[category[i]]
-        sight = math.atan2(rays[i, 1], rays[i, 0])
+        bearing = math.atan2(rays[i, 1], rays[i, 0])
         heading = nearest_strip(lanes, camera[0] + near[i] * rays[i, 0], camera[1] + near[i] * rays[i, 1])[1]
         heading = 0.0 if math.isnan(heading) else heading
-        depth = length * abs(math.cos(heading - sight)) + width * abs(math.sin(heading - sight))
-        distance = near[i] if aside[i] else near[i] + depth / 2
+        depth = length * abs(math.cos(heading - bearing)) + width * abs(math.sin(heading - bearing))
+        distance = near[i] if lateral[i] else near[i] + depth / 2
         x, y = camera[0] + distance * rays[i, 0], camera[1] + distance * rays[i, 1]
-        along, across = spread[i] + 0.1 * length * (aside[i] == 0), aside[i] or 0.05 + 0.003 * distance + 0.06 * length
-        boxes[row] = (x, y, heading, length, width, height, along, across, sight)
+        along, across = (
+            spread[i] + 0.1 * length * (lateral[i] == 0),
+            lateral[i] or 0.05 + 0.003 * distance + 0.06 * length,
+        )
+        boxes[row] = (x, y, heading, length, width, height, along, across, bearing)
 
 
 @kernel

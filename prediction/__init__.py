@@ -1,4 +1,4 @@
-"""Forecasts of where tracks will go."""
+"""Predictors, which forecast where tracks will go."""
 
 from jaywalk.core.capabilities import bundled
 from jaywalk.core.config.registry import Entry, Registry

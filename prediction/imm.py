@@ -22,14 +22,16 @@ _MANOEUVRE_SECONDS = 0.8
 
 
 class IMMSettings(Config):
+    """The options of the `imm` predictor."""
+
     position_noise: float = Field(0.05, gt=0)
-    """Of the tracks' positions, m. Less makes the modes switch sooner, and more often by mistake."""
+    """The standard deviation of the tracks' positions, m. Less switches modes sooner, and more often by mistake."""
     mode_seconds: float = Field(2.5, gt=0.1)
     """How long a mode lasts on average."""
 
 
 def models(dt: float) -> tuple[Floats, Floats]:
-    """(3, 6, 6) transitions, and (3, 3, 3) process noises for one axis."""
+    """Return the modes' (3, 6, 6) transitions, and their (3, 3, 3) process noises for one axis."""
     steady, manoeuvring = kalman.motion_model(1, dt), kalman.motion_model(2, dt)
     stopping = steady[0].copy()
     stopping[[2, 3], [2, 3]] = math.exp(-dt / _STOPPING_SECONDS)
@@ -38,12 +40,15 @@ def models(dt: float) -> tuple[Floats, Floats]:
 
 
 class IMM:
+    """The `imm` predictor, whose three modes are to carry on, to stop, and to change speed or turn."""
+
     Settings = IMMSettings
 
     def __init__(self, settings: IMMSettings | None = None) -> None:
         self._settings = settings or IMMSettings()
 
     def reset(self, setup: Setup) -> None:
+        """Forget all tracks, and build the motion models for the step's length."""
         leaving = 1 - math.exp(-setup.dt / self._settings.mode_seconds)
         self._switching = (1 - leaving) * np.eye(len(MODES)) + leaving * _FIRST_WEIGHTS
         self._models = models(setup.dt)
@@ -51,6 +56,7 @@ class IMM:
         self._state = (np.empty((0, len(MODES), 6)), np.empty((0, len(MODES), 6, 6)), np.empty((0, len(MODES))))
 
     def predict(self, tracks: Tracks, context: Context) -> Forecasts:
+        """Update each track's filter with its position, and return the three weighted modes."""
         ids, noise = tracks.id.tolist(), self._settings.position_noise**2 * np.eye(2)
         known = np.array([track in self._rows for track in ids], bool)
         means = np.repeat(np.column_stack([tracks.position, tracks.velocity, np.zeros((len(ids), 2))])[:, None], 3, 1)

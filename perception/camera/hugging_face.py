@@ -14,6 +14,8 @@ from jaywalk.perception.camera.yolo import BoxSettings, CameraDetector
 
 
 class HuggingFaceSettings(BoxSettings):
+    """The options of the `hugging-face` detector."""
+
     model: str = "facebook/detr-resnet-50"
     """A name on the hub, which is downloaded once, or a folder. No code from it is run."""
     min_score: float = Field(0.7, gt=0, le=1)
@@ -42,14 +44,16 @@ class _Network:
         self._processor = transformers.AutoImageProcessor.from_pretrained(name, **safe)
         self._model = transformers.AutoModelForObjectDetection.from_pretrained(name, **safe).to(self._device).eval()
 
-    def candidates(self, image: Bytes, least_score: float) -> Floats:
+    def candidates(self, image: Bytes, min_score: float) -> Floats:
         with self._torch.inference_mode():
             outputs = self._model(**self._processor(images=image.copy(), return_tensors="pt").to(self._device))
-        (found,) = self._processor.post_process_object_detection(outputs, least_score, [image.shape[:2]])
+        (found,) = self._processor.post_process_object_detection(outputs, min_score, [image.shape[:2]])
         return np.column_stack([found[name].cpu().numpy() for name in ("boxes", "scores", "labels")]).astype(float)
 
 
 class HuggingFaceDetector(CameraDetector):
+    """The `hugging-face` detector."""
+
     Settings = HuggingFaceSettings
 
     def __init__(self, settings: HuggingFaceSettings | None = None) -> None:

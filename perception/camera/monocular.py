@@ -13,28 +13,31 @@ from jaywalk.core.world.road import KERB_HEIGHT
 
 _PEDESTRIAN = int(Category.PEDESTRIAN)
 _BOX_NOISE = 1.2
-"""Of a box's edge, pixels."""
+"""The standard deviation of a box's edge, pixels."""
 _HEIGHT_SPREAD = np.array([0.25, 0.08, 0.08, 0.2, 0.1, 0.5])
-"""(categories,) how much true heights vary, as a share of the usual one."""
+"""(categories,) how much true heights vary, as a share of the typical height."""
 
 
-class Sighting(NamedTuple):
+class RangeEstimate(NamedTuple):
+    """The direction and the range of the object in each image box."""
+
     rays: Floats
-    """(N, 2) level unit directions from the camera, ego frame."""
+    """(N, 2) horizontal unit directions from the camera, ego frame."""
     range: Floats
-    """(N,) to the near side, m; NaN where there is none."""
+    """(N,) the range to the near side, m; NaN where there is none."""
     spread: Floats
+    """(N,) the standard deviation of the range, m."""
     sideways: Floats | None = None
-    """(N,) the spread across the ray, from a stage whose rays and ranges lead to the centre itself."""
+    """(N,) the standard deviation across the ray, m. If it is given, rays and ranges lead to the centre itself."""
 
 
-def ground_range(boxes: Floats, category: Ints, camera: Camera, tilt: float = 0.0) -> Sighting:
-    """For (N, 4) boxes. It blends where a box's foot meets the ground with how tall it is, each by its precision.
+def ground_range(boxes: Floats, category: Ints, camera: Camera, tilt: float = 0.0) -> RangeEstimate:
+    """Estimate the ranges of (N, 4) boxes from their bottom edges and their heights, weighted by precision.
 
     `tilt` is how far the ground may slope against the camera, rad.
     """
     lens = camera.focal, 1.0 * camera.width, 1.0 * camera.height, 1.0 * camera.z, tilt
-    return Sighting(
+    return RangeEstimate(
         *_ground_range(np.ascontiguousarray(boxes, float), np.ascontiguousarray(category), camera.axes, lens)
     )
 

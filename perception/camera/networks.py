@@ -24,22 +24,24 @@ COCO = "yolo11n.pt"
 Engine = Literal["auto", "openvino", "torch"]
 
 _BUNDLED_WEIGHTS = Path(__file__).parents[1] / "weights" / "detector.pt"
-_STRIDE, _SUMS = 32, "sha256.txt"
+_STRIDE, _CHECKSUMS = 32, "sha256.txt"
 _log = logging.getLogger("jaywalk")
 
 
 class Network(Protocol):
+    """A loaded detection model, with its class names and a description of its numeric precision."""
+
     names: dict[int, str]
     precision: str
 
-    def candidates(self, image: Bytes, least_score: float) -> Floats:
-        """(N, 6) left, top, right, bottom, score and class for an (H, W, 3) RGB image. They may overlap."""
+    def candidates(self, image: Bytes, min_score: float) -> Floats:
+        """Return (N, 6) left, top, right, bottom, score and class for an (H, W, 3) RGB image. Boxes may overlap."""
 
 
 def weights_file(name: str) -> Path:
-    """The file behind `bundled`, a path, or the name of one of Ultralytics' public models, which is fetched once."""
+    """Return the file for `bundled`, a path, or the name of a public Ultralytics model, which is downloaded once."""
     if name == COCO:
-        # A run folder may name this one without consent, so it must never mean a file that happens to lie about.
+        # A run folder may name this one without consent, so it must never resolve to a local file of that name.
         return _download(name)
     path = _BUNDLED_WEIGHTS if name == BUNDLED else Path(name).expanduser()
     if path.is_file():
@@ -84,21 +86,21 @@ def _load_ultralytics(weights: Path) -> Any:
     return model
 
 
-def _sums(folder: Path) -> str:
+def _checksums(folder: Path) -> str:
     return " ".join(file_hash(folder / name) for name in ("model.xml", "model.bin"))
 
 
-def _is_whole(folder: Path) -> bool:
+def _is_intact(folder: Path) -> bool:
     try:
-        return (folder / _SUMS).read_bytes() == _sums(folder).encode()
+        return (folder / _CHECKSUMS).read_bytes() == _checksums(folder).encode()
     except OSError:
         return False
 
 
 def export_openvino(weights: Path) -> Path:
-    """The weights as an OpenVINO model for any image size, converted once and kept in the cache folder."""
+    """Return the weights as an OpenVINO model for any image size. It is converted once, and then cached."""
     folder = cache_folder() / f"openvino-{file_hash(weights)[:16]}"
-    if folder.is_dir() and not _is_whole(folder):
+    if folder.is_dir() and not _is_intact(folder):
         shutil.rmtree(folder, ignore_errors=True)
     if not folder.is_dir():
         _load_ultralytics(weights)
@@ -110,7 +112,7 @@ def export_openvino(weights: Path) -> Path:
             converted = openvino.Core().read_model(exported / "model.xml")
             converted.set_rt_info(repr(model.names), "jaywalk_names")
             openvino.save_model(converted, Path(scratch) / "ready" / "model.xml", compress_to_fp16=False)
-            (Path(scratch) / "ready" / _SUMS).write_text(_sums(Path(scratch) / "ready"))
+            (Path(scratch) / "ready" / _CHECKSUMS).write_text(_checksums(Path(scratch) / "ready"))
             # Another process may have got there first.
             with suppress(OSError):
                 (Path(scratch) / "ready").rename(folder)
@@ -118,7 +120,7 @@ def export_openvino(weights: Path) -> Path:
 
 
 class _OpenVino:
-    """Uses the int8 model that training leaves beside the weights, if there is one."""
+    """Runs a model through OpenVINO, in int8 if training left such a model beside the weights."""
 
     def __init__(self, weights: Path, threads: int) -> None:
         silence_openvino()
@@ -149,7 +151,7 @@ class _OpenVino:
         }
         return self._core.compile_model(steps.build(), "CPU", options).create_infer_request()
 
-    def candidates(self, image: Bytes, least_score: float) -> Floats:
+    def candidates(self, image: Bytes, min_score: float) -> Floats:
         shape = tuple(_STRIDE * math.ceil(side / _STRIDE) for side in image.shape[:2])
         if shape not in self._requests:
             self._requests[shape] = self._compile(*shape)
@@ -157,15 +159,15 @@ class _OpenVino:
         request = self._requests[shape]
         request.get_input_tensor().data[0, : image.shape[0], : image.shape[1]] = image
         request.infer(share_outputs=True)
-        return _decode(request.get_output_tensor(0).data[0], len(self.names), least_score)
+        return _decode(request.get_output_tensor(0).data[0], len(self.names), min_score)
 
 
-def _decode(output: Floats32, classes: int, least_score: float) -> Floats:
-    """From either of Ultralytics' layouts: (4 + classes, anchors), or (boxes, 6) for a model that needs no NMS."""
+def _decode(output: Floats32, classes: int, min_score: float) -> Floats:
+    """Decode either of Ultralytics' layouts: (4 + classes, anchors), or (boxes, 6) for a model that needs no NMS."""
     if output.shape[0] == 300 and output.shape[0] != 4 + classes:
-        return output[output[:, 4] >= least_score, :6].astype(float)
+        return output[output[:, 4] >= min_score, :6].astype(float)
     scores = output[4 : 4 + classes]
-    found = np.flatnonzero(scores.max(axis=0) >= least_score)
+    found = np.flatnonzero(scores.max(axis=0) >= min_score)
     centre, half, scores = output[:2, found], output[2:4, found] / 2, scores[:, found]
     return np.vstack([centre - half, centre + half, scores.max(axis=0), scores.argmax(axis=0)]).T.astype(float)
 
@@ -176,15 +178,15 @@ class _Torch:
         self._device = "cuda" if _has_cuda() else "cpu"
         self.names, self.precision = dict(self._model.names), f"torch {self._device} f32"
 
-    def candidates(self, image: Bytes, least_score: float) -> Floats:
+    def candidates(self, image: Bytes, min_score: float) -> Floats:
         size = [_STRIDE * math.ceil(side / _STRIDE) for side in image.shape[:2]]
         bgr = np.ascontiguousarray(image[..., ::-1])
-        result = self._model.predict(bgr, imgsz=size, conf=least_score, iou=0.9, device=self._device, verbose=False)[0]
+        result = self._model.predict(bgr, imgsz=size, conf=min_score, iou=0.9, device=self._device, verbose=False)[0]
         return np.asarray(result.boxes.data.cpu(), dtype=float)
 
 
 def _has_cuda() -> bool:
-    """Importing torch takes seconds, so ask it only where there is a driver."""
+    """Say whether torch can use CUDA. Importing torch takes seconds, so it is asked only where there is a driver."""
     if shutil.which("nvidia-smi") is None:
         return False
     import torch
@@ -194,7 +196,10 @@ def _has_cuda() -> bool:
 
 @lru_cache(maxsize=8)
 def load_network(weights: Path, digest: str, engine: Engine, threads: int) -> Network:
-    """Networks keep no state between images, so stages share them. `digest` tells a rewritten file from the old one."""
+    """Return a shared network, which keeps no state between images.
+
+    `digest` tells a rewritten file from the old one.
+    """
     if engine == "torch" or (engine == "auto" and (_has_cuda() or weights.name.startswith("rtdetr"))):
         return _Torch(weights)
     return _OpenVino(weights, threads)

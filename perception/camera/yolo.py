@@ -1,4 +1,4 @@
-"""A network that finds boxes, on every camera; and Ultralytics' as one."""
+"""Camera detectors: the base class that runs a box network on every camera, and the Ultralytics detector."""
 
 import numpy as np
 from pydantic import Field
@@ -28,15 +28,19 @@ _MOST_CANDIDATES = 2000
 
 
 class BoxSettings(Config):
+    """The options that all camera detectors share."""
+
     classes: dict[str, str] = Field({})
     """The category of each of the model's classes, where its name does not say so. Other classes are ignored."""
     min_score: float = Field(0.35, gt=0, le=1)
-    """Raising it gives fewer ghosts, and later first detections."""
+    """Raising it gives fewer false positives, and later first detections."""
     max_overlap: float = Field(0.55, gt=0, le=1)
-    """Of two boxes of a category with a larger IoU, the weaker goes."""
+    """If two boxes of one category have a larger IoU than this, the weaker is dropped."""
 
 
 class YoloSettings(BoxSettings):
+    """The options of the `yolo` and `fusion` detectors."""
+
     weights: str | None = None
     """`bundled`, a .pt file, or the name of one of Ultralytics' models. By default, what suits the simulator."""
     engine: Engine = "auto"
@@ -44,6 +48,8 @@ class YoloSettings(BoxSettings):
 
 
 class CameraDetector:
+    """Runs a network on every camera, and maps its classes to categories. `label` names the model in errors."""
+
     def __init__(self, settings: BoxSettings, network: Network, label: str) -> None:
         self._settings, self._network, names = settings, network, network.names
         for name, category in settings.classes.items():
@@ -53,31 +59,34 @@ class CameraDetector:
                 raise unknown("category", category, CATEGORY_NAMES)
         mapped = [settings.classes.get(names[index], names[index]).lower() for index in range(len(names))]
         self._categories = np.array([_ALIASES.get(name, _IGNORED) for name in mapped])
-        self._rides_apart = "bicycle" in mapped or "motorcycle" in mapped
+        self._splits_riders = "bicycle" in mapped or "motorcycle" in mapped
         if (self._categories == _IGNORED).all():
             raise InputError(f"{label}: none of its classes is a road user. Map them with 'classes' in the stack file.")
 
     def reset(self, setup: Setup) -> None:
-        pass
+        """Do nothing, since it keeps no state."""
 
     def detect(self, context: Context) -> Detections:
+        """Return every camera's image boxes, after non-maximum suppression."""
         found = [self._boxes(context, camera) for camera in range(len(context.setup.rig.cameras))]
         rows, camera = np.concatenate(found), np.repeat(np.arange(len(found)), [len(boxes) for boxes in found])
         return Detections(rows[:, 5].astype(np.int64), rows[:, 4].copy(), rows[:, :4].copy(), camera)
 
     def _boxes(self, context: Context, camera: int) -> Floats:
-        """(N, 6) box, score and category."""
+        """Return (N, 6) box, score and category for one camera."""
         image = context.frame.image(camera)
         rows = self._network.candidates(image, self._settings.min_score)
         rows[:, 5] = self._categories[rows[:, 5].astype(np.int64)]
         rows[:, :4] = np.clip(rows[:, :4], 0, image.shape[1::-1] * 2)
         rows = rows[(rows[:, 5] != _IGNORED) & (rows[:, 2] > rows[:, 0]) & (rows[:, 3] > rows[:, 1])]
         rows = rows[np.argsort(-rows[:, 4], kind="stable")[:_MOST_CANDIDATES]]
-        rows = rows[_strongest(rows, self._settings.max_overlap)]
-        return seat_riders(rows) if self._rides_apart else rows
+        rows = rows[_suppress_overlaps(rows, self._settings.max_overlap)]
+        return merge_riders(rows) if self._splits_riders else rows
 
 
 class YoloDetector(CameraDetector):
+    """The `yolo` detector."""
+
     Settings = YoloSettings
 
     def __init__(self, settings: YoloSettings | None = None) -> None:
@@ -88,7 +97,7 @@ class YoloDetector(CameraDetector):
 
 
 @kernel
-def _strongest(rows: Floats, max_overlap: float) -> Bools:
+def _suppress_overlaps(rows: Floats, max_overlap: float) -> Bools:
     """Non-maximum suppression of rows sorted by score. Across categories, only near-identical boxes compete."""
     kept = np.ones(len(rows), np.bool_)
     boxes = rows[:, :4].copy()
@@ -100,16 +109,16 @@ def _strongest(rows: Floats, max_overlap: float) -> Bools:
     return kept
 
 
-def seat_riders(rows: Floats) -> Floats:
-    """COCO boxes a rider and the machine apart; here they are one road user. Rows are box, score and category."""
+def merge_riders(rows: Floats) -> Floats:
+    """Merge each rider with the bicycle or motorcycle that COCO boxes apart. Rows are box, score and category."""
     kept = np.ones(len(rows), bool)
-    for machine in np.flatnonzero(np.isin(rows[:, 5], (Category.CYCLIST, Category.MOTORCYCLIST))):
-        left, top, right, bottom = rows[machine, :4]
+    for cycle in np.flatnonzero(np.isin(rows[:, 5], (Category.CYCLIST, Category.MOTORCYCLIST))):
+        left, top, right, bottom = rows[cycle, :4]
         middle = (rows[:, 0] + rows[:, 2]) / 2
         above = (rows[:, 1] < top) & (top < rows[:, 3]) & (rows[:, 3] < bottom + 0.1 * (bottom - top))
         riders = np.flatnonzero(kept & (rows[:, 5] == Category.PEDESTRIAN) & above & (left < middle) & (middle < right))
         if len(riders):
-            pair = rows[[machine, riders[0]]]
-            rows[machine, :2], rows[machine, 2:5] = pair[:, :2].min(axis=0), pair[:, 2:5].max(axis=0)
+            pair = rows[[cycle, riders[0]]]
+            rows[cycle, :2], rows[cycle, 2:5] = pair[:, :2].min(axis=0), pair[:, 2:5].max(axis=0)
             kept[riders[0]] = False
     return rows[kept]

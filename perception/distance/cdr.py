@@ -13,38 +13,41 @@ from jaywalk.core.models.weights import ModelSettings, model_file
 from jaywalk.core.records import Context
 from jaywalk.core.world.kinds import Category
 from jaywalk.core.world.rig import Camera
-from jaywalk.perception.camera.monocular import Sighting, ground_range
+from jaywalk.perception.camera.monocular import RangeEstimate, ground_range
 from jaywalk.perception.locator import GroundPlaneLocator
 
 BINS = np.linspace(-0.8, 1.0, 73)
-"""The log of the range to the centre, over the range that the ground plane gives. So they suit any camera."""
+"""The bins' centres: the log of the range to the centre over the ground plane's range, which suits any camera."""
 SMOOTHING = 0.018
-"""The deviation of the bell that stands for one true range in training, in the bins' unit."""
-CROP, CUES = 32, 13 + len(Category)
+"""The standard deviation of the Gaussian label that stands for a true range in training, in the bins' unit."""
+CROP, BOX_FEATURES = 32, 13 + len(Category)
 _MARGIN = 0.3
 
 
 class CdrNetwork(nn.Module):
+    """The network that corrects a ground-plane range from the box's crop and geometry."""
+
     def __init__(self) -> None:
         super().__init__()
+        # `look` (the crop's branch) and `cues` (the box features' branch) are keys in the weights files.
         self.look = nn.Sequential(
             *block(3, 16, 2), *block(16, 32, 2), *block(32, 32, 2), nn.Flatten(), nn.Linear(512, 96)
         )
-        self.cues = nn.Sequential(nn.Linear(CUES, 96), nn.ReLU(), nn.Linear(96, 96))
+        self.cues = nn.Sequential(nn.Linear(BOX_FEATURES, 96), nn.ReLU(), nn.Linear(96, 96))
         self.head = nn.Sequential(nn.ReLU(), nn.Linear(96, 96), nn.ReLU(), nn.Linear(96, 4 + len(BINS)))
         self.bins: Tensor
         self.register_buffer("bins", torch.tensor(BINS, dtype=torch.float32), persistent=False)
 
-    def forward(self, crops: Tensor, cues: Tensor) -> tuple[Tensor, Tensor]:
-        """(N, bins) log chances; and (N, 2) how far left of the box's middle the centre is, m, with its log scale."""
-        raw = self.head(self.look(crops.permute(0, 3, 1, 2) / 64 - 2) + self.cues(cues))
-        # A bell whose place and width are learned, and free corrections on it: bins alone learn their order slowly.
-        bell = -((self.bins - 0.1 * raw[:, 2:3]) / (0.06 * raw[:, 3:4].clamp(-2, 3).exp())).abs()
-        return (bell + raw[:, 4:]).log_softmax(dim=1), raw[:, :2] * 0.3
+    def forward(self, crops: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+        """Return (N, bins) log probabilities, and (N, 2) the centre's leftward offset, m, with its log scale."""
+        raw = self.head(self.look(crops.permute(0, 3, 1, 2) / 64 - 2) + self.cues(features))
+        # A Laplace prior with a learned centre and width, plus free logits: bins alone learn their order slowly.
+        prior = -((self.bins - 0.1 * raw[:, 2:3]) / (0.06 * raw[:, 3:4].clamp(-2, 3).exp())).abs()
+        return (prior + raw[:, 4:]).log_softmax(dim=1), raw[:, :2] * 0.3
 
 
 def crops_of(image: Bytes, boxes: Floats) -> Bytes:
-    """(N, `CROP`, `CROP`, 3) each box with its surroundings, to a fraction of a pixel."""
+    """Return (N, `CROP`, `CROP`, 3) crops of each box with its surroundings, sampled at subpixel positions."""
     sizes = (boxes[:, 2:] - boxes[:, :2]) * (1 + 2 * _MARGIN) + 4
     steps = (np.arange(CROP) + 0.5) / CROP - 0.5
     x, y = (
@@ -58,8 +61,8 @@ def crops_of(image: Bytes, boxes: Floats) -> Bytes:
     return crops
 
 
-def cues_of(boxes: Floats, category: Ints, camera: Camera, by_ground: Sighting) -> Floats32:
-    """(N, `CUES`) what the box and the camera's place say. A mirror image negates the first two."""
+def box_features(boxes: Floats, category: Ints, camera: Camera, by_ground: RangeEstimate) -> Floats32:
+    """Return (N, `BOX_FEATURES`) features of the boxes and the camera's mounting. Mirroring negates the first two."""
     sizes, middle = np.maximum(boxes[:, 2:] - boxes[:, :2], 1.0), (boxes[:, 0] + boxes[:, 2] - camera.width) / 2
     metres = np.log(sizes * by_ground.range[:, None] / camera.focal / 1.6)
     dip = (boxes[:, 3] - camera.height / 2) / camera.focal + np.tan(np.radians(camera.pitch_deg))
@@ -82,30 +85,36 @@ def cues_of(boxes: Floats, category: Ints, camera: Camera, by_ground: Sighting) 
     return np.column_stack([*columns, np.eye(len(Category))[category]]).astype(np.float32)
 
 
-def _median(chances: Floats) -> Floats:
-    """(N,) within its bin."""
-    below, rows = np.cumsum(chances, axis=1), np.arange(len(chances))
+def _median(probabilities: Floats) -> Floats:
+    """Return (N,) the median of each distribution, interpolated within its bin."""
+    below, rows = np.cumsum(probabilities, axis=1), np.arange(len(probabilities))
     at = (below >= 0.5).argmax(axis=1)
-    return np.asarray(BINS[at] + (BINS[1] - BINS[0]) * (0.5 - (below[rows, at] - 0.5) / chances[rows, at]))
+    return np.asarray(BINS[at] + (BINS[1] - BINS[0]) * (0.5 - (below[rows, at] - 0.5) / probabilities[rows, at]))
 
 
 class CdrLocator(GroundPlaneLocator):
+    """The `cdr` locator."""
+
     Settings = ModelSettings
 
     def __init__(self, settings: ModelSettings | None = None) -> None:
         path = model_file((settings or ModelSettings()).model, Path(__file__).parents[1] / "weights" / "cdr.pt")
         self._network, self.provenance = load_model(CdrNetwork, path, "distance")
 
-    def sight(self, boxes: Floats, category: Ints, camera: int, context: Context) -> Sighting:
-        mounted = context.setup.rig.cameras[camera]
-        by_ground, crops = ground_range(boxes, category, mounted), crops_of(context.frame.image(camera), boxes)
+    def estimate_ranges(self, boxes: Floats, category: Ints, camera: int, context: Context) -> RangeEstimate:
+        """Return the range to each object's centre, as the median of the network's distribution."""
+        calibration = context.setup.rig.cameras[camera]
+        by_ground, crops = ground_range(boxes, category, calibration), crops_of(context.frame.image(camera), boxes)
         with inferring():
-            inputs = torch.from_numpy(crops).float(), torch.from_numpy(cues_of(boxes, category, mounted, by_ground))
-            log_chances, aside = (each.double().numpy() for each in self._network(*inputs))
-        chances = np.exp(log_chances)
-        middle = _median(chances)
-        variance = np.maximum((chances * (BINS - middle[:, None]) ** 2).sum(axis=1) - SMOOTHING**2, 0.01**2)
+            inputs = (
+                torch.from_numpy(crops).float(),
+                torch.from_numpy(box_features(boxes, category, calibration, by_ground)),
+            )
+            log_probabilities, lateral = (each.double().numpy() for each in self._network(*inputs))
+        probabilities = np.exp(log_probabilities)
+        middle = _median(probabilities)
+        variance = np.maximum((probabilities * (BINS - middle[:, None]) ** 2).sum(axis=1) - SMOOTHING**2, 0.01**2)
         distance = by_ground.range * np.exp(middle)
-        rays = by_ground.rays @ (1, 1j) * np.exp(1j * aside[:, 0] / distance)
-        sideways = 2**0.5 * np.exp(aside[:, 1] / 0.3 - 2)
-        return Sighting(np.column_stack([rays.real, rays.imag]), distance, distance * np.sqrt(variance), sideways)
+        rays = by_ground.rays @ (1, 1j) * np.exp(1j * lateral[:, 0] / distance)
+        sideways = 2**0.5 * np.exp(lateral[:, 1] / 0.3 - 2)
+        return RangeEstimate(np.column_stack([rays.real, rays.imag]), distance, distance * np.sqrt(variance), sideways)

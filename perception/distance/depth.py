@@ -14,7 +14,7 @@ from jaywalk.core.models.torch_models import block, inferring, load_model
 from jaywalk.core.models.weights import ModelSettings, model_file
 from jaywalk.core.records import Context
 from jaywalk.core.world.rig import Camera
-from jaywalk.perception.camera.monocular import Sighting
+from jaywalk.perception.camera.monocular import RangeEstimate
 from jaywalk.perception.locator import GroundPlaneLocator
 
 NEAREST, FURTHEST = 1.5, 150.0
@@ -40,7 +40,7 @@ class DepthNetwork(nn.Module):
         self.heads = nn.ModuleList(nn.Conv2d(wide, 1, 1) for _, wide in levels)
 
     def forward(self, images: Tensor) -> list[Tensor]:
-        """From (B, h, w, 3) RGB, 0 to 255, to (B, 1, ., .) depths along the axis, m, at 1/8, 1/4 and 1/2 size."""
+        """Map (B, h, w, 3) RGB, 0 to 255, to (B, 1, ., .) depths along the axis, m, at 1/8, 1/4 and 1/2 size."""
         height = images.shape[1]
         below = (torch.arange(height, device=images.device) + 0.5 - height / 2).view(1, -1, 1, 1) * 6 / SMALL_FOCAL
         levels = [torch.cat([images / 64 - 2, below.expand(*images.shape[:3], 1)], dim=3).permute(0, 3, 1, 2)]
@@ -56,26 +56,32 @@ class DepthNetwork(nn.Module):
 
 
 def depth_map(network: DepthNetwork, image: Bytes, camera: Camera) -> Floats32:
-    """(h, w) m along the optical axis. It covers the whole image, more coarsely."""
+    """Return (h, w) depths along the optical axis, m, which cover the whole image at a lower resolution."""
     with inferring():
         return np.asarray(network(torch.from_numpy(shrunk(image, camera))[None].float())[-1][0, 0])
 
 
 class DepthLocator(GroundPlaneLocator):
+    """The `depth` locator."""
+
     Settings = ModelSettings
 
     def __init__(self, settings: ModelSettings | None = None) -> None:
         path = model_file((settings or ModelSettings()).model, Path(__file__).parents[1] / "weights" / "depth.pt")
         self.network, self.provenance = load_model(DepthNetwork, path, "depth")
 
-    def sight(self, boxes: Floats, category: Ints, camera: int, context: Context) -> Sighting:
-        mounted, rays = context.setup.rig.cameras[camera], super().sight(boxes, category, camera, context).rays
-        depths = depth_map(self.network, context.frame.image(camera), mounted)
+    def estimate_ranges(self, boxes: Floats, category: Ints, camera: int, context: Context) -> RangeEstimate:
+        """Return each box's range, from a low quantile of the depths in its core."""
+        calibration, rays = (
+            context.setup.rig.cameras[camera],
+            super().estimate_ranges(boxes, category, camera, context).rays,
+        )
+        depths = depth_map(self.network, context.frame.image(camera), calibration)
         cores = np.tile(boxes[:, :2], 2) + _CORE * np.tile(boxes[:, 2:] - boxes[:, :2], 2)
         size = np.tile(depths.shape[::-1], 2)
-        cells = np.clip(cores * size / np.tile((mounted.width, mounted.height), 2), 0, size - 1).astype(int)
+        cells = np.clip(cores * size / np.tile((calibration.width, calibration.height), 2), 0, size - 1).astype(int)
         values = [np.sort(depths[top : bottom + 1, left : right + 1], axis=None) for left, top, right, bottom in cells]
         near, middle = np.transpose([each[[int(_NEAR_SHARE * len(each)), len(each) // 2]] for each in values])
-        centres = (cores[:, :2] + cores[:, 2:] - (mounted.width, mounted.height)) / 2 / mounted.focal
-        level = np.hypot(*(np.column_stack([centres, np.ones(len(boxes))]) @ mounted.axes)[:, :2].T)
-        return Sighting(rays, near * level, np.hypot(_RELATIVE_ERROR * near, middle - near) * level)
+        centres = (cores[:, :2] + cores[:, 2:] - (calibration.width, calibration.height)) / 2 / calibration.focal
+        level = np.hypot(*(np.column_stack([centres, np.ones(len(boxes))]) @ calibration.axes)[:, :2].T)
+        return RangeEstimate(rays, near * level, np.hypot(_RELATIVE_ERROR * near, middle - near) * level)

@@ -7,20 +7,26 @@ from jaywalk.core.arrays import Floats, Floats32, Ints
 from jaywalk.core.config.base import Config
 from jaywalk.core.records import Context
 from jaywalk.core.world.rig import Camera
-from jaywalk.perception.camera.monocular import Sighting
+from jaywalk.perception.camera.monocular import RangeEstimate
 from jaywalk.perception.locator import GroundPlaneLocator
 
 _LEAST_SPREAD = 0.15
 
 
 class LidarRuleSettings(Config):
+    """The options of the `lidar-rule` locator."""
+
     more_than: int = Field(50, ge=0)
     """A box with no more points than this gets no distance, and is dropped."""
     share: float = Field(0.15, gt=0, le=1)
+    """The share of a box's points, nearest first, whose ranges are averaged."""
 
 
 def nearest_points(points: Floats32, boxes: Floats, camera: Camera, settings: LidarRuleSettings) -> Floats:
-    """(N, 2) the mean and the deviation of their level ranges from the camera, m; NaN with too few points."""
+    """Return (N, 2) the mean and standard deviation of the horizontal range of each box's nearest points, m.
+
+    Both are NaN for a box with too few points.
+    """
     projected = points[:, :3] @ camera.projection[:, :3].T + camera.projection[:, 3]
     ahead = projected[:, 2] > 0.3
     (u, v), ranges = (
@@ -37,14 +43,17 @@ def nearest_points(points: Floats32, boxes: Floats, camera: Camera, settings: Li
 
 
 class LidarRuleLocator(GroundPlaneLocator):
+    """The `lidar-rule` locator."""
+
     Settings = LidarRuleSettings
 
     def __init__(self, settings: LidarRuleSettings | None = None) -> None:
         self._settings = settings or LidarRuleSettings()
 
-    def sight(self, boxes: Floats, category: Ints, camera: int, context: Context) -> Sighting:
-        by_ground = super().sight(boxes, category, camera, context)
+    def estimate_ranges(self, boxes: Floats, category: Ints, camera: int, context: Context) -> RangeEstimate:
+        """Return each box's range, from the nearest LiDAR points in it."""
+        by_ground = super().estimate_ranges(boxes, category, camera, context)
         near, scatter = nearest_points(context.frame.points, boxes, context.setup.rig.cameras[camera], self._settings).T
         # Points much nearer than the box's foot suggests are likely an occluder's.
         unexplained = np.maximum(np.abs(near - by_ground.range) - 2 * by_ground.spread, 0)
-        return Sighting(by_ground.rays, near, np.sqrt(_LEAST_SPREAD**2 + scatter**2 + unexplained**2))
+        return RangeEstimate(by_ground.rays, near, np.sqrt(_LEAST_SPREAD**2 + scatter**2 + unexplained**2))

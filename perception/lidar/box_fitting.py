@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from jaywalk.core.arrays import Floats, Floats32, Ints
+from jaywalk.core.geometry.frames import rotate, unrotate
 from jaywalk.core.jit import kernel
 from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import CATEGORY_SIZE, Category
@@ -21,7 +22,7 @@ _PEDESTRIAN, _UNKNOWN = int(Category.PEDESTRIAN), int(Category.UNKNOWN)
 
 
 def strips_near(strips: Floats, ego: Ego, reach: float = 80.0) -> Floats:
-    """The lane strips within reach, in the ego frame."""
+    """Return the lane strips within `reach`, m, in the ego frame."""
     return _strips_near(strips, ego.x, ego.y, ego.heading, reach)
 
 
@@ -30,8 +31,8 @@ def _strips_near(strips: Floats, x: float, y: float, heading: float, reach: floa
     near = strips[np.hypot(strips[:, 0] - x, strips[:, 1] - y) - strips[:, 4] < reach]
     cos, sin = math.cos(heading), math.sin(heading)
     for strip in near:
-        dx, dy, ux, uy = strip[0] - x, strip[1] - y, strip[2], strip[3]
-        strip[:4] = (dx * cos + dy * sin, dy * cos - dx * sin, ux * cos + uy * sin, uy * cos - ux * sin)
+        strip[0], strip[1] = unrotate(strip[0] - x, strip[1] - y, cos, sin)
+        strip[2], strip[3] = unrotate(strip[2], strip[3], cos, sin)
     return near
 
 
@@ -41,14 +42,14 @@ def _extents(points: Floats32, members: Ints, stride: int, angle: float) -> tupl
     back, front, right, left = np.inf, -np.inf, np.inf, -np.inf
     for member in range(0, len(members), stride):
         x, y = points[members[member], 0], points[members[member], 1]
-        along, across = x * cos + y * sin, y * cos - x * sin
+        along, across = unrotate(x, y, cos, sin)
         back, front, right, left = min(back, along), max(front, along), min(right, across), max(left, across)
     return back, front, right, left
 
 
 @kernel
 def tightest_rectangle(points: Floats32, members: Ints) -> tuple[float, float, float]:
-    """The length and width, m, and the direction of the length, of the rectangle of least area round the points."""
+    """Return the length and width, m, and the direction of the length, of the least-area rectangle round the points."""
     best = (np.inf, np.inf, 0.0)
     for angle in np.arange(0.0, math.pi / 2, math.pi / _ANGLES):
         back, front, right, left = _extents(points, members, len(members) // _MOST_POINTS + 1, angle)
@@ -59,25 +60,25 @@ def tightest_rectangle(points: Floats32, members: Ints) -> tuple[float, float, f
 
 
 @kernel
-def _hugging(points: Floats32, members: Ints, stride: int, angle: float) -> float:
-    """How closely the points hug the edges of their bounding rectangle at an angle (Zhang et al., 2017)."""
+def _closeness(points: Floats32, members: Ints, stride: int, angle: float) -> float:
+    """Score how close the points lie to the edges of their bounding rectangle at an angle (Zhang et al., 2017)."""
     back, front, right, left = _extents(points, members, stride, angle)
     cos, sin, total = math.cos(angle), math.sin(angle), 0.0
     for member in range(0, len(members), stride):
         x, y = points[members[member], 0], points[members[member], 1]
-        along, across = x * cos + y * sin, y * cos - x * sin
+        along, across = unrotate(x, y, cos, sin)
         total += 1.0 / max(min(along - back, front - along, across - right, left - across), 0.08)
     return total
 
 
 @kernel
 def best_angle(points: Floats32, members: Ints, lane_heading: float) -> float:
-    """The angle of the rectangle's sides, within 45 degrees of the lane's. The lane's own wins a close contest."""
+    """Return the angle of the rectangle's sides, within 45 degrees of the lane's. A near tie goes to the lane's."""
     stride = len(members) // _MOST_POINTS + 1
-    best, best_score = lane_heading, 1.3 * _hugging(points, members, stride, lane_heading)
+    best, best_score = lane_heading, 1.3 * _closeness(points, members, stride, lane_heading)
     for step in range(_ANGLES if len(members) >= _FEWEST_FOR_ANGLE else 0):
         angle = lane_heading + (step / _ANGLES - 0.5) * math.pi / 2
-        score = _hugging(points, members, stride, angle)
+        score = _closeness(points, members, stride, angle)
         if score > best_score:
             best, best_score = angle, score
     return best
@@ -85,7 +86,7 @@ def best_angle(points: Floats32, members: Ints, lane_heading: float) -> float:
 
 @kernel
 def _trimmed(points: Floats32, members: Ints, angle: float, low: float, high: float, most: float) -> Ints:
-    """Where a neighbour shares the cluster, the points in the fullest stretch of a likely size along an axis."""
+    """If the points span more than `most` along an axis, as with a neighbour in the cluster, keep the fuller end."""
     if high - low <= most:
         return members
     along = points[members, 0] * math.cos(angle) + points[members, 1] * math.sin(angle)
@@ -95,13 +96,13 @@ def _trimmed(points: Floats32, members: Ints, angle: float, low: float, high: fl
 
 
 @kernel
-def _complete(low: float, high: float, usual: float, sensor: float, facing: float) -> tuple[float, float, float]:
-    """Centre, size and standard deviation along one axis: what is missing lies away from the sensor.
+def _complete(low: float, high: float, typical: float, sensor: float, facing: float) -> tuple[float, float, float]:
+    """Return centre, size and standard deviation along one axis, with the unseen part put away from the sensor.
 
     `facing` is the share of the face across that axis that was seen. The standard deviation is that face's.
     """
     seen = high - low
-    size = seen if seen > 0.9 * usual else usual
+    size = seen if seen > 0.9 * typical else typical
     if low <= sensor <= high:
         return (low + high) / 2, size, 0.1 + 0.3 * (size - seen)
     spread = 0.08 + 0.002 * abs(low - sensor) if facing > _WHOLE_FACE else 0.12 + 0.15 * (size - seen)
@@ -119,12 +120,12 @@ def fit_box(points: Floats32, members: Ints, category: int, sensor: Floats, lane
     length, width, height = CATEGORY_SIZE[category]
     if category in (_PEDESTRIAN, _UNKNOWN):
         # Returns come from the near side of the body.
-        sight = math.atan2(y - sensor[1], x - sensor[0])
+        bearing = math.atan2(y - sensor[1], x - sensor[0])
         spread = 0.06 + 0.15 / math.sqrt(len(members))
         box[:] = (
-            x + 0.09 * math.cos(sight),
-            y + 0.09 * math.sin(sight),
-            sight,
+            x + 0.09 * math.cos(bearing),
+            y + 0.09 * math.sin(bearing),
+            bearing,
             width,
             width,
             max(top, 1.0),
@@ -144,13 +145,14 @@ def fit_box(points: Floats32, members: Ints, category: int, sensor: Floats, lane
         back, front, right, left = right, left, -front, -back
     own = _trimmed(points, members, angle + math.pi / 2, right, left, _LARGEST[category, 1])
     own = _trimmed(points, own, angle, back, front, _LARGEST[category, 0])
-    doubt = _TRIMMED_SPREAD * (len(own) < len(members))
-    if doubt:
+    extra = _TRIMMED_SPREAD * (len(own) < len(members))
+    if extra:
         back, front, right, left = _extents(points, own, 1, angle)
     cos, sin = math.cos(angle), math.sin(angle)
     end_seen, side_seen = (left - right) / width, (front - back) / length
-    along, length, along_spread = _complete(back, front, length, sensor[0] * cos + sensor[1] * sin, end_seen)
-    across, width, across_spread = _complete(right, left, width, sensor[1] * cos - sensor[0] * sin, side_seen)
-    askew = _ANGLE_SPREAD * (length - front + back) / 2
-    x, y = along * cos - across * sin, along * sin + across * cos
-    box[:] = (x, y, angle, length, width, max(top, 0.8 * height), along_spread + doubt, across_spread + doubt + askew)
+    sensor_along, sensor_across = unrotate(sensor[0], sensor[1], cos, sin)
+    along, length, along_spread = _complete(back, front, length, sensor_along, end_seen)
+    across, width, across_spread = _complete(right, left, width, sensor_across, side_seen)
+    skew = _ANGLE_SPREAD * (length - front + back) / 2
+    x, y = rotate(along, across, cos, sin)
+    box[:] = (x, y, angle, length, width, max(top, 0.8 * height), along_spread + extra, across_spread + extra + skew)

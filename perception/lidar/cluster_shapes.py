@@ -1,4 +1,4 @@
-"""The measures of a LiDAR cluster that tell what it is."""
+"""The measurements of a LiDAR cluster by which it is classified."""
 
 import math
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jaywalk.core.arrays import Floats32, Ints
+from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.jit import kernel
 
 SCENERY = -1
@@ -13,7 +14,7 @@ TALLEST_PERSON = 2.15
 
 
 class Shape(NamedTuple):
-    """In m. Depth lies along the line of sight, and breadth across it."""
+    """A cluster's centroid and extents, m. Depth lies along the line of sight, and breadth across it."""
 
     x: float
     y: float
@@ -27,6 +28,7 @@ class Shape(NamedTuple):
 
 @kernel
 def shape_of(points: Floats32, heights: Floats32, members: Ints) -> Shape:
+    """Measure the cluster whose points are `members`, given every point's height above the ground."""
     x = y = top = 0.0
     bottom = np.inf
     for member in members:
@@ -36,8 +38,8 @@ def shape_of(points: Floats32, heights: Floats32, members: Ints) -> Shape:
     near = right = crown_right = np.inf
     far = left = crown_left = -np.inf
     for member in members:
-        along = (points[member, 0] * x + points[member, 1] * y) / distance
-        across = (points[member, 1] * x - points[member, 0] * y) / distance
+        along, across = unrotate(points[member, 0], points[member, 1], x, y)
+        along, across = along / distance, across / distance
         near, far, right, left = min(near, along), max(far, along), min(right, across), max(left, across)
         if heights[member] > top - 0.2:
             crown_right, crown_left = min(crown_right, across), max(crown_left, across)

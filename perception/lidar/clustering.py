@@ -14,7 +14,7 @@ from jaywalk.core.jit import fast_kernel, kernel
 
 RANGE = 70.0
 CEILING = 2.7
-"""Points higher above the ground than this, m, are left out, so that crowns and awnings join nothing."""
+"""Points higher above the ground than this, m, are left out, so that treetops and awnings join no clusters."""
 
 _BEARINGS, _RING = 512, 0.25
 _RINGS = int(RANGE / _RING)
@@ -26,29 +26,31 @@ _LOWEST, _UNSEEN = np.float32(-1e6), np.float32(1e6)
 
 
 class Clusters(NamedTuple):
+    """The clusters of one sweep."""
+
     indices: Ints
-    """(Q,) into the sweep: the obstacle points, cluster by cluster."""
+    """(Q,) the obstacle points' indices in the sweep, cluster by cluster."""
     starts: Ints
     """(C + 1,) where each cluster begins in `indices`."""
     heights: Floats32
-    """(P,) of every point of the sweep above the ground, m."""
+    """(P,) the height of every point of the sweep above the ground, m."""
 
 
 def find_clusters(points: Floats32) -> Clusters:
-    """For (P, 4) points in the ego frame."""
+    """Remove the ground from (P, 4) points in the ego frame, and cluster the rest."""
     cells = _cells(points)
     heights = _heights(points, cells)
     return Clusters(*_connect(cells, heights), heights)
 
 
 def heights_above_ground(points: Floats32) -> Floats32:
-    """(P,) m."""
+    """Return (P,) each point's height above the estimated ground, m."""
     return _heights(points, _cells(points))
 
 
 @fast_kernel
 def _cells(points: Floats32) -> Ints32:
-    """(P,) ring * _BEARINGS + bearing bin; the ring is `_RINGS` out of range."""
+    """Return (P,) ring * _BEARINGS + bearing bin. A point out of range is in ring `_RINGS`."""
     cells = np.empty(len(points), np.int32)
     flat = points.ravel()
     for i in range(np.uint64(len(points))):

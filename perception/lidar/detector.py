@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jaywalk.core.arrays import Floats, Floats32, Ints
+from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.jit import kernel
 from jaywalk.core.records import Context, Detections, Setup, point_sets
 from jaywalk.core.world.kinds import Category
@@ -14,7 +15,7 @@ from jaywalk.core.world.road import CARRIAGEWAY
 from jaywalk.perception.lidar.box_fitting import fit_box, strips_near
 from jaywalk.perception.lidar.cluster_shapes import SCENERY, TALLEST_PERSON, Shape, shape_of
 from jaywalk.perception.lidar.clustering import CEILING, find_clusters
-from jaywalk.perception.lidar.unmapped import category_by_shape, has_dark_returns, part_people
+from jaywalk.perception.lidar.unmapped import category_by_shape, has_dark_returns, split_people
 
 _PEDESTRIAN, _CYCLIST, _MOTORCYCLIST, _CAR, _HEAVY = range(Category.UNKNOWN)
 _FEWEST_POINTS = 3
@@ -30,10 +31,12 @@ class Objects(NamedTuple):
     score: Floats
 
     def members(self, row: int) -> Ints:
+        """Return the indices in the sweep of one cluster's points."""
         return self.indices[self.starts[row] : self.starts[row + 1]]
 
 
 def find_objects(context: Context) -> Objects:
+    """Cluster this frame's sweep, and classify each cluster."""
     lidar, points = context.setup.rig.lidar, context.frame.points
     assert lidar is not None
     clusters = find_clusters(points)
@@ -44,10 +47,13 @@ def find_objects(context: Context) -> Objects:
 
 
 class LidarDetector:
+    """The `lidar` detector."""
+
     def reset(self, setup: Setup) -> None:
-        pass
+        """Do nothing, since it keeps no state."""
 
     def detect(self, context: Context) -> Detections:
+        """Return the clusters that are not scenery, each with its points."""
         objects = find_objects(context)
         rows = np.flatnonzero(objects.category != SCENERY)
         return Detections(
@@ -70,7 +76,7 @@ def _could_be_person(shape: Shape, gap: float, on_pavement: bool, on_road: bool)
 
 @kernel
 def _category(shape: Shape, gap: float, on_pavement: bool, on_road: bool) -> int:
-    """`gap` is the distance between neighbouring returns at the cluster's range, m."""
+    """Classify a cluster. `gap` is the distance between neighbouring returns at its range, m."""
     extent = math.hypot(shape.depth, shape.breadth)
     if shape.top < 0.75 or shape.bottom > 1.6 or extent > 14.0:
         return SCENERY
@@ -96,7 +102,7 @@ def _classify(
     pavements: Floats,
 ) -> tuple[Ints, Ints, Ints, Floats]:
     if not len(lanes):
-        starts = part_people(points, indices, starts, heights)
+        starts = split_people(points, indices, starts, heights)
     count, paint_is_dark = len(starts) - 1, not len(lanes) and has_dark_returns(points)
     sizes = starts[1:] - starts[:-1]
     category, centres = np.full(count, SCENERY), np.empty((count, 2))
@@ -109,15 +115,15 @@ def _classify(
             on_road = nearest_strip(lanes, x, y)[0] < 0.1
             category[row] = _category(shape, spacing * math.hypot(x, y), covers(pavements, x, y), on_road)
 
-    # A vehicle's roof and its side, seen at a grazing angle, break into slivers. Its box takes them back.
+    # A vehicle's roof and its side, seen at a grazing angle, break into fragments. Join those inside its box.
     parent, box = np.arange(count), np.empty(8)
     for row in np.argsort(-sizes, kind="mergesort"):
         if parent[row] == row and category[row] in (_CAR, _HEAVY):
             fit_box(points, indices[starts[row] : starts[row + 1]], category[row], sensor, lanes, box)
             cos, sin = math.cos(box[2]), math.sin(box[2])
             for other in range(count):
-                dx, dy = centres[other, 0] - box[0], centres[other, 1] - box[1]
-                inside = abs(dx * cos + dy * sin) < box[3] / 2 - 0.1 and abs(dy * cos - dx * sin) < box[4] / 2 + 0.12
+                along, across = unrotate(centres[other, 0] - box[0], centres[other, 1] - box[1], cos, sin)
+                inside = abs(along) < box[3] / 2 - 0.1 and abs(across) < box[4] / 2 + 0.12
                 if inside and sizes[other] < sizes[row] and parent[other] == other:
                     parent[other] = row
 

@@ -10,15 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from jaywalk.core.arrays import Bytes, Floats32, Ints, Ints32
+from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.jit import fast_kernel, lean_kernel
 from jaywalk.perception.lidar.clustering import heights_above_ground
 
 _PILLAR, _RANGE = 0.36, 62.0
 _SIDE = 7
-"""Cells each way, in each of the grids."""
+"""How many cells each of the three grids has along each axis."""
 _FINE, _MIDDLE, _COARSE = 0.18, 0.54, 1.5
 _FINE_REACH, _COARSE_REACH = 2, 15
-"""In pillars."""
+"""How far the fine grid and the coarse grid reach, in pillars."""
 _CELLS = 2 * (int(_RANGE / _PILLAR) + _COARSE_REACH + 2)
 _LEVELS = np.array([0.24, 0.55, 0.9, 1.3, 1.65, 2.05, 2.7, 4.5], np.float32)
 """The edges of the slices, m above the ground. The top one only tells poles, trees and walls from road users."""
@@ -28,34 +29,36 @@ _FIRST_MIDDLE, _FIRST_COARSE, _FIRST_OWN = _SIDE**2 * _SLICES, _SIDE**2 * (_SLIC
 FEATURES = _FIRST_OWN + 4
 FEATURE_SCALE = np.float32(1 / 96)
 _MOST_POINTS = 16
-"""Of each pillar, in the fine grid."""
+"""About how many of each pillar's points are sampled for the fine grid."""
 
 
 class Pillars(NamedTuple):
-    places: Floats32
+    """The occupied pillars of one sweep."""
+
+    positions: Floats32
     """(K, 2) the mean of each one's points, ego frame, m."""
     features: Bytes
-    """(K, `FEATURES`)"""
+    """(K, `FEATURES`) the network's input, before `FEATURE_SCALE`."""
     indices: Ints
-    """(Q,) into the sweep, pillar by pillar."""
+    """(Q,) the points' indices in the sweep, pillar by pillar."""
     starts: Ints
     """(K + 1,) where each pillar begins in `indices`."""
 
 
 def find_pillars(points: Floats32) -> Pillars:
-    """For (P, 4) points in the ego frame."""
+    """Sort (P, 4) points in the ego frame into pillars, and compute their features."""
     heights = heights_above_ground(points)
     grid, pillar_of = np.full((_CELLS, _CELLS), -1, np.int32), np.full(len(points), -1, np.int32)
     count = _occupy(points, heights, _LEVELS[0], _LEVELS[-2], grid, pillar_of, 0)
     # Pillars with points in the top slice alone are only surroundings.
     total = _occupy(points, heights, _LEVELS[-2], _LEVELS[-1], grid, pillar_of, count)
-    places, slices, indices, starts = _gather(points, heights, pillar_of, total)
-    features = _describe(points, heights, grid, count, places, slices, indices, starts)
-    return Pillars(places[:count], features, indices[: starts[count]], starts[: count + 1])
+    positions, slices, indices, starts = _gather(points, heights, pillar_of, total)
+    features = _describe(points, heights, grid, count, positions, slices, indices, starts)
+    return Pillars(positions[:count], features, indices[: starts[count]], starts[: count + 1])
 
 
 def mirrored_order() -> Ints:
-    """Indexes the features into those of the scene with left and right swapped."""
+    """Return the permutation that turns features into those of the scene with left and right swapped."""
     grids = np.split(np.arange(_FIRST_OWN), (_FIRST_MIDDLE, _FIRST_COARSE))
     return np.concatenate([*(g.reshape(_SIDE, _SIDE, -1)[:, ::-1].ravel() for g in grids), range(_FIRST_OWN, FEATURES)])
 
@@ -77,7 +80,7 @@ def _grid_index(coordinate: float) -> int:
 def _occupy(
     points: Floats32, heights: Floats32, low: float, high: float, grid: Ints32, pillar_of: Ints32, count: int
 ) -> int:
-    """Numbers the pillars of the points in a range of heights, from `count` on. Returns the new count."""
+    """Number the pillars of the points in a range of heights, from `count` on. Return the new count."""
     for i in range(len(points)):
         if low <= heights[i] < high and points[i, 0] ** 2 + points[i, 1] ** 2 < _RANGE**2:
             row, column = _grid_index(points[i, 0]), _grid_index(points[i, 1])
@@ -92,25 +95,25 @@ def _occupy(
 def _gather(
     points: Floats32, heights: Floats32, pillar_of: Ints32, total: int
 ) -> tuple[Floats32, Floats32, Ints, Ints]:
-    """Each pillar's place and its points in each slice, up to 3; and `Pillars.indices` and `starts`."""
-    places, slices = np.zeros((total, 2), np.float32), np.zeros((total, _SLICES), np.float32)
+    """Return each pillar's position, its count of points in each slice up to 3, and `Pillars.indices` and `starts`."""
+    positions, slices = np.zeros((total, 2), np.float32), np.zeros((total, _SLICES), np.float32)
     members = np.flatnonzero(pillar_of >= 0)
     counts = np.bincount(pillar_of[members] + 1, minlength=total + 1)
     starts = np.cumsum(counts)
     indices, filled = np.empty_like(members), starts.copy()
     for i in members:
         pillar, level = pillar_of[i], _slice_of(heights[i])
-        places[pillar, 0] += points[i, 0] / counts[pillar + 1]
-        places[pillar, 1] += points[i, 1] / counts[pillar + 1]
+        positions[pillar, 0] += points[i, 0] / counts[pillar + 1]
+        positions[pillar, 1] += points[i, 1] / counts[pillar + 1]
         slices[pillar, level] = min(slices[pillar, level] + 1, 3)
         indices[filled[pillar]] = i
         filled[pillar] += 1
-    return places, slices, indices, starts
+    return positions, slices, indices, starts
 
 
 @lean_kernel
 def _cell(along: float, across: float, size: float) -> int:
-    """-1 outside the grid."""
+    """Return the index of a point's cell, or -1 outside the grid."""
     row, column = along / size + _SIDE / 2, across / size + _SIDE / 2
     return int(row) * _SIDE + int(column) if 0 <= row < _SIDE and 0 <= column < _SIDE else -1
 
@@ -126,11 +129,12 @@ def _add_pillar(sums: Floats32, along: float, across: float, slices: Floats32, o
 
 @lean_kernel
 def _add_points(sums: Floats32, x: float, y: float, points: Floats32, heights: Floats32, members: Ints) -> None:
-    """Near points are so dense that each counts for less."""
+    """Add a pillar's points to the fine grid. Near points are so dense that each counts for less."""
     distance, stride = math.hypot(x, y) + 1e-6, len(members) // _MOST_POINTS + 1
     for member in range(0, len(members), stride):
         dx, dy = points[members[member], 0] - x, points[members[member], 1] - y
-        cell = _cell((dx * x + dy * y) / distance, (dy * x - dx * y) / distance, _FINE)
+        along, across = unrotate(dx, dy, x, y)
+        cell = _cell(along / distance, across / distance, _FINE)
         if cell >= 0:
             sums[_SLICES * cell + _slice_of(heights[members[member]])] += stride * min(distance / 20, 1.0) ** 2
 
@@ -141,22 +145,23 @@ def _describe(
     heights: Floats32,
     grid: Ints32,
     count: int,
-    places: Floats32,
+    positions: Floats32,
     slices: Floats32,
     indices: Ints,
     starts: Ints,
 ) -> Bytes:
     features, sums = np.empty((count, FEATURES), np.uint8), np.empty(_FIRST_OWN, np.float32)
     for pillar in range(count):
-        x, y, own = places[pillar, 0], places[pillar, 1], indices[starts[pillar] : starts[pillar + 1]]
+        x, y, own = positions[pillar, 0], positions[pillar, 1], indices[starts[pillar] : starts[pillar + 1]]
         distance, row, column = math.hypot(x, y) + 1e-6, _grid_index(x), _grid_index(y)
         sums[:] = 0.0
         for i in range(row - _COARSE_REACH, row + _COARSE_REACH + 1):
             for j in range(column - _COARSE_REACH, column + _COARSE_REACH + 1):
                 other = grid[i, j]
                 if other >= 0:
-                    dx, dy = places[other, 0] - x, places[other, 1] - y
-                    _add_pillar(sums, (dx * x + dy * y) / distance, (dy * x - dx * y) / distance, slices, other)
+                    dx, dy = positions[other, 0] - x, positions[other, 1] - y
+                    along, across = unrotate(dx, dy, x, y)
+                    _add_pillar(sums, along / distance, across / distance, slices, other)
                     if max(abs(i - row), abs(j - column)) <= _FINE_REACH:
                         _add_points(sums, x, y, points, heights, indices[starts[other] : starts[other + 1]])
         for index in range(_FIRST_OWN):

@@ -1,4 +1,4 @@
-"""Tells LiDAR clusters apart where there is no map, so that walls and hedges may be anywhere."""
+"""Classifies LiDAR clusters where there is no map, so that walls and hedges may be anywhere."""
 
 import math
 
@@ -17,8 +17,8 @@ _DARK, _DARK_SHARE = 0.02, 0.1
 
 
 @kernel
-def part_people(points: Floats32, indices: Ints, starts: Ints, heights: Floats32) -> Ints:
-    """People side by side make one cluster. Cuts it between their heads: sorts `indices`, and gives new `starts`."""
+def split_people(points: Floats32, indices: Ints, starts: Ints, heights: Floats32) -> Ints:
+    """Split clusters of people who stand side by side, between their heads. Sort `indices`, and return new `starts`."""
     cuts = list(starts)
     for row in range(len(starts) - 1):
         members = indices[starts[row] : starts[row + 1]]
@@ -40,12 +40,13 @@ def part_people(points: Floats32, indices: Ints, starts: Ints, heights: Floats32
 
 @kernel
 def has_dark_returns(points: Floats32) -> bool:
-    """Whether the sensor reports the faint returns that paint and glass give."""
+    """Say whether the sensor reports the faint returns that paint and glass give."""
     return bool((points[:, 3] < _DARK).sum() > _DARK_SHARE / 2 * len(points))
 
 
 @kernel
 def category_by_shape(points: Floats32, heights: Floats32, members: Ints, paint_is_dark: bool) -> int:
+    """Return a cluster's `Category`, or `SCENERY`, from its shape and its intensities alone."""
     shape = shape_of(points, heights, members)
     # Far off, the few beams that meet a car's roof mostly glance away.
     lowest = 0.75 if math.hypot(shape.x, shape.y) > _FAR else 1.0
@@ -58,7 +59,7 @@ def category_by_shape(points: Floats32, heights: Floats32, members: Ints, paint_
         return _PEDESTRIAN if upright and (shape.top > 1.45 or shape.crown < 0.7 * shape.breadth) else SCENERY
     if length < 2.1 and width < 0.75 and 1.55 < shape.top < TALLEST_PERSON and shape.crown < 0.5 * shape.breadth:
         return _CYCLIST
-    # Leaves are bright to a LiDAR. A car's roof is narrower than its body, and it is no sheet.
+    # Leaves are bright to a LiDAR. A car's roof is narrower than its body, and a car is not flat like a wall.
     if paint_is_dark and (points[members, 3] < _DARK).sum() < _DARK_SHARE * len(members) * (1 + (shape.top > 1.7) * 3):
         return SCENERY
     fits = length < 5.6 and 0.25 < width < 2.3 and shape.crown < 0.95 * shape.breadth

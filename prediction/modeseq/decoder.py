@@ -1,4 +1,4 @@
-"""Decodes modes as a sequence, one after another or all at once behind a causal mask."""
+"""The decoder, which makes modes as a sequence: one after another, or all at once behind a causal mask."""
 
 import math
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from jaywalk.prediction.modeseq.attention import Attention, FeedForward, perceptron
-from jaywalk.prediction.modeseq.batches import NOBODY, RELATION_FEATURES, Batch
+from jaywalk.prediction.modeseq.batches import NO_AGENT, RELATION_FEATURES, Batch
 from jaywalk.prediction.modeseq.design import MOST_MODES, Design, Span
 from jaywalk.prediction.modeseq.encoder import Encoding
 
@@ -15,18 +15,18 @@ _LEAST_SCALE, _CODES = 0.01, 32
 
 
 class Modes(NamedTuple):
-    """In the order of decoding, each agent's in its own frame."""
+    """One layer's modes in the order of decoding, each agent's in its own frame."""
 
     paths: Tensor
     """(B, G, K, H, 2) m."""
     scales: Tensor
-    """(B, G, K, H, 2) of a Laplace distribution along each axis, m."""
+    """(B, G, K, H, 2) the scale of a Laplace distribution along each axis, m."""
     logits: Tensor
-    """(B, K) of each scene mode's confidence."""
+    """(B, K) the logit of each scene mode's confidence."""
 
 
 class _FutureInteraction(nn.Module):
-    """Within each mode, the agents of a group read one another."""
+    """Attention between the agents of a group, within each mode."""
 
     def __init__(self, design: Design) -> None:
         super().__init__()
@@ -37,12 +37,14 @@ class _FutureInteraction(nn.Module):
         groups, size = batch.targets.shape
         theirs = self.norm(modes).view(groups, 1, size, *modes.shape[1:]).transpose(2, 3)
         memory = self.pair((theirs + self.relation(batch.pairs)[:, :, None]).relu()).flatten(0, 2)
-        present = (batch.targets != NOBODY).repeat_interleave(size * modes.shape[1], dim=0)
+        present = (batch.targets != NO_AGENT).repeat_interleave(size * modes.shape[1], dim=0)
         read: Tensor = self.attention(modes.flatten(0, 1)[:, None], memory, present[:, None])
         return read.view(modes.shape)
 
 
 class Layer(nn.Module):
+    """One decoder layer, in which modes attend to earlier modes and then to the scene."""
+
     def __init__(self, design: Design) -> None:
         super().__init__()
         self.remember = nn.Sequential(nn.LayerNorm(design.width), nn.Linear(design.width, 2 * design.width))
@@ -50,32 +52,36 @@ class Layer(nn.Module):
         self.interaction = _FutureInteraction(design) if design.joint > 1 else None
         self._decoding = design.decoding
 
-    def _grounded(self, modes: Tensor, scene: Encoding, batch: Batch) -> Tensor:
+    def _attend_to_scene(self, modes: Tensor, scene: Encoding, batch: Batch) -> Tensor:
         modes = self.to_scene(modes, scene.memory, scene.allowed)
-        grounded: Tensor = self.forward_block(self.interaction(modes, batch) if self.interaction else modes)
-        return grounded
+        attended: Tensor = self.forward_block(self.interaction(modes, batch) if self.interaction else modes)
+        return attended
 
     def forward(self, modes: Tensor, scene: Encoding, batch: Batch) -> Tensor:
-        """(B G, K, D) in and out."""
+        """Refine (B G, K, D) mode embeddings."""
         memory, count = self.remember(modes), modes.shape[1]
         if self._decoding != "recurrent":
             causal = torch.ones(count, count, dtype=torch.bool, device=modes.device).tril()
             allowed = causal if self._decoding == "parallel" else None
-            return self._grounded(self.to_modes(modes, memory, allowed), scene, batch)
+            return self._attend_to_scene(self.to_modes(modes, memory, allowed), scene, batch)
         decoded, earlier = list[Tensor](), list[Tensor]()
         for query, own in zip(modes.split(1, dim=1), memory.split(1, dim=1), strict=True):  # type: ignore[no-untyped-call]
-            decoded.append(self._grounded(self.to_modes(query, torch.cat([*earlier, own], dim=1), None), scene, batch))
+            decoded.append(
+                self._attend_to_scene(self.to_modes(query, torch.cat([*earlier, own], dim=1), None), scene, batch)
+            )
             earlier.append(self.remember(decoded[-1]))
         return torch.cat(decoded, dim=1)
 
 
 class Decoder(nn.Module):
+    """The decoder layers, and the heads that give each mode its path and its confidence."""
+
     codes: Tensor
     times: Tensor
 
     def __init__(self, design: Design, span: Span) -> None:
         super().__init__()
-        # Queries are made from a code of their place, so there is one for places never trained.
+        # Queries come from a positional code, so more modes can be decoded than were trained.
         rates = torch.linspace(0.15, math.pi - 0.15, _CODES // 2) * torch.arange(MOST_MODES)[:, None]
         self.register_buffer("codes", torch.cat([rates.cos(), rates.sin()], dim=1), persistent=False)
         self.register_buffer("times", torch.tensor(span.ahead)[:, None], persistent=False)
@@ -89,7 +95,7 @@ class Decoder(nn.Module):
     def _logits(self, modes: Tensor, batch: Batch) -> Tensor:
         each = modes.unflatten(0, batch.targets.shape)  # type: ignore[no-untyped-call]
         if each.shape[1] > 1:
-            each = each.masked_fill((batch.targets == NOBODY)[..., None, None], -math.inf).amax(dim=1, keepdim=True)
+            each = each.masked_fill((batch.targets == NO_AGENT)[..., None, None], -math.inf).amax(dim=1, keepdim=True)
         logits: Tensor = self.score_head(each[:, 0])[..., 0].float()
         return logits
 
@@ -101,7 +107,7 @@ class Decoder(nn.Module):
         return batch.guess[:, :, None] + offsets * room, (scales - 1.0).clamp(max=4.0).exp() * room + _LEAST_SCALE
 
     def forward(self, scene: Encoding, batch: Batch, count: int) -> list[Modes]:
-        """Every layer's modes in training, and else only the last one's."""
+        """Decode `count` modes. Return every layer's in training, and otherwise only the last layer's."""
         modes, decoded = scene.agents + self.queries(self.codes[:count]), []
         for layer in self.layers:
             modes, is_last = layer(modes, scene, batch), layer is self.layers[-1]

@@ -12,6 +12,8 @@ Decoding = Word[Literal["parallel", "recurrent", "unordered"]]
 
 
 class Design(Config):
+    """The architecture of a ModeSeq network."""
+
     width: int = Field(64, ge=4, le=512)
     heads: int = Field(2, ge=1, le=32)
     encoder_layers: int = Field(1, ge=1, le=4)
@@ -20,7 +22,7 @@ class Design(Config):
     neighbours: int = Field(4, ge=1, le=64)
     """How many of the nearest agents each one attends to."""
     lanes: int = Field(6, ge=0, le=64)
-    """And how many of the nearest lanes and crossings."""
+    """How many of the nearest lanes and crossings each agent attends to."""
     decoding: Decoding = "parallel"
     """`unordered` lets every mode see every other, as the paper's baseline does."""
     rearrange: bool = True
@@ -39,10 +41,11 @@ class Design(Config):
 
 
 class Span(Config):
-    """The moments that a network sees and forecasts, which its training data fix."""
+    """The times that a network sees and forecasts. Its training data fix them."""
 
     ago: tuple[float, ...] = Field((0.0, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5), min_length=1, max_length=64)
-    """s before now, from 0 on."""
+    """The times of the history, s before now, from 0 on."""
     ahead: tuple[float, ...] = Field(tuple(FORECAST_TIMES.round(6).tolist()), min_length=2, max_length=128)
+    """The times of the forecast, s after now."""
     kinematic: bool = True
     """Whether the modes correct the `kinematic` forecast, or else constant velocity."""

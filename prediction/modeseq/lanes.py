@@ -17,8 +17,10 @@ _SPACING, _PIECES_AHEAD, _REACH = 4.0, 4, 40.0
 
 
 class LaneMap(NamedTuple):
+    """The centre lines of a road's lanes and crossings."""
+
     points: Complexes
-    """(P,) along each lane in turn, m, world frame."""
+    """(P,) the points of each lane in turn, m, world frame."""
     starts: Ints
     """(L + 1,) where each lane's points begin."""
     bounds: Floats
@@ -28,7 +30,7 @@ class LaneMap(NamedTuple):
 
 
 def lane_map(lanes: Iterable[tuple[str, Polyline, float]]) -> LaneMap:
-    """From each lane's kind, centre line and width."""
+    """Build the map from each lane's kind, centre line and width."""
     lines, traits = [], []
     for kind, line, width in lanes:
         poses = line.poses(np.linspace(0, line.length, math.ceil(line.length / _SPACING) + 1))
@@ -48,6 +50,7 @@ NO_MAP = lane_map(())
 
 @lru_cache(maxsize=16)
 def map_of(road: Road) -> LaneMap:
+    """Return the map of a road's lanes and crossings."""
     lanes: list[tuple[str, Polyline, float]] = [(lane.kind, lane.centre, lane.width) for lane in road.lanes]
     for zebra in road.crossings:
         ends = np.outer((-zebra.length / 2, zebra.length / 2), (math.cos(zebra.heading), math.sin(zebra.heading)))
@@ -62,22 +65,23 @@ def _to_piece(start: complex, step: complex) -> complex:
 
 
 @kernel
-def nearest_lanes(places: Complexes, lanes: LaneMap, count: int) -> tuple[Ints, Complexes]:
-    """(A, count) lanes, nearest first, or -1; and (A, count, 3) in the world's axes for each of them.
+def nearest_lanes(positions: Complexes, lanes: LaneMap, count: int) -> tuple[Ints, Complexes]:
+    """Return (A, count) the nearest lanes in order, or -1, and (A, count, 3) vectors in the world's axes.
 
-    Those three are the way from the place to the lane, the lane's direction, and how far it bends off that in 16 m.
+    The vectors are the offset from the position to the lane, the lane's direction, and how far the lane bends away from
+    that direction in 16 m.
     """
-    chosen, vectors = np.full((len(places), count), -1), np.zeros((len(places), count, 3), np.complex128)
+    chosen, vectors = np.full((len(positions), count), -1), np.zeros((len(positions), count, 3), np.complex128)
     points, starts = lanes.points, lanes.starts
     gaps, pieces = np.empty(len(lanes.bounds)), np.empty(len(lanes.bounds), np.int64)
     offsets = np.empty(len(lanes.bounds), np.complex128)
-    for row, place in enumerate(places):
+    for row, position in enumerate(positions):
         gaps[:] = _REACH**2
         for lane in range(len(gaps)):
-            if abs(place - complex(lanes.bounds[lane, 0], lanes.bounds[lane, 1])) > lanes.bounds[lane, 2] + _REACH:
+            if abs(position - complex(lanes.bounds[lane, 0], lanes.bounds[lane, 1])) > lanes.bounds[lane, 2] + _REACH:
                 continue
             for piece in range(starts[lane], starts[lane + 1] - 1):
-                offset = _to_piece(points[piece] - place, points[piece + 1] - points[piece])
+                offset = _to_piece(points[piece] - position, points[piece + 1] - points[piece])
                 gap = offset.real**2 + offset.imag**2
                 if gap < gaps[lane]:
                     gaps[lane], pieces[lane], offsets[lane] = gap, piece, offset

@@ -21,7 +21,7 @@ class Agents(Rows):
     """The agents of one or more scenes, in the world frame. Columns of histories are `Span.ago`."""
 
     scene: Ints
-    """(A,) in ascending order."""
+    """(A,) the scene that each agent is in, in ascending order."""
     category: Ints
     position: Complexes
     """(A, T) m; NaN where the agent was not known. It is always known now."""
@@ -33,10 +33,10 @@ class Agents(Rows):
     size: Floats
     """(A, 2) length and width, m."""
     accel: Complexes
-    doubt: Floats
+    uncertainty: Floats
     """(A, 2) standard deviations of position and of velocity."""
     guess: Complexes
-    """(A, H) the forecast that the modes correct, at `Span.ahead`."""
+    """(A, H) the baseline forecast that the modes correct, at `Span.ahead`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class Views(Rows):
     """(A, 4) velocity, acceleration, heading doubled, and how far the guess ends from constant velocity."""
     traits: Floats32
     past_vectors: Array
-    """(A, T, 3) the place, and what of it and of the velocity today's velocity does not explain."""
+    """(A, T, 3) the past position, and the residuals of position and velocity against constant velocity."""
     past_traits: Floats32
     """(A, T, 3) whether it was known, whether it was measured, and how long ago."""
     lane_vectors: Array
@@ -62,11 +62,11 @@ class Views(Rows):
 
 
 @kernel
-def _neighbours(scene: Ints, places: Complexes, category: Ints, count: int) -> Ints:
+def _neighbours(scene: Ints, positions: Complexes, category: Ints, count: int) -> Ints:
     found = np.zeros((len(scene), count), np.int64)
     for row in range(len(scene)):
         first, end = np.searchsorted(scene, scene[row]), np.searchsorted(scene, scene[row] + 1)
-        gaps = np.abs(places[first:end] - places[row]) * (category[first:end] != EGO)
+        gaps = np.abs(positions[first:end] - positions[row]) * (category[first:end] != EGO)
         gaps[row - first] = np.inf
         for slot in range(min(count, end - first - 1)):
             nearest = np.argmin(gaps)
@@ -75,9 +75,10 @@ def _neighbours(scene: Ints, places: Complexes, category: Ints, count: int) -> I
 
 
 def views_of(agents: Agents, lanes: LaneMap, design: Design, span: Span) -> Views:
+    """Express each agent's history, lanes and neighbours in its own frame, whose x axis is its direction of travel."""
     origin, velocity, ago = agents.position[:, 0].copy(), agents.velocity[:, 0], np.array(span.ago)
     lane, lane_vectors = nearest_lanes(origin, lanes, design.lanes)
-    # One who stands has no way of its own, and the nearest lane's is steadier than a box's heading.
+    # A standing agent has no direction of travel, and the nearest lane's is steadier than a box's heading.
     facing = np.exp(1j * agents.heading)
     at_rest = np.where(lane[:, 0] >= 0, lane_vectors[:, 0, 1], facing) if design.lanes else facing
     axis = np.exp(1j * np.angle(np.where(np.abs(velocity) > _MOVING, velocity, at_rest)))
@@ -86,7 +87,7 @@ def views_of(agents: Agents, lanes: LaneMap, design: Design, span: Span) -> View
     past, guess = agents.position - origin[:, None], agents.guess - origin[:, None]
     past = np.stack([past, 2 * (past + velocity[:, None] * ago), 2 * (agents.velocity - velocity[:, None])], axis=2)
     own = [velocity, agents.accel, facing**2 * turn, guess[:, -1] - velocity * span.ahead[-1]]
-    traits = [_CATEGORY_CODES[agents.category], np.log(agents.size + 0.1), np.log(agents.doubt + 0.02) + 1.5]
+    traits = [_CATEGORY_CODES[agents.category], np.log(agents.size + 0.1), np.log(agents.uncertainty + 0.02) + 1.5]
     return Views(
         origin,
         axis,

@@ -13,11 +13,13 @@ _CELL_COUNT = ROWS * COLUMNS
 
 
 class Beams(NamedTuple):
+    """The result of a beam search."""
+
     paths: Tensor
     """(B, K, 12, 2) in cells, likeliest first."""
     weights: Tensor
     heat: Tensor
-    """(B, rows, columns) each cell's greatest chance at any one step."""
+    """(B, rows, columns) each cell's greatest probability at any one step."""
 
 
 class _ConvGru(nn.Module):
@@ -27,13 +29,15 @@ class _ConvGru(nn.Module):
         self.scene = nn.Conv2d(UNSEEN + 3, 2 * _HIDDEN, 3, padding=1)
 
     def forward(self, state: Tensor, inputs: Tensor, scene: Tensor) -> Tensor:
-        """Maps are (B, rows, columns, channels). `scene` has been through `self.scene`, once for all steps."""
+        """Advance the state. Maps are (B, rows, columns, channels), and `scene` is the output of `self.scene`."""
         gates = self.gates(torch.cat([state, inputs], dim=3).permute(0, 3, 1, 2)).permute(0, 2, 3, 1) + scene
         update, candidate = gates.sigmoid().chunk(2, dim=3)
         return torch.lerp(state, 2 * candidate - 1, update)
 
 
 class Forecaster(nn.Module):
+    """The network that forecasts a path over the grid, from a past path and the scene classes."""
+
     centres: Tensor
 
     def __init__(self) -> None:
@@ -43,18 +47,20 @@ class Forecaster(nn.Module):
         self.extrapolation = nn.Parameter(torch.zeros(2, SEEN - 1, AHEAD))
 
     def line(self, past: Tensor) -> Tensor:
-        """(B, 12, 2) a learned linear forecast, at first constant velocity. Offsets begin from it."""
+        """Return (B, 12, 2) a learned linear forecast, which is constant velocity before training."""
         steps, times = past.diff(dim=1), torch.arange(1, AHEAD + 1, device=past.device)[:, None]
         return (steps[:, -1:] + 0.2 * torch.einsum("bsa,ast->bta", steps, self.extrapolation)) * times
 
     def _maps(self, point: Tensor, mark: Tensor, motion: Tensor) -> Tensor:
-        """For (B, 2) a point and a step, and (B, rows, columns, 1) a mark."""
-        way = point[:, None, None] - self.centres
-        bell = (-way.square().sum(dim=3, keepdim=True)).exp()
-        return torch.cat([bell, way.clamp(-2, 2) / 2, mark, (2 * motion).tanh()[:, None, None].expand_as(way)], dim=3)
+        """Build the input maps from a (B, 2) point, a (B, rows, columns, 1) mark, and a (B, 2) motion."""
+        offset = point[:, None, None] - self.centres
+        gaussian = (-offset.square().sum(dim=3, keepdim=True)).exp()
+        return torch.cat(
+            [gaussian, offset.clamp(-2, 2) / 2, mark, (2 * motion).tanh()[:, None, None].expand_as(offset)], dim=3
+        )
 
     def _encoded(self, past: Tensor, scene: Tensor) -> tuple[Tensor, Tensor]:
-        """The state after (B, 8, 2) points, and the decoder's reading of (B, rows, columns, classes) shares."""
+        """Return the state after (B, 8, 2) points, and the decoder's features of the one-hot scene classes."""
         planes = torch.cat([scene, self.centres.expand(len(past), -1, -1, -1) / 4], dim=3).permute(0, 3, 1, 2)
         state, read = past.new_zeros(len(past), ROWS, COLUMNS, _HIDDEN), self.encoder.scene(planes).permute(0, 2, 3, 1)
         for step in range(1, SEEN):
@@ -63,29 +69,37 @@ class Forecaster(nn.Module):
         return state, self.decoder.scene(planes).permute(0, 2, 3, 1)
 
     def _advance(self, state: Tensor, scene: Tensor, line: Tensor, cell: Tensor, step: int) -> tuple[Tensor, ...]:
-        """From (B,) the last cell: the state, (B, cells) log chances, and (B, cells, 2) the point within each."""
+        """Decode one step from (B,) the last cell.
+
+        Return the state, (B, cells) log probabilities, and (B, cells, 2) the forecast point within each cell.
+        """
         mark = nn.functional.one_hot(cell, _CELL_COUNT).view(-1, ROWS, COLUMNS, 1).to(state.dtype)
         state = self.decoder(state, self._maps(line[:, step], mark, line[:, step] / (step + 1)), scene)
         raw, centres = self.head(state).flatten(1, 2), self.centres.flatten(0, 1)
-        way, moved = line[:, None, step] - centres, (centres - centres[cell, None]).abs().sum(dim=2)
+        offset, moved = line[:, None, step] - centres, (centres - centres[cell, None]).abs().sum(dim=2)
         logits = (
-            6 * raw[..., 0] - 1.5 * moved - raw[..., 1].add(1).relu() * way.detach().abs().sum(dim=2) * 4 / (step + 2)
+            6 * raw[..., 0]
+            - 1.5 * moved
+            - raw[..., 1].add(1).relu() * offset.detach().abs().sum(dim=2) * 4 / (step + 2)
         )
-        offsets = way.clamp(-0.4, 0.4) + raw[..., 2:] * raw.new_tensor((0.1, 0.03)) * (step + 1)
+        offsets = offset.clamp(-0.4, 0.4) + raw[..., 2:] * raw.new_tensor((0.1, 0.03)) * (step + 1)
         return state, logits.log_softmax(dim=1), centres + offsets
 
     def forward(self, past: Tensor, scene: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
-        """Led along (B, 12) true cells: their log chances, and (B, 12, 2) the points in them."""
+        """Decode with teacher forcing along (B, 12) true cells.
+
+        Return their log probabilities and (B, 12, 2) points.
+        """
         (state, read), line, rows = self._encoded(past, scene), self.line(past), torch.arange(len(past))
-        cell, chances, points = torch.full_like(cells[:, 0], _CELL_COUNT // 2), [], []
+        cell, probabilities, points = torch.full_like(cells[:, 0], _CELL_COUNT // 2), [], []
         for step in range(AHEAD):
-            state, log_chances, within = self._advance(state, read, line, cell, step)
-            chances.append(log_chances[rows, cell := cells[:, step]])
+            state, log_probabilities, within = self._advance(state, read, line, cell, step)
+            probabilities.append(log_probabilities[rows, cell := cells[:, step]])
             points.append(within[rows, cell])
-        return torch.stack(chances, dim=1), torch.stack(points, dim=1)
+        return torch.stack(probabilities, dim=1), torch.stack(points, dim=1)
 
     def search(self, past: Tensor, scene: Tensor, width: int) -> Beams:
-        """Diverse beam search: of one beam's continuations, each further one is marked down more."""
+        """Run a diverse beam search, in which each further continuation of one beam is penalised more."""
         (state, read), line, count = self._encoded(past, scene), self.line(past), len(past)
         rows, cell = (
             torch.arange(count, device=past.device)[:, None],
@@ -99,8 +113,8 @@ class Forecaster(nn.Module):
         for step in range(AHEAD):
             beams = cell.shape[1]
             scenes, lines = read.repeat_interleave(beams, dim=0), line.repeat_interleave(beams, dim=0)
-            state, log_chances, within = self._advance(state, scenes, lines, cell.flatten(), step)
-            onward = score[..., None] + log_chances.view(count, beams, -1)
+            state, log_probabilities, within = self._advance(state, scenes, lines, cell.flatten(), step)
+            onward = score[..., None] + log_probabilities.view(count, beams, -1)
             heat = torch.maximum(heat, onward.flatten(1).softmax(dim=1).view_as(onward).sum(dim=1))
             best, cells = onward.topk(width, dim=2)
             kept = (best - _DIVERSITY * torch.arange(width, device=past.device)).flatten(1).topk(width, dim=1).indices
@@ -115,10 +129,13 @@ class Forecaster(nn.Module):
 
 
 class MultiverseNetwork(nn.Module):
+    """The segmenter and the forecaster, which are saved in one file."""
+
     def __init__(self) -> None:
         super().__init__()
         self.segmenter, self.forecaster = Segmenter(), Forecaster()
 
 
 def scene_shares(scenes: Tensor) -> Tensor:
+    """Return the one-hot form of scene classes, with a last channel for `UNSEEN`."""
     return nn.functional.one_hot(scenes.long(), UNSEEN + 1).float()

@@ -14,6 +14,8 @@ STRIDE = 4
 
 
 class Segmenter(nn.Module):
+    """The semantic segmentation network."""
+
     def __init__(self) -> None:
         super().__init__()
         self.early = nn.Sequential(*block(3, 12, 2), *block(12, 24, 2))
@@ -23,7 +25,7 @@ class Segmenter(nn.Module):
         self.classes = nn.Sequential(nn.ReLU(), nn.Conv2d(24, len(SCENE_CLASSES), 3, padding=1))
 
     def forward(self, images: Tensor) -> Tensor:
-        """From (B, h, w, 3) RGB, 0 to 255, to (B, classes, h / 4, w / 4) logits."""
+        """Map (B, h, w, 3) RGB, 0 to 255, to (B, classes, h / 4, w / 4) logits."""
         early = self.early(images.permute(0, 3, 1, 2) / 64 - 2)
         late = self.late(early)
         context = self.joined(torch.cat([branch(late) for branch in self.pyramid], dim=1))
@@ -33,6 +35,6 @@ class Segmenter(nn.Module):
 
 
 def scene_classes(segmenter: Segmenter, image: Bytes, camera: Camera) -> Bytes:
-    """(h, w) indices into `SCENE_CLASSES`. They cover the whole image, more coarsely."""
+    """Return (h, w) indices into `SCENE_CLASSES`, which cover the whole image at a lower resolution."""
     with inferring():
         return np.asarray(segmenter(torch.from_numpy(shrunk(image, camera))[None].float())[0].argmax(dim=0), np.uint8)

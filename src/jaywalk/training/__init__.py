@@ -1,1 +1,1 @@
-"""Making the bundled weights."""
+"""Training of the bundled networks and of error models."""

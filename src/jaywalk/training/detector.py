@@ -1,6 +1,6 @@
 """Trains the YOLO detector on the simulator's images, and quantises it for the CPU.
 
-Ultralytics supplies the network and its loss. The loop is our own because it feeds small crops round the actors:
+Ultralytics supplies the network and its loss. Its trainer is not used, so that batches can be crops round actors:
 most of a street image is sky and asphalt, and on a CPU that would be most of the training time.
 """
 
@@ -13,34 +13,27 @@ import torch
 from rich.progress import Progress
 
 from jaywalk.core.models.offline import silence_ultralytics
-from jaywalk.core.randomness import generator
 from jaywalk.core.world.kinds import CATEGORY_NAMES
 from jaywalk.perception.camera.networks import export_openvino
 from jaywalk.results.folders import replace_file
 from jaywalk.sim.backends import world_of
-from jaywalk.training.fitting import best_device, learning_rate, saved_bytes
+from jaywalk.training.fitting import Schedule, best_device, fit, saved_bytes
 from jaywalk.training.images import ImageSet
 from jaywalk.training.work_dir import work_dir
 
 _NETWORK = Path(__file__).with_suffix(".yaml")
 _CROPS = ((128, 192, 24),) * 4 + ((256, 320, 7),)
 """Height, width and batch size, taken in turn. The large crops hold the vehicles that are close by."""
-_LEARNING_RATE = 4e-3
-_CHECKPOINT_EVERY = 250
+_AVERAGE_EVERY = 4
 _CALIBRATION_IMAGES = 200
 
 
-def _batch(images: ImageSet, step: int, device: torch.device) -> dict[str, torch.Tensor]:
-    rng = generator(step, "detector batch")
+def _batch(images: ImageSet, draws: np.random.Generator, step: int, device: torch.device) -> dict[str, torch.Tensor]:
     height, width, count = _CROPS[step % len(_CROPS)]
-    crops, labels = zip(*(images.crop(rng, height, width) for _ in range(count)), strict=True)
+    crops, labels = zip(*(images.crop(draws, height, width) for _ in range(count)), strict=True)
     rows = np.concatenate(labels)
-    boxes = np.column_stack([(rows[:, 1:3] + rows[:, 3:]) / 2, rows[:, 3:] - rows[:, 1:3]]) / (
-        width,
-        height,
-        width,
-        height,
-    )
+    centres, sizes = (rows[:, 1:3] + rows[:, 3:]) / 2, rows[:, 3:] - rows[:, 1:3]
+    boxes = np.column_stack([centres, sizes]) / (width, height, width, height)
     arrays = {
         "batch_idx": np.repeat(np.arange(count), [len(found) for found in labels]),
         "cls": rows[:, :1],
@@ -56,48 +49,49 @@ def _to_float(value: Any) -> Any:
     return value.float() if isinstance(value, torch.Tensor) else value
 
 
+class _MovingAverage:
+    """Ultralytics' exponential moving average of the weights, as a `WeightAverage`."""
+
+    def __init__(self, model: torch.nn.Module) -> None:
+        from ultralytics.utils.torch_utils import ModelEMA
+
+        self._trained, self._average = model, ModelEMA(model, decay=0.99, tau=100)
+        self.model: torch.nn.Module = self._average.ema
+
+    def update(self, step: int) -> None:
+        if step % _AVERAGE_EVERY == 0:
+            self._average.update(self._trained)
+
+    def state_dict(self) -> dict[str, Any]:
+        return self.model.state_dict()
+
+    def restore(self, state: dict[str, Any], step: int) -> None:
+        self.model.load_state_dict(state)
+        self._average.updates = step // _AVERAGE_EVERY
+
+
 def _fit(images: ImageSet, steps: int, checkpoint: Path, progress: Progress) -> Any:
+    """Train the network, and return the moving average of its weights as a model."""
     from ultralytics.cfg import get_cfg
     from ultralytics.nn.tasks import DetectionModel
-    from ultralytics.utils.torch_utils import ModelEMA
 
     device = best_device()
     fast_bf16 = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
     torch.manual_seed(0)
     model = DetectionModel(str(_NETWORK), verbose=False).to(device, memory_format=torch.channels_last)
     model.args, model.names = get_cfg(overrides={"cls": 1.0}), dict(enumerate(CATEGORY_NAMES[:-1]))
-    groups = [
-        {"params": [p for p in model.parameters() if (p.ndim > 1) == decays], "weight_decay": 0.05 * decays}
-        for decays in (True, False)
-    ]
-    optimiser, average = torch.optim.AdamW(groups, _LEARNING_RATE, fused=True), ModelEMA(model, decay=0.99, tau=100)
-    parts, done = {"model": model, "average": average.ema, "optimiser": optimiser}, 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, device, weights_only=True)
-        for name, part in parts.items():
-            part.load_state_dict(saved[name])
-        done = average.updates = saved["step"]
 
-    task = progress.add_task("Training", total=steps, completed=done)
-    for step in range(done + 1, steps + 1):
-        for group in optimiser.param_groups:
-            group["lr"] = learning_rate(_LEARNING_RATE, step, steps)
-        batch = _batch(images, step, device)
+    def loss_of(draws: np.random.Generator, step: int) -> torch.Tensor:
+        batch = _batch(images, draws, step, device)
         with torch.autocast(device.type, torch.bfloat16, enabled=fast_bf16):
             predictions = model(batch["img"])
-        loss = model.loss(batch, _to_float(predictions))[0].sum() / len(batch["img"])
-        optimiser.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 10.0)
-        optimiser.step()
-        if step % 4 == 0:
-            average.update(model)
-        progress.update(task, advance=1, description=f"Training, loss {loss.item():5.2f}")
-        if step % _CHECKPOINT_EVERY == 0 or step == steps:
-            replace_file(
-                checkpoint, saved_bytes({name: part.state_dict() for name, part in parts.items()} | {"step": step})
-            )
-    return average.ema
+        loss: torch.Tensor = model.loss(batch, _to_float(predictions))[0].sum() / len(batch["img"])
+        return loss
+
+    schedule = Schedule(steps, 4e-3, 0.05, decay_vectors=False, max_gradient_norm=10.0, batch_stream="detector batch")
+    average = _MovingAverage(model)
+    fit(model, loss_of, schedule, checkpoint, progress, average=average)
+    return average.model
 
 
 def _quantise(weights: Path, images: ImageSet) -> None:
@@ -119,7 +113,7 @@ def _quantise(weights: Path, images: ImageSet) -> None:
 
 
 def train_detector(out: Path, image_count: int, steps: int, sim: str, progress: Progress) -> Path:
-    """Returns the weights file. The same call resumes after an interruption."""
+    """Train the detector in `out`, and return its weights file. The same call resumes after an interruption."""
     silence_ultralytics()
     with work_dir(out, world_of(sim)) as work:
         task = progress.add_task("Rendering", total=image_count)

@@ -1,4 +1,4 @@
-"""Drives the episodes that a model learns from, and keeps what each one gave."""
+"""Runs the episodes that a model learns from, and caches the samples of each."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -27,10 +27,10 @@ def _packed(sample: Sampler, spec: EpisodeSpec, simulator: Simulator) -> Row:
     return {"samples": file.getvalue()}
 
 
-def driven(
+def sample_episodes(
     plan: Plan, sample: Sampler, folder: Path, executor_config: ExecutorConfig, progress: bool
 ) -> Iterator[Arrays]:
-    """In the plan's order. Each episode's arrays are kept in the folder, so that none is driven twice."""
+    """Yield each episode's arrays in the plan's order. They are kept in the folder, so no episode runs twice."""
     folder.mkdir(parents=True, exist_ok=True)
     files = [folder / f"{episode}.npz" for episode in range(len(plan))]
     missing = [episode for episode, file in enumerate(files) if not file.exists()]

@@ -1,4 +1,4 @@
-"""Fits an error model to a stack's runs. A cell with few samples takes after the coarser cells that hold it."""
+"""Fits an error model to a stack's runs. A cell with few samples is shrunk towards the coarser cells that hold it."""
 
 import math
 from collections.abc import Sequence
@@ -20,7 +20,10 @@ _ERROR_CELLS = (CELLS[0], 2, *CELLS[1:])
 
 
 def _means(cells: Array, values: Array, shape: tuple[int, ...], default: Floats | float = 0.0) -> Floats:
-    """(cells,) the mean of the values that are not NaN, drawn towards that without the last axis, and so on up."""
+    """Return (cells,) the mean of the values that are not NaN.
+
+    Each mean is shrunk towards the mean without the last axis, and that one in turn, up to the first axis.
+    """
     known, size = ~np.isnan(values), math.prod(shape)
     sums, counts = (np.bincount(cells[known], each, size).reshape(shape) for each in (values[known], None))
     means = np.zeros(shape[0]) + default
@@ -31,7 +34,7 @@ def _means(cells: Array, values: Array, shape: tuple[int, ...], default: Floats 
 
 
 def _columns(episodes: Sequence[Samples], lag: int) -> dict[str, Floats]:
-    """Of every actor in range at every step, as it was `lag` steps before."""
+    """Return the columns of every actor in range at every step, as they were `lag` steps before."""
     rows = []
     for episode in episodes:
         padded = np.concatenate([np.full((lag, *episode.actors.shape[1:]), np.nan), episode.actors])
@@ -53,11 +56,11 @@ def _detection(now: dict[str, Floats], before: dict[str, Floats]) -> Floats:
     # Whether it can be seen at all matters more than what it is, so that comes first for the chance of a detection.
     kind, share, *rest = np.unravel_index(cells, CELLS)
     shape = (CELLS[1], CELLS[2], CELLS[0], *CELLS[3:])
-    by_sight = np.ravel_multi_index((share, rest[0], kind, *rest[1:]), shape)
+    by_visibility = np.ravel_multi_index((share, rest[0], kind, *rest[1:]), shape)
     columns = []
     for state in (at.UNSEEN, at.MISSED, at.FOUND):
-        usual = _means(share, found.astype(float), (CELLS[1],))
-        chance = _means(by_sight, np.where(history == state, found, np.nan), shape, usual)
+        overall = _means(share, found.astype(float), (CELLS[1],))
+        chance = _means(by_visibility, np.where(history == state, found, np.nan), shape, overall)
         columns.append(chance.reshape(shape).transpose(2, 0, 1, 3, 4).ravel())
     score = _means(cells, now["score"], CELLS, 0.6)
     columns += [
@@ -104,8 +107,8 @@ def _localization(now: dict[str, Floats], before: dict[str, Floats], earlier: di
     return np.moveaxis(table.reshape(len(Kind), 2, -1, table.shape[1]), 1, 2).reshape(-1, 2, table.shape[1])
 
 
-def _ghosts(episodes: Sequence[Samples]) -> Floats:
-    cell, is_new, score, stated, moved = np.concatenate([episode.ghosts for episode in episodes]).T
+def _false_positives(episodes: Sequence[Samples]) -> Floats:
+    cell, is_new, score, stated, moved = np.concatenate([episode.false_positives for episode in episodes]).T
     steps = np.bincount(
         [each.light for each in episodes], [len(each.actors) for each in episodes], FALSE_POSITIVE_CELLS[0]
     )[:, None]
@@ -114,7 +117,7 @@ def _ghosts(episodes: Sequence[Samples]) -> Floats:
     light, *place = np.unravel_index(cell.astype(int), FALSE_POSITIVE_CELLS)
     shape = (*FALSE_POSITIVE_CELLS[1:], FALSE_POSITIVE_CELLS[0])
     cells = np.ravel_multi_index((*place, light), shape)
-    # The difference of two places, each with two axes, has four times the variance of one axis.
+    # The difference of two positions, each with two axes, has four times the variance of one axis.
     survival, score, stated, variance = (
         _means(cells, values, shape).reshape(-1, FALSE_POSITIVE_CELLS[0]).T
         for values in (1.0 * ~np.isnan(moved), score, stated, moved**2 / 4)
@@ -123,7 +126,8 @@ def _ghosts(episodes: Sequence[Samples]) -> Floats:
 
 
 def fit_error_model(episodes: Sequence[Samples]) -> ErrorModel:
+    """Fit the tables of detection, localization and false positives to the episodes' samples."""
     now, before, earlier = (_columns(episodes, lag) for lag in range(3))
     if np.isnan(now["score"]).all():
         raise InputError("the stack detected nobody in these scenarios, so there is nothing to fit.")
-    return ErrorModel(_detection(now, before), _localization(now, before, earlier), _ghosts(episodes))
+    return ErrorModel(_detection(now, before), _localization(now, before, earlier), _false_positives(episodes))

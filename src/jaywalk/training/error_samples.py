@@ -1,4 +1,4 @@
-"""What a stack made of each actor, and its ghosts, step by step through one episode."""
+"""Samples a stack's detection and localization errors, and its false positives, at every step of one episode."""
 
 import math
 from typing import NamedTuple
@@ -30,15 +30,20 @@ ACTOR_COLUMNS = (
     "wider",
     "turned",
 )
-GHOST_COLUMNS = ("cell", "is_new", "score", "stated", "moved")
-_SAME_GHOST = 0.7
+FALSE_POSITIVE_COLUMNS = ("cell", "is_new", "score", "stated", "moved")
+_SAME_FALSE_POSITIVE = 0.7
 
 
 class Samples(NamedTuple):
+    """The errors of one episode."""
+
     actors: Floats
     """(S, N, 11) `ACTOR_COLUMNS`; NaN from the score on where the actor was missed."""
-    ghosts: Floats
-    """(G, 5) `GHOST_COLUMNS`. `cell` is that of its first step, and `moved` is NaN unless it goes on to the next."""
+    false_positives: Floats
+    """(G, 5) `FALSE_POSITIVE_COLUMNS`.
+
+    `cell` is that of its first step, and `moved` is NaN unless it goes on to the next.
+    """
     light: int
 
 
@@ -62,10 +67,10 @@ class _Collector:
     def __init__(self, loop: Loop) -> None:
         self._loop, self.light = loop, light_of(loop.instance.scenario.weather)
         self.actors: list[Floats] = []
-        self.ghosts: list[list[float]] = []
-        self._standing: list[tuple[int, Floats, list[float]]] = []
+        self.false_positives: list[list[float]] = []
+        self._previous: list[tuple[int, Floats, list[float]]] = []
 
-    def note(self) -> None:
+    def record(self) -> None:
         truth, stack_output = self._loop.sim_step.truth, self._loop.stack_output
         actor_states, visibility, located = truth.actor_states, truth.visibility, stack_output.located
         rows, others = np.full((len(actor_states), len(ACTOR_COLUMNS)), np.nan), []
@@ -80,45 +85,46 @@ class _Collector:
         rows[:, 0], rows[:, 1] = [cell_for(*seen, actor) for actor in range(len(actor_states))], visibility.share
         for row in np.argsort(-located.score, kind="stable").tolist():
             actor = int(stack_output.actor_ids[located.key[row]])  # type: ignore[index]
-            # A sliver of a car that passes for a person acts as a ghost does, and so does a second box on one actor.
-            sliver = (
-                actor != NO_ACTOR and {located.category[row], CATEGORY_OF_KIND[actor_states.kind[actor]]} in _UNLIKE
+            # A part of a car that is taken for a person counts as a false positive, as does a second box on one actor.
+            fragment = (
+                actor != NO_ACTOR and {located.category[row], CATEGORY_OF_KIND[actor_states.kind[actor]]} in _MISMATCHED
             )
-            if actor == NO_ACTOR or sliver or not np.isnan(rows[actor, 2]):
+            if actor == NO_ACTOR or fragment or not np.isnan(rows[actor, 2]):
                 others.append(row)
             else:
                 rows[actor, 2:] = _errors(located, row, truth, actor)
         self.actors.append(rows)
-        self._note_ghosts(located.select(np.array(others, int)), truth)
+        self._record_false_positives(located.select(np.array(others, int)), truth)
 
-    def _note_ghosts(self, found: Detections, truth: GroundTruth) -> None:
+    def _record_false_positives(self, found: Detections, truth: GroundTruth) -> None:
         assert found.position is not None and found.covariance is not None
-        earlier, self._standing = self._standing, []
-        for category, score, place, covariance in zip(
+        earlier, self._previous = self._previous, []
+        for category, score, position, covariance in zip(
             found.category, found.score, found.position, found.covariance, strict=True
         ):
-            s, d = self._loop.setup.route.line.project(*place)
+            s, d = self._loop.setup.route.line.project(*position)
             row, column = bin_of(AHEAD, s - truth.ego.station) - 1, bin_of(BESIDE, abs(d)) - 1
             if not (0 <= row < FALSE_POSITIVE_CELLS[2] and column < FALSE_POSITIVE_CELLS[3]):
                 continue
             cell = np.ravel_multi_index((self.light, category, row, column), FALSE_POSITIVE_CELLS)
             sample = [float(cell), 1.0, score, math.sqrt(np.trace(covariance) / 2), math.nan]
-            near = [(math.dist(place, old), n) for n, (sort, old, _) in enumerate(earlier) if sort == category]
-            if near and min(near)[0] < _SAME_GHOST:
+            near = [(math.dist(position, old), n) for n, (kind, old, _) in enumerate(earlier) if kind == category]
+            if near and min(near)[0] < _SAME_FALSE_POSITIVE:
                 last = earlier.pop(min(near)[1])[2]
                 sample[:2], last[-1] = (last[0], 0.0), min(near)[0]
-            self.ghosts.append(sample)
-            self._standing.append((category, place, sample))
+            self.false_positives.append(sample)
+            self._previous.append((category, position, sample))
 
 
-_UNLIKE = ({Category.PEDESTRIAN, Category.CAR}, {Category.PEDESTRIAN, Category.HEAVY})
+_MISMATCHED = ({Category.PEDESTRIAN, Category.CAR}, {Category.PEDESTRIAN, Category.HEAVY})
 
 
 def sample_errors(spec: EpisodeSpec, simulator: Simulator) -> Samples:
-    sim_steps = iterate_steps(spec, simulator)
-    collector = _Collector(loop := next(sim_steps))
+    """Run an episode, and return its errors."""
+    steps = iterate_steps(spec, simulator)
+    collector = _Collector(loop := next(steps))
     while loop.outcome is None:
-        collector.note()
-        next(sim_steps)
+        collector.record()
+        next(steps)
     actors = np.reshape(collector.actors, (len(collector.actors), len(loop.instance.actors), len(ACTOR_COLUMNS)))
-    return Samples(actors, np.reshape(collector.ghosts, (-1, len(GHOST_COLUMNS))), collector.light)
+    return Samples(actors, np.reshape(collector.false_positives, (-1, len(FALSE_POSITIVE_COLUMNS))), collector.light)

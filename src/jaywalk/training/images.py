@@ -37,7 +37,7 @@ class ImageSet:
         self._labels = np.split(labels[:, 1:], np.searchsorted(labels[:, 0], np.arange(1, count)))
 
     def crop(self, rng: np.random.Generator, height: int, width: int) -> tuple[Bytes, Floats]:
-        """A scaled, mirrored and relit window, mostly round an actor, with (K, 5) category and box in its pixels."""
+        """Return a scaled, mirrored and relit crop, mostly round an actor, and its (K, 5) categories and boxes."""
         index = rng.integers(len(self.images))
         image, labels = self.images[index], self._labels[index]
         zoom = np.exp(rng.uniform(-0.25, 0.35)) if rng.random() < 0.4 else 1.0

@@ -21,7 +21,7 @@ from jaywalk.perception.lidar.pillars import BACKGROUND, OFFSET, OUTPUTS, SIZE, 
 from jaywalk.results.folders import replace_file
 from jaywalk.sim.backends import open_simulator, world_of
 from jaywalk.sim.simulator import NO_ACTOR, SimStep, Simulator
-from jaywalk.training.fitting import Schedule, best_device, fit, rendered
+from jaywalk.training.fitting import Schedule, best_device, fit, render_once
 from jaywalk.training.street_scenes import street_frames
 from jaywalk.training.work_dir import work_dir
 
@@ -33,18 +33,18 @@ _BATCH = 512
 
 
 def _examples(sim_step: SimStep, draws: np.random.Generator) -> tuple[Array, ...]:
-    """Some pillars' features, their categories, and (K, 7) their offsets, log sizes and turns."""
+    """Return a sample of pillars' features, their categories, and (K, 7) their offsets, log sizes and headings."""
     pillars, truth = find_pillars(sim_step.frame.points), sim_step.truth
     actor_ids = truth.point_actor_ids()[pillars.indices]
-    # The owner of one point drawn at random is most often the pillar's main owner.
+    # A point drawn at random most often lies on the actor that has most of the pillar's points.
     actor = actor_ids[draws.integers(pillars.starts[:-1], pillars.starts[1:])]
     category = np.append(CATEGORY_OF_KIND[truth.actor_states.kind], BACKGROUND)[actor]
     rows = np.flatnonzero(draws.random(len(actor)) < _KEPT[category])
     targets, on_actor = np.zeros((len(rows), 7), np.float32), actor[rows] != NO_ACTOR
-    actor_states, places = truth.actor_states.select(actor[rows][on_actor]), pillars.places[rows][on_actor]
-    visibility = np.arctan2(places[:, 1], places[:, 0])
-    offset = (to_ego(actor_states.position[:, :2], truth.ego) - places) @ (1, 1j) * np.exp(-1j * visibility)
-    twice = 2 * (actor_states.heading - truth.ego.heading - visibility)
+    actor_states, positions = truth.actor_states.select(actor[rows][on_actor]), pillars.positions[rows][on_actor]
+    bearing = np.arctan2(positions[:, 1], positions[:, 0])
+    offset = (to_ego(actor_states.position[:, :2], truth.ego) - positions) @ (1, 1j) * np.exp(-1j * bearing)
+    twice = 2 * (actor_states.heading - truth.ego.heading - bearing)
     sizes = np.log(actor_states.size / CATEGORY_SIZE[CATEGORY_OF_KIND[actor_states.kind]])
     targets[on_actor] = np.column_stack([offset.real, offset.imag, sizes, np.cos(twice), np.sin(twice)])
     return pillars.features[rows], category[rows], targets
@@ -61,7 +61,7 @@ def _loss(outputs: torch.Tensor, category: torch.Tensor, targets: torch.Tensor) 
     classes = functional.cross_entropy(outputs[:, :OFFSET] + odds, category)
     spread = outputs[:, SPREAD:SIZE].clamp(min=-3.5)
     laplace = (outputs[:, OFFSET:SPREAD] - targets[:, :2]).abs() / spread.exp() + spread
-    # Plain likelihood would give up on the vehicles, whose votes are the least sure.
+    # Plain likelihood would give up on the vehicles, whose votes are the least certain.
     centres = (laplace * (spread.detach() / 2).exp()).sum(dim=1)
     sizes = (outputs[:, SIZE:TURN] - targets[:, 2:5]).abs().sum(dim=1)
     turns = (outputs[:, TURN:] - targets[:, 5:]).abs().sum(dim=1) * torch.where(category == Category.PEDESTRIAN, 0.1, 1)
@@ -69,20 +69,21 @@ def _loss(outputs: torch.Tensor, category: torch.Tensor, targets: torch.Tensor) 
 
 
 def train_pillars(out: Path, streets: int, steps: int, sim: str, progress: Progress) -> Path:
+    """Train the detector in `out`, and return its weights file. The same call resumes after an interruption."""
     with work_dir(out, f"lidar {world_of(sim)} {streets}") as work:
         with closing(open_simulator(sim)) as simulator:
-            features, categories, targets = rendered(
+            features, categories, targets = render_once(
                 work / "pillars.npz", streets, partial(_street, simulator), progress
             )
         torch.manual_seed(0)
         linears, device, mirror = [torch.nn.Linear(*each) for each in pairwise(WIDTHS)], best_device(), mirrored_order()
         model = torch.nn.Sequential(*(part for linear in linears for part in (linear, torch.nn.ReLU())))[:-1].to(device)
 
-        def loss_of(draws: np.random.Generator) -> torch.Tensor:
+        def loss_of(draws: np.random.Generator, _step: int) -> torch.Tensor:
             rows = draws.integers(len(features), size=_BATCH)
-            seen, wanted = features[rows], targets[rows]
-            seen[::2], wanted[::2] = seen[::2, mirror], wanted[::2] * (1, -1, 1, 1, 1, 1, -1)
-            inputs, category, boxes = (torch.as_tensor(a, device=device) for a in (seen, categories[rows], wanted))
+            seen, labels = features[rows], targets[rows]
+            seen[::2], labels[::2] = seen[::2, mirror], labels[::2] * (1, -1, 1, 1, 1, 1, -1)
+            inputs, category, boxes = (torch.as_tensor(a, device=device) for a in (seen, categories[rows], labels))
             return _loss(model(inputs * float(FEATURE_SCALE)), category, boxes)
 
         fit(model, loss_of, Schedule(steps, 3e-3), work / f"checkpoint-{steps}.pt", progress)

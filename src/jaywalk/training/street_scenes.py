@@ -30,6 +30,7 @@ _EGO_KPH, _STEPS_BETWEEN_FRAMES = 25.0, 7
 
 
 def random_weather(rng: np.random.Generator) -> Weather:
+    """Draw a street's light, rain and fog."""
     wet = rng.random()
     return Weather.model_validate(
         {
@@ -43,7 +44,7 @@ def random_weather(rng: np.random.Generator) -> Weather:
 
 def _road(rng: np.random.Generator, split: Split) -> RoadSpec:
     kind = rng.choice(["straight", "curve", "junction"], p=[0.45, 0.3, 0.25])
-    spec: dict[str, Any] = {
+    fields: dict[str, Any] = {
         "kind": kind,
         "length": 260,
         "lanes": rng.choice([1, 1, 2]),
@@ -54,12 +55,12 @@ def _road(rng: np.random.Generator, split: Split) -> RoadSpec:
         "scenery": "town" if rng.random() < 0.87 else "open",
     }
     if kind != "junction":
-        spec |= {"parking": rng.choice(["none", "right", "both"]), "crossings": [125] * (rng.random() < 0.3)}
-    return RoadSpec.model_validate(spec)
+        fields |= {"parking": rng.choice(["none", "right", "both"]), "crossings": [125] * (rng.random() < 0.3)}
+    return RoadSpec.model_validate(fields)
 
 
 def _actors(rng: np.random.Generator, road: RoadSpec, split: Split) -> dict[str, dict[str, Any]]:
-    """People all over the street, and vehicles at any angle on the carriageway."""
+    """Place people all over the street, and vehicles at any angle on the carriageway."""
     right = -road.lane_width / 2 - PARKING_WIDTH * (road.parking != "none")
     left = 2 * road.half_width - road.lane_width / 2 + PARKING_WIDTH * (road.parking == "both")
     counts: dict[Kind, Any] = {
@@ -99,8 +100,8 @@ def _actors(rng: np.random.Generator, road: RoadSpec, split: Split) -> dict[str,
     return actors
 
 
-def _with_company(actors: dict[str, dict[str, Any]], rng: np.random.Generator) -> dict[str, dict[str, Any]]:
-    """Four in ten people get somebody close beside them."""
+def _with_companions(actors: dict[str, dict[str, Any]], rng: np.random.Generator) -> dict[str, dict[str, Any]]:
+    """Give four in ten people a second person close beside them."""
     joined = dict(actors)
     for name, actor in actors.items():
         if actor["kind"] in ("adult", "child") and rng.random() < 0.4:
@@ -114,7 +115,7 @@ def _with_company(actors: dict[str, dict[str, Any]], rng: np.random.Generator) -
 def street_drive(
     simulator: Simulator, rig: Rig, split: Split, index: int, weather: Weather | None = None, groups: bool = False
 ) -> Iterator[SimStep]:
-    """Every moment of a straight drive down the split's street number `index`; none if a town has no such street."""
+    """Yield every step of a straight drive down the split's street `index`; none if a town has no such street."""
     seed = stream(index, f"{split} street")
     rng = generator(seed, "street")
     road = _road(rng, split)
@@ -124,7 +125,7 @@ def street_drive(
             "road": road,
             "weather": weather,
             "ego": {"kph": _EGO_KPH, "start": start, "distance": 30},
-            "actors": _with_company(actors, generator(seed, "company")) if groups else actors,
+            "actors": _with_companions(actors, generator(seed, "company")) if groups else actors,
             "background": {"parked": rng.uniform(0, 0.9), "traffic": rng.integers(5)},
         }
     )
@@ -146,7 +147,7 @@ def street_frames(
     frames: int = 3,
     groups: bool = False,
 ) -> Iterator[tuple[SimStep, Weather]]:
-    """A few of a drive's moments, in which the ego touches nobody."""
+    """Yield a few of a drive's steps with its weather, leaving out those in which the ego touches an actor."""
     drive = street_drive(simulator, rig, split, index, weather, groups)
     for sim_step in islice(drive, 0, (frames - 1) * _STEPS_BETWEEN_FRAMES + 1, _STEPS_BETWEEN_FRAMES):
         if sim_step.truth.gaps.min(initial=np.inf) > 0:
@@ -154,6 +155,7 @@ def street_frames(
 
 
 def context_of(simulator: Simulator, rig: Rig, sim_step: SimStep) -> Context:
+    """Return what a stage would be given at one step of a drive."""
     instance, truth = simulator.instance, sim_step.truth
     setup = Setup(rig, instance.scenario.ego.vehicle, instance.road, instance.route)
     return Context(truth.time, truth.ego, sim_step.frame, setup)

@@ -16,7 +16,7 @@ from jaywalk.scenarios.suites import gather
 from jaywalk.sim.simulator import Simulator
 from jaywalk.stack.components import MODELLED, ComponentSpec
 from jaywalk.stack.config import Stack
-from jaywalk.training.driving import Arrays, driven
+from jaywalk.training.driving import Arrays, sample_episodes
 from jaywalk.training.error_model import fit_error_model
 from jaywalk.training.error_samples import Samples, sample_errors
 from jaywalk.training.work_dir import work_dir
@@ -25,19 +25,23 @@ SCENARIOS = ("urban/train", "nuisance", "busy-street")
 LIGHTS = ("day", "dusk", "night")
 MODEL, STACK = "error-model.npz", "stack.yaml"
 _REPLACED = ("detection", "localization")
+_STORED_KEYS = ("actors", "ghosts", "light")
+"""The names of the fields of `Samples` in the files of an unfinished training folder."""
 
 
 def _sampled(spec: EpisodeSpec, simulator: Simulator) -> Arrays:
-    return {name: np.asarray(part) for name, part in sample_errors(spec, simulator)._asdict().items()}
+    return dict(zip(_STORED_KEYS, map(np.asarray, sample_errors(spec, simulator)), strict=True))
 
 
 def collect(plan: Plan, folder: Path, executor_config: ExecutorConfig, progress: bool) -> Iterator[Samples]:
-    for stored in driven(plan, _sampled, folder, executor_config, progress):
-        yield Samples(stored["actors"], stored["ghosts"], int(stored["light"]))
+    """Yield the samples of each of the plan's episodes, which are cached in the folder."""
+    for stored in sample_episodes(plan, _sampled, folder, executor_config, progress):
+        actors, false_positives, light = (stored[key] for key in _STORED_KEYS)
+        yield Samples(actors, false_positives, int(light))
 
 
 def train_error_model(plan: Plan, out: Path, executor_config: ExecutorConfig, progress: bool) -> Path:
-    """Returns a stack file: the plan's stack, with the model in place of its detection and localization."""
+    """Fit an error model in `out`, and return a stack file that uses it for detection and localization."""
     plan.check()
     executor_config.check(plan.addresses)
     with work_dir(out, plan_hash(plan.describe())) as work:
@@ -53,7 +57,7 @@ def train_error_model(plan: Plan, out: Path, executor_config: ExecutorConfig, pr
 def sampling_plan(
     targets: Sequence[Source], settings: Mapping[str, Any], seeds: range, stack: Stack, agent: ComponentSpec, sim: str
 ) -> Plan:
-    """Scenarios that have a `light` are driven in each one, unless it is set."""
+    """Plan the episodes to sample. A scenario with a `light` parameter runs in every light, unless that is set."""
     targets = targets or SCENARIOS
     if any("light" in suite_item.logical.parameters for suite_item in gather(targets, settings).items):
         settings = {"light": LIGHTS, **settings}

@@ -11,7 +11,7 @@ from jaywalk.results.folders import safe_name
 
 @contextmanager
 def work_dir(out: Path, name: str) -> Iterator[Path]:
-    """A hidden folder in `out` for what is half done. It stays after an interruption, so that the same call resumes."""
+    """Give a hidden folder in `out` for unfinished work. It stays after an interruption, so the same call resumes."""
     work = out / f".training-{safe_name(name)}"
     if any(not entry.name.startswith(".training-") for entry in out.glob("*")):
         raise InputError(f"{out} already holds other files, and nothing is overwritten. Choose another --out.")

@@ -18,13 +18,13 @@ from jaywalk.core.world.rig import Camera, Rig
 from jaywalk.experiments.studies.plan import plan_hash
 from jaywalk.loop.matching import match_detections
 from jaywalk.perception.camera.monocular import ground_range
-from jaywalk.perception.distance.cdr import BINS, SMOOTHING, CdrNetwork, crops_of, cues_of
+from jaywalk.perception.distance.cdr import BINS, SMOOTHING, CdrNetwork, box_features, crops_of
 from jaywalk.results.folders import replace_file
 from jaywalk.sim.backends import open_simulator, world_of
 from jaywalk.sim.simulator import NO_ACTOR, SimStep, Simulator
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.validation import CheckedStage
-from jaywalk.training.fitting import Schedule, best_device, fit, rendered
+from jaywalk.training.fitting import Schedule, best_device, fit, render_once
 from jaywalk.training.street_scenes import context_of, street_frames
 from jaywalk.training.work_dir import work_dir
 
@@ -39,15 +39,15 @@ def _camera(draws: np.random.Generator) -> Camera:
 
 
 def _examples(sim_step: SimStep, camera: Camera, boxes: Floats, category: Ints, actors: Ints) -> tuple[Array, ...]:
-    """Crops, cues, and (N, 2) the bins' value and the sideways offset that would be right."""
+    """Return crops, box features, and (N, 2) targets: the true value on the bins' scale, and the sideways offset."""
     by_ground, truth = ground_range(boxes, category, camera), sim_step.truth
     offsets = (to_ego(truth.actor_states.position[actors, :2], truth.ego) - camera.position[:2]) @ (1, 1j)
     ratio = offsets / (by_ground.rays @ (1, 1j) * by_ground.range)
-    wanted = np.column_stack([np.log(np.abs(ratio)).clip(BINS[0], BINS[-1]), np.angle(ratio) * np.abs(offsets)])
+    targets = np.column_stack([np.log(np.abs(ratio)).clip(BINS[0], BINS[-1]), np.angle(ratio) * np.abs(offsets)])
     return (
         crops_of(sim_step.frame.image(), boxes),
-        cues_of(boxes, category, camera, by_ground),
-        wanted.astype(np.float32),
+        box_features(boxes, category, camera, by_ground),
+        targets.astype(np.float32),
     )
 
 
@@ -70,29 +70,31 @@ def _street(simulator: Simulator, detector: CheckedStage, street: int) -> list[t
     return parts
 
 
-def _loss(log_chances: torch.Tensor, aside: torch.Tensor, wanted: torch.Tensor, bins: torch.Tensor) -> torch.Tensor:
-    bell = (-0.5 * ((bins - wanted[:, :1]) / SMOOTHING) ** 2).softmax(dim=1)
-    log_scale = (aside[:, 1] / 0.3 - 2).clamp(min=-4)
-    laplace = (aside[:, 0] - wanted[:, 1]).abs() / log_scale.exp() + log_scale
-    return torch.nn.functional.kl_div(log_chances, bell, reduction="batchmean") + 0.5 * laplace.mean()
+def _loss(
+    log_probabilities: torch.Tensor, lateral: torch.Tensor, targets: torch.Tensor, bins: torch.Tensor
+) -> torch.Tensor:
+    gaussian = (-0.5 * ((bins - targets[:, :1]) / SMOOTHING) ** 2).softmax(dim=1)
+    log_scale = (lateral[:, 1] / 0.3 - 2).clamp(min=-4)
+    laplace = (lateral[:, 0] - targets[:, 1]).abs() / log_scale.exp() + log_scale
+    return torch.nn.functional.kl_div(log_probabilities, gaussian, reduction="batchmean") + 0.5 * laplace.mean()
 
 
 def train_cdr(out: Path, streets: int, steps: int, detector: ComponentSpec, sim: str, progress: Progress) -> Path:
-    """Each of the two phases takes half of the steps."""
+    """Train CDR in `out`, and return its weights file. Each of the two phases takes half of the steps."""
     with work_dir(out, f"distance {world_of(sim)} {streets} {plan_hash(detector.describe())[:8]}") as work:
         with closing(open_simulator(sim)) as simulator:
             render = partial(_street, simulator, CheckedStage(detector))
-            crops, cues, wanted, detected = rendered(work / "crops.npz", streets, render, progress)
+            crops, features, targets, detected = render_once(work / "crops.npz", streets, render, progress)
         if not detected.any():
             raise InputError(f"{detector.label} found no image boxes to learn from.")
         torch.manual_seed(0)
         model = CdrNetwork().to(device := best_device())
 
-        def loss_of(pool: Ints, draws: np.random.Generator) -> torch.Tensor:
+        def loss_of(pool: Ints, draws: np.random.Generator, _step: int) -> torch.Tensor:
             rows = draws.choice(pool, _BATCH)
-            seen, told, right = crops[rows], cues[rows], wanted[rows]
-            seen[::2], told[::2, :2], right[::2, 1] = seen[::2, :, ::-1], -told[::2, :2], -right[::2, 1]
-            pixels, *rest = (torch.as_tensor(each, device=device).float() for each in (seen, told, right))
+            seen, inputs, labels = crops[rows], features[rows], targets[rows]
+            seen[::2], inputs[::2, :2], labels[::2, 1] = seen[::2, :, ::-1], -inputs[::2, :2], -labels[::2, 1]
+            pixels, *rest = (torch.as_tensor(each, device=device).float() for each in (seen, inputs, labels))
             return _loss(*model(pixels * draws.uniform(0.8, 1.2), rest[0]), rest[1], model.bins)  # type: ignore[call-arg]
 
         made = {}

@@ -20,7 +20,7 @@ from jaywalk.perception.distance.depth import DepthNetwork
 from jaywalk.results.folders import replace_file
 from jaywalk.sim.backends import open_simulator, world_of
 from jaywalk.sim.simulator import Simulator
-from jaywalk.training.fitting import Schedule, best_device, fit, rendered
+from jaywalk.training.fitting import Schedule, best_device, fit, render_once
 from jaywalk.training.street_scenes import street_drive
 from jaywalk.training.work_dir import work_dir
 
@@ -31,23 +31,26 @@ _STRUCTURE, _SMOOTHNESS = 0.85, 2e-4
 
 
 def _street(simulator: Simulator, street: int) -> list[tuple[Array, ...]]:
-    """A frame, its stereo partner and the frames before and after; and where those three were, in its camera's axes."""
+    """Return frames, each with its stereo partner and the frames before and after, and those three's camera offsets."""
     sim_steps = list(islice(street_drive(simulator, _RIG, "train", street), _APART * (_SAMPLES - 1) + 3))
     parts = list[tuple[Array, ...]]()
     for before, now, after in zip(*(sim_steps[start::_APART] for start in range(3)), strict=False):
         if now.truth.gaps.min(initial=np.inf) > 0:
             images = now.frame.image(), now.frame.image(1), before.frame.image(), after.frame.image()
             back, on = (math.dist(each.truth.ego[:2], now.truth.ego[:2]) for each in (before, after))
-            places = np.array([[(_BASELINE, 0, 0), (0, 0, -back), (0, 0, on)]], np.float32)
-            parts.append((np.array([[shrunk(image, _RIG.cameras[0]) for image in images]]), places))
+            offsets = np.array([[(_BASELINE, 0, 0), (0, 0, -back), (0, 0, on)]], np.float32)
+            parts.append((np.array([[shrunk(image, _RIG.cameras[0]) for image in images]]), offsets))
     return parts
 
 
-def warped(sources: Tensor, depth: Tensor, places: Tensor, focal: float) -> Tensor:
-    """(B, S, C, h, w) images from (B, S, 3) places right, down and ahead, as seen from (B, 1, h, w) depths' camera."""
+def warped(sources: Tensor, depth: Tensor, offsets: Tensor, focal: float) -> Tensor:
+    """Warp (B, S, C, h, w) source images into the camera that has the (B, 1, h, w) depths.
+
+    `offsets` is (B, S, 3): how far right, down and ahead of that camera each source was taken, m.
+    """
     height, width = depth.shape[2:]
     across, down = (torch.arange(side, device=depth.device) + 0.5 - side / 2 for side in (width, height))
-    right, below, ahead = places[..., None, None].unbind(dim=2)
+    right, below, ahead = offsets[..., None, None].unbind(dim=2)
     away = (depth - ahead).clamp(min=0.1)
     u, v = (across * depth - focal * right) / away, (down[:, None] * depth - focal * below) / away
     grid = torch.stack([u * (2 / width), v * (2 / height)], dim=4).flatten(0, 1)
@@ -57,13 +60,13 @@ def warped(sources: Tensor, depth: Tensor, places: Tensor, focal: float) -> Tens
 
 
 def _blurred(images: Tensor) -> Tensor:
-    """The mean of each 3 x 3 window. Sums of slices are several times quicker than pooling."""
+    """Return the mean of each 3 x 3 window. Sums of slices are several times quicker than pooling."""
     rows = images[..., :-2, :] + images[..., 1:-1, :] + images[..., 2:, :]
     return (rows[..., :-2] + rows[..., 1:-1] + rows[..., 2:]) / 9
 
 
-def unlikeness(images: Tensor, target: Tensor) -> Tensor:
-    """(B, S, h - 2, w - 2) from the colours' difference, and the structural similarity of their brightness."""
+def photometric_error(images: Tensor, target: Tensor) -> Tensor:
+    """Return (B, S, h - 2, w - 2) errors, from the colours' difference and the SSIM of their brightness."""
     first, second = images.mean(dim=2), target.mean(dim=2)
     mean, other = _blurred(first), _blurred(second)
     product, squares = mean * other, mean * mean + other * other
@@ -72,40 +75,44 @@ def unlikeness(images: Tensor, target: Tensor) -> Tensor:
     return _STRUCTURE * (1 - similar) / 2 + (1 - _STRUCTURE) * (images - target).abs().mean(dim=2)[..., 1:-1, 1:-1]
 
 
-def _roughness(depth: Tensor, image: Tensor) -> Tensor:
-    """Of the inverse depth, which may change where the image does."""
-    nearness = 1 / depth
-    nearness = nearness / nearness.mean(dim=(2, 3), keepdim=True)
+def _smoothness_loss(depth: Tensor, image: Tensor) -> Tensor:
+    """Penalise changes of inverse depth, except at the image's edges."""
+    disparity = 1 / depth
+    disparity = disparity / disparity.mean(dim=(2, 3), keepdim=True)
     edges = ((-10 * image.diff(dim=axis).abs().mean(dim=1, keepdim=True)).exp() for axis in (2, 3))
-    return torch.stack([(nearness.diff(dim=axis).abs() * edge).mean() for axis, edge in enumerate(edges, 2)]).sum()
+    return torch.stack([(disparity.diff(dim=axis).abs() * edge).mean() for axis, edge in enumerate(edges, 2)]).sum()
 
 
-def photometric_loss(depths: list[Tensor], views: Tensor, places: Tensor) -> Tensor:
-    """`views` are (B, 4, 3, h, w) from 0 to 1. Each scale is judged at its own size, but the finest at the full one."""
+def photometric_loss(depths: list[Tensor], views: Tensor, offsets: Tensor) -> Tensor:
+    """Return the loss for (B, 4, 3, h, w) views from 0 to 1.
+
+    Each scale is judged at its own size, but the finest at the full size.
+    """
     losses = []
     for depth in depths:
         factor = 1 if depth is depths[-1] else views.shape[4] // depth.shape[3]
         images = functional.avg_pool3d(views, (1, factor, factor)) if factor > 1 else views
         target, sources = images[:, :1], images[:, 1:]
         full = functional.interpolate(depth, images.shape[3:], mode="bilinear")
-        moved = unlikeness(warped(sources, full, places, SMALL_FOCAL / factor), target)
+        moved = photometric_error(warped(sources, full, offsets, SMALL_FOCAL / factor), target)
         # A pixel needs to be seen in one view only. One that looks alike unwarped tells nothing, and is masked.
         stereo, temporal = moved[:, 0], moved[:, 1:].amin(dim=1)
-        least = torch.minimum(torch.minimum(stereo, temporal), unlikeness(sources, target).amin(dim=1))
-        losses.append((least.mean() + stereo.mean()) / 2 + _SMOOTHNESS * _roughness(full, target[:, 0]))
+        least = torch.minimum(torch.minimum(stereo, temporal), photometric_error(sources, target).amin(dim=1))
+        losses.append((least.mean() + stereo.mean()) / 2 + _SMOOTHNESS * _smoothness_loss(full, target[:, 0]))
     return torch.stack(losses).mean()
 
 
 def train_depth(out: Path, streets: int, steps: int, sim: str, progress: Progress) -> Path:
+    """Train the network in `out`, and return its weights file. The same call resumes after an interruption."""
     with work_dir(out, f"depth {world_of(sim)} {streets}") as work:
         with closing(open_simulator(sim)) as simulator:
-            views, places = rendered(work / "views.npz", streets, partial(_street, simulator), progress)
+            views, offsets = render_once(work / "views.npz", streets, partial(_street, simulator), progress)
         torch.manual_seed(0)
         model = DepthNetwork().to(device := best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-        def loss_of(draws: np.random.Generator) -> Tensor:
+        def loss_of(draws: np.random.Generator, _step: int) -> Tensor:
             rows = draws.integers(len(views), size=_BATCH)
-            seen, moved = views[rows], places[rows]
+            seen, moved = views[rows], offsets[rows]
             seen[::2], moved[::2, :, 0] = seen[::2, :, :, ::-1], -moved[::2, :, 0]
             images = torch.as_tensor(seen, device=device)
             tint = torch.as_tensor(draws.uniform(0.8, 1.2, (_BATCH, 1, 1, 3)), dtype=torch.float32, device=device)

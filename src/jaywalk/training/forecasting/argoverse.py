@@ -52,7 +52,7 @@ def _lanes(archive: dict[str, Any]) -> LaneMap:
 
 
 def _examples(table: pl.DataFrame, lanes: LaneMap, design: Design) -> Examples:
-    """At the benchmark's moment, for the tracks that it scores."""
+    """Return the examples at the benchmark's present time, with the tracks that it scores as targets."""
     now = table.filter(pl.col("timestep") == _NOW).sort("track_id")
     table = table.join(now.select("track_id").with_row_index("row"), on="track_id")
 
@@ -75,7 +75,7 @@ def _examples(table: pl.DataFrame, lanes: LaneMap, design: Design) -> Examples:
         heading=now["heading"].to_numpy(),
         size=CATEGORY_SIZE[category, :2],
         accel=np.nan_to_num(velocity[:, _NOW] - velocity[:, _NOW - 3]) * _RATE / 3,
-        doubt=np.full((len(now), 2), 0.1),
+        uncertainty=np.full((len(now), 2), 0.1),
         guess=position[:, _NOW, None] + velocity[:, _NOW, None] * SPAN.ahead,
     )
     targets = now["object_category"].to_numpy() >= _SCORED
@@ -83,10 +83,12 @@ def _examples(table: pl.DataFrame, lanes: LaneMap, design: Design) -> Examples:
 
 
 def scenario_files(folder: Path) -> list[Path]:
+    """Return every scenario's Parquet file below a folder, sorted."""
     return sorted(folder.rglob("scenario_*.parquet"))
 
 
 def read_scenario(path: Path, design: Design) -> Examples:
+    """Read one scenario and the map beside it, or raise `InputError`."""
     archive = path.with_name(path.stem.replace("scenario_", "log_map_archive_", 1) + ".json")
     try:
         examples = _examples(pl.read_parquet(path, glob=False), _lanes(json.loads(archive.read_bytes())), design)
@@ -99,7 +101,10 @@ def read_scenario(path: Path, design: Design) -> Examples:
 
 
 def argoverse_data(folder: Path, design: Design, progress: Progress) -> Data:
-    """Those in a folder called `val` are for validation, or else every tenth. Those in `test` have no future."""
+    """Read a folder of scenarios. Those in `val`, or else every tenth, are for validation.
+
+    Those in `test` have no future, and are skipped.
+    """
     files = [path for path in scenario_files(folder) if "test" not in path.relative_to(folder).parts]
     held = {path for path in files if "val" in path.relative_to(folder).parts} or set(files[1::_VALIDATION_EVERY])
     parts: tuple[list[Examples], list[Examples]] = [], []

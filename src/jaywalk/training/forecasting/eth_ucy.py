@@ -41,7 +41,7 @@ _TRAINING_SHARE = 0.8
 
 
 def read_walks(path: Path) -> Floats:
-    """(N, 4) frame, person, x and y, sorted by the first two."""
+    """Return (N, 4) frame, person, x and y, sorted by the first two, or raise `InputError`."""
     table = read_table(path, (4,), "trajectories")
     if not len(table):
         raise InputError(f"{path} has no rows.")
@@ -57,16 +57,19 @@ def read_walks(path: Path) -> Floats:
 
 
 def _windows(walks: Floats) -> Complexes:
-    """(N, 20) where each row's person is from 7 steps before it to 12 after; NaN where absent."""
+    """Return (N, 20) where each row's person is from 7 steps before it to 12 after; NaN where absent."""
     _, person = np.unique(walks[:, 1], return_inverse=True)
     keys = walks[:, 0].astype(np.int64) * len(walks) + person
-    wanted = keys[:, None] + np.arange(1 - _SEEN, _AHEAD + 1) * _FRAMES * len(walks)
-    rows = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[rows] == wanted, (walks[:, 2] + 1j * walks[:, 3])[rows], np.nan)
+    window_keys = keys[:, None] + np.arange(1 - _SEEN, _AHEAD + 1) * _FRAMES * len(walks)
+    rows = np.minimum(np.searchsorted(keys, window_keys), len(keys) - 1)
+    return np.where(keys[rows] == window_keys, (walks[:, 2] + 1j * walks[:, 3])[rows], np.nan)
 
 
 def examples_of(walks: Floats, design: Design, least_people: int) -> Examples:
-    """Everyone in view is a neighbour. Targets are there for a whole window, in which `least_people` are."""
+    """Return a file's examples. Everyone in view is a neighbour.
+
+    A target is present for a whole window, in which at least `least_people` are present throughout.
+    """
     windows, count = _windows(walks), len(walks)
     past, whole = windows[:, _SEEN - 1 :: -1], np.isfinite(windows).all(axis=1)
     scene = np.unique(walks[:, 0], return_inverse=True)[1]
@@ -81,7 +84,7 @@ def examples_of(walks: Floats, design: Design, least_people: int) -> Examples:
         heading=np.angle(velocity.sum(axis=1)),
         size=np.tile(CATEGORY_SIZE[Category.PEDESTRIAN, :2], (count, 1)),
         accel=(velocity[:, 0] - velocity[:, 1]) / _SECONDS,
-        doubt=np.full((count, 2), 0.1),
+        uncertainty=np.full((count, 2), 0.1),
         guess=past[:, :1] + velocity[:, :1] * SPAN.ahead,
     )
     targets = whole & (np.bincount(scene, whole)[scene] >= least_people)
@@ -89,14 +92,17 @@ def examples_of(walks: Floats, design: Design, least_people: int) -> Examples:
 
 
 def _for_training(walks: Floats, design: Design) -> Examples:
-    """Forwards and backwards in time. A crowded file counts by the root of its size, or it would be all there is."""
+    """Return examples forwards and backwards in time.
+
+    A file is weighted by the square root of its size, so that a crowded one does not drown the others.
+    """
     backwards = np.unique(walks * (-1, 1, 1, 1), axis=0)
     both = Examples.joined([examples_of(each, design, 1) for each in (walks, backwards)])
     return replace(both, weight=both.weight / np.sqrt(both.weight.sum() + 1))
 
 
 def eth_ucy_data(folder: Path, leave_out: str | None, design: Design) -> Data:
-    """A file that is not one of the benchmark's gives its last fifth to validation."""
+    """Read and split the files. One that is not in the benchmark gives its last fifth to validation."""
     files = {path.stem.lower(): path for path in (text_files(folder) if folder.is_dir() else [folder])}
     held = SCENES.get(leave_out.lower(), (leave_out.lower(),)) if leave_out else ()
     if leave_out and not files.keys() >= set(held):

@@ -1,4 +1,4 @@
-"""Early-Match-Take-All. A single agent is a group of one, so this is its multi-agent form too."""
+"""The Early-Match-Take-All losses. A single agent is a group of one, so they serve joint forecasts too."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,9 @@ from jaywalk.training.forecasting.recipe import Recipe
 _MARGIN, _FOCUS, _FINAL_SHARE = 0.1, 2.0, 0.33
 
 
-class Wanted(NamedTuple):
+class Targets(NamedTuple):
+    """The ground truth of a batch."""
+
     future: Tensor
     """(B, G, H, 2) m, in each agent's own frame."""
     known: Tensor
@@ -22,12 +24,12 @@ class Wanted(NamedTuple):
 
 
 @torch.no_grad()
-def assign(paths: Tensor, wanted: Wanted, recipe: Recipe) -> tuple[Tensor, Tensor]:
-    """(B,) the mode that learns from each example, and (B, K) which modes match it."""
-    counted = wanted.known.float()
+def assign(paths: Tensor, targets: Targets, recipe: Recipe) -> tuple[Tensor, Tensor]:
+    """Return (B,) the mode that learns from each example, and (B, K) which modes match it."""
+    counted = targets.known.float()
     counted[..., -1] *= 1 + _FINAL_SHARE * counted.shape[-1]
-    gaps = (paths - wanted.future[:, :, None]).square().sum(dim=4).sqrt()
-    leeway = 1 + ((wanted.speed - 1.4) / 4.8).clamp(0, 2)
+    gaps = (paths - targets.future[:, :, None]).square().sum(dim=4).sqrt()
+    leeway = 1 + ((targets.speed - 1.4) / 4.8).clamp(0, 2)
     distance = torch.einsum("bgkh,bgh->bk", gaps, counted / leeway[..., None]) / counted.sum(dim=(1, 2))[:, None]
     matches, nearest = distance <= recipe.match, distance.argmin(dim=1)
     if recipe.assignment == "nearest":
@@ -35,32 +37,35 @@ def assign(paths: Tensor, wanted: Wanted, recipe: Recipe) -> tuple[Tensor, Tenso
     return torch.where(matches.any(dim=1), matches.byte().argmax(dim=1), nearest), matches
 
 
-def laplace_loss(modes: Modes, chosen: Tensor, wanted: Wanted, power: float) -> Tensor:
+def laplace_loss(modes: Modes, chosen: Tensor, targets: Targets, power: float) -> Tensor:
+    """Return the chosen modes' negative log-likelihood, with each point weighted by its scale to `power`."""
     pick = chosen.view(-1, 1, 1, 1, 1).expand_as(modes.paths[:, :, :1])
     path, scale = modes.paths.gather(2, pick)[:, :, 0], modes.scales.gather(2, pick)[:, :, 0]
-    unlikeliness = ((2 * scale).log() + (path - wanted.future).abs() / scale) * scale.detach() ** power
-    return (unlikeliness.sum(dim=3) * wanted.known).sum() / wanted.known.sum()
+    neg_log_likelihood = ((2 * scale).log() + (path - targets.future).abs() / scale) * scale.detach() ** power
+    return (neg_log_likelihood.sum(dim=3) * targets.known).sum() / targets.known.sum()
 
 
 def focal_loss(logits: Tensor, positive: Tensor) -> Tensor:
+    """Return the binary focal loss of the modes' confidences."""
     right = torch.where(positive, logits, -logits)
     return -((-right).sigmoid() ** _FOCUS * functional.logsigmoid(right)).mean()
 
 
 def ranking_loss(logits: Tensor, positive: Tensor, matches: Tensor) -> Tensor:
-    """The chosen mode's confidence should exceed, by a margin, that of each mode that does not match."""
+    """Penalise each mode that does not match, unless the chosen mode's confidence exceeds its own by a margin."""
     confidence, negative = logits.sigmoid(), ~(matches | positive)
     shortfall = (_MARGIN - (confidence * positive).sum(dim=1, keepdim=True) + confidence).relu()
     return ((shortfall * negative).sum(dim=1) / negative.sum(dim=1).clamp(min=1)).mean()
 
 
-def total_loss(layers: list[Modes], wanted: Wanted, recipe: Recipe) -> Tensor:
+def total_loss(layers: list[Modes], targets: Targets, recipe: Recipe) -> Tensor:
+    """Return the weighted sum of the three losses, averaged over the decoder's layers."""
     losses = []
     for modes in layers:
-        chosen, matches = assign(modes.paths, wanted, recipe)
+        chosen, matches = assign(modes.paths, targets, recipe)
         positive = functional.one_hot(chosen, matches.shape[1]).bool()
         losses.append(
-            laplace_loss(modes, chosen, wanted, recipe.scale_power)
+            laplace_loss(modes, chosen, targets, recipe.scale_power)
             + recipe.confidence_weight * focal_loss(modes.logits, positive)
             + recipe.ranking_weight * ranking_loss(modes.logits, positive, matches)
         )

@@ -13,11 +13,13 @@ LIBRARY = Library("recipe", Path(__file__).parent / "recipes")
 
 
 class Recipe(Config):
+    """A network's design, and the settings with which it is trained."""
+
     description: str = ""
     design: Design = Design()
     steps: int = Field(20_000, ge=1)
     batch: int = Field(128, ge=1, le=65_536)
-    """Groups in each step."""
+    """How many groups each step trains on."""
     rate: float = Field(3e-3, gt=0, le=1)
     decay: float = Field(0.03, ge=0, le=1)
     assignment: Word[Literal["earliest", "nearest"]] = "earliest"
@@ -34,6 +36,6 @@ class Recipe(Config):
 
     @classmethod
     def load(cls, target: str | Path, **changes: Any) -> Self:
-        """From a bundled name or a file. Changes that are None are left out."""
+        """Load a bundled recipe or a file, and apply the changes that are not None."""
         document = LIBRARY.load(target)[1]
         return document.validate(cls, document.data | {key: to for key, to in changes.items() if to is not None})

@@ -10,58 +10,61 @@ from jaywalk.core.arrays import Array, Bools, Complexes, Ints
 from jaywalk.core.concatenation import stack_rows
 from jaywalk.core.geometry.frames import as_points
 from jaywalk.core.randomness import generator
-from jaywalk.core.records import DEFAULT_STEP_SECONDS
 from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.studies.plan import Plan
 from jaywalk.loop.episodes import EpisodeSpec, iterate_steps
 from jaywalk.loop.stages.oracles import true_tracks
 from jaywalk.prediction.modeseq.design import Design, Span
 from jaywalk.prediction.modeseq.lanes import map_of
+from jaywalk.prediction.modeseq.scene_builder import SceneBuilder
 from jaywalk.prediction.modeseq.scenes import EGO, Agents, views_of
-from jaywalk.prediction.modeseq.watching import Watcher
 from jaywalk.sim.simulator import NO_ACTOR, Simulator
-from jaywalk.training.driving import Arrays, driven
+from jaywalk.training.driving import Arrays, sample_episodes
 from jaywalk.training.forecasting.examples import Data, Examples
 
 SCENARIOS = ("urban/train", "nuisance", "busy-street", "child-dart-out")
 DRIVES = {"surrogate": 64, "lidar": 16, "fusion": 8}
 """Seeds for each stack. The cheap ones give the variety of scenes, and the real ones the real errors."""
 _SPAN = Span()
-_AHEAD = np.rint(np.array(_SPAN.ahead) / DEFAULT_STEP_SECONDS).astype(np.int64)
-_STRIDE, _BYSTANDERS, _WITHOUT_MAP = 3, 0.06, 0.05
+_STRIDE, _BYSTANDER_SHARE, _WITHOUT_MAP = 3, 0.06, 0.05
 _TRUE_EVERY, _VALIDATION_EVERY = 10, 8
-"""One episode in ten gives true histories even so, since a repaired tracker hands the predictor those."""
-_ASTRAY, _LEAP = 1.5, 50.0
+"""One episode in ten gives true histories, since the predictor gets those when the tracker is repaired."""
+_MAX_TRACK_ERROR, _TELEPORT = 1.5, 50.0
 
 
 def _may_matter(agents: Agents, ego: Array) -> Bools:
-    """Whether an agent is, or is guessed to come, near the way ahead of (A, 7) egos. Its future plays no part."""
-    places = np.column_stack([agents.position[:, 0], agents.guess]) - as_points(ego[:, :2])[:, None]
-    places *= np.exp(-1j * ego[:, 2:3])
-    ahead, beside = places[:, 0].real, np.abs(places.imag).min(axis=1)
+    """Say which agents are, or are forecast to come, near the path of (A, 7) egos. The true future plays no part."""
+    positions = np.column_stack([agents.position[:, 0], agents.guess]) - as_points(ego[:, :2])[:, None]
+    positions *= np.exp(-1j * ego[:, 2:3])
+    ahead, beside = positions[:, 0].real, np.abs(positions.imag).min(axis=1)
     return np.asarray((ahead > 0) & (ahead < 12 + 3.5 * ego[:, 3]) & (beside < 2.8 + 0.04 * ahead))
 
 
-def _futures(agents: Agents, actor_ids: Ints, true_paths: Complexes) -> Complexes:
-    """(A, H) from (S, N) true places. A ghost stays where it is, and a track far off its actor moves as that does."""
+def _futures(agents: Agents, actor_ids: Ints, true_paths: Complexes, dt: float) -> Complexes:
+    """Return (A, H) target futures from (S, N) true positions.
+
+    A false positive stays where it is, and a track far from its actor moves in parallel with that actor.
+    """
+    ahead = np.rint(np.array(_SPAN.ahead) / dt).astype(np.int64)
     # The added column answers for `NO_ACTOR`, and the added rows for the time after the episode.
-    paths = np.pad(np.pad(true_paths, ((0, 0), (0, 1))), ((0, _AHEAD[-1]), (0, 0)), constant_values=np.nan)
-    now, future = paths[agents.scene, actor_ids], paths[agents.scene[:, None] + _AHEAD, actor_ids[:, None]]
+    paths = np.pad(np.pad(true_paths, ((0, 0), (0, 1))), ((0, ahead[-1]), (0, 0)), constant_values=np.nan)
+    now, future = paths[agents.scene, actor_ids], paths[agents.scene[:, None] + ahead, actor_ids[:, None]]
     error = agents.position[:, 0] - now
-    shift = error * ((actor_ids == NO_ACTOR) | (np.abs(error) > _ASTRAY + agents.size[:, 0] / 4))
-    return np.where(np.abs(future - now[:, None]) < 3 * _LEAP, future + shift[:, None], np.nan)
+    shift = error * ((actor_ids == NO_ACTOR) | (np.abs(error) > _MAX_TRACK_ERROR + agents.size[:, 0] / 4))
+    return np.where(np.abs(future - now[:, None]) < 3 * _TELEPORT, future + shift[:, None], np.nan)
 
 
-def watched(design: Design, tracked: bool, spec: EpisodeSpec, simulator: Simulator) -> Arrays:
+def episode_examples(design: Design, tracked: bool, spec: EpisodeSpec, simulator: Simulator) -> Arrays:
+    """Run an episode, and return its examples as arrays. Histories are the tracker's if `tracked`, and else true."""
     draws = generator(spec.case.seed, f"examples of {spec.case.name}")
     tracked &= bool(draws.integers(_TRUE_EVERY))
     phase, scenes, actor_ids, egos, true_paths = draws.integers(_STRIDE), [], [], [], []
     for loop in iterate_steps(spec, simulator):
         truth = loop.sim_step.truth
         if not truth.step:
-            watcher = Watcher(_SPAN, loop.setup)
+            builder = SceneBuilder(_SPAN, loop.setup)
         tracks = loop.stack_output.tracks if tracked else true_tracks(truth)
-        seen = watcher.see(tracks, loop.context)
+        seen = builder.add_step(tracks, loop.context)
         true_paths.append(as_points(truth.actor_states.position[:, :2]))
         egos.append(truth.ego)
         if truth.step % _STRIDE == phase or not truth.step:
@@ -72,8 +75,8 @@ def watched(design: Design, tracked: bool, spec: EpisodeSpec, simulator: Simulat
     # Recorded logs have no map.
     mapped = draws.random(len(egos))[agents.scene, None, None] > _WITHOUT_MAP
     views = views.replace(lane_traits=views.lane_traits * mapped)
-    drawn = _may_matter(agents, np.array(egos)[agents.scene]) | (draws.random(len(agents)) < _BYSTANDERS)
-    future = _futures(agents, np.concatenate(actor_ids), np.array(true_paths))
+    drawn = _may_matter(agents, np.array(egos)[agents.scene]) | (draws.random(len(agents)) < _BYSTANDER_SHARE)
+    future = _futures(agents, np.concatenate(actor_ids), np.array(true_paths), loop.setup.dt)
     future[agents.category == EGO] = np.nan
     return Examples.of(views, future, drawn).pruned(design.encoder_layers + (design.joint > 1)).as_arrays()
 
@@ -81,10 +84,12 @@ def watched(design: Design, tracked: bool, spec: EpisodeSpec, simulator: Simulat
 def simulated_data(
     plans: Sequence[Plan], design: Design, tracked: bool, work: Path, executor_config: ExecutorConfig
 ) -> Data:
-    """One seed in eight is for validation, so no layout is in both parts."""
+    """Run the plans, and split their examples. One seed in eight is for validation, so no layout is in both parts."""
     parts: tuple[list[Examples], list[Examples]] = [], []
     for number, plan in enumerate(plans):
-        episodes = driven(plan, partial(watched, design, tracked), work / str(number), executor_config, progress=True)
+        episodes = sample_episodes(
+            plan, partial(episode_examples, design, tracked), work / str(number), executor_config, progress=True
+        )
         for episode, arrays in enumerate(episodes):
             seed = plan.locate(episode)[1] - plan.seeds.start
             parts[seed % _VALIDATION_EVERY == 1].append(Examples.from_arrays(arrays))

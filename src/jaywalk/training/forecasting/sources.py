@@ -19,10 +19,12 @@ from jaywalk.training.work_dir import work_dir
 
 
 def usual_recipe(folder: Path | None) -> str:
+    """Return the default recipe's name for a folder of recordings, or for simulated drives if it is None."""
     return "traffic" if folder is None or scenario_files(folder) else "crowds"
 
 
 def train_on_recordings(folder: Path, leave_out: str | None, recipe: Recipe, out: Path) -> dict[str, Any]:
+    """Train on ETH/UCY or Argoverse 2 files, write the network into `out`, and return its scores."""
     if not folder.exists():
         raise InputError(f"{folder}: there is no such folder of recordings.")
     if (is_argoverse := bool(scenario_files(folder))) and leave_out:
@@ -38,6 +40,7 @@ def train_on_recordings(folder: Path, leave_out: str | None, recipe: Recipe, out
 def train_on_drives(
     plans: Sequence[Plan], tracked: bool, recipe: Recipe, out: Path, executor_config: ExecutorConfig
 ) -> dict[str, Any]:
+    """Train on the plans' episodes, write the network into `out`, and return its scores."""
     for plan in plans:
         plan.check()
         executor_config.check(plan.addresses)

@@ -19,14 +19,14 @@ from jaywalk.training.fitting import Schedule, best_device, fit
 from jaywalk.training.forecasting.examples import Data, Examples
 from jaywalk.training.forecasting.losses import total_loss
 from jaywalk.training.forecasting.recipe import Recipe
-from jaywalk.training.forecasting.scoring import calibrate, calibration_errors, scores, wanted_of
+from jaywalk.training.forecasting.scoring import calibrate, calibration_errors, scores, targets_of
 
 MODEL = "modeseq.pt"
 _MOST_VALIDATED = 6000
 
 
 def validated_rows(examples: Examples, most: int = _MOST_VALIDATED) -> Ints:
-    """All scored rows if they are few, and else a draw by their weights."""
+    """Return the rows to validate on: all scored rows if they are few, and otherwise a draw by their weights."""
     rows = examples.scored
     if len(rows) <= most:
         return rows
@@ -34,7 +34,7 @@ def validated_rows(examples: Examples, most: int = _MOST_VALIDATED) -> Ints:
 
 
 def fit_network(data: Data, recipe: Recipe, checkpoint: Path, progress: Progress) -> Network:
-    """Of the checkpoints, the one that does best on the validation examples is kept, and calibrated on them."""
+    """Train a network, keep the weights that do best on the validation examples, and calibrate it on those."""
     examples, shares, checked = data.train, np.cumsum(data.train.weight), validated_rows(data.validation)
     if not shares[-1] or not len(checked):
         raise InputError(
@@ -43,11 +43,11 @@ def fit_network(data: Data, recipe: Recipe, checkpoint: Path, progress: Progress
     torch.manual_seed(recipe.seed)
     network = Network(recipe.design, data.span).to(device := best_device())
 
-    def loss_of(draws: np.random.Generator) -> torch.Tensor:
+    def loss_of(draws: np.random.Generator, _step: int) -> torch.Tensor:
         groups = examples.groups(np.searchsorted(shares, draws.random(recipe.batch) * shares[-1]), recipe.design.joint)
         scale, mirror = float(np.exp(draws.uniform(*np.log(sorted(recipe.zoom))))), draws.random() < 0.5
         layers = network(batch_of(examples.views, groups, recipe.design, scale, mirror))
-        return total_loss(layers, wanted_of(examples, groups, device, scale, mirror), recipe) / scale
+        return total_loss(layers, targets_of(examples, groups, device, scale, mirror), recipe) / scale
 
     def error() -> float:
         found = scores(network, data.validation, checked)
@@ -59,7 +59,7 @@ def fit_network(data: Data, recipe: Recipe, checkpoint: Path, progress: Progress
 
 
 def train_network(data: Data, recipe: Recipe, out: Path, work: Path, progress: Progress) -> dict[str, Any]:
-    """Writes the network and its scores into `out`, and returns those. Nothing is chosen by the test examples."""
+    """Write the network and its scores into `out`, and return the scores. The test examples decide nothing."""
     described = recipe.model_dump(mode="json")
     network = fit_network(data, recipe, work / f"checkpoint-{plan_hash(described)}.pt", progress)
     checked = data.validation, validated_rows(data.validation)

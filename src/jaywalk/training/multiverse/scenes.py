@@ -18,7 +18,7 @@ from jaywalk.sim.embedded.materials import Material
 from jaywalk.sim.embedded.scene import CLASS_NAMES
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.sim.simulator import GroundTruth
-from jaywalk.training.fitting import Schedule, best_device, fit, rendered
+from jaywalk.training.fitting import Schedule, best_device, fit, render_once
 from jaywalk.training.street_scenes import street_frames
 
 MOUNTINGS = (
@@ -37,7 +37,7 @@ _BATCH = 8
 
 
 def true_classes(renderer: CameraRenderer, truth: GroundTruth, shape: tuple[int, ...]) -> Bytes:
-    """(h, w) indices into `SCENE_CLASSES`."""
+    """Render the ground truth as (h, w) indices into `SCENE_CLASSES`."""
     things, materials = (
         renderer.labels(truth.actor_states, truth.ego).classes,
         renderer.materials(truth.actor_states, truth.ego),
@@ -57,15 +57,16 @@ def _street(street: int) -> list[tuple[Array, ...]]:
 
 
 def fit_segmenter(model: Segmenter, streets: int, steps: int, work: Path, progress: Progress) -> None:
-    (images, classes), device = rendered(work / "scenes.npz", streets, _street, progress), best_device()
+    """Train the segmenter in place, on streets seen from each of `MOUNTINGS`."""
+    (images, classes), device = render_once(work / "scenes.npz", streets, _street, progress), best_device()
     shares = np.bincount(classes.ravel(), minlength=len(SCENE_CLASSES)) / classes.size
     rarity = torch.as_tensor((shares + 0.01) ** -0.5, dtype=torch.float32, device=device)
 
-    def loss_of(draws: np.random.Generator) -> torch.Tensor:
+    def loss_of(draws: np.random.Generator, _step: int) -> torch.Tensor:
         rows = draws.integers(len(images), size=_BATCH)
-        seen, wanted = images[rows], classes[rows]
-        seen[::2], wanted[::2] = seen[::2, :, ::-1], wanted[::2, :, ::-1]
+        seen, labels = images[rows], classes[rows]
+        seen[::2], labels[::2] = seen[::2, :, ::-1], labels[::2, :, ::-1]
         logits = model(torch.as_tensor(seen, device=device) * draws.uniform(0.8, 1.2))
-        return torch.nn.functional.cross_entropy(logits, torch.as_tensor(wanted, device=device).long(), rarity)
+        return torch.nn.functional.cross_entropy(logits, torch.as_tensor(labels, device=device).long(), rarity)
 
     fit(model.to(device), loss_of, Schedule(steps, 6e-3), work / f"segmenter-{steps}.pt", progress)

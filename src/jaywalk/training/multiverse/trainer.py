@@ -1,4 +1,4 @@
-"""Trains Multiverse on true ways with SimAug, and then fine-tunes it on a stack's tracks."""
+"""Trains Multiverse on true trajectories with SimAug, and then fine-tunes it on a stack's tracks."""
 
 from dataclasses import replace
 from functools import partial
@@ -20,10 +20,10 @@ from jaywalk.prediction.multiverse.network import Forecaster, MultiverseNetwork,
 from jaywalk.results.folders import replace_file
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
-from jaywalk.training.driving import Arrays, driven
+from jaywalk.training.driving import Arrays, sample_episodes
 from jaywalk.training.fitting import Schedule, best_device, fit
 from jaywalk.training.multiverse.scenes import MOUNTINGS, fit_segmenter
-from jaywalk.training.multiverse.walks import gridded
+from jaywalk.training.multiverse.walks import grid_examples
 from jaywalk.training.surrogate import SCENARIOS
 from jaywalk.training.work_dir import work_dir
 
@@ -32,27 +32,29 @@ _BATCH, _MIXING, _WITHOUT_SCENE, _FAR_OUT = 32, 0.2, 0.1, 20.0
 
 
 class Effort(NamedTuple):
+    """How much data Multiverse is trained on, and for how long."""
+
     streets: int
     seeds: int
-    """Of each scenario, for true ways. A third as many are driven with the stack."""
+    """The seeds of each scenario for true trajectories. A third as many are driven with the stack."""
     steps: int
     simaug: bool = True
 
 
 def losses(model: Forecaster, paths: Tensor, scene: Tensor) -> Tensor:
-    """(B,) for (B, 20, 2) points in cells, NaN where the future is not known."""
+    """Return (B,) losses for (B, 20, 2) points in cells, which are NaN where the future is not known."""
     known, past, future = paths[:, SEEN:, 0].isfinite(), paths[:, :SEEN], paths[:, SEEN:].nan_to_num()
     half = paths.new_tensor((COLUMNS // 2, ROWS // 2))
     column, row = (future.round().clamp(-half, half) + half).long().unbind(dim=2)
-    log_chances, points = model(past, scene, row * COLUMNS + column)
+    log_probabilities, points = model(past, scene, row * COLUMNS + column)
     # A small step up the image is a long one on the ground.
     off = ((points - future).abs() + 0.3 * (model.line(past) - future).abs()) @ paths.new_tensor((2.0, 6.0))
-    each: Tensor = ((off - log_chances) * known).sum(dim=1) / known.sum(dim=1)
+    each: Tensor = ((off - log_probabilities) * known).sum(dim=1) / known.sum(dim=1)
     return each
 
 
 def mixed_with_hardest(model: Forecaster, paths: Tensor, scenes: Tensor, share: Tensor) -> tuple[Tensor, Tensor]:
-    """SimAug: of (B, V, ...) views, the first is blended with that other one which the model finds hardest."""
+    """Apply SimAug: blend the first of (B, V, ...) views with the other one that has the highest loss."""
     with torch.no_grad():
         hardness = losses(model, paths[:, 1:].flatten(0, 1), scenes[:, 1:].flatten(0, 1)).view(len(paths), -1)
     hardest = torch.arange(len(paths)), 1 + hardness.argmax(dim=1)
@@ -60,12 +62,12 @@ def mixed_with_hardest(model: Forecaster, paths: Tensor, scenes: Tensor, share: 
     return mixed, torch.lerp(scenes[:, 0], scenes[hardest], share.view(-1, 1, 1, 1))
 
 
-def _loss(model: Forecaster, walks: Arrays, simaug: bool, draws: np.random.Generator) -> Tensor:
+def _loss(model: Forecaster, walks: Arrays, simaug: bool, draws: np.random.Generator, _step: int) -> Tensor:
     rows, device = draws.integers(len(walks["paths"]), size=_BATCH), best_device()
-    ways, classes = walks["paths"][rows], walks["scenes"][rows]
-    ways[::2], classes[::2] = -ways[::2].conj(), classes[::2, :, :, ::-1]
+    trajectories, classes = walks["paths"][rows], walks["scenes"][rows]
+    trajectories[::2], classes[::2] = -trajectories[::2].conj(), classes[::2, :, :, ::-1]
     classes[draws.random(_BATCH) < _WITHOUT_SCENE] = UNSEEN
-    paths = torch.view_as_real(torch.as_tensor(ways, device=device)).clamp(-_FAR_OUT, _FAR_OUT)
+    paths = torch.view_as_real(torch.as_tensor(trajectories, device=device)).clamp(-_FAR_OUT, _FAR_OUT)
     scenes = scene_shares(torch.as_tensor(classes, device=device))
     if not simaug:
         return losses(model, paths[:, 0], scenes[:, 0]).mean()
@@ -75,7 +77,7 @@ def _loss(model: Forecaster, walks: Arrays, simaug: bool, draws: np.random.Gener
 
 def _walks(stack: Stack, seeds: int, model: Path, folder: Path, executor_config: ExecutorConfig) -> Arrays:
     plan = Plan.of(SCENARIOS, {}, 0, seeds, [stack], [ComponentSpec.choose("agent", "planner")], ["embedded"])
-    episodes = list(driven(plan, partial(gridded, model), folder, executor_config, progress=False))
+    episodes = list(sample_episodes(plan, partial(grid_examples, model), folder, executor_config, progress=False))
     walks = {name: np.concatenate([episode[name] for episode in episodes]) for name in episodes[0]}
     if not len(walks["paths"]):
         raise InputError(f"the stack {stack.name} tracked nobody in view of its first camera.")
@@ -85,18 +87,18 @@ def _walks(stack: Stack, seeds: int, model: Path, folder: Path, executor_config:
 def fit_multiverse(
     work: Path, stack: Stack, effort: Effort, executor_config: ExecutorConfig, progress: Progress
 ) -> dict[str, bytes]:
-    """The files' contents, by their names."""
+    """Train both phases, and return the contents of their weights files by name."""
     torch.manual_seed(0)
-    network, made, seeing = MultiverseNetwork().to(best_device()), {}, work.resolve() / "segmenter.pt"
+    network, made, segmenter_file = MultiverseNetwork().to(best_device()), {}, work.resolve() / "segmenter.pt"
     fit_segmenter(network.segmenter, effort.streets, 4 * effort.streets, work, progress)
-    replace_file(seeing, state_bytes(network))
+    replace_file(segmenter_file, state_bytes(network))
     true_stack = replace(Stack.load("ideal"), rig=Rig.of(cameras=MOUNTINGS, lidar=None))
-    for name, driver, seeds, simaug, schedule in (
+    for name, phase_stack, seeds, simaug, schedule in (
         (BEFORE_FINE_TUNING, true_stack, effort.seeds, effort.simaug, Schedule(effort.steps, 8e-3)),
         (MODEL, stack, effort.seeds // 3 + 1, False, Schedule(effort.steps // 2 + 1, 5e-3)),
     ):
-        task = progress.add_task(f"Driving {driver.name}", total=None)
-        walks = _walks(driver, seeds, seeing, work / Path(name).stem, executor_config)
+        task = progress.add_task(f"Driving {phase_stack.name}", total=None)
+        walks = _walks(phase_stack, seeds, segmenter_file, work / Path(name).stem, executor_config)
         progress.update(task, total=1, completed=1)
         checkpoint = work / f"{effort.steps}-{effort.simaug}-{name}"
         fit(network.forecaster, partial(_loss, network.forecaster, walks, simaug), schedule, checkpoint, progress)
@@ -107,6 +109,7 @@ def fit_multiverse(
 def train_multiverse(
     out: Path, stack: Stack, effort: Effort, executor_config: ExecutorConfig, progress: Progress
 ) -> Path:
+    """Train Multiverse in `out`, and return its weights file. The same call resumes after an interruption."""
     if not stack.rig.cameras:
         raise InputError(f"Multiverse needs a camera, and the stack {stack.name} has none.")
     with work_dir(out, f"multiverse {effort.streets} {plan_hash(stack.describe())[:8]}") as work:

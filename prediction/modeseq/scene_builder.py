@@ -13,17 +13,19 @@ from jaywalk.prediction.modeseq.scenes import EGO, Agents
 from jaywalk.prediction.resampling import resampling
 
 _EGO_ID = np.iinfo(np.int64).min
-_USUAL_DOUBT = (0.05, 0.1)
+_DEFAULT_UNCERTAINTY = (0.05, 0.1)
 
 
-class Watcher:
+class SceneBuilder:
+    """Builds each step's scene for the network, and keeps the history of every track for that."""
+
     def __init__(self, span: Span, setup: Setup) -> None:
         self._span, self._histories, self._kinematic = span, Histories(span.ago, setup.dt, 3), Kinematic()
         self._to_ahead = resampling(FORECAST_TIMES, np.array(span.ahead))
         self._kinematic.reset(setup)
 
-    def see(self, tracks: Tracks, context: Context) -> Agents:
-        """The tracks' rows, and then the ego's."""
+    def add_step(self, tracks: Tracks, context: Context) -> Agents:
+        """Record one step, and return its agents: a row for each track, and then one for the ego."""
         ego, vehicle, count = context.ego, context.setup.vehicle, len(tracks)
         facing, states = np.exp(1j * ego.heading), np.ones((count + 1, 3), complex)
         states[:count, :2] = motion_of(tracks)
@@ -34,24 +36,24 @@ class Watcher:
         if self._span.kinematic:
             paths = as_points(self._kinematic.predict(tracks, context).paths[:, 0])
             guess[:count] = states[:count, :1] + (paths - states[:count, :1]) @ self._to_ahead
-        doubt = np.tile(_USUAL_DOUBT, (count + 1, 1))
+        uncertainty = np.tile(_DEFAULT_UNCERTAINTY, (count + 1, 1))
         if tracks.covariance is not None:
-            doubt[:count] = np.sqrt(np.abs(tracks.covariance.diagonal(0, 1, 2)).reshape(-1, 2, 2).sum(axis=2) / 2)
+            uncertainty[:count] = np.sqrt(np.abs(tracks.covariance.diagonal(0, 1, 2)).reshape(-1, 2, 2).sum(axis=2) / 2)
         past = self._histories.add(np.append(tracks.id, _EGO_ID), states)
         return Agents(
             scene=np.full(count + 1, round(context.time / context.setup.dt)),
-            category=np.append(_known(tracks.category), EGO),
+            category=np.append(_known_category(tracks.category), EGO),
             position=past[:, :, 0],
             velocity=past[:, :, 1],
             measured=past[:, :, 2] == 1,
             heading=np.append(tracks.heading, ego.heading),
             size=np.concatenate([np.abs(tracks.size[:, :2]), [(vehicle.length, vehicle.width)]]),
             accel=np.append(np.zeros(count) if tracks.accel is None else as_points(tracks.accel), ego.accel * facing),
-            doubt=doubt,
+            uncertainty=uncertainty,
             guess=guess,
         )
 
 
-def _known(category: Ints) -> Ints:
-    """What could not be named is forecast as a person, which is the cautious choice."""
+def _known_category(category: Ints) -> Ints:
+    """Treat an unknown object as a pedestrian, which is the cautious choice."""
     return np.where(category == Category.UNKNOWN, Category.PEDESTRIAN, category)
