@@ -66,6 +66,7 @@ def test_a_run_folder_never_loads_a_policy_by_itself(cli):
     assert cli("explain", "out", "--agent", "policy.zip", "--no-report")[0] == 0
 
 
+@pytest.mark.slow
 def test_the_example_trains_and_its_export_drives_as_its_model_does(root, monkeypatch):
     subprocess.run([sys.executable, root / "examples/train_ppo.py", "--steps", "1"], check=True, capture_output=True)
     monkeypatch.setattr(policies, "BUNDLED_POLICY", Path("runs/ppo/ppo.npz"))
@@ -73,12 +74,14 @@ def test_the_example_trains_and_its_export_drives_as_its_model_does(root, monkey
     assert exported.digest == saved.digest
 
 
+@pytest.mark.slow
 def test_ppo_does_far_less_harm_than_a_constant_speed_that_loses_more_time():
     agents, options = ["ppo", {"use": "cruise", "share": 0.6}], {"workers": 1, "report": False}
     learned, constant = jaywalk.study("urban/test", seeds=3, stack="surrogate", agent=agents, **options).arms
     assert learned.time_lost.value < constant.time_lost.value and learned.harm.value < constant.harm.value / 2
 
 
+@pytest.mark.slow
 def test_a_study_gives_each_agents_loss_from_ideal():
     options = {"stack": ["ideal", "surrogate"], "agent": ["aeb", "planner"], "workers": 1, "report": False}
     study = jaywalk.study("child-dart-out", seeds=10, set={"ego_kph": 50}, **options)
