@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from jaywalk.loop import oracles
+from jaywalk.loop.stages import oracles
 from jaywalk.perception.locator import BoxFitLocator
 
 STREET = {
