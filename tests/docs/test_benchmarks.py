@@ -6,14 +6,14 @@ import pytest
 
 
 def test_run_all_names_existing_scripts(root):
-    commands = runpy.run_path(root / "benchmarks/run_all.py")["COMMANDS"].values()
+    commands = runpy.run_path(str(root / "benchmarks/run_all.py"))["COMMANDS"].values()
     scripts = [first for first, *_ in map(str.split, commands) if first.endswith(".py")]
     assert scripts and [script for script in scripts if not (root / "benchmarks" / script).exists()] == []
 
 
 @pytest.mark.parametrize(("first_seed", "expected"), [(None, 7000), (0, 0), (5, 5)])
 def test_a_plan_starts_at_the_given_seed(root, first_seed, expected):
-    plan_of = runpy.run_path(root / "benchmarks/closed_loop.py")["plan_of"]
+    plan_of = runpy.run_path(str(root / "benchmarks/closed_loop.py"))["plan_of"]
     assert plan_of(["urban/fog"], "test", 1, "ideal", "aeb", first_seed).spec(0).case.seed == expected
 
 
