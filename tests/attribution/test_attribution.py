@@ -59,7 +59,9 @@ def test_all_repairs_give_ideal_and_none_gives_the_original(stack, rig):
     assert reruns.play().recording.digest == run.digest
 
 
-@pytest.mark.parametrize(("stack", "agent"), [("lidar", "planner"), ("fusion", "aeb")])
+@pytest.mark.parametrize(
+    ("stack", "agent"), [("lidar", "planner"), pytest.param("fusion", "aeb", marks=pytest.mark.slow)]
+)
 def test_shared_reruns_equal_fresh_ones(stack, agent):
     scenario = stepping_out(16) | {
         "ego": {"kph": 50, "start": 40, "distance": 55},

@@ -19,7 +19,11 @@ DOSES = {"latency.delay": "0:2", "localization.noise": "0:0.02"}
 
 def test_cells_are_fifths_of_a_range():
     assert [Axis(10, 20).cell(value) for value in (10, 11.9, 12, 19.9, 20)] == [0, 0, 1, 4, 4]
-    assert (Axis(0, 1).rounded(0.12345), Axis(30, 45).rounded(33.333), Axis(0.004, 1.1).rounded(0.004)) == (0.12, 33.3, 0.004)
+    assert (Axis(0, 1).rounded(0.12345), Axis(30, 45).rounded(33.333), Axis(0.004, 1.1).rounded(0.004)) == (
+        0.12,
+        33.3,
+        0.004,
+    )
 
 
 def test_the_space_is_what_a_seed_would_draw_less_what_is_set():

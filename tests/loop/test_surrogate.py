@@ -43,6 +43,7 @@ def known_model(path):
     return "known.yaml"
 
 
+@pytest.mark.slow
 def test_fitting_recovers_a_known_model(cli):
     jaywalk.load_scenario(STANDING).save("standing.yaml")
     arguments = ("standing.yaml", "--stack", known_model("known.npz"), "--seeds", 4, "--workers", 1, "--out", "fit")
@@ -63,6 +64,7 @@ def test_fitting_recovers_a_known_model(cli):
     assert cli("train", "error-model", *arguments)[0] == 2
 
 
+@pytest.mark.slow
 def test_its_errors_are_about_fusions_and_it_is_labelled():
     real, modelled = (
         jaywalk.study("kerb-wait", seeds=4, stack=stack, agent="aeb", workers=1, report=False).episodes

@@ -24,7 +24,6 @@ from jaywalk.stack.config import Stack
 from jaywalk.stack.fault_specs import FAULT_KINDS
 from jaywalk.stack.validation import CheckedStage
 
-
 _ORACLES: dict[str, Callable[[], Oracle]] = {
     "localization": LocalizationOracle,
     "tracking": TrackingOracle,
