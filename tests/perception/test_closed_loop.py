@@ -21,6 +21,7 @@ def test_each_stops_the_car_and_can_be_explained(use):
     assert jaywalk.explain(jaywalk.run("ncap/cpna", faults={"latency.delay": 1.5}, **options)).cause == "latency"
 
 
+@pytest.mark.slow
 def test_the_camera_stack_stops_for_a_walker_and_explain_names_a_planted_bias():
     case = {"stack": "camera", "agent": "aeb", "set": {"ego_kph": 30}}
     assert not jaywalk.run("ncap/cpna", **case).outcome.collided
