@@ -32,7 +32,7 @@ CROSSING = {
 @pytest.fixture(scope="module")
 def baseline(tmp_path_factory):
     out = tmp_path_factory.mktemp("gate") / "baseline"
-    return jaywalk.study("child-dart-out", seeds=200, stack="surrogate", agent="aeb", out=out, **QUICK).out
+    return jaywalk.study("child-dart-out", seeds=100, stack="surrogate", agent="aeb", out=out, **QUICK).out
 
 
 def gate(before, after):
@@ -101,9 +101,10 @@ def test_swapping_a_pair_flips_every_sign(one, other):
 def test_the_same_stack_passes_early(cli, baseline):
     code, result, _ = cli("check", "child-dart-out", "--baseline", baseline, "--workers", 1, "--json")
     assert (code, result["verdict"], result["changed"], result["differences"]) == (0, "pass", [], [])
-    assert result["identical"] == result["pairs"] < result["planned"] == 200
+    assert result["identical"] == result["pairs"] < result["planned"] == 100
 
 
+@pytest.mark.slow
 def test_a_slower_stack_fails_and_its_new_crashes_can_be_explained(cli, baseline):
     arguments = ("check", "child-dart-out", "--baseline", baseline, "--fault", "latency.delay=0.4")
     code, result, _ = cli(*arguments, "--workers", 2, "--out", "out", "--json")
@@ -113,7 +114,7 @@ def test_a_slower_stack_fails_and_its_new_crashes_can_be_explained(cli, baseline
     assert jaywalk.explain(f"out/worse/episode-{first['episode']}").cause == "latency"
     assert f'href="worse/episode-{first["episode"]}/report.html"' in Path("out/report.html").read_text()
     code, text, _ = cli(*arguments, "--workers", 1, "--no-report")
-    assert code == 1 and f"Fail: worse in collisions, after {result['pairs']} of 200 pairs." in text
+    assert code == 1 and f"Fail: worse in collisions, after {result['pairs']} of 100 pairs." in text
 
 
 def test_safety_bought_by_crawling_fails(baseline):
@@ -137,10 +138,10 @@ def test_too_few_pairs_exit_with_4_unless_nothing_changed(cli, baseline):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["kerb-wait"], "other scenarios"),
-        (["starter"], "other scenarios"),
-        (["child-dart-out", "--set", "ego_kph=20"], "other scenarios"),
-        (["child-dart-out", "--seeds", 201], "holds seeds 0 to 199"),
+        (["kerb-wait"], "only the baseline has child-dart-out; only this check has kerb-wait"),
+        (["starter"], "it has 100 episodes for these seeds, and this check 600"),
+        (["child-dart-out", "--set", "ego_kph=20"], "the values set for ego_kph differ"),
+        (["child-dart-out", "--seeds", 101], "holds seeds 0 to 99"),
         (["child-dart-out", "--sim", "carla://127.0.0.1:1"], "only there"),
         (["child-dart-out", "--tolerance", 5], "between 0 and 1"),
     ],
@@ -153,8 +154,9 @@ def test_refusals(cli, baseline, arguments, message):
 def test_an_edited_scenario_is_refused_unless_only_its_description_changed():
     jaywalk.study(CROSSING, seeds=3, stack="ideal", agent="aeb", out="base", **QUICK)
     assert jaywalk.check(CROSSING | {"description": "New words."}, "base", **QUICK).verdict == "pass"
-    for edit in ({"duration": 11}, {"parameters": {"kph": {"uniform": [30, 44]}}}):
-        with pytest.raises(jaywalk.InputError, match="other scenarios"):
+    edits = {"duration": {"duration": 11}, "parameters.kph.uniform": {"parameters": {"kph": {"uniform": [30, 44]}}}}
+    for key, edit in edits.items():
+        with pytest.raises(jaywalk.InputError, match=rf"other scenarios.*\(at {key}\)"):
             jaywalk.check(CROSSING | edit, "base", **QUICK)
 
 

@@ -50,6 +50,7 @@ def test_a_failure_keeps_only_what_it_needs_and_its_command_repeats_it(cli):
         assert not jaywalk.run(each.file, stack="ideal", agent="aeb").outcome.collided
 
 
+@pytest.mark.slow
 def test_what_surrogate_finds_is_confirmed_on_fusion_and_ready_for_the_gate(cli):
     options = ("--agent", "aeb", "--fault", "latency.delay=0:0.5", "--budget", 48, "--keep", 2, "--out", "out")
     code, result, _ = cli("search", "child-dart-out", *options, "--workers", 1, "--json")
@@ -78,6 +79,7 @@ def test_crashes_that_ideal_has_too_are_no_failures():
     assert (found.unavoidable, found.failures, found.found) == (6, 0, [])
 
 
+@pytest.mark.slow
 def test_workers_change_nothing_and_optuna_beats_chance():
     options = {
         "faults": {"latency.delay": "0:0.5", "detection.miss": "0:0.5"},

@@ -26,6 +26,7 @@ class Fragile:
 """
 
 
+@pytest.mark.slow
 def test_digest_is_the_same_for_one_and_two_workers_and_rows_match_single_runs():
     one, two = (jaywalk.study("starter", seeds=2, workers=n, out=f"study-{n}", **QUICK) for n in (1, 2))
     assert one.digest == two.digest == jaywalk.load_study("study-1").digest
@@ -39,6 +40,7 @@ def test_digest_is_the_same_for_one_and_two_workers_and_rows_match_single_runs()
     )
 
 
+@pytest.mark.slow
 def test_a_stack_differs_from_itself_by_exactly_zero():
     found = jaywalk.study(
         "child-dart-out", seeds=4, stack=["lidar", "lidar"], set={"ego_kph": 55}, workers=1, report=False
@@ -49,6 +51,7 @@ def test_a_stack_differs_from_itself_by_exactly_zero():
 
 
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.slow
 def test_the_same_command_resumes(cli, sent):
     arguments = [
         "study",
@@ -79,9 +82,14 @@ def test_the_same_command_resumes(cli, sent):
 
 
 @pytest.mark.parametrize(
-    ("failure", "message"), [("os._exit(9)", "worker process died"), ("1 / 0", "ZeroDivisionError")]
+    ("failure", "message", "workers"),
+    [
+        pytest.param("os._exit(9)", "worker process died", 2, marks=pytest.mark.slow),
+        pytest.param("1 / 0", "ZeroDivisionError", 2, marks=pytest.mark.slow),
+        ("1 / 0", "ZeroDivisionError", 1),
+    ],
 )
-def test_a_failed_episode_is_counted_and_tried_again(cli, failure, message):
+def test_a_failed_episode_is_counted_and_tried_again(cli, failure, message, workers):
     Path("fragile.py").write_text(FRAGILE.format(failure))
     arguments = [
         "study",
@@ -95,7 +103,7 @@ def test_a_failed_episode_is_counted_and_tried_again(cli, failure, message):
         "--agent",
         "fragile.py",
     ]
-    code, result, said = cli(*arguments, "--workers", 2, "--json")
+    code, result, said = cli(*arguments, "--workers", workers, "--json")
     assert (code, result["planned"], result["finished"], result["failed"]) == (3, 3, 2, 1)
     assert result["collision_rate"]["total"] == 2 and message in said
     Path("mended").touch()

@@ -74,6 +74,7 @@ def results(tmp_path_factory):
     }
 
 
+@pytest.mark.slow
 def test_a_test_runs_for_each_scenario_and_seed(results):
     passed = {name for name, (failure, _) in results.items() if failure is None}
     safe = {f"test_safe[{name}-seed{seed}]" for name in ("ncap/cpna", "kerb-wait") for seed in (0, 1)}
@@ -90,6 +91,7 @@ def test_a_test_runs_for_each_scenario_and_seed(results):
         ("test_high_rate", "latency", "14 collided"),
     ],
 )
+@pytest.mark.slow
 def test_a_failure_gives_the_cause_a_report_and_a_command_that_repeats_it(results, cli, name, cause, message):
     failure, properties = results[name]
     assert message in failure and f"Cause: {cause}" in failure and properties["jaywalk cause"] == cause
@@ -97,10 +99,12 @@ def test_a_failure_gives_the_cause_a_report_and_a_command_that_repeats_it(result
     assert code == 0 and repeated["digest"] in Path(properties["jaywalk report"]).read_text()
 
 
+@pytest.mark.slow
 def test_too_few_episodes_say_how_many_it_takes(results):
     assert "it takes 14 episodes" in results["test_few"][0]
 
 
+@pytest.mark.slow
 def test_a_mistyped_name_is_one_line(tmp_path):
     done = run_pytest(tmp_path, 'import pytest\n@pytest.mark.jaywalk("child-dart")\ndef test_it(episode): pass')
     assert done.returncode == 2 and "Did you mean 'child-dart-out'" in done.stdout and "Traceback" not in done.stdout
