@@ -1,7 +1,6 @@
-"""Against a real Ray on this machine's loopback address."""
+"""The Ray executor, against a real Ray that contacts nothing but this machine's loopback address."""
 
 import json
-import os
 import shutil
 import socket
 import subprocess
@@ -12,57 +11,96 @@ import cloudpickle
 import pytest
 
 import jaywalk
-from jaywalk.experiments.executors.shipping import pack_whole
+from jaywalk.experiments.executors.shipping import pack_for_cluster
 from jaywalk.experiments.executors.tasks import Job
 from jaywalk.loop.surrogate.model import BUNDLED_MODEL
 from jaywalk.scenarios.roads.opendrive_export import to_opendrive
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 
+LOOPBACK_ONLY = {
+    # Otherwise Ray finds this machine's outward address by connecting a socket to a public DNS server.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    # Otherwise a call without a connection starts a cluster with Ray's defaults.
+    "RAY_ENABLE_AUTO_CONNECT": "0",
+    "RAY_USAGE_STATS_ENABLED": "0",
+}
+# Ray's API server queries the clouds' metadata addresses, even with no dashboard and no usage statistics. No option
+# turns it off, so its start is patched out, and the patch fails if Ray renames it. Finding a TPU would query them too.
 HEAD = """
 import sys, ray
-started = ray.init(address="local", num_cpus=2, include_dashboard=False, object_store_memory=10**8,
-                   _node_ip_address="127.0.0.1", log_to_driver=False)
+from unittest.mock import patch
+
+with patch("ray._private.node.Node.start_api_server") as start_api_server:
+    started = ray.init(address="local", num_cpus=2, num_gpus=0, resources={"TPU": 0}, include_dashboard=False,
+                       object_store_memory=10**8, _node_ip_address="127.0.0.1", log_to_driver=False)
+assert start_api_server.called and "dashboard" not in ray._private.worker._global_node.all_processes
 print(started.address_info["gcs_address"], flush=True)
 sys.stdin.read()
 ray.shutdown()
 """
-MORTAL = """
+CRASHING = """
 import os, signal
 from pathlib import Path
 from jaywalk import Control
 from helper import BRAKING
 
-class Mortal:
+class Crashing:
     def reset(self, setup): pass
     def act(self, tracks, forecasts, context):
-        order = Path({order!r})
-        if context.time > 1 and order.exists():
-            order.rename(order.with_name("killed")) if {once} else None
+        trigger = Path({trigger!r})
+        if context.time > 1 and trigger.exists():
+            trigger.rename(trigger.with_name("killed")) if {once} else None
             os.kill(os.getpid(), signal.SIGKILL)
         return Control(BRAKING)
 """
 QUICK = {"stack": "surrogate", "report": False}
 
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _loopback_only():
+    """Ray reads these variables when it is imported, here and in every process that a test starts."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("RAY_ADDRESS", raising=False)
+        for name, value in LOOPBACK_ONLY.items():
+            patch.setenv(name, value)
+        from ray._private import auto_init_hook, ray_constants
+
+        assert not ray_constants.ENABLE_RAY_CLUSTER and not auto_init_hook.enable_auto_connect
+        yield
+
 
 @pytest.fixture(scope="module")
-def address():
-    environment = os.environ | {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+def address(_loopback_only):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", HEAD], text=True, env=environment, **pipes) as head:
-        yield head.stdout.readline().strip()
+    with subprocess.Popen([sys.executable, "-c", HEAD], text=True, **pipes) as head:
+        found = head.stdout.readline().strip()
+        assert found.startswith("127.0.0.1:")
+        yield found
 
 
-def mortal(once):
+def crashing_agent(once):
     Path("helper.py").write_text("BRAKING = -0.5")
-    Path("mortal.py").write_text(MORTAL.format(order=str(Path("order").absolute()), once=once))
-    return "mortal.py"
+    Path("crashing.py").write_text(CRASHING.format(trigger=str(Path("trigger").absolute()), once=once))
+    return "crashing.py"
 
 
 def test_a_study_has_the_same_digest_on_ray_although_a_worker_is_killed(cli, address):
-    arguments = ("study", "starter", "--seeds", 4, "--stack", "surrogate", "--agent", mortal(once=True), "--no-report")
+    arguments = (
+        "study",
+        "starter",
+        "--seeds",
+        4,
+        "--stack",
+        "surrogate",
+        "--agent",
+        crashing_agent(once=True),
+        "--no-report",
+    )
     alone = cli(*arguments, "--workers", 1, "--json")[1]
-    Path("order").touch()
+    Path("trigger").touch()
     done = subprocess.run(
         [sys.executable, "-m", "jaywalk", *map(str, arguments), "--ray", address, "--json"],
         capture_output=True,
@@ -73,8 +111,8 @@ def test_a_study_has_the_same_digest_on_ray_although_a_worker_is_killed(cli, add
 
 
 def test_an_episode_that_kills_every_worker_fails_alone(address):
-    Path("order").touch()
-    found = jaywalk.study("ncap/cpna", seeds=1, agent=[mortal(once=False), "aeb"], ray=address, **QUICK)
+    Path("trigger").touch()
+    found = jaywalk.study("ncap/cpna", seeds=1, agent=[crashing_agent(once=False), "aeb"], ray=address, **QUICK)
     assert (found.finished, found.failures) == (1, ["the worker process died while running it, twice"])
 
 
@@ -100,16 +138,16 @@ def test_a_packed_job_needs_none_of_the_senders_files(python, tmp_path, monkeypa
     monkeypatch.delitem(sys.modules, "helper", raising=False)
     model = {"use": "modelled", "model": str(shutil.copy(BUNDLED_MODEL, sender / "mine.npz"))}
     stack = Stack.load("surrogate", {"detection": model, "localization": model})
-    (tmp_path / "job").write_bytes(pack_whole(Job([(stack, ComponentSpec.choose("agent", mortal(once=True)))], print)))
-    expected = jaywalk.run(stack="surrogate", agent="mortal.py").digest
+    (tmp_path / "job").write_bytes(
+        pack_for_cluster(Job([(stack, ComponentSpec.choose("agent", crashing_agent(once=True)))], print))
+    )
+    expected = jaywalk.run(stack="surrogate", agent="crashing.py").digest
     monkeypatch.chdir(tmp_path)
     shutil.rmtree(sender)
     code = """
 import cloudpickle, jaywalk
-
-pytestmark = pytest.mark.slow
 stack, agent = cloudpickle.load(open("job", "rb")).drivers[0]
-print(jaywalk.run(stack="surrogate", use=stack.parts, agent=agent).digest)
+print(jaywalk.run(stack="surrogate", use=stack.components, agent=agent).digest)
 """
     assert python(code) == expected and not cloudpickle.list_registry_pickle_by_value()
 
@@ -121,3 +159,11 @@ def test_refusals(cli):
     assert code == 3 and "no Ray cluster answers" in said
     assert "HOST:PORT" in cli("study", "ncap/cpna", "--ray", "somewhere")[2]
     assert "embedded simulator only" in cli("study", "ncap/cpna", "--ray", "auto", "--sim", "carla://127.0.0.1:1")[2]
+
+
+def test_jaywalk_never_starts_a_cluster(cli, monkeypatch):
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was asked to start"))
+    monkeypatch.setenv("RAY_ADDRESS", "local")
+    for address in ("local", "auto"):
+        code, _, said = cli("study", "ncap/cpna", "--stack", "surrogate", "--ray", address)
+        assert code == 2 and "HOST:PORT" in said

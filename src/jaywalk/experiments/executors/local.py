@@ -1,22 +1,22 @@
-"""Runs episodes in worker processes, one for each core or CARLA server, and outlives the death of any of them."""
+"""Chooses an executor, and runs episodes on this machine: in this process, or in worker processes."""
 
-import signal
 from collections import deque
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
+from typing import NamedTuple
 
 import cloudpickle
 from loky import cpu_count
-from loky.backend import get_context
 
 from jaywalk.core.errors import InputError, ServerLost
+from jaywalk.core.processes import CLEAN_UP_SECONDS, ChildDied, ChildProcess, Handler, wait_for_replies
 from jaywalk.experiments.executors.shipping import ONE_THREAD, pack
 from jaywalk.experiments.executors.tasks import DIED_TWICE, EpisodeTask, Executor, Job, Row
 from jaywalk.sim.backends import EMBEDDED, open_simulator, world_of
 
-_SECONDS_TO_CLEAN_UP = 120
+_EMBEDDED_EXIT_SECONDS = 10.0
+"""How long a worker with no server to restore may take to exit. One that hangs in native code is then killed."""
 
 
 @dataclass(frozen=True)
@@ -24,137 +24,130 @@ class ExecutorConfig:
     """Where episodes run."""
 
     workers: int | None = None
-    """By default one for each core, here or in the cluster."""
+    """The number of episodes that run at once. By default there is one for each core, here or in the cluster."""
     ray: str | None = None
+    """The address of a Ray cluster. Without one, episodes run on this machine."""
 
     def __post_init__(self) -> None:
         if self.workers is not None and self.workers < 1:
             raise InputError(f"workers should be at least 1, not {self.workers}.")
 
     def check(self, addresses: Sequence[str]) -> None:
+        """Raise `InputError` if the simulators at these addresses cannot be used with this executor."""
         if self.ray is not None and any(world_of(address) != EMBEDDED for address in addresses):
             raise InputError("--ray runs the embedded simulator only. Repeat --sim to share several CARLA servers.")
 
     def executor(self, job: Job, episodes: int, servers: Sequence[str] = (EMBEDDED,)) -> "closing[Executor]":
-        """A single worker is this process."""
-        if self.ray is not None:
-            from jaywalk.experiments.executors.cluster import Cluster
+        """Start the executor for a job of so many episodes. Each CARLA server gets one worker.
 
-            return closing(Cluster(job, self.ray, self.workers))
+        If there is only one worker, it is this process.
+        """
+        if self.ray is not None:
+            from jaywalk.experiments.executors.cluster import RayExecutor
+
+            return closing(RayExecutor(job, self.ray, self.workers))
         if world_of(servers[0]) == EMBEDDED:
             servers = [EMBEDDED] * min(self.workers or cpu_count(), max(episodes, 2))
-        return closing(_Here(job, servers[0]) if len(servers) == 1 else _Processes(job, servers))
+        return closing(_InProcessExecutor(job, servers[0]) if len(servers) == 1 else _ProcessExecutor(job, servers))
 
 
-class _Here:
+class _InProcessExecutor:
     def __init__(self, job: Job, address: str) -> None:
         # As in a worker, the user's own objects are left untouched, if they can be copied at all.
         with suppress(InputError):
             job = cloudpickle.loads(pack(job))
         self._job, self._simulator = job, open_simulator(address)
 
-    def run(self, orders: Iterable[EpisodeTask]) -> Generator[Row]:
-        for order in (rest := iter(orders)):
+    def run(self, tasks: Iterable[EpisodeTask]) -> Generator[Row]:
+        for task in (rest := iter(tasks)):
             try:
-                yield self._job.run(order, self._simulator)
+                yield self._job.run(task, self._simulator)
             except ServerLost as error:
-                yield from (left.failed(error) for left in (order, *rest))
+                yield from (left.failed(error) for left in (task, *rest))
 
     def close(self) -> None:
         self._simulator.close()
 
 
-def _serve(pipe: Connection, packed: bytes, address: str) -> None:
-    """Ends when the pipe closes, which it also does if the parent is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), closing(open_simulator(address)) as simulator:
-        try:
-            job = cloudpickle.loads(packed)
-            while True:
-                order = pipe.recv()
-                try:
-                    pipe.send(job.run(order, simulator))
-                except ServerLost as error:
-                    pipe.send(error)
-                    return
-        except (EOFError, ConnectionError):
-            pass
-        finally:
-            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+@contextmanager
+def _episode_service(packed_job: bytes, address: str) -> Iterator[Handler]:
+    """In a worker process, answer each task with its row, or with the error if the server is lost."""
+    with closing(open_simulator(address)) as simulator:
+        job: Job = cloudpickle.loads(packed_job)
+
+        def handle(task: EpisodeTask) -> Row | ServerLost:
+            try:
+                return job.run(task, simulator)
+            except ServerLost as error:
+                return error
+
+        yield handle
 
 
-class _Worker:
-    def __init__(self, packed: bytes, address: str) -> None:
-        context = get_context("loky")
-        self.address, (self.pipe, far_end) = address, context.Pipe()
-        self._process = context.Process(target=_serve, args=(far_end, packed, address), env=ONE_THREAD)
-        self._process.start()
-        far_end.close()
-        self.order: EpisodeTask | None = None
-        self.is_retry = False
-
-    def give(self, order: EpisodeTask, is_retry: bool) -> None:
-        self.order, self.is_retry = order, is_retry
-        # If it has died, waiting for the answer will show that.
-        with suppress(OSError):
-            self.pipe.send(order)
-
-    def stop(self) -> None:
-        if self.order is not None:
-            self._process.terminate()
-        self.pipe.close()
-
-    def join(self) -> None:
-        self._process.join(_SECONDS_TO_CLEAN_UP)
+class _Attempt(NamedTuple):
+    task: EpisodeTask
+    is_retry: bool = False
 
 
-class _Processes:
-    """A lost server's episode goes to the others, or fails with all that are left."""
+class _ProcessExecutor:
+    """Keeps one worker process for each simulator address, and replaces any that dies.
+
+    A lost server's episode goes to the other servers. Once all are lost, the remaining episodes fail.
+    """
 
     def __init__(self, job: Job, addresses: Sequence[str]) -> None:
-        self._packed, self._lost = pack(job), ""
-        self._workers = [_Worker(self._packed, address) for address in addresses]
+        self._packed_job, self._lost_message = pack(job), ""
+        self._workers: dict[ChildProcess, str] = {}
+        self._running: dict[ChildProcess, _Attempt] = {}
+        for address in addresses:
+            self._start_worker(address)
 
-    def run(self, orders: Iterable[EpisodeTask]) -> Generator[Row]:
-        rest, ready = iter(orders), deque[tuple[EpisodeTask, bool]]()
+    def _start_worker(self, address: str) -> None:
+        self._workers[ChildProcess(_episode_service, self._packed_job, address, env=ONE_THREAD)] = address
+
+    def run(self, tasks: Iterable[EpisodeTask]) -> Generator[Row]:
+        rest, ready = iter(tasks), deque[_Attempt]()
         while True:
-            # One more order is made while the workers are busy, so that none waits for it.
-            for worker in (*(each for each in self._workers if each.order is None), None):
-                if not ready and (order := next(rest, None)):
-                    ready.append((order, False))
+            # One more task is made while the workers are busy, so that none has to wait for it.
+            for worker in (*(each for each in self._workers if each not in self._running), None):
+                if not ready and (task := next(rest, None)):
+                    ready.append(_Attempt(task))
                 if worker and ready:
-                    worker.give(*ready.pop())
-            busy = {worker.pipe: worker for worker in self._workers if worker.order}
-            if not busy:
+                    self._running[worker] = attempt = ready.pop()
+                    worker.send(attempt.task)
+            if not self._running:
                 break
-            for pipe in wait(list(busy)):
-                yield from self._answer(busy[pipe], ready)
-        yield from (left.failed(self._lost) for left in (*(order for order, _ in ready), *rest))
+            for worker in wait_for_replies(self._running):
+                if (row := self._collect(worker, ready)) is not None:
+                    yield row
+        yield from (left.failed(self._lost_message) for left in (*(attempt.task for attempt in ready), *rest))
 
-    def _answer(self, worker: _Worker, ready: deque[tuple[EpisodeTask, bool]]) -> list[Row]:
-        order, worker.order = worker.order, None
-        assert order is not None
+    def _collect(self, worker: ChildProcess, ready: deque[_Attempt]) -> Row | None:
+        """Return a worker's row, or else put its task back among those that are ready."""
+        attempt = self._running.pop(worker)
         try:
-            result = worker.pipe.recv()
-        except (EOFError, OSError):
-            result = None
-        if isinstance(result, dict):
-            return [result]
-        self._workers.remove(worker)
-        worker.stop()
-        worker.join()
-        if result is None:
-            self._workers.append(_Worker(self._packed, worker.address))
-            if worker.is_retry:
-                return [order.failed(DIED_TWICE)]
-        else:
-            self._lost = str(result)
-        ready.append((order, worker.is_retry or result is None))
-        return []
+            reply: Row | ServerLost = worker.receive()
+        except ChildDied:
+            worker.close()
+            self._start_worker(self._workers.pop(worker))
+            if attempt.is_retry:
+                return attempt.task.failed(DIED_TWICE)
+            ready.append(attempt._replace(is_retry=True))
+            return None
+        if not isinstance(reply, ServerLost):
+            return reply
+        worker.close()
+        del self._workers[worker]
+        self._lost_message = str(reply)
+        ready.append(attempt)
+        return None
 
     def close(self) -> None:
+        # All are told first, so that they clean up at the same time.
         for worker in self._workers:
-            worker.stop()
-        for worker in self._workers:
-            worker.join()
+            if worker in self._running:
+                worker.cancel()
+            else:
+                worker.disconnect()
+        for worker, address in self._workers.items():
+            worker.close(_EMBEDDED_EXIT_SECONDS if world_of(address) == EMBEDDED else CLEAN_UP_SECONDS)

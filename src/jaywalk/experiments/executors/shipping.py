@@ -1,10 +1,11 @@
-"""Packs a job for other processes, and for machines that share no disk with this one."""
+"""Pickles a job for other processes, and for machines that share no disk with this one."""
 
 import hashlib
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -38,7 +39,7 @@ _QUANTISED = (".xml", ".bin")
 
 
 class ShippedFile(NamedTuple):
-    """A file, and the int8 model beside it if it holds weights."""
+    """The contents of a file to send, and of the int8 model beside it if the file holds weights."""
 
     digest: str
     name: str
@@ -46,12 +47,13 @@ class ShippedFile(NamedTuple):
 
     @classmethod
     def of(cls, path: Path) -> "ShippedFile":
+        """Read a file on the sending machine."""
         files = [path, *(path.with_suffix(suffix) for suffix in _QUANTISED if path.suffix == ".pt")]
         contents = {file.name: file.read_bytes() for file in files if file.is_file()}
         return cls(hashlib.blake2b(b"".join(contents.values()), digest_size=16).hexdigest(), path.name, contents)
 
     def unpack(self) -> str:
-        """Into this machine's cache. Returns the file's path there."""
+        """Write the files into the receiving machine's cache, and return the main file's path there."""
         folder = cache_folder() / "shipped" / self.digest
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in self.contents.items():
@@ -62,12 +64,13 @@ class ShippedFile(NamedTuple):
 
 @cache
 def installation() -> str:
-    """A hash of the code and weights that decide results."""
+    """Return a hash of the code and weights that decide results."""
     hashes = [source_hash(f"jaywalk.{name}", kind) for name in _RESULTS_DEPEND_ON for kind in ("*.py", "weights/*")]
     return hashlib.blake2b("".join(hashes).encode(), digest_size=8).hexdigest()
 
 
 def pack(job: object, pickler: Callable[[BytesIO], Any] = cloudpickle.Pickler) -> bytes:
+    """Pickle a job or a component for a worker on this machine. Raise `InputError` if it cannot be pickled."""
     try:
         pickler(file := BytesIO()).dump(job)
     except Exception as error:
@@ -76,22 +79,23 @@ def pack(job: object, pickler: Callable[[BytesIO], Any] = cloudpickle.Pickler) -
     return file.getvalue()
 
 
-def _unpacked_part(
-    role: str, name: str, options: dict[str, Any], source: Any, parcels: dict[str, ShippedFile]
-) -> ComponentSpec:
-    return ComponentSpec(role, name, options | {key: parcel.unpack() for key, parcel in parcels.items()}, source)
+def _unpack_component(values: dict[str, Any], files: dict[str, ShippedFile]) -> ComponentSpec:
+    options = values["options"] | {key: file.unpack() for key, file in files.items()}
+    return ComponentSpec(**values | {"options": options})
 
 
-class _FarPickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _PicklerWithFiles(cloudpickle.Pickler):  # type: ignore[misc]
+    """Pickles each component together with the files that its options name."""
+
     def reducer_override(self, value: Any) -> Any:
         if not isinstance(value, ComponentSpec):
             return super().reducer_override(value)
         paths = {key: Path(named) for key, named in own_files(value.options).items()}
-        parcels = {key: ShippedFile.of(path) for key, path in paths.items() if path.is_file()}
-        return _unpacked_part, (value.role, value.name, value.options, value.source, parcels)
+        files = {key: ShippedFile.of(path) for key, path in paths.items() if path.is_file()}
+        return _unpack_component, ({field.name: getattr(value, field.name) for field in fields(value)}, files)
 
 
-def _is_users_own(module: ModuleType) -> bool:
+def _is_user_module(module: ModuleType) -> bool:
     file = getattr(module, "__dict__", {}).get("__file__")
     installed = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     return (
@@ -103,10 +107,10 @@ def _is_users_own(module: ModuleType) -> bool:
 
 
 @contextmanager
-def _users_modules_by_value() -> Iterator[None]:
+def _user_modules_by_value() -> Iterator[None]:
     already = cloudpickle.list_registry_pickle_by_value()
     own = [
-        m for name, m in list(sys.modules.items()) if _is_users_own(m) and name == m.__name__ and name not in already
+        m for name, m in list(sys.modules.items()) if _is_user_module(m) and name == m.__name__ and name not in already
     ]
     for module in own:
         cloudpickle.register_pickle_by_value(module)
@@ -117,7 +121,10 @@ def _users_modules_by_value() -> Iterator[None]:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def pack_whole(job: Job) -> bytes:
-    """With the files that its parts name, and the code of every module that is no installed library."""
-    with _users_modules_by_value():
-        return pack(job, _FarPickler)
+def pack_for_cluster(job: Job) -> bytes:
+    """Pickle a job for another machine, with the files that its components name and the user's own modules.
+
+    Ray's `runtime_env` uploads modules only in `ray.init`, which the user's program may have called already.
+    """
+    with _user_modules_by_value():
+        return pack(job, _PicklerWithFiles)
