@@ -1,1 +1,1 @@
-"""The CARLA backend. Only `session`, which runs in a child process, imports the official client."""
+"""The CARLA backend. Only a child process, which runs `session`, imports the official client."""

@@ -1,4 +1,4 @@
-"""carla://HOST:PORT?option=value&..."""
+"""The address of a CARLA server, written carla://HOST:PORT?option=value&..."""
 
 from typing import Literal, Self
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -9,24 +9,30 @@ from jaywalk.core.config.base import Config, Word
 from jaywalk.core.config.documents import Document
 from jaywalk.core.errors import InputError
 
+LOAD_TIMEOUTS = 4
+"""Loading a world may take this many times `Address.timeout`."""
+
 
 class Address(Config):
+    """A CARLA server, and the options for using it."""
+
     host: str
     port: int = Field(ge=1, le=65535)
     road: Word[Literal["town", "own"]] = "town"
     """Find a fitting place in the loaded town, or send the scenario's own road. A map file is always sent."""
     traffic: int = Field(0, ge=0, le=200)
-    """Cars for CARLA's Traffic Manager to drive. They make runs less repeatable."""
+    """The number of cars for CARLA's Traffic Manager to drive. They make runs less repeatable."""
     traffic_port: int = Field(8000, ge=1, le=65535)
     reload: bool = True
     """Reload the world at the start, and before an episode is repeated. Never if it holds somebody else's actors."""
     timeout: float = Field(30.0, gt=0, le=3600)
-    """For a call, a tick or a sensor frame, s. Loading a world may take four times as long."""
+    """The time limit for a call, a tick or a sensor frame, s. Loading a world may take four times as long."""
     any_version: bool = False
-    """For a server built from source, which reports a commit instead of a version."""
+    """Skip the version check, for a server built from source, which reports a commit instead of a version."""
 
     @classmethod
     def parse(cls, address: str) -> Self:
+        """Read an address. The host is localhost and the port 2000, unless they are given."""
         try:
             parts = urlsplit(address if ":" in address else "carla://")
             place = {"host": parts.hostname or "localhost", "port": 2000 if parts.port is None else parts.port}
@@ -38,14 +44,17 @@ class Address(Config):
 
     @property
     def server(self) -> str:
+        """The server as HOST:PORT."""
         return f"{self.host}:{self.port}"
 
     @property
     def is_local(self) -> bool:
+        """Whether the server is on this machine."""
         return self.host in ("localhost", "127.0.0.1")
 
     @property
     def world(self) -> str:
+        """The address with only the options that change what happens in an episode, and without the server."""
         return "carla" + self._query({"road", "traffic"})
 
     def __str__(self) -> str:

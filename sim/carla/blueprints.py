@@ -1,4 +1,4 @@
-"""Which of a server's blueprints plays each kind of actor, and how large it really is."""
+"""Chooses one of the server's blueprints for each kind of actor, and measures its real size."""
 
 from typing import Any
 
@@ -7,10 +7,10 @@ import carla
 from jaywalk.core.errors import SimulatorError
 from jaywalk.core.world.kinds import KIND_NAMES, KIND_SIZE, Kind
 from jaywalk.sim.carla.handedness import transform, triple
-from jaywalk.sim.carla.messages import Model
+from jaywalk.sim.carla.messages import ActorModel
 
-MARK = "jaywalk"
-"""The role name of all that jaywalk spawns, by which orphans are known."""
+ROLE_NAME = "jaywalk"
+"""The `role_name` of every actor that jaywalk spawns. It identifies those that a dead client left behind."""
 
 _CHILDREN = (*range(9, 15), 48, 49)
 _PREFERRED = {
@@ -32,42 +32,52 @@ _PREFERRED = {
 }
 _KIND_OF_TAG = {12: Kind.ADULT, 14: Kind.CAR, 15: Kind.VAN, 16: Kind.BUS, 18: Kind.MOTORCYCLIST, 19: Kind.CYCLIST}
 SCENERY_TAGS = (14, 15, 16, 18, 19)
-_SOUND_SIDE = 0.15
+_SHORTEST_VALID_SIDE = 0.15
 _PROBE_HEIGHT = 300.0
 
 
 def kind_of(tags: Any) -> Kind:
+    """Return the kind of actor that CARLA's semantic tags stand for. The default is a car."""
     return next((_KIND_OF_TAG[int(tag)] for tag in tags if int(tag) in _KIND_OF_TAG), Kind.CAR)
 
 
-def measure(type_id: str, box: Any, kind: Kind) -> Model:
-    """Two-wheelers' boxes can have no width, and then their offset is not to be trusted either."""
+def measure(type_id: str, box: Any, kind: Kind) -> ActorModel:
+    """Return the model that a CARLA bounding box describes.
+
+    A two-wheeler's box can have no width. Its offset is then wrong too, and the kind's usual size is used.
+    """
     size = (2 * box.extent.x, 2 * box.extent.y, 2 * box.extent.z)
-    if not min(size) > _SOUND_SIDE:
+    if not min(size) > _SHORTEST_VALID_SIDE:
         length, width, height = KIND_SIZE[kind].tolist()
-        return Model(type_id, (length, width, height), (0.0, 0.0, 0.0), True)
+        return ActorModel(type_id, (length, width, height), (0.0, 0.0, 0.0), True)
     x, y, z = triple(box.location)
-    return Model(type_id, size, (x, y, z - size[2] / 2), False)
+    return ActorModel(type_id, size, (x, y, z - size[2] / 2), False)
 
 
 class BlueprintCatalog:
+    """The blueprints of one server, with their measured sizes."""
+
     def __init__(self, world: Any) -> None:
         self._library = world.get_blueprint_library()
         self._present = {blueprint.id for blueprint in self._library}
-        self._models: dict[str, Model] = {}
+        self._models: dict[str, ActorModel] = {}
 
     def blueprint(self, name: str, **attributes: object) -> Any:
+        """Return a blueprint with these attributes set, and marked as jaywalk's."""
         if name not in self._present:
             raise SimulatorError(f"the server has no blueprint {name}.")
         blueprint = self._library.find(name)
         # A hit on an invincible walker goes unreported.
-        for attribute, value in ({"role_name": MARK, "is_invincible": "false"} | attributes).items():
+        for attribute, value in ({"role_name": ROLE_NAME, "is_invincible": "false"} | attributes).items():
             if attribute in attributes or blueprint.has_attribute(attribute):
                 blueprint.set_attribute(attribute, str(value))
         return blueprint
 
-    def model(self, client: Any, world: Any, kind: Kind, look: int) -> Model:
-        """A blueprint's size is known only once it has been spawned, so each is tried once, high in the air."""
+    def model(self, client: Any, world: Any, kind: Kind, look: int) -> ActorModel:
+        """Return the model for a kind of actor. `look`, the seed of its appearance, chooses among the blueprints.
+
+        A blueprint's size is known only once it has been spawned, so each is spawned once, high in the air.
+        """
         names = [name for name in _PREFERRED[kind] if name in self._present]
         if not names:
             raise SimulatorError(
@@ -85,6 +95,7 @@ class BlueprintCatalog:
 
 
 def weather_parameters(light: str, rain: float, fog: float) -> Any:
+    """Return CARLA's weather for a time of day, and for rain and fog from 0 to 1."""
     return carla.WeatherParameters(
         cloudiness=max(15.0, 100 * min(2 * (rain + fog), 1)),
         precipitation=100 * rain,

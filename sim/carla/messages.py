@@ -1,36 +1,44 @@
-"""What passes between jaywalk and the child process that holds the client. It is all in jaywalk's frame."""
+"""The messages between jaywalk and the child process that runs the client. They are all in jaywalk's frame."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from jaywalk.core.arrays import Floats
+from jaywalk.core.errors import InputError
 from jaywalk.core.world.rig import Camera, Lidar
 from jaywalk.core.world.weather import Weather
 
-TICKS_PER_STEP, TICK_SECONDS = 2, 0.05
-"""CARLA's physics does not repeat at longer ticks."""
+TICK_SECONDS = 0.05
+"""The length of one tick of the server. CARLA's physics is not deterministic at longer ticks."""
 POINT_BYTES = 24
+"""The size of one semantic LiDAR point."""
 
 
 @dataclass
 class ServerState:
-    """How the server was before jaywalk came. With it, a new child can clean up after one that crashed."""
+    """How the server was before jaywalk connected. With it, a new child can clean up after one that crashed."""
 
     version: str
     map: str
     settings: dict[str, Any]
     weather: dict[str, float]
     replaced_map: bool = False
+    """Whether jaywalk has loaded a map of its own since."""
     hidden: list[int] = field(default_factory=list)
+    """The ids of the scenery that jaywalk has hidden since."""
 
 
-class Model(NamedTuple):
+class ActorModel(NamedTuple):
+    """A blueprint and its bounding box."""
+
     blueprint: str
     size: tuple[float, float, float]
+    """Length, width and height, m."""
     offset: tuple[float, float, float]
     """From the actor's origin to the centre of its box's bottom face, in its own frame, m."""
     substituted: bool
-    """Whether CARLA's box was unsound, so that the usual size stands in for it."""
+    """Whether CARLA's box was invalid, so that the kind's usual size replaces it."""
 
 
 class ExistingActor(NamedTuple):
@@ -38,61 +46,83 @@ class ExistingActor(NamedTuple):
 
     id: int
     is_actor: bool
+    """False for scenery, which is a static mesh."""
     kind: int
     box: tuple[float, float, float, float, float]
-    """A ground box, world frame."""
+    """The ground box: x, y, heading, length and width, in m and rad, world frame."""
     bottom: float
     height: float
 
 
 class Town(NamedTuple):
+    """The map that is loaded, and what is in it before an episode starts."""
+
     opendrive: str
     name: str
-    residents: list[ExistingActor]
+    existing_actors: list[ExistingActor]
     spawn_points: list[tuple[float, float, float]]
+    """The x, y and heading of each, in m and rad, world frame."""
 
 
 class Spawn(NamedTuple):
-    model: Model
+    """An actor to spawn."""
+
+    model: ActorModel
     pose: tuple[float, float, float]
+    """The x, y and heading of its box's centre, in m and rad, world frame."""
     by_traffic_manager: bool = False
 
 
 class CarlaEpisodeConfig(NamedTuple):
+    """All that the child process needs to start an episode."""
+
     ego: Spawn
     speed: float
+    """The ego's speed at the start, m/s."""
     actors: list[Spawn]
-    residents: list[ExistingActor]
-    """Those that count as truth. Their rows follow the actors'."""
+    existing_actors: list[ExistingActor]
+    """Those that are part of the ground truth. Their rows follow those of `actors`."""
     hidden: list[int]
-    """Parked scenery that is in an actor's way."""
+    """The ids of parked scenery that is in an actor's way."""
     cameras: tuple[Camera, ...]
     lidar: Lidar
     weather: Weather
     seed: int
+    ticks_per_step: int
     buffer: str
     """A file for the sensors' bytes, laid out as `buffer_slots` says. A pipe would take milliseconds."""
 
 
 class Reading(NamedTuple):
-    """One frame: the world's state and every sensor's data are of the same tick."""
+    """The state of the world after a step. The sensors' data in the buffer is from the same tick."""
 
     poses: Floats
     """(1 + N, 6) for the ego and then each actor: x, y and z of its box's bottom centre, heading, vx and vy."""
+    valid: list[bool]
+    """Whether each is still in the world, in the same order. The pose of one that has vanished is far away."""
     ids: list[int]
-    """CARLA's, in the same order; 0 for scenery."""
+    """CARLA's ids, in the same order; 0 for scenery."""
     accel: float
-    sensors: Floats
+    """The ego's acceleration along its heading, m/s²."""
+    sensor_poses: Floats
     """(1 + C, 4, 4) from the LiDAR's frame, and each camera's, to the world; x forward, y left, z up."""
-    points: int
+    point_count: int
     collisions: list[tuple[float, int]]
     """The time of each new event of the collision sensor, by its frame, and the other actor's id."""
     client_seconds: float
-    """Spent inside the client's own calls, and waiting for the server."""
+    """The time spent inside the client's own calls, and waiting for the server."""
+
+
+def ticks_per_step(dt: float) -> int:
+    """Return how many ticks make a step of `dt` seconds. Raise `InputError` unless that is a whole number."""
+    ticks = round(dt / TICK_SECONDS) if 0 < dt < math.inf else 0
+    if not (ticks and math.isclose(ticks * TICK_SECONDS, dt)):
+        raise InputError(f"on CARLA a step must last a multiple of {TICK_SECONDS:g} s, not {dt:g} s.")
+    return ticks
 
 
 def buffer_slots(cameras: tuple[Camera, ...], lidar: Lidar) -> list[slice]:
-    """The LiDAR's, then each camera's colour image and instance image."""
+    """Return each sensor's bytes in the buffer: the LiDAR's, then each camera's colour image and instance image."""
     sizes = [
         2 * POINT_BYTES * lidar.beams * lidar.columns,
         *(4 * c.width * c.height for c in cameras for _ in range(2)),

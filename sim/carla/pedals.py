@@ -3,24 +3,24 @@
 _FULL_THROTTLE, _FULL_BRAKE = 4.0, 8.0
 """What the pedals roughly give, m/s². Feedback makes up the difference."""
 _GAIN, _INTEGRAL_GAIN = 3.0, 3.0
-_MOST_LAG = 0.6
-"""How far the wanted speed may run from the real one, m/s, so that a command the car cannot follow leaves no debt."""
+_MAX_SPEED_ERROR = 0.6
+"""How far the wanted speed may run from the real one, m/s, which limits the wind-up when the car cannot follow."""
 
 
 class Pedals:
-    """Follows the speed that the commands add up to. The integral term learns the drag."""
+    """A PI controller for the speed that the commands add up to. The integral term learns the drag."""
 
     def __init__(self, speed: float) -> None:
         self._wanted, self._drag = speed, 0.25 + 0.002 * speed**2
 
     def press(self, accel: float, speed: float, dt: float) -> tuple[float, float]:
-        """Throttle and brake, from 0 to 1."""
-        self._wanted = min(max(self._wanted, speed - _MOST_LAG), speed + _MOST_LAG)
-        lag = self._wanted - speed
+        """Return throttle and brake, from 0 to 1, for the next `dt` seconds. `accel` is in m/s², and `speed` in m/s."""
+        self._wanted = min(max(self._wanted, speed - _MAX_SPEED_ERROR), speed + _MAX_SPEED_ERROR)
+        speed_error = self._wanted - speed
         self._wanted = max(self._wanted + accel * dt, 0.0)
         if self._wanted == 0.0:
             return 0.0, 1.0 if speed < 0.5 else min(max(-accel, 3.0) / _FULL_BRAKE, 1.0)
         if abs(accel) < 2.5:
-            self._drag = min(max(self._drag + _INTEGRAL_GAIN * lag * dt, -2.0), 3.0)
-        effort = accel + self._drag + _GAIN * lag
+            self._drag = min(max(self._drag + _INTEGRAL_GAIN * speed_error * dt, -2.0), 3.0)
+        effort = accel + self._drag + _GAIN * speed_error
         return min(max(effort / _FULL_THROTTLE, 0.0), 1.0), min(max(-effort / _FULL_BRAKE, 0.0), 1.0)

@@ -1,4 +1,4 @@
-"""The sensors on the ego, and the joining of their data to a tick by its frame number."""
+"""Mounts the sensors on the ego, and matches their data to a tick by its frame number."""
 
 import math
 import queue
@@ -13,16 +13,19 @@ from jaywalk.sim.carla.blueprints import BlueprintCatalog
 from jaywalk.sim.carla.handedness import transform
 from jaywalk.sim.carla.messages import TICK_SECONDS, CarlaEpisodeConfig, buffer_slots
 
-_PATIENCE = 0.25
-"""For a frame that may well never come, s."""
+_BRIEF_WAIT = 0.25
+"""How long to wait for a frame that may well never come, s."""
 
 
 class Sensors:
-    """The semantic LiDAR stands in for the plain one: it casts the same rays, and says whom each one hit."""
+    """The ego's LiDAR, cameras and collision sensor. Each camera has a second one for instance segmentation.
 
-    def __init__(self, spec: CarlaEpisodeConfig, wardrobe: BlueprintCatalog) -> None:
-        lidar, (x, y, z) = spec.lidar, spec.ego.model.offset
-        sweep = wardrobe.blueprint(
+    The semantic LiDAR replaces the plain one: it casts the same rays, and says which actor each one hit.
+    """
+
+    def __init__(self, config: CarlaEpisodeConfig, catalog: BlueprintCatalog) -> None:
+        lidar, (x, y, z) = config.lidar, config.ego.model.offset
+        lidar_blueprint = catalog.blueprint(
             "sensor.lidar.ray_cast_semantic",
             channels=lidar.beams,
             range=lidar.range,
@@ -32,31 +35,33 @@ class Sensors:
             rotation_frequency=1 / TICK_SECONDS,
             points_per_second=round(lidar.beams * lidar.columns / TICK_SECONDS),
         )
-        self._mounts = [(sweep, transform(x + lidar.x, y + lidar.y, z + lidar.z, 0))]
-        for camera in spec.cameras:
+        self._mounts = [(lidar_blueprint, transform(x + lidar.x, y + lidar.y, z + lidar.z, 0))]
+        for camera in config.cameras:
             mount = transform(
                 x + camera.x, y + camera.y, z + camera.z, *map(math.radians, (camera.yaw_deg, camera.pitch_deg))
             )
             optics = {"image_size_x": camera.width, "image_size_y": camera.height, "fov": camera.fov_deg}
-            self._mounts.append((wardrobe.blueprint("sensor.camera.rgb", **optics, motion_blur_intensity=0), mount))
-            self._mounts.append((wardrobe.blueprint("sensor.camera.instance_segmentation", **optics), mount))
-        self._mounts.append((wardrobe.blueprint("sensor.other.collision"), carla.Transform()))
+            self._mounts.append((catalog.blueprint("sensor.camera.rgb", **optics, motion_blur_intensity=0), mount))
+            self._mounts.append((catalog.blueprint("sensor.camera.instance_segmentation", **optics), mount))
+        self._mounts.append((catalog.blueprint("sensor.other.collision"), carla.Transform()))
         self._queues: list[queue.SimpleQueue[Any]] = [queue.SimpleQueue() for _ in self._mounts]
         self._latest: list[Any] = [None] * (len(self._mounts) - 1)
         self._actors: list[Any] = []
-        self._slots, self._buffer = buffer_slots(spec.cameras, lidar), np.memmap(spec.buffer, np.uint8, "r+")
+        self._slots, self._buffer = buffer_slots(config.cameras, lidar), np.memmap(config.buffer, np.uint8, "r+")
 
     def spawn_commands(self, ego: int) -> list[Any]:
+        """Return the commands that spawn the sensors on the actor with this id."""
         return [carla.command.SpawnActor(blueprint, mount, ego) for blueprint, mount in self._mounts]
 
     def listen(self, world: Any, ids: list[int]) -> None:
+        """Start to queue the data of the sensors that were spawned with these ids."""
         # A sensor that is garbage-collected stops listening.
         self._actors = [world.get_actor(sensor) for sensor in ids]
         for actor, inbox in zip(self._actors, self._queues, strict=True):
             actor.listen(inbox.put)
 
     def _wait(self, index: int, frame: int, seconds: float) -> bool:
-        """Drop older frames. Whether this very frame came."""
+        """Wait for a sensor's frame, dropping older ones, and return whether exactly that frame came."""
         deadline = time.monotonic() + seconds
         while self._latest[index] is None or self._latest[index].frame < frame:
             try:
@@ -65,32 +70,34 @@ class Sensors:
                 return False
         return bool(self._latest[index].frame == frame)
 
-    def are_awake(self, frame: int) -> bool:
-        """Listening starts in the background, so the first frames are often lost."""
+    def have_started(self, frame: int) -> bool:
+        """Return whether every sensor has sent data. Listening starts in the background, so early frames are lost."""
         for index in range(len(self._latest)):
-            self._wait(index, frame, _PATIENCE)
+            self._wait(index, frame, _BRIEF_WAIT)
         return None not in self._latest
 
     def gather(self, frame: int, seconds: float) -> list[Any]:
+        """Return the measurements of a frame, in the order of `buffer_slots`. Each may take `seconds` to come."""
         for index, (blueprint, _) in enumerate(self._mounts[:-1]):
             if not self._wait(index, frame, seconds):
                 raise SimulatorError(f"{blueprint.id} lost frame {frame}: it did not come within {seconds:g} s.")
         return list(self._latest)
 
-    def publish(self, measurements: list[Any]) -> None:
+    def write_to_buffer(self, measurements: list[Any]) -> None:
+        """Copy the measurements into the buffer that the parent process reads."""
         for slot, measurement in zip(self._slots, measurements, strict=True):
             data = np.frombuffer(measurement.raw_data, np.uint8)
             self._buffer[slot][: len(data)] = data
 
     def collisions(self) -> list[tuple[int, int]]:
-        """The frame and the other actor's id of each new event. They may come late."""
+        """Return the frame and the other actor's id of each new event. They may come late."""
         events = [self._queues[-1].get() for _ in range(self._queues[-1].qsize())]
         return [(event.frame, event.other_actor.id) for event in events]
 
     def stop(self, last_frame: int) -> None:
-        """Stopping a sensor with data in flight can abort the process."""
+        """Wait for the last frame and then stop, since stopping a sensor with data in flight can abort the process."""
         for index in range(len(self._latest) if self._actors else 0):
-            self._wait(index, last_frame, 4 * _PATIENCE)
+            self._wait(index, last_frame, 4 * _BRIEF_WAIT)
         for actor in self._actors:
             actor.stop()
         self._actors = []

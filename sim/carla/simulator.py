@@ -3,12 +3,11 @@
 import math
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from jaywalk.core.arrays import Bytes, Floats, Ints32
-from jaywalk.core.errors import InputError
 from jaywalk.core.geometry.frames import rotation, wrap
 from jaywalk.core.geometry.polyline import project_between
 from jaywalk.core.randomness import stream
@@ -16,105 +15,139 @@ from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego, Frame
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.rig import Camera, Lidar, Rig
 from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.scenarios.roads.layouts import RoadSpec
 from jaywalk.sim import noise
 from jaywalk.sim.actor_engine import ActorEngine
 from jaywalk.sim.actor_states import ActorStates, Props
 from jaywalk.sim.carla import labels
 from jaywalk.sim.carla.address import Address
 from jaywalk.sim.carla.bridge import Bridge
-from jaywalk.sim.carla.messages import POINT_BYTES, CarlaEpisodeConfig, Reading, buffer_slots
-from jaywalk.sim.carla.spawn_plan import cast
+from jaywalk.sim.carla.messages import POINT_BYTES, CarlaEpisodeConfig, Reading, Town, buffer_slots, ticks_per_step
+from jaywalk.sim.carla.spawn_plan import SpawnPlan, plan_spawns
 from jaywalk.sim.simulator import NO_ACTOR, GroundTruth, LidarScan, SimStep
-from jaywalk.sim.visibility import Counted, VisibilityModel
+from jaywalk.sim.visibility import ActorVisibility, Counted, VisibilityModel
 
-_HEAD_START = 3
-"""Votes that an actor's own id starts with as its instance id."""
-_STANDING = 0.02
+_FIRST_VOTES = 3
+"""The votes that an actor's own id starts with as its instance id."""
+_STANDING_SPEED = 0.02
+_MAX_COLLISION_NOTES = 20
+_NO_SCAN = LidarScan(np.empty((0, 4), np.float32), np.empty(0, np.int32))
+
+
+class _Capture(NamedTuple):
+    """What the sensors measured at one step."""
+
+    images: list[tuple[Bytes, Ints32]]
+    """For each camera, the (H, W, 3) image and the (H, W) actor in each pixel."""
+    scan: LidarScan
 
 
 class CarlaSimulator:
+    """The `Simulator` that drives a CARLA server. It connects at its first reset."""
+
     name, repeatable, props = "carla", False, Props.empty()
 
     def __init__(self, address: Address) -> None:
         self.address, self._server, self._bridge = str(address), address, Bridge(address)
-        self._asked: ScenarioInstance | None = None
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._last_instance: ScenarioInstance | None = None
+        self._work_dir: tempfile.TemporaryDirectory[str] | None = None
         self.client_seconds = 0.0
-        """What the last step spent in the client's own calls."""
+        """The time that the last step spent in the client's own calls."""
 
     @property
     def instance(self) -> ScenarioInstance:
+        """The current scenario instance as it is placed in the town, with the town's own vehicles added."""
         return self._engine.instance
 
     def notes(self) -> dict[str, Any]:
+        """Return the server's version and map, the blueprints used, and the collision sensor's events."""
         return self._notes
 
     def reset(self, instance: ScenarioInstance, rig: Rig, dt: float = DEFAULT_STEP_SECONDS) -> SimStep:
-        if dt != DEFAULT_STEP_SECONDS:
-            raise InputError(f"CARLA runs in steps of {DEFAULT_STEP_SECONDS:g} s, not {dt:g} s.")
-        road, server = instance.scenario.road, self._server
-        opendrive = None
-        if road.file:
-            opendrive = Path(road.file).read_text(encoding="utf-8-sig", errors="replace").lstrip()
-        elif server.road == "own":
-            from jaywalk.scenarios.roads.opendrive_export import to_opendrive
-
-            opendrive = to_opendrive(road)
-        town = self._bridge.call("prepare", opendrive, server.reload and self._asked in (None, instance))
-        self._asked = instance
-        casting = cast(
+        """Start an episode whose steps last `dt` seconds, which must be a whole number of the server's ticks."""
+        ticks, server = ticks_per_step(dt), self._server
+        opendrive = self._opendrive_to_send(instance.scenario.road)
+        town: Town = self._bridge.call("prepare", opendrive, server.reload and self._last_instance in (None, instance))
+        self._last_instance = instance
+        plan = plan_spawns(
             instance, town, bool(opendrive), server.traffic, lambda wanted: self._bridge.call("models", wanted)
         )
-        self._engine, self._rig, self._visibility_model = (
-            ActorEngine(casting.instance, dt),
-            rig,
-            VisibilityModel(rig, self.props),
-        )
+        self._engine, self._rig = ActorEngine(plan.instance, dt), rig
+        self._visibility_model = VisibilityModel(rig, self.props)
+        # The labels need a LiDAR, even if the rig has none.
         self._lidar = rig.lidar or Lidar()
-        self._slots = buffer_slots(rig.cameras, self._lidar)
-        self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="jaywalk-", ignore_cleanup_errors=True)
-        buffer = Path(self._scratch.name) / f"sensors-{self._slots[-1].stop}"
-        self._buffer = np.asarray(
-            np.memmap(buffer, np.uint8, "r+" if buffer.exists() else "w+", shape=self._slots[-1].stop)
-        )
-        self._scripted = sum(not actor.by_traffic_manager for actor in casting.actors)
+        self._scripted_count = sum(not actor.by_traffic_manager for actor in plan.actors)
         self._on_foot = (self._engine.kind <= Kind.CHILD).astype(np.int64)
-        self._notes: dict[str, Any] = {
-            "version": self._bridge.found and self._bridge.found.version,
-            "map": town.name,
-            "ego": casting.ego.model.blueprint,
-            "substituted_sizes": sorted({actor.model.blueprint for actor in casting.actors if actor.model.substituted}),
-            "collision_sensor": [],
-        }
-        weather, seed = instance.scenario.weather, stream(instance.seed, "carla")
-        spec = CarlaEpisodeConfig(
-            casting.ego, instance.start_speed, *casting[2:], rig.cameras, self._lidar, weather, seed, str(buffer)
+        self._notes = self._first_notes(town, plan)
+        config = CarlaEpisodeConfig(
+            ego=plan.ego,
+            speed=instance.start_speed,
+            actors=plan.actors,
+            existing_actors=plan.existing_actors,
+            hidden=plan.hidden,
+            cameras=rig.cameras,
+            lidar=self._lidar,
+            weather=instance.scenario.weather,
+            seed=stream(instance.seed, "carla"),
+            ticks_per_step=ticks,
+            buffer=self._open_buffer(),
         )
-        reading: Reading = self._bridge.call("begin", spec)
-        self._ballot = np.tile(np.array([NO_ACTOR, 0], np.int32), (labels.INSTANCE_IDS, 1))
+        reading: Reading = self._bridge.call("begin", config)
+        self._votes = np.tile(np.array([NO_ACTOR, 0], np.int32), (labels.INSTANCE_IDS, 1))
         for row, actor in enumerate(reading.ids[1:]):
             if actor:
-                self._ballot[actor % labels.INSTANCE_IDS] = row, _HEAD_START
+                self._votes[actor % labels.INSTANCE_IDS] = row, _FIRST_VOTES
         self._last: GroundTruth | None = None
-        return self._moment(reading, 0.0)
+        self._captures: dict[int, _Capture] = {}
+        return self._sim_step(reading, 0.0)
 
     def step(self, accel: float, steer: float) -> SimStep:
+        """Hold a command, in m/s² and rad, for one step, and return the next step."""
         engine, vehicle = self._engine, self.instance.scenario.ego.vehicle
         engine.advance()
         targets = np.column_stack([engine.state[name] for name in ("x", "y", "heading")])
         accel = min(max(accel, -vehicle.max_decel), vehicle.max_accel)
         steer = min(max(steer, -vehicle.max_steer), vehicle.max_steer)
-        return self._moment(self._bridge.call("step", accel, steer, targets), steer)
+        return self._sim_step(self._bridge.call("step", accel, steer, targets), steer)
 
     def close(self) -> None:
+        """Put the server back as it was, and release it."""
         self._bridge.close()
-        self._asked = None
-        if self._scratch:
-            self._scratch.cleanup()
-            self._scratch = None
+        self._last_instance = None
+        if self._work_dir:
+            self._work_dir.cleanup()
+            self._work_dir = None
 
-    def _measured(self, reading: Reading, steer: float) -> tuple[Ego, ActorStates]:
-        """Poses are CARLA's, with heights counted from the ground below the ego."""
+    def _opendrive_to_send(self, road: RoadSpec) -> str | None:
+        """Return the map for the server to load, or None if the scenario is placed in the server's town."""
+        if road.file:
+            return Path(road.file).read_text(encoding="utf-8-sig", errors="replace").lstrip()
+        if self._server.road == "own":
+            from jaywalk.scenarios.roads.opendrive_export import to_opendrive
+
+            return to_opendrive(road)
+        return None
+
+    def _first_notes(self, town: Town, plan: SpawnPlan) -> dict[str, Any]:
+        return {
+            "version": self._bridge.original_state and self._bridge.original_state.version,
+            "map": town.name,
+            "ego": plan.ego.model.blueprint,
+            "substituted_sizes": sorted({actor.model.blueprint for actor in plan.actors if actor.model.substituted}),
+            "collision_sensor": [],
+        }
+
+    def _open_buffer(self) -> str:
+        """Map the file that the child process writes the sensors' bytes to, and return its path."""
+        self._slots = buffer_slots(self._rig.cameras, self._lidar)
+        self._work_dir = self._work_dir or tempfile.TemporaryDirectory(prefix="jaywalk-", ignore_cleanup_errors=True)
+        size = self._slots[-1].stop
+        file = Path(self._work_dir.name) / f"sensors-{size}"
+        self._buffer = np.asarray(np.memmap(file, np.uint8, "r+" if file.exists() else "w+", shape=size))
+        return str(file)
+
+    def _measured_states(self, reading: Reading, steer: float) -> tuple[Ego, ActorStates]:
+        """Return the states with CARLA's poses. Heights count from the ground below the ego."""
         engine, route, state, last = self._engine, self.instance.route, self._engine.state, self._last
         headings = reading.poses[:, 3]
         if last:
@@ -124,19 +157,19 @@ class CarlaSimulator:
             headings[0] = (along := route.line.pose(route.start)[2]) + wrap(headings[0] - along)
         x, y, ground, _, vx, vy = reading.poses[0].tolist()
         near = last.ego.station if last else route.start
-        station = project_between(route.line.table, x, y, near - 5, near + 15)[0]
-        speed = math.hypot(vx, vy) * (math.hypot(vx, vy) > _STANDING)
+        station = project_between(route.line.table, x, y, near - 5, near + max(15, 150 * engine.dt))[0]
+        speed = math.hypot(vx, vy) * (math.hypot(vx, vy) > _STANDING_SPEED)
         ego = Ego(x, y, float(headings[0]), speed, reading.accel * (speed > 0), steer, station)
 
-        # An actor that is carried along has no velocity in CARLA, so take the behaviours'. They in turn see the others.
-        poses, others = reading.poses[1:], slice(self._scripted, None)
+        # A scripted actor has no velocity in CARLA, so it takes its behaviour's. The behaviours in turn see the others.
+        poses, others = reading.poses[1:], slice(self._scripted_count, None)
         velocity = np.column_stack([state["vx"], state["vy"]])
         velocity[others] = poses[others, 4:]
-        engine.follow(self._scripted, poses[others, :2], headings[1:][others], velocity[others])
-        position = poses[:, :3] - (0, 0, ground)
+        engine.follow(self._scripted_count, poses[others, :2], headings[1:][others], velocity[others])
+        state["valid"][others] = reading.valid[1:][others]
         return ego, ActorStates(
             engine.kind,
-            position,
+            poses[:, :3] - (0, 0, ground),
             headings[1:].copy(),
             engine.size,
             velocity,
@@ -146,56 +179,73 @@ class CarlaSimulator:
             engine.valid,
         )
 
-    def _sweep(self, reading: Reading, actor_states: ActorStates) -> LidarScan:
-        lidar, raw = self._lidar, self._buffer[: POINT_BYTES * reading.points].view(np.float32).reshape(-1, 6)
+    def _read_scan(self, reading: Reading, actor_states: ActorStates) -> LidarScan:
+        lidar, raw = self._lidar, self._buffer[: POINT_BYTES * reading.point_count].view(np.float32).reshape(-1, 6)
         start = noise.starts(stream(self.instance.seed, "lidar"), 1, self._engine.step)[0] // 2
         draws = (noise.normal_table()[start:], noise.uniform_table()[start:])
         optics = (lidar.position, lidar.range_noise, lidar.dropout)
         return LidarScan(
-            *labels.read_sweep(raw, np.array(reading.ids), actor_states.boxes, reading.sensors[0], *optics, *draws)
+            *labels.read_scan(raw, np.array(reading.ids), actor_states.boxes, reading.sensor_poses[0], *optics, *draws)
         )
 
-    def _camera(self, index: int, camera: Camera, sweep: LidarScan, counts: Floats) -> tuple[Bytes, Ints32]:
+    def _read_camera(self, index: int, camera: Camera, scan: LidarScan, counts: Floats) -> tuple[Bytes, Ints32]:
         shape, (colours, instances) = (camera.height, camera.width), self._slots[1 + 2 * index : 3 + 2 * index]
         image, actor_ids = np.empty((*shape, 3), np.uint8), np.full(shape, NO_ACTOR, np.int32)
         labels.to_rgb(self._buffer[colours], image.ravel())
         pixels = self._buffer[instances].view(np.uint32).reshape(shape)
-        labels.vote(pixels, *sweep, camera.projection, self._on_foot, self._ballot)
-        labels.read_owners(pixels, self._ballot, self._on_foot, actor_ids, counts)
+        labels.vote(pixels, *scan, camera.projection, self._on_foot, self._votes)
+        labels.read_actor_ids(pixels, self._votes, self._on_foot, actor_ids, counts)
         return image, actor_ids
 
-    def _moment(self, reading: Reading, steer: float) -> SimStep:
-        ego, actor_states = self._measured(reading, steer)
-        cameras, sweep = self._rig.cameras, self._sweep(reading, actor_states)
+    def _read_sensors(self, reading: Reading, ego: Ego, actor_states: ActorStates) -> tuple[_Capture, ActorVisibility]:
+        """Return this step's sensor data, and the visibility that follows from each actor's pixels and points."""
+        cameras, scan = self._rig.cameras, self._read_scan(reading, actor_states)
         pixels = np.zeros((len(cameras), len(actor_states)))
-        views = [self._camera(index, camera, sweep, pixels[index]) for index, camera in enumerate(cameras)]
-        returns = np.bincount(sweep.actor_ids[sweep.actor_ids != NO_ACTOR], minlength=len(actor_states)) / max(
-            1 - self._lidar.dropout, 0.01
-        )
+        images = [self._read_camera(index, camera, scan, pixels[index]) for index, camera in enumerate(cameras)]
+        points = np.bincount(scan.actor_ids[scan.actor_ids != NO_ACTOR], minlength=len(actor_states))
         projections = [
-            _projection(c, pose, ego, reading.poses[0, 2]) for c, pose in zip(cameras, reading.sensors[1:], strict=True)
+            _projection(camera, pose, ego, reading.poses[0, 2])
+            for camera, pose in zip(cameras, reading.sensor_poses[1:], strict=True)
         ]
-        visibility = self._visibility_model.look(actor_states, ego, Counted(pixels, returns, projections))
-        if self._rig.lidar is None:
-            sweep = LidarScan(sweep.points[:0], sweep.actor_ids[:0])
+        counted = Counted(pixels, points / max(1 - self._lidar.dropout, 0.01), projections)
+        return _Capture(images, scan), self._visibility_model.look(actor_states, ego, counted)
 
+    def _delivered(self, present: _Capture) -> _Capture:
+        """Return the newest data that each sensor has delivered, given its period, phase and delay."""
+        step, sensors = self._engine.step, self._rig.sensors
+        taken_at = [sensor.capture_step(step, self._engine.dt) for sensor in sensors]
+        self._captures[step] = present
+        self._captures = {past: each for past, each in self._captures.items() if past >= min(taken_at, default=step)}
+        images: list[tuple[Bytes, Ints32]] = []
+        scan = _NO_SCAN
+        for sensor, past in zip(sensors, taken_at, strict=True):
+            if isinstance(sensor.calibration, Camera):
+                images.append(self._captures[past].images[len(images)])
+            elif sensor.calibration is self._rig.lidar:
+                scan = self._captures[past].scan
+        return _Capture(images, scan)
+
+    def _sim_step(self, reading: Reading, steer: float) -> SimStep:
+        ego, actor_states = self._measured_states(reading, steer)
+        present, visibility = self._read_sensors(reading, ego, actor_states)
+        images, scan = self._delivered(present)
         rows = {actor: row for row, actor in enumerate(reading.ids[1:]) if actor}
         events = [{"time": round(time, 2), "actor": rows.get(other)} for time, other in reading.collisions]
-        self._notes["collision_sensor"] += events[: 20 - len(self._notes["collision_sensor"])]
+        self._notes["collision_sensor"] += events[: _MAX_COLLISION_NOTES - len(self._notes["collision_sensor"])]
         self.client_seconds = reading.client_seconds
         self._last = self._engine.truth(
             ego,
             actor_states,
             visibility,
-            lambda: sweep.actor_ids,
-            lambda camera: views[camera][1],
-            hit_scenery=any(e["actor"] is None for e in events),
+            lambda: scan.actor_ids,
+            lambda camera: images[camera][1],
+            hit_scenery=any(event["actor"] is None for event in events),
         )
-        return SimStep(Frame(lambda camera: views[camera][0], lambda: sweep.points), self._last)
+        return SimStep(Frame(lambda camera: images[camera][0], lambda: scan.points), self._last)
 
 
 def _projection(camera: Camera, pose: Floats, ego: Ego, ground: float) -> Floats:
-    """(3, 4) from the level ego frame to the pixels of a camera that has this pose, pitched as the car is."""
+    """Return (3, 4) from the level ego frame to the pixels of a camera with this pose, which pitches with the car."""
     level = np.eye(4)
     level[:2, :2], level[:3, 3] = rotation(ego.heading), (ego.x, ego.y, ground)
     straight = camera.model_copy(update={"x": 0.0, "y": 0.0, "z": 0.0, "yaw_deg": 0.0, "pitch_deg": 0.0})

@@ -1,6 +1,6 @@
 """A stand-in for CARLA's server. It speaks the wire protocol of 0.9.16 on loopback, to the unmodified official client.
 
-It renders with the embedded simulator, and has CARLA's known vices: frames come late or are lost, walkers start slowly,
+It renders with the embedded simulator, and has CARLA's known flaws: frames come late or are lost, walkers start slowly,
 cars start in neutral, bicycles have no width, and some collisions go unreported. Its physics are a toy.
 
     python -m standin [--town FILE.xodr] [--version 0.9.15]    prints its port, and serves until its input closes
@@ -15,7 +15,7 @@ import msgpack
 
 
 class StandIn:
-    """A stand-in in a process of its own, and a line to ask it how it is."""
+    """A stand-in in a process of its own, with calls that inspect it and inject faults."""
 
     def __init__(self, *arguments):
         command = [sys.executable, "-m", "standin", *map(str, arguments)]
@@ -25,15 +25,22 @@ class StandIn:
         self.port = int(self.process.stdout.readline())
 
     def address(self, **options):
+        """Return its address for `--sim`."""
         return f"carla://127.0.0.1:{self.port}?" + "&".join(f"{name}={value}" for name, value in options.items())
 
     def call(self, method, *arguments):
+        """Call a method of its `Server`, and return the result."""
         with socket.create_connection(("127.0.0.1", self.port)) as connection:
             connection.sendall(msgpack.packb([0, 0, method, [[False], *arguments]]))
             return next(msgpack.Unpacker(connection.makefile("rb", buffering=0)))[3][0][-1]
 
     def status(self):
+        """Return all that a client must leave as it was."""
         return self.call("standin_status")
+
+    def inject(self, **faults):
+        """Replace the injected faults with these. `Server.standin_faults` lists them."""
+        self.call("standin_faults", faults)
 
     def __enter__(self):
         return self

@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 
 def basis(pose):
-    """Columns: the body's forward, right and up directions."""
+    """Return the (3, 3) matrix whose columns are the body's forward, right and up directions."""
     pitch, yaw, roll = pose[1]
     return Rotation.from_euler("ZYX", [yaw, -pitch, -roll], degrees=True).as_matrix()
 
@@ -18,13 +18,13 @@ def place(pose, point):
 
 
 def attach(parent, child):
-    """The world pose of a child that is given in its parent's frame."""
+    """Return the world pose of a child that is given in its parent's frame."""
     yaw, pitch, roll = Rotation.from_matrix(basis(parent) @ basis(child)).as_euler("ZYX", degrees=True)
     return [place(parent, child[0]).tolist(), [-pitch, yaw, -roll]]
 
 
 def on_map(point):
-    """OpenDRIVE's north is CARLA's -y."""
+    """Return a point in OpenDRIVE's frame, whose north is CARLA's -y."""
     east, south, up = point
     return np.array([east, -south, up])
 

@@ -18,8 +18,8 @@ RGB, INSTANCES, SEMANTIC_LIDAR, COLLISION, WORLD_STATE = 13, 15, 10, 0, 17
 _ROAD_TAG = 1
 
 
-def bodies_of(actors, unseen=None):
-    """A camera does not see the car that it sits in, so that one is buried."""
+def states_of(actors, unseen=None):
+    """Return the actors' states. A camera does not see the car that it sits in, so `unseen` is put underground."""
     count = len(actors)
     return ActorStates(
         kind=np.array([actor.kind for actor in actors], np.int64),
@@ -35,16 +35,16 @@ def bodies_of(actors, unseen=None):
     )
 
 
-class Studio:
-    """Good for as long as the same actors are in the world. Scenery has negative ids, which no message shows."""
+class SensorRenderer:
+    """Renders for as long as the same actors are in the world. Scenery has negative ids, which no message shows."""
 
     def __init__(self, road, actors, weather, engine_ids):
         self.actors, self._renderers = actors, {}
-        self._scene = Scene(road, Props.empty(), bodies_of(actors), 0)
+        self._scene = Scene(road, Props.empty(), states_of(actors), 0)
         self._weather = Weather(light="day" if weather[5] > 15 else "dusk" if weather[5] > 0 else "night")
         self._tags = np.array([actor.tag for actor in actors] + [_ROAD_TAG], np.uint32)
         self._ids = np.array([max(actor.id, 0) for actor in actors] + [0], np.uint32)
-        # The engine's own ids fall among the actors'.
+        # Unreal Engine's own ids fall among the actors'.
         by_engine = np.array([engine_ids or actor.id < 0 for actor in actors] + [True])
         self._instances = np.where(
             by_engine, self._ids.max() - np.arange(len(actors) + 1)[::-1] + 40 * (self._ids == 0), self._ids
@@ -54,12 +54,12 @@ class Studio:
         east, north, up = frames.on_map(pose[0])
         at, options = Ego(east, north, frames.map_heading(pose), 0.0), sensor.attributes
         if "lidar" in sensor.name:
-            return SEMANTIC_LIDAR, self._sweep(sensor, at, up, frame, dt)
+            return SEMANTIC_LIDAR, self._scan(sensor, at, up, frame, dt)
         width, height, fov = int(options["image_size_x"]), int(options["image_size_y"]), float(options["fov"])
         camera = Camera(width=width, height=height, fov_deg=fov, x=0, z=round(up, 2), pitch_deg=round(-pose[1][0], 2))
         if camera not in self._renderers:
             self._renderers[camera] = CameraRenderer(self._scene, camera, Vehicle(), self._weather, 0)
-        actor_states, bgra = bodies_of(self.actors, sensor.parent), np.full((height, width, 4), 255, np.uint8)
+        actor_states, bgra = states_of(self.actors, sensor.parent), np.full((height, width, 4), 255, np.uint8)
         if sensor.name.endswith("rgb"):
             bgra[..., :3] = self._renderers[camera].image(actor_states, at, 0)[..., ::-1]
         else:
@@ -70,7 +70,7 @@ class Studio:
             "<IIf", width, height, fov
         ) + bgra.tobytes()
 
-    def _sweep(self, sensor, at, up, frame, dt):
+    def _scan(self, sensor, at, up, frame, dt):
         options = {key: float(value) for key, value in sensor.attributes.items() if key != "role_name"}
         turns, channels = options["rotation_frequency"] * dt, int(options["channels"])
         lidar = Lidar(
@@ -85,7 +85,7 @@ class Studio:
         )
         if lidar not in self._renderers:
             self._renderers[lidar] = LidarRenderer(self._scene, lidar, Weather(), 0)
-        points, actor_ids = self._renderers[lidar].sweep(bodies_of(self.actors), at, 0)
+        points, actor_ids = self._renderers[lidar].sweep(states_of(self.actors), at, 0)
         forward, left, height = points[:, :3].T
         # A tick sweeps only its share of a turn, and a walker without physics returns nothing.
         kept = np.array([actor.physics or actor.kind > Kind.CHILD for actor in self.actors] + [True])[actor_ids]

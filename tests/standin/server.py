@@ -15,7 +15,7 @@ from jaywalk.core.world.lane_strips import ground_height, lane_strips
 from jaywalk.scenarios.roads.opendrive import parse_opendrive
 from standin import frames
 from standin.actors import Actor, definitions
-from standin.sensors import COLLISION, WORLD_STATE, Studio
+from standin.sensors import COLLISION, WORLD_STATE, SensorRenderer
 from standin.wire import Bare, Refusal, Streams, answer_calls, listen, wrapped
 
 ASYNCHRONOUS = [False, False, [False], True, 0.01, 10, 0.0, True, 3000.0, 2000.0, True]
@@ -32,18 +32,31 @@ class Server:
         self.lock, self.streams, self._version, self.town = threading.RLock(), Streams(), version, town
         self.settings, self.weather = list(ASYNCHRONOUS), [5.0] * 5 + [45.0] + [0.0] * 8
         self.episode = self.frame = self.seconds = 0
-        self.last_id, self.vices, self.counts = 100, {}, {"loads": 0, "collisions": 0, "silent": 0}
+        self.last_id, self.faults, self.counts = 100, {}, {"loads": 0, "collisions": 0, "silent": 0}
         self.traffic_manager = None
         self.load_new_episode("Standin", True, 0)
+        self._compile_kernels()
         self.port = listen(lambda connection: answer_calls(connection, self, self.lock))
         threading.Thread(target=self._free_run, daemon=True).start()
+
+    def _compile_kernels(self):
+        """Run every sensor once, since a tick that compiles would outlast a client's timeout."""
+        car = self.spawn_actor([1, "vehicle.seat.leon", []], deepcopy(self.spawn_points[0]))[0]
+        self.spawn_actor([1, "walker.pedestrian.0001", []], deepcopy(self.spawn_points[1]))
+        for uid, name, _, attributes in definitions():
+            if name.startswith("sensor."):
+                self.spawn_actor_with_parent([uid, name, [row[:3] for row in attributes]], [[0, 0, 2], [0, 0, 0]], car)
+        for _ in range(_LOST_AT_FIRST + 1):
+            self._tick()
+        for actor in list(self.actors):
+            self.destroy_actor(actor)
 
     def _free_run(self):
         while True:
             time.sleep(0.02)
             with self.lock:
                 if not self.settings[0]:
-                    self.tick_cue()
+                    self._tick()
 
     # The tests' own calls.
 
@@ -61,12 +74,14 @@ class Server:
     def standin_counts(self):
         return self.counts | {"frame": self.frame}
 
-    def standin_vices(self, vices):
-        """`lose_frames`, `garble`, `stall` and `die` count the ticks until they strike.
+    def standin_faults(self, faults):
+        """Replace the injected faults.
 
-        `lose_states` counts the world states that are lost from now, and `refuse` names a blueprint.
+        `stall` and `die` count a client's ticks until they happen, and `lose_frames` and `garble` the ticks with
+        sensors. `lose_states` counts the world states that are lost from now, and `refuse` names a blueprint that
+        cannot be spawned. `engine_ids` gives instance ids that are not the actors', and `late=False` stops late frames.
         """
-        self.vices = vices
+        self.faults = faults
 
     # Episodes and maps.
 
@@ -95,7 +110,7 @@ class Server:
         return self.weather
 
     def set_weather_parameters(self, weather):
-        self.weather, self.studio = weather, None
+        self.weather, self.renderer = weather, None
 
     def copy_opendrive_to_file(self, text, _):
         self.sent = text
@@ -106,7 +121,7 @@ class Server:
         self.name = name or self.name
         self.opendrive = self.sent if self.name == "OpenDriveMap" else self.town
         self.road = parse_opendrive(self.opendrive.encode(), self.name)
-        self.actors, self.hidden, self.studio, self.touching = {}, set(), None, set()
+        self.actors, self.hidden, self.renderer, self.touching = {}, set(), None, set()
         self.settings = list(ASYNCHRONOUS) if reset_settings else self.settings
         self.episode += 1
         self.counts["loads"] += 1
@@ -140,7 +155,7 @@ class Server:
         ]
 
     def enable_environment_objects(self, ids, enable):
-        self.hidden, self.studio = self.hidden - set(ids) if enable else self.hidden | set(ids), None
+        self.hidden, self.renderer = self.hidden - set(ids) if enable else self.hidden | set(ids), None
 
     # Actors.
 
@@ -154,11 +169,11 @@ class Server:
         actor = Actor(self.last_id + 1, description, pose, parent)
         level = [other for other in self._bodies() if abs(other.foot[2] - actor.foot[2]) < 2]
         blocked = actor.tag and any(box_gap(_ground_box(actor), _ground_box(other)) <= 0 for other in level)
-        if blocked or self.vices.get("refuse") == actor.name:
+        if blocked or self.faults.get("refuse") == actor.name:
             raise Refusal("Spawn failed because of collision at spawn position")
         self.last_id += 1
         actor.token = b"" if actor.tag else self.streams.token(actor.id)
-        self.actors[actor.id], self.studio = actor, None
+        self.actors[actor.id], self.renderer = actor, None
         return actor.packed()
 
     def _actor(self, number):
@@ -180,7 +195,7 @@ class Server:
     def destroy_actor(self, number):
         self.streams.end(self._actor(number).id)
         del self.actors[number]
-        self.studio = None
+        self.renderer = None
         return True
 
     def enable_actor_constant_velocity(self, number, velocity):
@@ -237,19 +252,23 @@ class Server:
 
     # Time.
 
-    def _strikes(self, vice):
-        if vice in self.vices:
-            self.vices[vice] -= 1
-        return self.vices.get(vice, 0) < 0
+    def _is_due(self, fault):
+        if fault in self.faults:
+            self.faults[fault] -= 1
+        return self.faults.get(fault, 0) < 0
 
     def tick_cue(self):
+        # The world's own ticks do not count, or these faults would depend on how fast a client starts.
+        if self._is_due("die"):
+            os._exit(1)
+        if self._is_due("stall"):
+            del self.faults["stall"]
+            time.sleep(8)
+        return self._tick()
+
+    def _tick(self):
         dt = self.settings[2][-1] or 0.02
         self.frame, self.seconds = self.frame + 1, self.seconds + dt
-        if self._strikes("die"):
-            os._exit(1)
-        if self._strikes("stall"):
-            del self.vices["stall"]
-            time.sleep(8)
         pavements = lane_strips(self.road, "pavement")
         for actor in self.actors.values():
             if actor.tag and actor.physics:
@@ -260,26 +279,26 @@ class Server:
         }
         state = struct.pack("<Qdf3iI", self.episode, time.time(), dt, 0, 0, 0, 0)
         state += b"".join(actor.state(poses[actor.id]) for actor in self.actors.values())
-        if "lose_states" not in self.vices or self._strikes("lose_states"):
+        if "lose_states" not in self.faults or self._is_due("lose_states"):
             self.streams.send(_STATE_STREAM, WORLD_STATE, self.frame, self.seconds, _ORIGIN, state)
 
         sensors = [actor for actor in self.actors.values() if not actor.tag and actor.parent in self.actors]
-        losing, garbling = bool(sensors) and self._strikes("lose_frames"), bool(sensors) and self._strikes("garble")
+        losing, garbling = bool(sensors) and self._is_due("lose_frames"), bool(sensors) and self._is_due("garble")
         for sensor in sensors:
             sensor.ticks += 1
             if sensor.name.endswith("collision"):
                 self._report_collisions(sensor, poses[sensor.id])
             elif sensor.ticks > _LOST_AT_FIRST and not (losing and sensor.name.endswith("rgb")):
-                self.studio = self.studio or Studio(
-                    self.road, self._bodies(), self.weather, self.vices.get("engine_ids", False)
+                self.renderer = self.renderer or SensorRenderer(
+                    self.road, self._bodies(), self.weather, self.faults.get("engine_ids", False)
                 )
-                kind, body = self.studio.measure(sensor, poses[sensor.id], self.frame, dt)
-                late = 0.03 * (self.frame % 14 == 0 and "camera" in sensor.name and self.vices.get("late", True))
+                kind, body = self.renderer.measure(sensor, poses[sensor.id], self.frame, dt)
+                late = 0.03 * (self.frame % 14 == 0 and "camera" in sensor.name and self.faults.get("late", True))
                 self.streams.send(
                     sensor.id, 250 if garbling else kind, self.frame, self.seconds, poses[sensor.id], body, late
                 )
         if garbling:
-            del self.vices["garble"]
+            del self.faults["garble"]
         return self.frame
 
     def _report_collisions(self, sensor, pose):

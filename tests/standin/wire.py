@@ -13,7 +13,7 @@ import msgpack
 
 
 class Refusal(Exception):
-    """Its text reaches the client."""
+    """An error whose text is sent to the client."""
 
 
 class Bare(list):
@@ -21,7 +21,7 @@ class Bare(list):
 
 
 def listen(serve):
-    """Serves each connection in a thread. Returns the port."""
+    """Serve each connection in a thread, and return the port."""
     listener = socket.create_server(("127.0.0.1", 0))
 
     def quietly(connection):
@@ -68,7 +68,7 @@ class Streams:
         return struct.pack("<IHBB16x", stream, self.port, 1, 0)
 
     def _send_all(self, connection):
-        """Each reader has its own queue, so that a slow one blocks no call."""
+        """Send a stream to one reader. Each has its own queue, so that a slow one blocks no call."""
         outbox, greeting = queue.SimpleQueue(), connection.recv(4, socket.MSG_WAITALL)
         if len(greeting) < 4:
             return

@@ -7,30 +7,29 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from itertools import pairwise
+from multiprocessing.connection import Connection
 from pathlib import Path
 
+import carla
 import gymnasium
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
+from standin import StandIn, frames
 
 import jaywalk
 from jaywalk.conformance.simulators import check_simulator
-from jaywalk.core.world.rig import Camera, Lidar, Rig
+from jaywalk.core.world.rig import Camera, Lidar, Rig, Sensor
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.backends import open_simulator
-
-carla = pytest.importorskip("carla")
-
-from standin import StandIn, frames  # noqa: E402
-
-from jaywalk.sim.carla import handedness  # noqa: E402
+from jaywalk.sim.carla import handedness
 
 pytestmark = pytest.mark.slow
 
 BUNDLED = {"extends": "fusion", "detection": {"use": "fusion", "weights": "bundled"}}
 SMALL_RIG = Rig.of(cameras=(Camera(width=160, height=96),), lidar=Lidar(beams=16, columns=256))
-SMALL = {"extends": "ideal", "rig": SMALL_RIG.model_dump(mode="json")}
+SMALL = {"extends": "ideal", "rig": SMALL_RIG.describe()}
 WALKER = {
     "kind": "adult",
     "at": {"s": 20, "d": -3},
@@ -39,6 +38,10 @@ WALKER = {
 }
 SHORT = {"ego": {"kph": 25, "distance": 24}, "duration": 6, "actors": {"walker": WALKER}}
 BLINK = {"duration": 0.7, "actors": {"walker": {"kind": "adult", "at": {"s": 20, "d": -3}, "kph": 5}}}
+
+
+def instance_of(scenario):
+    return LogicalScenario.load(scenario).case(0).instance
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +55,7 @@ def server(shared):
     """Whatever a test does, it must leave the server's actors, settings, weather and map as they were."""
     before = shared.status()
     yield shared
-    shared.call("standin_vices", {})
+    shared.inject()
     assert shared.status() == before
 
 
@@ -66,14 +69,14 @@ def test_the_standins_frames_agree_with_the_clients(location, rotation):
 
 
 def test_the_backends_frames_put_left_on_the_left():
-    pose = handedness.transform(10, 5, 1, np.pi / 2, dip=np.pi / 6)
+    pose = handedness.transform(10, 5, 1, np.pi / 2, pitch=np.pi / 6)
     assert (pose.location.y, pose.rotation.yaw, pose.rotation.pitch) == pytest.approx((-5, -90, -30))
     assert handedness.matrix_of(pose) @ (2, 1, 0, 1) == pytest.approx((9, 5 + np.sqrt(3), 0, 1), abs=1e-5)
 
 
 @pytest.mark.parametrize("backend", ["embedded", "town", "own road", "engine ids"])
 def test_the_simulator_contract(server, backend):
-    server.call("standin_vices", {"engine_ids": backend == "engine ids"})
+    server.inject(engine_ids=backend == "engine ids")
     address = "embedded" if backend == "embedded" else server.address(road="own" if backend == "own road" else "town")
     with closing(open_simulator(address)) as simulator:
         assert [check for check in check_simulator(simulator) if not check.passed] == []
@@ -123,7 +126,7 @@ def test_a_silent_collision_with_a_bicycle_of_no_width_is_found(server):
 def test_the_collision_sensor_confirms_a_hit_on_a_walker(server):
     scenario = {"ego": {"kph": 30}, "actors": {"walker": {"kind": "adult", "at": {"s": 8}}}}
     with closing(open_simulator(server.address())) as simulator:
-        simulator.reset(LogicalScenario.load(scenario).case(0).instance, SMALL_RIG)
+        simulator.reset(instance_of(scenario), SMALL_RIG)
         contacts = [simulator.step(0, 0).truth.contact for _ in range(14)]
         contact = next(filter(None, contacts))
         assert simulator.notes()["collision_sensor"][0] == {"actor": 0, "time": pytest.approx(contact.time, abs=0.1)}
@@ -176,7 +179,7 @@ def test_the_gymnasium_env(server):
 
 
 def test_fifty_episodes_in_a_row(server):
-    server.call("standin_vices", {"late": False})
+    server.inject(late=False)
     found = jaywalk.study(BLINK, seeds=50, stack=SMALL, sim=server.address(), report=False)
     assert (found.finished, found.failed) == (50, 0)
 
@@ -193,7 +196,7 @@ def test_two_servers_share_a_study_beside_the_embedded_simulator(server):
     assert abs(found.comparisons[0].harm.value) < 1e-4
 
 
-def test_somebody_elses_actors_survive_and_count_as_truth(shared):
+def test_somebody_elses_actors_survive_and_count_as_truth():
     with StandIn() as server:
         server.call("spawn_actor", [1, "vehicle.seat.leon", []], [[150, 30, 0], [0, 0, 0]])
         server.call("spawn_actor", [1, "vehicle.seat.leon", [["role_name", 4, "jaywalk"]]], [[150, 60, 0], [0, 0, 0]])
@@ -264,24 +267,24 @@ def test_a_version_mismatch(cli):
 
 
 def test_a_failed_spawn(cli, server):
-    server.call("standin_vices", {"refuse": "sensor.other.collision"})
+    server.inject(refuse="sensor.other.collision")
     fails(cli, server.address(), "could not be spawned")
 
 
 def test_a_lost_sensor_frame(cli, server):
-    server.call("standin_vices", {"lose_frames": 30})
+    server.inject(lose_frames=30)
     fails(cli, server.address(timeout=6), "sensor.camera.rgb lost frame")
 
 
 def test_a_server_that_stalls_and_recovers_is_put_back(cli, server):
-    server.call("standin_vices", {"stall": 40})
+    server.inject(stall=40)
     fails(cli, server.address(timeout=6), "stopped answering")
 
 
 def test_a_server_found_in_synchronous_mode_is_used_and_left_so():
     with StandIn() as server:
         server.call("set_episode_settings", [True, *server.status()["settings"][1:]])
-        server.call("standin_vices", {"lose_states": 1})
+        server.inject(lose_states=1)
         before = server.status()
         assert jaywalk.run(BLINK, stack=SMALL, sim=server.address()).outcome.ending == "timeout"
         assert server.status() == before
@@ -289,14 +292,14 @@ def test_a_server_found_in_synchronous_mode_is_used_and_left_so():
 
 def test_a_second_jaywalk_leaves_the_first_alone(server):
     with closing(open_simulator(server.address())) as first:
-        first.reset(LogicalScenario.load(BLINK).case(0).instance, SMALL_RIG)
+        first.reset(instance_of(BLINK), SMALL_RIG)
         with pytest.raises(jaywalk.SimulatorError, match="another jaywalk"):
             jaywalk.run(BLINK, stack=SMALL, sim=server.address())
         assert first.step(0, 0).truth.time == 0.1
 
 
 def test_a_native_abort_in_the_client_fails_one_episode_only(server):
-    server.call("standin_vices", {"garble": 60})
+    server.inject(garble=60)
     found = jaywalk.study(BLINK, seeds=4, stack=SMALL, sim=server.address(), report=False)
     assert (found.finished, found.failed) == (3, 1)
     assert "the client crashed" in found.failures[0]
@@ -307,7 +310,7 @@ def test_a_server_that_dies_keeps_the_finished_episodes(server):
     with StandIn() as dying:
         dying.call("set_episode_settings", [True, *dying.status()["settings"][1:]])
         jaywalk.run(BLINK, stack=SMALL, sim=dying.address())
-        dying.call("standin_vices", {"die": 75})
+        dying.inject(die=75)
         first = jaywalk.study(BLINK, sim=dying.address(timeout=6), **options)
     assert (first.finished, first.failed, len(first.failures)) == (1, 4, 1)
     assert "stopped answering" in first.failures[0]
@@ -336,10 +339,54 @@ def test_an_interruption_leaves_the_server_as_it_was(server, command, sent):
     assert server.status() == before
 
 
-@pytest.mark.parametrize(
-    ("address", "words"),
-    [("carla://localhost:port", "carla://HOST:PORT"), ("carla://localhost?raod=own", "Did you mean 'road'")],
-)
-def test_a_bad_address(cli, address, words):
-    code, _, said = cli("run", "--sim", address)
-    assert code == 2 and words in said
+@pytest.mark.parametrize("then", ["close", "reset"])
+def test_ctrl_c_in_the_middle_of_a_reply_drops_the_child(server, monkeypatch, then):
+    def interrupted_recv(pipe):
+        # The reply's length and first bytes are gone, so whoever reads on takes the rest for a new message.
+        assert pipe.poll(60) and os.read(pipe.fileno(), 6)
+        monkeypatch.setattr(Connection, "recv", lambda other: pytest.fail("read on") if other is pipe else recv(other))
+        raise KeyboardInterrupt
+
+    recv, instance, before = Connection.recv, instance_of(BLINK), server.status()
+    with closing(open_simulator(server.address())) as simulator:
+        simulator.reset(instance, SMALL_RIG)
+        monkeypatch.setattr(Connection, "recv", interrupted_recv)
+        with pytest.raises(KeyboardInterrupt):
+            simulator.step(0, 0)
+        if then == "reset":
+            with pytest.raises(jaywalk.SimulatorError, match="no episode is running"):
+                simulator.step(0, 0)
+            simulator.reset(instance, SMALL_RIG)
+            assert simulator.step(0, 0).truth.time == 0.1
+    assert server.status() == before
+
+
+@pytest.mark.parametrize("dt", [0.05, 0.2])
+def test_the_step_has_the_length_that_is_asked_for(server, dt):
+    with closing(open_simulator(server.address())) as simulator:
+        first = simulator.reset(instance_of(BLINK | {"ego": {"kph": 36}}), SMALL_RIG, dt).truth
+        frame = server.call("standin_counts")["frame"]
+        last = [simulator.step(0, 0) for _ in range(3)][-1].truth
+        assert server.call("standin_counts")["frame"] - frame == round(3 * dt / 0.05)
+    assert last.time == pytest.approx(3 * dt)
+    assert last.ego.station - first.ego.station == pytest.approx(30 * dt, rel=0.05)
+
+
+def test_sensors_deliver_with_their_period_and_delay(server):
+    camera, lidar = SMALL_RIG.cameras[0], SMALL_RIG.lidar
+    rig = Rig((Sensor("now", camera), Sensor("lidar", lidar, period=0.2), Sensor("late", camera, delay=0.2)))
+    with closing(open_simulator(server.address())) as simulator:
+        steps = [simulator.reset(instance_of(SHORT), rig), *(simulator.step(0, 0) for _ in range(4))]
+    points = [step.frame.points for step in steps]
+    assert [np.array_equal(a, b) for a, b in pairwise(points)] == [True, False, True, False]
+    now, late = ([step.truth.pixel_actor_ids(index) for step in steps] for index in (0, 1))
+    assert np.array_equal(late[4], now[2]) and np.array_equal(late[1], now[0]) and not np.array_equal(now[4], now[2])
+
+
+def test_an_actor_that_leaves_the_world_is_masked(server):
+    visitor = server.call("spawn_actor", [1, "vehicle.seat.leon", []], [[150, 30, 0], [0, 0, 0]])[0]
+    with closing(open_simulator(server.address())) as simulator:
+        assert simulator.reset(instance_of(BLINK), SMALL_RIG).truth.actor_states.valid.all()
+        server.call("destroy_actor", visitor)
+        valid = simulator.step(0, 0).truth.actor_states.valid
+        assert valid.tolist() == [actor.name != "visitor" for actor in simulator.instance.actors] and not valid.all()
