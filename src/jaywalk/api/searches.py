@@ -161,5 +161,8 @@ def _saved(
             found.append(replace(failure, file=file, command=shlex.join(["jaywalk", "run", file, *arguments])))
         findings = replace(findings, found=found, out=out)
         page = search_page(findings) if execution.report else None
-        write_result(scratch, "search", findings.as_json(), tables={"trials": findings.trials}, report=page)
+        # The commands name the folder, so the manifest does too.
+        write_result(
+            scratch, "search", findings.as_json(), tables={"trials": findings.trials}, report=page, movable=False
+        )
     return findings

@@ -25,20 +25,22 @@ def write_result(
     *,
     tables: "Mapping[str, pl.DataFrame] | None" = None,
     report: str | None = None,
+    movable: bool = True,
 ) -> None:
     """Write a result's tables, its report and its manifest. The manifest comes last, and marks the folder as whole.
 
     Args:
         folder: An existing folder, such as the one that `new_folder` yields.
         kind: What the folder holds, such as `run` or `study`.
-        summary: The result as JSON. Its `out` is left out, so that the folder can be moved.
+        summary: The result as JSON.
         tables: Each is stored as NAME.parquet.
         report: The HTML of the report, if there is one.
+        movable: Whether the folder works under any name. If so, the summary's `out` is not stored.
     """
     for name, table in (tables or {}).items():
         write_table(folder / f"{name}.parquet", table)
     write_report(folder, report)
-    content = {name: value for name, value in summary.items() if name != "out"}
+    content = {name: value for name, value in summary.items() if not (movable and name == "out")}
     header = {"format": FORMAT, "kind": kind, "versions": {name: version(name) for name in LIBRARIES}}
     replace_file(folder / MANIFEST, to_json(header | content).encode())
 
