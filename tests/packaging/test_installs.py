@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from jaywalk.core.hashes import file_hash
@@ -41,3 +42,8 @@ def test_a_wheel_an_sdist_a_git_url_and_a_clone_without_links_install_the_same_w
     assert "site/jaywalk" in call(sys.executable, "-c", "import jaywalk; print(jaywalk.__file__)", env=environment)
     result = json.loads(call("site/bin/jaywalk", "run", "ncap/cpna", "--out", "run", "--json", env=environment))
     assert result["outcome"]["ending"] == "goal" and Path("run/report.html").is_file()
+
+    # The first run compiled the kernels, and this one loads them. That must not change a bit.
+    call("site/bin/jaywalk", "run", "ncap/cpna", "--out", "again", env=environment)
+    for table in Path("run").glob("*.parquet"):
+        assert pl.read_parquet(table).equals(pl.read_parquet(Path("again", table.name))), table

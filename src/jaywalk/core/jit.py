@@ -13,6 +13,8 @@ from jaywalk.core.caches import cache_folder
 from jaywalk.core.hashes import dependency_hash
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_FAST_MATH = {"fastmath": True, "forceinline": True}
+"""A real call reaches one copy of the callee after compiling and another after loading. The two round differently."""
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
@@ -57,12 +59,12 @@ def tight_kernel(function: Function) -> Function:
 
 def fast_kernel(function: Function) -> Function:
     """Compile with reordered arithmetic, for pixel and point loops that never meet NaN or infinity."""
-    return _compile(function, fastmath=True, _nrt=True)
+    return _compile(function, **_FAST_MATH, _nrt=True)
 
 
 def lean_kernel(function: Function) -> Function:
     """Compile as a `fast_kernel` that, like a `tight_kernel`, makes and returns no array."""
-    return _compile(function, fastmath=True, _nrt=False)
+    return _compile(function, **_FAST_MATH, _nrt=False)
 
 
 def inline(function: Function) -> Function:
