@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from jaywalk.core.arrays import Array, Floats
-from jaywalk.core.geometry.frames import rotate, unrotate, wrap
+from jaywalk.core.geometry.frames import from_body, rotate, unrotate, wrap
 from jaywalk.core.jit import kernel, tight_kernel
 from jaywalk.core.records import FORECAST_TIMES
 from jaywalk.core.world.road import AMBER_SECONDS, seconds_past_green
@@ -240,7 +240,7 @@ def update_pose(actor_tables: ActorTables, actor: Any, traits: Any, sideways: fl
     actor.heading += min(max(turn, -max_turn), max_turn)
     if traits.centre_x or traits.centre_y:
         cos, sin = math.cos(actor.heading), math.sin(actor.heading)
-        x, y = x + traits.centre_x * cos - traits.centre_y * sin, y + traits.centre_x * sin + traits.centre_y * cos
+        x, y = from_body(x, y, traits.centre_x, traits.centre_y, cos, sin)
     actor.x, actor.y = x, y
 
 

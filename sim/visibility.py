@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jaywalk.core.arrays import Bools, Floats, Ints
-from jaywalk.core.geometry.frames import rotate, unrotate
+from jaywalk.core.geometry.frames import from_body, rotate, unrotate
 from jaywalk.core.jit import inline, kernel, lean_kernel
 from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import Kind
@@ -280,7 +280,7 @@ def _image_boxes(
                 for corner in range(len(outline)):
                     for end in range(2):
                         along, across = outline[corner - end, 0] * half_length, outline[corner - end, 1] * half_width
-                        px, py = x + along * cos - across * sin, y + along * sin + across * cos
+                        px, py = from_body(x, y, along, across, cos, sin)
                         for axis in range(3):
                             row = projection[axis]
                             ends[end, axis] = row[0] * px + row[1] * py + row[2] * z + row[3]

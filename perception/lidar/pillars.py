@@ -8,7 +8,7 @@ from pydantic import Field
 
 from jaywalk.core.arrays import Floats, Floats32, Ints
 from jaywalk.core.geometry.boxes import set_ellipse
-from jaywalk.core.geometry.frames import to_world
+from jaywalk.core.geometry.frames import from_body, to_world
 from jaywalk.core.hashes import file_hash
 from jaywalk.core.jit import kernel
 from jaywalk.core.models.dense import read_layers, run_layers
@@ -88,8 +88,9 @@ def _votes(positions: Floats32, outputs: Floats32) -> Floats:
         own, bearing = outputs[row], math.atan2(positions[row, 1], positions[row, 0])
         cos, sin, twice = math.cos(bearing), math.sin(bearing), math.atan2(own[TURN + 1], own[TURN]) + 2 * bearing
         # `rotate` would add these terms in another order, and so change the last digit.
-        votes[row, 0] = positions[row, 0] + own[OFFSET] * cos - own[OFFSET + 1] * sin
-        votes[row, 1] = positions[row, 1] + own[OFFSET] * sin + own[OFFSET + 1] * cos
+        votes[row, 0], votes[row, 1] = from_body(
+            positions[row, 0], positions[row, 1], own[OFFSET], own[OFFSET + 1], cos, sin
+        )
         votes[row, 2:5], votes[row, 5], votes[row, 6] = own[SIZE:TURN], math.cos(twice), math.sin(twice)
         votes[row, 7], votes[row, 8] = 2 * math.exp(2 * own[SPREAD]), 2 * math.exp(2 * own[SPREAD + 1])
     return votes

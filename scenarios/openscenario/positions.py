@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jaywalk.core.arrays import Floats
-from jaywalk.core.geometry.frames import wrap
+from jaywalk.core.geometry.frames import from_body, wrap
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.scenarios.openscenario.elements import Element
 from jaywalk.scenarios.roads.lane_links import LaneSegment, points_along, shortest_route, straight_on
@@ -33,7 +33,7 @@ class Pose(NamedTuple):
         """Return the pose that lies `ahead` and `left` of this one, m, and is turned by `turn`, rad."""
         # `rotate` would add in another order, and the last bit is part of an imported scenario's hash.
         cos, sin = math.cos(self.heading), math.sin(self.heading)
-        x, y = self.x + ahead * cos - left * sin, self.y + ahead * sin + left * cos
+        x, y = from_body(self.x, self.y, ahead, left, cos, sin)
         return Pose(x, y, self.heading + turn, None, self.frame)
 
     @property

@@ -10,6 +10,7 @@ from carla import command
 
 from jaywalk.core.arrays import Floats
 from jaywalk.core.errors import SimulatorError
+from jaywalk.core.geometry.frames import from_body
 from jaywalk.sim.carla.blueprints import BlueprintCatalog
 from jaywalk.sim.carla.handedness import heading_of, matrix_of, transform, triple, vector
 from jaywalk.sim.carla.messages import TICK_SECONDS, CarlaEpisodeConfig, Reading, Spawn
@@ -143,7 +144,7 @@ class CarlaEpisode:
         ahead, left, up = spawn.model.offset
         # `rotate` would import numba, which the child process otherwise starts without.
         cos, sin = math.cos(heading), math.sin(heading)
-        return transform(x - cos * ahead + sin * left, y - sin * ahead - cos * left, ground - up + lift, heading)
+        return transform(*from_body(x, y, -ahead, -left, cos, sin), ground - up + lift, heading)
 
     def _apply_batch(self, commands: list[Any]) -> list[Any]:
         """Apply commands as a batch, since single controls report no errors. A batch that also ticks can deadlock."""

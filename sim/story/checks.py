@@ -7,7 +7,7 @@ import numpy as np
 
 from jaywalk.core.arrays import Array
 from jaywalk.core.geometry.boxes import box_gap
-from jaywalk.core.geometry.frames import unrotate
+from jaywalk.core.geometry.frames import from_body, unrotate
 from jaywalk.core.jit import tight_kernel
 from jaywalk.sim.actor_tables import ActorTables, pose_on, project_on
 from jaywalk.sim.story import event_tables as code
@@ -30,7 +30,7 @@ def box_of(actor_tables: ActorTables, state: Array, row: int, seconds: float, wh
     if whole:
         return x, y, actor.heading, traits.length, traits.width
     cos, sin = math.cos(actor.heading), math.sin(actor.heading)
-    x, y = x - traits.centre_x * cos + traits.centre_y * sin, y - traits.centre_x * sin - traits.centre_y * cos
+    x, y = from_body(x, y, -traits.centre_x, -traits.centre_y, cos, sin)
     return x, y, actor.heading, 0.0, 0.0
 
 

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from jaywalk.core.arrays import Floats
-from jaywalk.core.geometry.frames import rotate, unrotate
+from jaywalk.core.geometry.frames import from_body, rotate, unrotate
 from jaywalk.core.jit import inline, kernel, tight_kernel
 
 
@@ -37,7 +37,7 @@ def corners(boxes: Floats) -> Floats:
     x, y, heading, length, width = (boxes[..., column, None] for column in range(5))
     along, across = length * np.array([0.5, -0.5, -0.5, 0.5]), width * np.array([0.5, 0.5, -0.5, -0.5])
     cos, sin = np.cos(heading), np.sin(heading)
-    return np.stack([x + along * cos - across * sin, y + along * sin + across * cos], axis=-1)
+    return np.stack(from_body(x, y, along, across, cos, sin), axis=-1)
 
 
 @inline

@@ -30,6 +30,14 @@ def unrotate(
     return x * cos + y * sin, y * cos - x * sin
 
 
+@anywhere
+def from_body(
+    x: Coordinate, y: Coordinate, ahead: Coordinate, left: Coordinate, cos: Coordinate, sin: Coordinate
+) -> tuple[Coordinate, Coordinate]:
+    """Return the point that lies `ahead` and `left` of a body at (x, y), given its heading's cosine and sine."""
+    return x + ahead * cos - left * sin, y + ahead * sin + left * cos
+
+
 def rotation(angle: float) -> Floats:
     """Return the (2, 2) matrix that turns column vectors anticlockwise by an angle, rad."""
     cos, sin = math.cos(angle), math.sin(angle)

@@ -7,6 +7,7 @@ import numpy as np
 
 from jaywalk.core.arrays import Bools, Floats, Ints
 from jaywalk.core.geometry.boxes import growth_shift, set_ellipse
+from jaywalk.core.geometry.frames import from_body
 from jaywalk.core.geometry.polyline import pose_at
 from jaywalk.core.jit import kernel, tight_kernel
 from jaywalk.core.models.weights import ModelSettings, model_file
@@ -243,8 +244,8 @@ def _locate(
         if kind[actor] >= at.FIRST_VEHICLE:
             shift = growth_shift(dx, dy, axis, length, width, length - size[actor, 0], width - size[actor, 1])
         cos, sin = math.cos(axis), math.sin(axis)
-        places[row, 0] = position[actor, 0] + shift[0] + along * cos - side * across * sin
-        places[row, 1] = position[actor, 1] + shift[1] + along * sin + side * across * cos
+        centre = position[actor, 0] + shift[0], position[actor, 1] + shift[1]
+        places[row, 0], places[row, 1] = from_body(centre[0], centre[1], along, side * across, cos, sin)
         sizes[row, 0], sizes[row, 1], sizes[row, 2] = length, width, size[actor, 2]
         headings[row] = axis + own[at.HEADING] * normal(key + 7, actor, step)
         set_ellipse(covariances[row], axis, own[at.STATED] ** 2, own[at.STATED + 1] ** 2)
