@@ -87,7 +87,6 @@ def _votes(positions: Floats32, outputs: Floats32) -> Floats:
     for row in range(len(positions)):
         own, bearing = outputs[row], math.atan2(positions[row, 1], positions[row, 0])
         cos, sin, twice = math.cos(bearing), math.sin(bearing), math.atan2(own[TURN + 1], own[TURN]) + 2 * bearing
-        # `rotate` would add these terms in another order, and so change the last digit.
         votes[row, 0], votes[row, 1] = from_body(
             positions[row, 0], positions[row, 1], own[OFFSET], own[OFFSET + 1], cos, sin
         )

@@ -31,7 +31,6 @@ class Pose(NamedTuple):
 
     def moved(self, ahead: float, left: float, turn: float = 0.0) -> "Pose":
         """Return the pose that lies `ahead` and `left` of this one, m, and is turned by `turn`, rad."""
-        # `rotate` would add in another order, and the last bit is part of an imported scenario's hash.
         cos, sin = math.cos(self.heading), math.sin(self.heading)
         x, y = from_body(self.x, self.y, ahead, left, cos, sin)
         return Pose(x, y, self.heading + turn, None, self.frame)

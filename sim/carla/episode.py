@@ -10,7 +10,6 @@ from carla import command
 
 from jaywalk.core.arrays import Floats
 from jaywalk.core.errors import SimulatorError
-from jaywalk.core.geometry.frames import from_body
 from jaywalk.sim.carla.blueprints import BlueprintCatalog
 from jaywalk.sim.carla.handedness import heading_of, matrix_of, transform, triple, vector
 from jaywalk.sim.carla.messages import TICK_SECONDS, CarlaEpisodeConfig, Reading, Spawn
@@ -142,9 +141,9 @@ class CarlaEpisode:
         place = self._map.get_waypoint(carla.Location(vector(x, y)), True, carla.LaneType.Any)
         ground = place.transform.location.z + _KERB_HEIGHT * (place.lane_type == carla.LaneType.Sidewalk)
         ahead, left, up = spawn.model.offset
-        # `rotate` would import numba, which the child process otherwise starts without.
+        # `from_body` would import numba, which the child process otherwise starts without.
         cos, sin = math.cos(heading), math.sin(heading)
-        return transform(*from_body(x, y, -ahead, -left, cos, sin), ground - up + lift, heading)
+        return transform(x - cos * ahead + sin * left, y - sin * ahead - cos * left, ground - up + lift, heading)
 
     def _apply_batch(self, commands: list[Any]) -> list[Any]:
         """Apply commands as a batch, since single controls report no errors. A batch that also ticks can deadlock."""
