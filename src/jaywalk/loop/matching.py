@@ -4,13 +4,15 @@ A detection belongs to the actor whose pixels or points it holds. A distance gat
 and a false positive.
 """
 
+from typing import Any
+
 import numpy as np
 
 from jaywalk.core.arrays import Floats, Ints, Ints32
 from jaywalk.core.assignment import UNPAIRED, greedy_pairs
 from jaywalk.core.errors import StageError
 from jaywalk.core.geometry.boxes import image_iou
-from jaywalk.core.jit import kernel
+from jaywalk.core.jit import kernel, tight_kernel
 from jaywalk.core.records import COASTING, Detections, Tracks
 from jaywalk.sim.simulator import NO_ACTOR, GroundTruth
 
@@ -87,15 +89,30 @@ class TrackMatcher:
     """A track belongs to the actor behind its latest detection."""
 
     def __init__(self) -> None:
-        self._actor_of_track: dict[int, int] = {}
+        self._known, self._count = np.empty((2, 0), np.int64), 0
 
     def update(self, tracks: Tracks, located: Detections, actor_ids: Ints) -> Ints:
         """Return (N,) the actor behind each track, given (M,) the actor behind each of this step's detections."""
-        assert located.key is not None
-        actor_of_key = dict(zip(located.key.tolist(), actor_ids.tolist(), strict=True))
-        known, found = self._actor_of_track, []
-        for track, key in zip(tracks.id.tolist(), matched_keys(tracks, located).tolist(), strict=True):
-            if key != COASTING:
-                known[track] = actor_of_key[key]
-            found.append(known.get(track, NO_ACTOR))
-        return np.array(found, np.int64)
+        found = np.empty(len(tracks.id), np.int64)
+        if (needed := self._count + len(found)) > self._known.shape[1]:
+            self._known = np.pad(self._known, ((0, 0), (0, needed + 64)))
+        keys = matched_keys(tracks, located)
+        self._count = _inherit(self._known, self._count, tracks.id, keys, located.key, actor_ids, found)
+        return found
+
+
+@tight_kernel
+def _inherit(known: Ints, count: int, ids: Ints, keys: Ints, located_keys: Any, actor_ids: Ints, found: Ints) -> int:
+    """Fill in `found`. `known` is (2, C): `count` sorted track ids, over their actors. Return the new count."""
+    for row in range(len(ids)):
+        at = np.searchsorted(known[0, :count], ids[row])
+        if at == count or known[0, at] != ids[row]:
+            for later in range(count, at, -1):
+                known[0, later], known[1, later] = known[0, later - 1], known[1, later - 1]
+            known[0, at], known[1, at], count = ids[row], NO_ACTOR, count + 1
+        for detection in range(len(located_keys)):
+            if located_keys[detection] == keys[row]:
+                known[1, at] = actor_ids[detection]
+                break
+        found[row] = known[1, at]
+    return count
