@@ -7,6 +7,7 @@ import numpy as np
 
 from jaywalk.core.arrays import Array, Bools, Floats, Ints32
 from jaywalk.core.errors import InputError
+from jaywalk.core.geometry.polyline import pose_at
 from jaywalk.core.jit import kernel, tight_kernel
 from jaywalk.core.randomness import stream, uniforms
 from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego
@@ -41,6 +42,12 @@ def record_ego(
     ego.x, ego.y, ego.heading, ego.s = x, y, heading, station
     ego.vx, ego.vy = speed * math.cos(heading), speed * math.sin(heading)
     record_speed(ego, speed, time, dt)
+
+
+@tight_kernel
+def _is_off_route(route: Floats, x: float, y: float, station: float) -> bool:
+    route_x, route_y, _ = pose_at(route, station, 0.0)
+    return math.hypot(x - route_x, y - route_y) > _OFF_ROUTE
 
 
 class _LazyFuture:
@@ -79,7 +86,7 @@ class ActorEngine:
             fire_events(self.actor_tables, self._first_events, self._first_rows, 0, self.dt, _INSTANT)
             init_velocities(self._first_rows)
         self.first_state = self._first_rows[: self._count]
-        self._vehicle = instance.scenario.ego.vehicle
+        self._vehicle, self._route = instance.scenario.ego.vehicle, instance.route.line.table
         self.pavements = lane_strips(instance.road, "pavement")
         self.kind = np.array([actor.kind for actor in actors], np.int64)
         self.size = np.reshape([actor.size for actor in actors], (-1, 3))
@@ -145,7 +152,7 @@ class ActorEngine:
         gaps, contact = find_contact(
             self._vehicle, (ego_before, ego), (actors_before, actor_states), time - elapsed, elapsed
         )
-        off_route = math.dist(self.instance.route.line.pose(ego.station)[:2], ego[:2]) > _OFF_ROUTE
+        off_route = _is_off_route(self._route, ego.x, ego.y, ego.station)
         off_road = hit_scenery or off_route or covers(self.pavements, ego.x, ego.y)
         record_ego(self.rows, ego.x, ego.y, ego.heading, ego.speed, ego.station, time, self.dt)
         future = _LazyFuture(self.actor_tables, self.rows, self._count, time, self.dt)

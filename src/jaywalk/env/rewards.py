@@ -1,6 +1,7 @@
 """The reward: named terms of one step, and their weights."""
 
 from collections.abc import Callable, Mapping
+from operator import mul
 
 from jaywalk.core.errors import unknown
 from jaywalk.core.records import Ego
@@ -29,6 +30,7 @@ def terms_of(loop: Loop, before: Ego) -> Terms:
     (time, ego, _, setup), outcome = loop.context, loop.outcome
     route, driven, contact = setup.route, ego.station - before.station, outcome and outcome.contact
     share, front = driven / max(route.speed * setup.dt, 1e-9), setup.vehicle.length / 2
+    passed = route.stops and [signal for s, signal in route.stops if before.station < s - front <= ego.station]
     return {
         "progress": min(driven, route.speed * setup.dt) / (route.goal - route.start),
         "time_lost": max(1 - share, 0.0) * setup.dt,
@@ -39,9 +41,7 @@ def terms_of(loop: Loop, before: Ego) -> Terms:
         if contact
         else 0.0,
         "off_road": float(bool(outcome and outcome.ending == "off_road")),
-        "red_light": float(
-            sum(before.station < s - front <= ego.station and signal.is_red(time) for s, signal in route.stops)
-        ),
+        "red_light": float(sum(signal.is_red(time) for signal in passed)) if passed else 0.0,
     }
 
 
@@ -52,4 +52,5 @@ def reward_function(reward: Reward | None) -> Callable[[Terms], float]:
     for name in (reward or {}).keys() - WEIGHTS.keys():
         raise unknown("reward term", name, WEIGHTS)
     weights = WEIGHTS | dict(reward or {})
-    return lambda terms: sum([weights[name] * value for name, value in terms.items()])
+    ordered = [weights[name] for name in WEIGHTS]
+    return lambda terms: sum(map(mul, ordered, terms.values()))

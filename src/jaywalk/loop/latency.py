@@ -13,6 +13,12 @@ class Latency:
     def __init__(self, seconds: float, faults: FaultInjector, repair: Repair, dt: float) -> None:
         self._seconds, self._faults, self._repair, self._dt = seconds, faults, repair, dt
         self._commands: list[Control] = []
+        self._constant = None if faults.of_stage("latency") else self._in_steps(0.0)
+
+    def _in_steps(self, time: float) -> tuple[float, float]:
+        """Return the delay at a time, as whole steps and the fraction of another."""
+        seconds = self._seconds + sum(injected.dose for injected in self._faults.active("latency.delay", time))
+        return divmod(round(seconds / self._dt, 9), 1)
 
     def __call__(self, command: Control, time: float) -> Control:
         """Take this step's command, and return the one that arrives. A delay between two steps blends two commands."""
@@ -20,8 +26,7 @@ class Latency:
         self._commands.append(command)
         if self._repair.covers("latency", now):
             return command
-        seconds = self._seconds + sum(injected.dose for injected in self._faults.active("latency.delay", time))
-        whole, fraction = divmod(round(seconds / self._dt, 9), 1)
+        whole, fraction = self._constant or self._in_steps(time)
         sent = now - int(whole)
         newer = self._commands[sent] if sent >= 0 else _COASTING
         if not fraction:

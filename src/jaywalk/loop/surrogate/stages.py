@@ -94,7 +94,7 @@ class ModelledLocator(_ModelledStage):
         """Draw this step's position errors."""
         (found, actor_ids, _), truth = given, step.truth
         states, visibility, (x, y, *_) = truth.actor_states, truth.visibility, truth.ego
-        boxes = [np.array(column) for column in (found.position, found.size, found.heading, found.covariance)]
+        boxes = found.position.copy(), found.size.copy(), found.heading.copy(), found.covariance.copy()
         actors = (states.kind, states.position, states.heading, states.size, visibility.share, visibility.in_camera)
         tables = (self._model.detection, self._model.localization)
         _locate(*actors, x, y, self._light, *tables, self._slow, self._key, truth.step, actor_ids, *boxes)
