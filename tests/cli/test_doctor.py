@@ -35,6 +35,11 @@ def test_an_ordinary_build_beside_the_headless_one_is_a_clash(install, ordinary,
     assert f"{ordinary} 9.9 and {headless} 9.9 overwrite each other's files in {package}." in find_clashes()
 
 
+def test_a_package_whose_files_an_uninstall_deleted_is_reported(monkeypatch):
+    monkeypatch.setattr("jaywalk.conformance.installation.find_spec", lambda _: None)
+    assert "cv2 has lost its files." in find_clashes()
+
+
 def test_a_clash_is_reported_even_if_it_breaks_the_other_checks(cli, install, monkeypatch):
     def broken(_):
         raise ImportError("libGL.so.1: cannot open shared object file")

@@ -23,4 +23,8 @@ def list_catalog(
             for each in entries
         ]
         columns = 3 if any(row[2] for row in rows) else 2
-        print_table(name.capitalize(), ["Name", "Description", "Parameters"][:columns], [row[:columns] for row in rows])
+        print_table(
+            name.capitalize(),
+            ["Name", "Description", "Stages" if name == "stacks" else "Parameters"][:columns],
+            [row[:columns] for row in rows],
+        )

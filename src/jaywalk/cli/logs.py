@@ -9,6 +9,7 @@ from jaywalk.cli import options
 from jaywalk.cli.default_folders import reserve_folder
 from jaywalk.cli.options import pairs
 from jaywalk.cli.output import at_work, print_json, print_tables, say, say_where
+from jaywalk.core.errors import counted
 
 Poses = Annotated[Path | None, Option("--poses", metavar="DIR", help="KITTI's oxts files, or pose matrices.")]
 Scores = Annotated[str | None, Option("--scores", metavar="chance|logit|saturated", help="How to read KITTI's scores.")]
@@ -55,7 +56,7 @@ def track(
         print_json(found.as_json())
         return
     say(
-        f"{found.tracker} tracked {found.frames} frames of {len(found.sequences)} sequences "
+        f"{found.tracker} tracked {found.frames} frames of {counted(len(found.sequences), 'sequence')} "
         f"in {found.track_seconds:.2f} s."
     )
     for line in (*found.notes, *skip_lines(found.skipped)):
@@ -128,5 +129,5 @@ def export(
     if as_json:
         print_json({"frames": frames, "sequences": sequences, "out": str(out)})
     else:
-        say(f"Wrote {frames} frames of {len(sequences)} episodes.")
+        say(f"Wrote {frames} frames of {counted(len(sequences), 'episode')}.")
         say_where(out)

@@ -1,10 +1,11 @@
 """Finds installed distributions that overwrite each other's files.
 
-It reads package metadata only, and imports nothing else, because such a clash can break `import cv2`.
+It imports none of them, because such a clash can break `import cv2`.
 """
 
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
+from importlib.util import find_spec
 
 _PROVIDERS = {
     "cv2": ("opencv-python", "opencv-python-headless", "opencv-contrib-python", "opencv-contrib-python-headless"),
@@ -28,5 +29,8 @@ def find_clashes() -> str | None:
         f"{' and '.join(installed)} overwrite each other's files in {package}."
         for package, distributions in _PROVIDERS.items()
         if len(installed := _installed(distributions)) > 1
+    ]
+    clashes += [
+        f"{package} has lost its files." for package in _PROVIDERS if not getattr(find_spec(package), "origin", None)
     ]
     return " ".join([*clashes, _FIX]) if clashes else None

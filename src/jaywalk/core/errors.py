@@ -43,6 +43,11 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f"Choose from: {', '.join(names)}." if names else "There are none."
 
 
+def counted(count: int, noun: str) -> str:
+    """Return a number with its noun, as in "1 episode" and "2 episodes"."""
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     """Return the error for a mistyped name, with a suggestion."""
     return InputError(f"unknown {what} '{name}'. {suggestion(name, known)}")

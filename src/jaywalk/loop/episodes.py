@@ -109,11 +109,7 @@ def play(
     recording, truth = recorder.finish(), loop.sim_step.truth
     by_stage = {name: seconds - before[name] for name, seconds in pipeline.seconds.items()} | {"agent": driver.seconds}
     timing = Timing(truth.step, truth.time, perf_counter() - started, by_stage)
-    provenance = {
-        role: component.instance.provenance
-        for role, component in pipeline.components.items()
-        if component.spec.capabilities.has_weights
-    }
+    provenance = {role: each.provenance for role, each in pipeline.components.items() if each.provenance is not None}
     return EpisodeResult(replace(spec, stack=pipeline.stack), recording, timing, provenance)
 
 

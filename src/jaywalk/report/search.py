@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
+from jaywalk.core.errors import counted
 from jaywalk.experiments.search.findings import Findings
 from jaywalk.report.pages import listing_page
 from jaywalk.report.wording import Table
@@ -16,22 +17,26 @@ _MAX_PANELS = 8
 def headline(findings: Findings) -> str:
     """State how many distinct failures were found, kept and confirmed."""
     if not findings.distinct:
-        return f"No avoidable failure in {findings.planned} trials."
+        return f"No avoidable failure in {counted(findings.planned, 'trial')}."
     confirmed = sum(bool(each.confirmed) for each in findings.found)
     kept = f"{len(findings.found)} kept" + f", {confirmed} confirmed on {findings.confirmed_on}" * bool(
         findings.confirmed_on
     )
-    return f"{findings.distinct} distinct avoidable failures in {findings.planned} trials; {kept}."
+    return (
+        f"{counted(findings.distinct, 'distinct avoidable failure')} in {counted(findings.planned, 'trial')}; {kept}."
+    )
 
 
 def setting(findings: Findings) -> str:
     """Describe in one line what was searched, and how many trials were unavoidable crashes or could not be run."""
-    failed = f"; {findings.failed} trials could not be run, and the first error was: {findings.first_error}" * bool(
-        findings.failed
+    failed = (
+        f"; {counted(findings.failed, 'trial')} could not be run, and the first error was: {findings.first_error}"
+        * bool(findings.failed)
     )
     return (
         f"{findings.name}, stack {findings.stack}, agent {findings.agent}; {findings.simulator} simulator, "
-        f"{findings.detections} detections; ideal perception also crashes in {findings.unavoidable} trials{failed}"
+        f"{findings.detections} detections; "
+        f"ideal perception also crashes in {counted(findings.unavoidable, 'trial')}{failed}"
     )
 
 

@@ -2,7 +2,7 @@
 
 import math
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import fields
 from functools import cached_property
@@ -99,6 +99,14 @@ class CheckedStage:
         self._seconds = 0.0 if self._trusted else allowed_seconds()
         if separate and self.instance is spec.source:
             self.instance = self._guard(deepcopy, None, self.instance)
+
+    @property
+    def provenance(self) -> dict[str, Any] | None:
+        """What identifies its weights. A user's stage declares that by having a `provenance` mapping."""
+        if self._trusted and not self.spec.capabilities.has_weights:
+            return None
+        declared = getattr(self.instance, "provenance", None)
+        return dict(declared) if isinstance(declared, Mapping) else None
 
     @cached_property
     def _method(self) -> Any:

@@ -52,7 +52,8 @@ class Baseline:
             raise InputError(f"{folder / PLAN} is damaged: {error}") from None
         if len(systems) != 1 or episodes["simulator"].n_unique() > 1:
             labels = "; ".join(arm["label"] for arm in arms)
-            raise InputError(f"{folder} compares several arms: {labels}. Name one with --stack and --agent.")
+            advice = "Name one with --stack and --agent, or if they differ in more than that, run a study of one."
+            raise InputError(f"{folder} compares several arms: {labels}. {advice}")
         return cls(folder, episodes, arms, described)
 
     @property

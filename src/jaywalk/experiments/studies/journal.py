@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from jaywalk.core.errors import InputError, writing
 from jaywalk.experiments.executors.tasks import Row
+from jaywalk.results.changes import changed_keys
 from jaywalk.results.folders import replace_file, to_json
 from jaywalk.results.manifests import FORMAT
 
@@ -62,6 +63,20 @@ class Journal:
         return table.with_columns(pl.col(texts).cast(pl.String)).with_columns(pl.col(pl.Null).cast(pl.Float64))
 
 
+def _changes(folder: Path, plan: Any) -> str:
+    """Name the parts of a plan that differ from the stored one."""
+    try:
+        stored = json.loads((folder / PLAN).read_bytes())
+    except ValueError:
+        return ""
+    keys = {key.partition(".")[0] for key in changed_keys(stored, json.loads(to_json(plan)))}
+    return (
+        " (another version of jaywalk made it)"
+        if keys & {"jaywalk", "installation"}
+        else f" (it differs in {', '.join(sorted(keys))})"
+    )
+
+
 @contextmanager
 def claim(folder: Path, described: dict[str, Any]) -> Iterator[None]:
     """Lock a study folder. Raise `InputError` unless it is empty or was started with the same description."""
@@ -81,5 +96,7 @@ def claim(folder: Path, described: dict[str, Any]) -> Iterator[None]:
             if not (folder / PLAN).exists():
                 replace_file(folder / PLAN, to_json(plan).encode())
             elif (folder / PLAN).read_bytes() != to_json(plan).encode():
-                raise InputError(f"{folder} holds a study with other settings or code. Choose another --out.")
+                raise InputError(
+                    f"{folder} holds a study with other settings or code{_changes(folder, plan)}. Choose another --out."
+                )
             yield

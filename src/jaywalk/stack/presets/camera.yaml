@@ -1,4 +1,4 @@
-description: One camera. YOLO; CDR's distances; DeepSORT; kinematic forecasts.
+description: One camera. YOLO; a network that estimates distances (CDR); DeepSORT; kinematic forecasts.
 extends: fusion
 rig: {lidar: null}
 detection: yolo

@@ -1,4 +1,4 @@
-description: Five oracles. It knows all that the sensors could see, and nothing else.
+description: Perfect perception of whatever the sensors could see, with no latency.
 detection: oracle
 localization: oracle
 tracking: oracle
