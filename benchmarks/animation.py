@@ -31,7 +31,7 @@ def panels(spec, title, start):
 
 def main():
     run = jaywalk.run("child-dart-out", seed=18, agent="aeb")
-    spec, stages = run.episode.spec, jaywalk.explain(run).causes[0]
+    spec, stages = run.episode.spec, jaywalk.explain(run).window.stages
     start, repaired = run.outcome.time - SHOWN_SECONDS, replace(spec, stack=spec.stack.repaired(frozenset(stages)))
     crash = list(panels(spec, "As it happened", start))
     rerun = list(panels(repaired, f"{' and '.join(stages).capitalize()} repaired", start))[

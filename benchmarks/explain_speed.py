@@ -9,9 +9,7 @@ from time import perf_counter
 
 import jaywalk
 from jaywalk.attribution.reruns import Reruns
-from jaywalk.attribution.shares import attribute
-from jaywalk.loop.episodes import play
-from jaywalk.loop.stages.repairs import Repair
+from jaywalk.attribution.shares import Question, attribute
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 
 CASES = [
@@ -22,16 +20,6 @@ CASES = [
 ]
 
 
-class UnsharedReruns(Reruns):
-    """Reruns that share nothing. Only the original episode and the reference driver use the shared steps."""
-
-    def repaired(self, stages, *, see_through=False):
-        if (stages, see_through) not in self._played:
-            repair = Repair(stages, see_through=see_through)
-            self._played[stages, see_through] = play(self.spec, EmbeddedSimulator(), perception=False, repair=repair)
-        return self._played[stages, see_through]
-
-
 def timed(call):
     started = perf_counter()
     return call(), perf_counter() - started
@@ -39,8 +27,10 @@ def timed(call):
 
 def compare(run):
     """Return the seconds for the shares from scratch, for the shares with shared work, and for all of `explain`."""
-    fresh, from_scratch = timed(lambda: attribute(UnsharedReruns(run.episode.spec, EmbeddedSimulator())))
-    shared, sharing = timed(lambda: attribute(Reruns(run.episode.spec, EmbeddedSimulator())))
+    fresh, from_scratch = timed(
+        lambda: attribute(Question(Reruns(run.episode.spec, EmbeddedSimulator(), shortcuts=False)))
+    )
+    shared, sharing = timed(lambda: attribute(Question(Reruns(run.episode.spec, EmbeddedSimulator()))))
     whole, explaining = timed(lambda: jaywalk.explain(run))
     assert fresh == shared and (whole.shares, whole.cause, whole.causes) == (fresh.shares, fresh.cause, fresh.causes)
     return from_scratch, sharing, explaining

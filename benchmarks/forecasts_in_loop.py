@@ -1,7 +1,7 @@
 """Measure the harm that `planner` does with each predictor, in `urban` and `nuisance`.
 
 An arm is written PREDICTOR@HEADWAY. The headways that lose equal time were found with `--split train --seed 1000`.
-The predictor `oracle` knows how every manoeuvre that has begun goes on, so it shows the most that a predictor can gain.
+The predictor `oracle` is `kinematic` with each actor's exact present acceleration.
 """
 
 import argparse

@@ -14,7 +14,7 @@ from loky import get_reusable_executor
 
 import jaywalk
 from jaywalk.attribution.reruns import Reruns
-from jaywalk.attribution.shares import attribute
+from jaywalk.attribution.shares import Question, attribute
 from jaywalk.loop.episodes import play
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.stack import STAGES
@@ -45,7 +45,7 @@ def examine(stack, agent, scenario, seed):
             met = {"first", "stronger" if "first alone" not in wanted else "first alone"} if alone else {"first"}
             if met & wanted and crashes(spec):
                 wanted -= met
-                found = attribute(Reruns(spec, EmbeddedSimulator()))
+                found = attribute(Question(Reruns(spec, EmbeddedSimulator())))
                 listed = any(stage in stages for stages in found.causes)
                 rows.append(
                     (stack, agent, scenario, seed, stage, dose, alone, found.cause, found.cause == stage, listed)

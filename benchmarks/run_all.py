@@ -20,6 +20,9 @@ COMMANDS = {
     "finding": "study child-dart-out --seeds 80 --stack fusion --stack lidar "
     "--agent aeb --set light=day,night --attribute",
     "attribution": "planted_faults.py --seeds 0 3",
+    "natural-crashes": "attribution/natural_crashes.py",
+    "weakened-stages": "attribution/weakened_stages.py",
+    "oracles": "attribution/oracles.py",
     "ncap": f"study ncap --agent aeb {STACKS}",
     "fmvss127": f"study fmvss127 --agent aeb {STACKS}",
     "leaderboard": f"study leaderboard --seed 5000 {STACKS}",

@@ -42,6 +42,20 @@ class ScenarioInstance:
     """The ego's speed at time 0, m/s."""
     actors: tuple[PlacedActor, ...]
     """The scenario's own actors in file order, then the background, then any that a simulator adds."""
+    noise: int = 0
+    """Another number gives the same scene with other noise in the sensors, the error model and the faults."""
+    head_start: float = 0.0
+    """How far past the route's start the ego begins, m. It shifts the ego's timing against all else."""
+
+    @property
+    def noise_seed(self) -> int:
+        """The seed of the streams that change what is perceived, and not what is there."""
+        return stream(self.seed, f"noise {self.noise}") >> 1 if self.noise else self.seed
+
+    @property
+    def ego_route(self) -> Route:
+        """The route, starting where the ego does."""
+        return replace(self.route, start=self.route.start + self.head_start) if self.head_start else self.route
 
     @cached_property
     def seed(self) -> int:

@@ -14,8 +14,8 @@ from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego
 from jaywalk.core.world.lane_strips import covers, lane_strips
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.actor_states import ActorStates
-from jaywalk.sim.actor_tables import EGO_ROW, ActorTables, Capacity, build_actor_tables, init_velocities
-from jaywalk.sim.behaviours import SNAPSHOT_COLUMNS, advance, record_speed, roll_forward
+from jaywalk.sim.actor_tables import EGO_ROW, Capacity, build_actor_tables, init_velocities
+from jaywalk.sim.behaviours import SNAPSHOT_COLUMNS, advance, record_speed
 from jaywalk.sim.contact import find_contact
 from jaywalk.sim.simulator import GroundTruth
 from jaywalk.sim.story.event_tables import KEEP_SPACING, build_event_tables
@@ -48,19 +48,6 @@ def record_ego(
 def _is_off_route(route: Floats, x: float, y: float, station: float) -> bool:
     route_x, route_y, _ = pose_at(route, station, 0.0)
     return math.hypot(x - route_x, y - route_y) > _OFF_ROUTE
-
-
-class _LazyFuture:
-    """Calls `roll_forward` when the future is first asked for, and keeps the result."""
-
-    def __init__(self, actor_tables: ActorTables, state: Array, actors: int, time: float, dt: float) -> None:
-        self._arguments = actor_tables, state, actors, time, dt
-        self._paths: Floats | None = None
-
-    def __call__(self) -> Floats:
-        if self._paths is None:
-            self._paths = roll_forward(*self._arguments)
-        return self._paths
 
 
 class ActorEngine:
@@ -120,7 +107,7 @@ class ActorEngine:
         self._rows_before, self.rows = self.rows, _copy(self.rows)
         if self._has_story:
             self._finished = schedule(self.actor_tables, self.event_tables, self.rows, self.step, self.dt)
-        advance(self.actor_tables, self.rows, self._scratch, self.step * self.dt, self.dt, True)
+        advance(self.actor_tables, self.rows, self._scratch, self.step * self.dt, self.dt)
         self.step += 1
 
     def follow(self, first: int, positions: Floats, headings: Floats, velocities: Floats) -> None:
@@ -155,7 +142,6 @@ class ActorEngine:
         off_route = _is_off_route(self._route, ego.x, ego.y, ego.station)
         off_road = hit_scenery or off_route or covers(self.pavements, ego.x, ego.y)
         record_ego(self.rows, ego.x, ego.y, ego.heading, ego.speed, ego.station, time, self.dt)
-        future = _LazyFuture(self.actor_tables, self.rows, self._count, time, self.dt)
         self._last = GroundTruth(
             self.step,
             time,
@@ -168,6 +154,5 @@ class ActorEngine:
             self._finished,
             point_actor_ids,
             pixel_actor_ids,
-            future,
         )
         return self._last

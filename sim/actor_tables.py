@@ -156,7 +156,7 @@ def _traits(actor: PlacedActor, road: Road, rng: np.random.Generator) -> tuple[f
 
 def ego_actor(instance: ScenarioInstance) -> PlacedActor:
     """Return the ego as a placed actor. Unlike the other actors' paths, its path is that of its box's centre."""
-    route, vehicle = instance.route, instance.scenario.ego.vehicle
+    route, vehicle = instance.ego_route, instance.scenario.ego.vehicle
     size = np.array([vehicle.length, vehicle.width, 1.5])
     return PlacedActor("ego", Kind.CAR, size, route.line, route.start, route.goal, route.speed)
 

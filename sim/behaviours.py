@@ -7,11 +7,9 @@ import numpy as np
 
 from jaywalk.core.arrays import Array, Floats
 from jaywalk.core.geometry.frames import from_body, rotate, unrotate, wrap
-from jaywalk.core.jit import kernel, tight_kernel
-from jaywalk.core.records import FORECAST_TIMES
+from jaywalk.core.jit import tight_kernel
 from jaywalk.core.world.road import AMBER_SECONDS, seconds_past_green
 from jaywalk.sim.actor_tables import (
-    EGO_ROW,
     RUN,
     SCRIPTED,
     STILL,
@@ -185,8 +183,8 @@ def _snapshot(actor_tables: ActorTables, state: Array, others: Floats) -> int:
 
 
 @tight_kernel
-def advance(actor_tables: ActorTables, state: Array, scratch: Floats, time: float, dt: float, decides: bool) -> None:
-    """Advance every actor but the ego from `time` by `dt`, in place. Walkers make new decisions only with `decides`.
+def advance(actor_tables: ActorTables, state: Array, scratch: Floats, time: float, dt: float) -> None:
+    """Advance every actor but the ego from `time` by `dt`, in place.
 
     `scratch` is (len(state), `SNAPSHOT_COLUMNS`). Spare rows are skipped. An actor that is out of the scene still
     moves, because a story may add it with the speed that it has by then, but no other actor reacts to it.
@@ -205,8 +203,7 @@ def advance(actor_tables: ActorTables, state: Array, scratch: Floats, time: floa
 
         target, rate = actor.target_speed, actor.rate
         if actor.behaviour == WALKER:
-            if decides:
-                _decide(actor, traits, paths, others, time)
+            _decide(actor, traits, paths, others, time)
             target, sidestep = _walk(actor, traits, pose_on(paths, actor, actor.s, 0.0)[2], others, me, time)
             actor.d = actor.shift_to = min(max(actor.d + sidestep * dt, -traits.leeway), traits.leeway)
         else:
@@ -242,28 +239,3 @@ def update_pose(actor_tables: ActorTables, actor: Any, traits: Any, sideways: fl
         cos, sin = math.cos(actor.heading), math.sin(actor.heading)
         x, y = from_body(x, y, traits.centre_x, traits.centre_y, cos, sin)
     actor.x, actor.y = x, y
-
-
-@kernel
-def roll_forward(actor_tables: ActorTables, state: Array, actors: int, time: float, dt: float) -> Floats:
-    """Return the (actors, T, 2) world positions in m to which manoeuvres already begun lead by `FORECAST_TIMES`.
-
-    The ego is assumed to hold its velocity.
-    """
-    state, scratch = state.copy(), np.empty((len(state), SNAPSHOT_COLUMNS))
-    future, ego = np.empty((actors, len(FORECAST_TIMES), 2)), state[EGO_ROW]
-    step = 0
-    for column in range(len(FORECAST_TIMES)):
-        while step * dt < FORECAST_TIMES[column] - 1e-6:
-            advance(actor_tables, state, scratch, time + step * dt, dt, False)
-            ego.x += ego.vx * dt
-            ego.y += ego.vy * dt
-            step += 1
-        # A forecast time may lie between two steps.
-        overshoot = step * dt - FORECAST_TIMES[column]
-        for row in range(actors):
-            x, y = state[row].x, state[row].y
-            if overshoot > 1e-6:
-                x, y = x - state[row].vx * overshoot, y - state[row].vy * overshoot
-            future[row, column, 0], future[row, column, 1] = x, y
-    return future

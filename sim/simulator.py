@@ -50,8 +50,6 @@ class GroundTruth:
     """Returns `LidarScan.actor_ids` for the points of this step's frame."""
     pixel_actor_ids: Callable[[int], Ints32]
     """Returns (H, W) for a camera's image in this step's frame: the actor in each pixel, or `NO_ACTOR`."""
-    future: Callable[[], Floats]
-    """Returns (N, T, 2): where manoeuvres already begun take each actor by `FORECAST_TIMES`, m, world frame."""
 
 
 class SimStep(NamedTuple):

@@ -22,6 +22,8 @@ MIN_PIXELS, MIN_RETURNS = 40.0, 3.0
 """A visible actor covers at least this many pixels, or gives at least this many LiDAR returns."""
 AMPLE_MULTIPLE = 25.0
 """An actor with this many times the least pixels or returns is visible, however much of it is occluded."""
+DETECTABLE_MULTIPLE = 0.3
+"""An actor with this many times the least pixels or returns is detectable, which is all that the oracle asks."""
 CAMERA_RANGE = 80.0
 
 _ACTOR_PARTS, _PROP_PARTS = part_table(ACTOR_PARTS), part_table(PROP_PARTS)
@@ -43,8 +45,8 @@ class ActorVisibility:
 
     visible: Bools
     """(N,) whether any sensor sees enough of it."""
-    in_view: Bools
-    """(N,) whether it would be visible without occlusion."""
+    detectable: Bools
+    """(N,) whether it leaves a few pixels or a LiDAR return. Every visible actor does."""
     in_camera: Bools
     """(N, C) whether each camera sees enough of it."""
     camera_share: Floats
@@ -52,6 +54,8 @@ class ActorVisibility:
     share: Floats
     """(N,) the largest share that any sensor sees."""
     _draw_boxes: Callable[[], Floats]
+    unoccluded: Callable[[], Bools]
+    """Returns (N,) whether it would be detectable for sensors of unlimited range, view and resolution."""
 
     @cached_property
     def image_box(self) -> Floats:
@@ -247,6 +251,23 @@ def _expose(solids: Floats, sensor: Floats, planes: Floats, nearby: Ints, exposu
                 exposure[actor, 2] += area * _BITS[seen]
 
 
+@lean_kernel
+def _shows_a_limb(solids: Floats, actor: int, size: Floats, sensor: Floats, nearby: Ints) -> bool:
+    """Return whether a side of a person's box is unoccluded. Arms and legs reach there, beyond the solid parts."""
+    x, y, z, body = sensor[0], sensor[1], sensor[2], 2 * actor
+    ux, uy = solids[body, _X] - x, solids[body, _Y] - y
+    distance = math.sqrt(ux * ux + uy * uy) + 1e-6
+    ux, uy, height = ux / distance, uy / distance, size[actor, 2]
+    along, across = unrotate(ux, uy, solids[body, _COS], solids[body, _SIN])
+    reach = max(size[actor, 0] * abs(across), size[actor, 1] * abs(along)) / 2
+    count = _occluders(solids, actor, x, y, ux, uy, distance, nearby)
+    for side in (-reach, reach):
+        dx, dy, lowest = distance * ux - side * uy, distance * uy + side * ux, solids[body, _BOTTOM] + 0.1 * height - z
+        if _hidden(solids, nearby, count, x, y, z, dx, dy, lowest, 0.2 * height) != (1 << _UP) - 1:
+            return True
+    return False
+
+
 @inline
 def _grow_box(box: Floats, ends: Floats, width: float) -> None:
     """Widen an image box by the part of a segment that is in view. `ends` is (2, 3) homogeneous pixels."""
@@ -307,7 +328,7 @@ def _look(
     """Return the solids in the ego frame, (2, S + 1, N) unoccluded shares and silhouettes, and (S + 2, N) flags.
 
     The first S rows are the sensors'. The last row of the shares is the largest share. The last two rows of the flags
-    say whether any sensor sees the actor, and whether one would without occlusion. `counted` is empty, or else holds
+    say whether the actor is visible to any sensor, and whether it is detectable. `counted` is empty, or else holds
     (S, N) unoccluded steradians that replace the rays' result.
     """
     solids = _in_ego_frame(_solids(kind, position, heading, size, valid, _ACTOR_PARTS), scenery, ego[0], ego[1], ego[2])
@@ -324,7 +345,14 @@ def _look(
             shares[0, -1, actor] = max(shares[0, -1, actor], shares[0, sensor, actor])
             flags[sensor, actor] = unhidden >= needed
             flags[-2, actor] |= unhidden >= needed
-            flags[-1, actor] |= max(framed, unhidden) >= needed
+            flags[-1, actor] |= unhidden >= DETECTABLE_MULTIPLE * least
+            # A limb is about a tenth of a person's silhouette, so a smaller one leaves nothing of it.
+            if (
+                not (flags[-1, actor] or len(counted))
+                and kind[actor] <= _LAST_ON_FOOT
+                and framed >= 10 * DETECTABLE_MULTIPLE * least
+            ):
+                flags[-1, actor] = _shows_a_limb(solids, actor, size, sensors[sensor], nearby)
     return solids, shares, flags
 
 
@@ -370,7 +398,15 @@ class VisibilityModel:
         placed = (actor_states.kind, actor_states.position, actor_states.heading, actor_states.size, actor_states.valid)
         solids, shares, flags = _look(*placed, self._scenery, ego[:3], self._sensors, self._planes, steradians)
         draw = partial(self._image_boxes, actor_states, solids, shares, projections)
-        return ActorVisibility(flags[-2], flags[-1], flags[:cameras].T, shares[0, :cameras].T, shares[0, -1], draw)
+        by_camera = flags[:cameras].T, shares[0, :cameras].T
+        unoccluded = partial(self._unoccluded, placed, ego, flags[-1])
+        return ActorVisibility(flags[-2], flags[-1], *by_camera, shares[0, -1], draw, unoccluded)
+
+    def _unoccluded(self, placed: tuple[Ints, Floats, Floats, Floats, Bools], ego: Ego, detectable: Bools) -> Bools:
+        sensors = self._sensors.copy()
+        sensors[:, _RANGE:] = 1e9, -1e9, 1e9, 1e-12
+        flags = _look(*placed, self._scenery, ego[:3], sensors, np.zeros_like(self._planes), _UNCOUNTED)[2]
+        return np.asarray(flags[-1] | detectable)
 
     def _image_boxes(
         self, actor_states: ActorStates, solids: Floats, shares: Floats, projections: list[Floats]

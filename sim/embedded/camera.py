@@ -52,10 +52,11 @@ class CameraRenderer:
         weather: Weather,
         seed: int,
         dt: float = DEFAULT_STEP_SECONDS,
+        noise_seed: int | None = None,
     ) -> None:
         self._scene, self._camera, self._weather, self._dt = scene, camera, weather, dt
         self._light = lighting(weather, seed)
-        self._key = stream(seed, f"camera {camera.name}")
+        self._key = stream(seed if noise_seed is None else noise_seed, f"camera {camera.name}")
         padded = (2 * camera.height, 2 * camera.width + raster.STRIDE)
         self._nearness, self._winners = np.zeros(padded, np.float32), np.zeros(padded, np.int32)
         self._shadows = np.zeros((2 * camera.height, 2 * camera.width), np.uint8)

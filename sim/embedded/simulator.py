@@ -59,8 +59,10 @@ class World:
         from jaywalk.sim.embedded.camera import CameraRenderer
 
         scenario, seed, dt = self.instance.scenario, self.instance.seed, self.engine.dt
-        vehicle, weather = scenario.ego.vehicle, scenario.weather
-        return [CameraRenderer(self._scene, camera, vehicle, weather, seed, dt) for camera in self.rig.cameras]
+        vehicle, weather, noise_seed = scenario.ego.vehicle, scenario.weather, self.instance.noise_seed
+        return [
+            CameraRenderer(self._scene, camera, vehicle, weather, seed, dt, noise_seed) for camera in self.rig.cameras
+        ]
 
     @cached_property
     def lidar(self) -> "LidarRenderer | None":
@@ -68,7 +70,11 @@ class World:
         from jaywalk.sim.embedded.lidar import LidarRenderer
 
         lidar = self.rig.lidar
-        return LidarRenderer(self._scene, lidar, self.instance.scenario.weather, self.instance.seed) if lidar else None
+        return (
+            LidarRenderer(self._scene, lidar, self.instance.scenario.weather, self.instance.noise_seed)
+            if lidar
+            else None
+        )
 
     def readable_captures(self, present: Capture) -> tuple[list[Capture], Capture]:
         """Return the newest capture that each camera, and that the LiDAR, has delivered. Call it at every step."""
@@ -145,7 +151,7 @@ class EmbeddedSimulator:
         if world is None or world.instance is not instance or world.rig != rig or world.engine.dt != dt:
             world = self._world = World(instance, rig, dt, self._capacity)
         vehicle, friction = instance.scenario.ego.vehicle, instance.scenario.weather.friction
-        self._chassis = Chassis(vehicle, friction, instance.route, instance.start_speed, world.engine.dt)
+        self._chassis = Chassis(vehicle, friction, instance.ego_route, instance.start_speed, world.engine.dt)
         world.engine.rewind()
         return self._sim_step()
 

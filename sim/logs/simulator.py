@@ -9,7 +9,7 @@ from jaywalk.core.arrays import Array, Bools, Floats, Ints32
 from jaywalk.core.errors import InputError
 from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.geometry.frames import to_ego
-from jaywalk.core.records import DEFAULT_STEP_SECONDS, FORECAST_TIMES, Ego, Frame
+from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego, Frame
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.rig import Rig
 from jaywalk.scenarios.instance import ScenarioInstance
@@ -30,7 +30,6 @@ HISTORY_STEPS = 5
 _MARGIN = 0.15
 _SHARES = np.array([1.0, 0.7, 0.35, 0.35])
 """The visible share that is assumed for each of KITTI's occlusion levels."""
-_AHEAD = np.rint(FORECAST_TIMES / LOG_STEP_SECONDS).astype(np.int64)
 
 
 class LogSimulator:
@@ -123,13 +122,6 @@ class LogSimulator:
             actor_ids[inside & (above > _MARGIN) & (above < height)] = actor
         return actor_ids
 
-    def _future(self, step: int) -> Floats:
-        """Return the labelled future positions. Where the labels end, extrapolate at constant velocity."""
-        steps = np.minimum(step + _AHEAD, len(self._position) - 1)
-        later, labelled = self._position[steps, :, :2].swapaxes(0, 1), self._valid[steps].T & (step + _AHEAD == steps)
-        straight = self._position[step, :, None, :2] + self._velocity[step, :, None] * FORECAST_TIMES[:, None]
-        return np.where(labelled[..., None], later, straight)
-
     def _sim_step(self) -> SimStep:
         step, drive, share, valid = self.at, self._drive, self._share[self.at], self._valid[self.at]
         number, ego, zeros = int(drive.frames[step]), Ego(*self._ego[step].tolist()), np.zeros(len(share))
@@ -137,7 +129,7 @@ class LogSimulator:
         moving = (self._position[step], self._heading[step], self._size, self._velocity[step])
         actor_states = ActorStates(self._kind, *moving, zeros, zeros, self._ids, valid)
         visibility = ActorVisibility(
-            valid, valid, valid[:, None], share[:, None], share, lambda: self._image_box[step, :, None]
+            valid, valid, valid[:, None], share[:, None], share, lambda: self._image_box[step, :, None], lambda: valid
         )
         gaps, own = np.full(len(share), ABSENT_DISTANCE), ego_box(ego, self.instance.scenario.ego.vehicle)
         gaps[valid] = [box_gap(own, box) for box in actor_states.boxes[valid]]
@@ -154,6 +146,5 @@ class LogSimulator:
             finished=step == len(drive.frames) - 1,
             point_actor_ids=partial(self._point_actor_ids, frame, actor_states, ego),
             pixel_actor_ids=lambda _: np.full((camera.height, camera.width), NO_ACTOR, np.int32),
-            future=partial(self._future, step),
         )
         return SimStep(frame, truth)

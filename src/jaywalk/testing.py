@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from jaywalk.agents import DEFAULT_AGENT
 from jaywalk.api.episodes import explain
-from jaywalk.attribution.narrative import what_happened
+from jaywalk.attribution.phrases import what_happened
 from jaywalk.core.errors import InputError, JaywalkError
 from jaywalk.experiments.execution import Execution
 from jaywalk.experiments.selection import Selection

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
@@ -7,14 +5,6 @@ from hypothesis import given, strategies as st
 import jaywalk
 from jaywalk import Fault
 from jaywalk.attribution import shapley
-from jaywalk.attribution.early_stop import EarlyStop
-from jaywalk.attribution.reruns import Reruns
-from jaywalk.core.geometry.boxes import box_gap
-from jaywalk.core.world.rig import Rig
-from jaywalk.loop.episodes import play
-from jaywalk.loop.stages.repairs import Repair
-from jaywalk.scenarios.logical import LogicalScenario
-from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.stack import STAGES
 
 CRASHING = {
@@ -23,13 +13,6 @@ CRASHING = {
     "tracking": {"tracking.drop": 1},
     "prediction": {"prediction.speed_scale": -3},
     "latency": {"latency.delay": 1},
-}
-SOME_OF_EACH = {
-    "detection.miss": 0.4,
-    "detection.ghosts": 1,
-    "localization.noise": 0.2,
-    "tracking.drop": 0.1,
-    "latency.delay": 0.2,
 }
 
 
@@ -47,75 +30,6 @@ def test_shares_are_the_mean_saving_over_all_orders(values):
     for player, share in shapley.shares(costs, "abc").items():
         before = [frozenset(order[: order.index(player)]) for order in orders]
         assert share == pytest.approx(np.mean([costs[gone] - costs[gone | {player}] for gone in before]), abs=1e-12)
-
-
-@pytest.mark.parametrize(("stack", "rig"), [("fusion", {}), ("lidar", {"cameras": []})])
-def test_all_repairs_give_ideal_and_none_gives_the_original(stack, rig):
-    run = jaywalk.run(seed=2, stack=stack, faults=SOME_OF_EACH)
-    reruns = Reruns(run.episode.spec, EmbeddedSimulator(), contact_only=False)
-    ideal = jaywalk.run(seed=2, stack={"extends": "ideal", "rig": rig}).digest
-    assert reruns.repaired(frozenset(STAGES)).recording.digest == ideal != run.digest
-    assert jaywalk.run(seed=2, stack=stack, faults=SOME_OF_EACH, repairs=STAGES).digest == ideal
-    assert reruns.play().recording.digest == run.digest
-
-
-@pytest.mark.parametrize(
-    ("stack", "agent"), [("lidar", "planner"), pytest.param("fusion", "aeb", marks=pytest.mark.slow)]
-)
-def test_shared_reruns_equal_fresh_ones(stack, agent):
-    scenario = stepping_out(16) | {
-        "ego": {"kph": 50, "start": 40, "distance": 55},
-        "road": {"scenery": "open"},
-        "duration": 4.5,
-    }
-    spec = jaywalk.run(scenario, stack=stack, agent=agent, faults=SOME_OF_EACH).episode.spec
-    reruns = Reruns(spec, EmbeddedSimulator(), contact_only=False)
-    for stages in shapley.subsets(STAGES):
-        fresh = play(replace(spec, stack=spec.stack.repaired(stages)), EmbeddedSimulator(), perception=False)
-        assert reruns.repaired(stages).recording.digest == fresh.recording.digest
-
-
-@pytest.mark.parametrize("stage", STAGES)
-def test_a_partial_repair_of_everything_equals_the_whole_one(stage):
-    reruns = Reruns(
-        jaywalk.run("ncap/cpna", stack="lidar", faults=SOME_OF_EACH).episode.spec,
-        EmbeddedSimulator(),
-        contact_only=False,
-    )
-    stages = frozenset([stage])
-    assert reruns.play(Repair(stages, steps=range(999))).recording.digest == reruns.repaired(stages).recording.digest
-
-
-@given(st.integers(0, 10**6))
-def test_a_rerun_is_cut_short_only_when_nothing_can_be_hit(seed):
-    rng, actors = np.random.default_rng(seed), {}
-    for name in "ab":
-        actions = [{"turn_back": True}, {"shift": rng.uniform(-3, 3)}, {"kph": rng.uniform(0, 20)}]
-        actors[name] = {
-            "kind": rng.choice(["adult", "cyclist", "car"]),
-            "at": {"s": rng.uniform(-20, 45), "d": rng.choice([-1, 1]) * rng.uniform(2.2, 6)},
-            "heading_deg": rng.choice([0, 180, 90, -90, rng.uniform(-180, 180)]),
-            "kph": rng.uniform(0, 15),
-            "script": [{"when": {"time": rng.uniform(0, 6)}, "do": rng.choice(actions)}],
-        }
-    road = {"kind": rng.choice(["straight", "curve"]), "scenery": "open"}
-    instance = (
-        LogicalScenario.load({"road": road, "ego": {"kph": 25, "distance": 45}, "actors": actors}).case(0).instance
-    )
-    simulator, early_stop = EmbeddedSimulator(), EarlyStop(instance)
-    first = simulator.reset(instance, Rig.of()).truth
-    truths = [first, *(simulator.step(-1.0 * (step < 30), 0.0).truth for step in range(100))]
-    stopped = next((truth for truth in truths if early_stop(truth)), None)
-    # Wherever on the rest of its way the ego might then be, no actor ever gets there.
-    poses = instance.route.line.poses(np.arange(stopped.ego.station, instance.route.goal, 2.0)) if stopped else []
-    for truth in truths[stopped.step :: 2] if stopped else []:
-        assert all(box_gap(np.r_[pose, 4.358, 1.815], box) > 0 for pose in poses for box in truth.actor_states.boxes)
-
-
-def test_reruns_stop_once_the_pedestrian_is_clear():
-    reruns = Reruns(jaywalk.run("ncap/cpna", stack="ideal", agent="aeb").episode.spec, EmbeddedSimulator())
-    outcome = reruns.play().recording.outcome
-    assert outcome.ending == "early_stop" and 7 < outcome.time < reruns.original.recording.outcome.time - 2
 
 
 def test_nothing_depends_on_later_frames():
@@ -152,13 +66,14 @@ def test_explain_names_the_planted_stage_and_its_shares_add_up(stack, stage):
 def test_the_window_is_the_shortest_and_the_story_comes_from_the_data():
     run = jaywalk.run("ncap/cpna", stack="ideal", agent="aeb", faults=[Fault(kind="detection.miss", value=1, end=5.5)])
     found = jaywalk.explain(run)
-    line, seen = found.timeline, run.tables["actors"].filter(visible=True)["step"].min() / 10
+    line, seen = found.timeline, run.tables["actors"].filter(detectable=True)["step"].min() / 10
     assert (line.visible, line.detected, line.tracked, line.forecast_in_path, line.braked) == (seen, 5.5, 5.5, 5.5, 5.5)
     # At 40 km/h a stop takes 9.3 m, which is 0.84 s before the unbraked contact at 5.66 s.
     assert line.last_moment_to_brake == 4.8
-    assert f"detected {5.5 - seen:.1f} s later" in " ".join(found.story)
-    # One detection is enough, since the oracle tracker coasts on it.
-    assert (found.window.actor, found.window.start, found.window.end) == ("adult #0", 4.8, 4.9)
+    assert found.story[0] == "Fix detection: the car hit adult #0 at 40 km/h, and the brakes came 0.7 s too late."
+    assert sum(found.response.delays.values()) - found.response.available == pytest.approx(0.7)
+    # Two detections give a velocity, on which the oracle tracker coasts.
+    assert (found.window.actor, found.window.start, found.window.end) == ("adult #0", 4.7, 4.9)
 
 
 def test_errors_that_crash_only_together_and_errors_that_each_suffice():
@@ -168,7 +83,7 @@ def test_errors_that_crash_only_together_and_errors_that_each_suffice():
     together = explained({"localization.range_bias": 2.2, "latency.delay": 0.25})
     assert together.causes == [["localization"], ["latency"]]
     assert together.interactions["localization", "latency"] < 0
-    assert "only together" in " ".join(together.story)
+    assert "either localization or latency is enough" in " ".join(together.story)
     each = explained(CRASHING["detection"] | CRASHING["tracking"])
     assert (each.cause, each.causes) == ("detection", [["detection", "tracking"]])
     assert each.shares["detection"] == pytest.approx(each.shares["tracking"])

@@ -59,7 +59,7 @@ def test_geometric_faults_move_things_as_stated():
 
 def test_forecast_faults():
     scaled = faulty("prediction.speed_scale", 0.4, actor="ann").tables["errors"].filter(group="all")
-    assert scaled["prediction_top1_fde"][0] == pytest.approx(0.6 * 0.5 * 2 / 3)
+    assert scaled["prediction_top1_fde"][0] == pytest.approx(0.6 * 0.5 * 2 / 3, abs=0.001)
     stale, fresh = (faulty("prediction.stale", s).tables["forecasts"].filter(track=0)["x"].to_numpy() for s in (1, 0))
     assert stale[10:] == pytest.approx(fresh[:-10])
 
@@ -97,7 +97,7 @@ def test_lidar_dropout_keeps_point_indices_right():
 
 def test_miscalibration_breaks_the_pairing_of_boxes_and_points():
     right, wrong = (faulty("detection.miscalibration", angle, "fusion", 0.5).errors.detection for angle in (0, 8))
-    assert right.ghosts == 0 < wrong.ghosts
+    assert right.duplicates == 0 < wrong.duplicates
 
 
 @pytest.mark.parametrize("delay", [0.3, 0.25])

@@ -62,7 +62,8 @@ def test_oracles_make_no_errors():
     errors = jaywalk.run(WALKER, stack="ideal").errors
     assert (errors.detection.ap, errors.detection.delay, errors.detection.ghosts) == (1, 0, 0)
     assert (errors.localization.mae, errors.tracking.mota, errors.tracking.hota, errors.tracking.idf1) == (0, 1, 1, 1)
-    assert errors.prediction.top1_ade == pytest.approx(0, abs=1e-9)
+    # The first of the 41 forecasts knows no velocity, and the others are exact.
+    assert errors.prediction.top1_ade == pytest.approx(1.1 / 41)
     assert errors.prediction.windows == 41
 
 
@@ -102,7 +103,7 @@ def test_hidden_actors_are_not_billed_to_the_detector_and_groups_add_up():
     run = jaywalk.run("child-dart-out", stack="ideal")
     assert not run.episode.recording.visible[0, 0] and run.errors.detection.recall == 1
     samples = run.tables["errors"].select("by", "detection_samples").group_by("by").sum()["detection_samples"]
-    assert samples.to_list() == [run.errors.detection.samples] * 4
+    assert samples.to_list() == [run.errors.detection.samples] * 5
 
 
 def test_gap_ttc_and_pet_of_a_known_near_miss():

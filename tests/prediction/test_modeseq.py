@@ -9,7 +9,7 @@ import jaywalk
 from jaywalk.core.concatenation import stack_rows
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.loop.episodes import iterate_steps
-from jaywalk.loop.stages.oracles import true_tracks
+from jaywalk.loop.oracles.tracking import true_tracks
 from jaywalk.prediction.modeseq.batches import NO_AGENT, batch_of
 from jaywalk.prediction.modeseq.design import Design, Span
 from jaywalk.prediction.modeseq.lanes import lane_map, nearest_lanes

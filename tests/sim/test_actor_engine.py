@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import jaywalk
-from jaywalk.core.records import FORECAST_TIMES
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.actor_engine import ActorEngine
 from jaywalk.sim.actor_states import ABSENT_DISTANCE
@@ -53,12 +52,6 @@ def test_traffic_settles_at_the_intelligent_driver_models_gap(simulate, dt):
     assert lead - follower - 4 == pytest.approx((2 + 1.3 * 10) / math.sqrt(1 - (10 / 15) ** 4), abs=0.05)
 
 
-@pytest.mark.parametrize("dt", [*STEPS, 0.07])
-def test_the_future_is_given_at_the_forecast_times(simulate, dt):
-    truth = simulate(1, dt, {"a": car(20, kph=36)})[-1].truth
-    assert truth.future()[0, :, 0] - truth.actor_states.position[0, 0] == pytest.approx(10 * FORECAST_TIMES)
-
-
 @pytest.mark.parametrize("dt", [0, -0.1, math.inf, math.nan])
 def test_a_step_must_be_positive(dt):
     with pytest.raises(jaywalk.InputError, match="a positive number of seconds"):
@@ -74,7 +67,6 @@ def test_spare_rows_change_nothing(simulate):
     tight, roomy = (simulate(6, 0.1, capacity=capacity, **body) for capacity in (None, Capacity(40, 16)))
     assert not column(tight, "velocity")[-1, 0].any()
     assert np.array_equal(column(tight, "position"), column(roomy, "position"))
-    assert np.array_equal(tight[30].truth.future(), roomy[30].truth.future())
 
 
 def test_episodes_of_one_capacity_stack_and_step_by_a_leading_axis():
@@ -84,7 +76,7 @@ def test_episodes_of_one_capacity_stack_and_step_by_a_leading_axis():
     assert np.stack([engine.event_tables.events for engine in engines]).shape == (2, 4)
     assert rows["valid"][0].tolist() == [1, *[0] * 11, 1] and rows["valid"][:, EGO_ROW].all()
     for episode, engine in enumerate(engines):
-        advance(engine.actor_tables, rows[episode], scratch, 0.0, 0.1, True)
+        advance(engine.actor_tables, rows[episode], scratch, 0.0, 0.1)
         engine.advance()
         assert rows[episode].tobytes() == engine.rows.tobytes()
 

@@ -38,9 +38,13 @@ def test_hidden_and_out_of_view_are_told_apart(start):
     }
     _, (_, truth) = start(actors)
     assert truth.visibility.visible.tolist() == [True, False, True]
-    assert truth.visibility.in_view.all()
+    assert truth.visibility.detectable.tolist() == truth.visibility.unoccluded().tolist() == [True, False, True]
     assert 1 not in truth.point_actor_ids()
-    assert start(actors, Rig.of(lidar=None))[1].truth.visibility.in_view.tolist() == [True, True, False]
+    by_camera = start(actors, Rig.of(lidar=None))[1].truth.visibility
+    assert (by_camera.detectable.tolist(), by_camera.unoccluded().tolist()) == (
+        [True, False, False],
+        [True, False, True],
+    )
 
 
 def test_an_invalid_actor_is_not_seen_and_hides_nothing(start):
@@ -49,5 +53,5 @@ def test_an_invalid_actor_is_not_seen_and_hides_nothing(start):
     )
     without_van = truth.actor_states.replace(valid=np.array([False, True]))
     visibility = VisibilityModel(Rig.of(), simulator.props).look(without_van, truth.ego)
-    assert visibility.visible.tolist() == visibility.in_view.tolist() == [False, True]
+    assert visibility.visible.tolist() == visibility.detectable.tolist() == [False, True]
     assert not visibility.image_box[0].any()

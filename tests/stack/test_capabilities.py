@@ -6,6 +6,7 @@ import jaywalk
 from jaywalk import Control, InputError, StageError
 from jaywalk.agents.aeb import EmergencyBrake
 from jaywalk.attribution.reruns import Reruns
+from jaywalk.prediction.constant_velocity import ConstantVelocity
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.stack.components import ComponentSpec
 
@@ -37,7 +38,8 @@ def run(agent):
 
 @pytest.mark.parametrize(("agent", "ending"), [(Undeclared, "goal"), (KeepsToTheRoute, "early_stop")])
 def test_only_the_reruns_of_an_agent_that_does_not_steer_stop_early(agent, ending):
-    assert Reruns(run(agent).episode.spec, EmbeddedSimulator()).play().recording.outcome.ending == ending
+    reruns = Reruns(run(agent).episode.spec, EmbeddedSimulator())
+    assert reruns.play(until=reruns.no_more_contact()).recording.outcome.ending == ending
 
 
 def test_steering_against_the_declaration_is_an_error():
@@ -48,6 +50,15 @@ def test_steering_against_the_declaration_is_an_error():
 def test_an_agent_that_says_it_does_not_repeat_is_not_explained():
     with pytest.raises(InputError, match="repeats = False"):
         jaywalk.explain(run(Erratic))
+
+
+def test_the_manifest_identifies_the_weights_of_a_users_stage():
+    class Mine(ConstantVelocity):
+        def __init__(self):
+            self.provenance = {"weights_sha256": "abc"}
+
+    found = jaywalk.run({"duration": 0.2}, stack="ideal", use={"prediction": Mine}).episode.provenance
+    assert found == {"prediction": {"weights_sha256": "abc"}}
 
 
 def test_only_bundled_components_are_trusted():

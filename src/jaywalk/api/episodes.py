@@ -9,8 +9,8 @@ from typing import Any
 
 from jaywalk.agents import DEFAULT_AGENT
 from jaywalk.attribution.explanation import Explanation, explain_episode
+from jaywalk.attribution.measures import choose_measure
 from jaywalk.attribution.reruns import Reruns
-from jaywalk.attribution.shares import choose_measure, start_reruns
 from jaywalk.core.errors import InputError, SimulatorError
 from jaywalk.experiments.execution import Execution
 from jaywalk.loop.episodes import EpisodeSpec, play, warm_up
@@ -128,7 +128,7 @@ def explain_run(
         _check_simulator(original, str(stored.get("address")), sim)
         harm = harm or fatality_risk
     with closing(open_simulator(sim or str(stored.get("address")))) as simulator:
-        reruns = start_reruns(spec, simulator, measure)
+        reruns = Reruns(spec, simulator)
         if simulator.repeatable and (why := why_not_repeated(original, stored, reruns.original)):
             raise SimulatorError(f"the episode did not repeat, so reruns cannot explain it. {why} Run it again first.")
         outcome = stored.get("outcome", {})

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jaywalk.agents import DEFAULT_AGENT
-from jaywalk.attribution.shares import choose_measure
+from jaywalk.attribution.measures import choose_measure
 from jaywalk.core.errors import InputError, JaywalkError
 from jaywalk.experiments.execution import Execution
 from jaywalk.experiments.selection import Selection

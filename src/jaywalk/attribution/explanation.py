@@ -1,34 +1,24 @@
-"""Why an episode went wrong: the shares, the story, and the narrowest repair that proves it."""
+"""Why an episode went wrong: the findings of its reruns, and their story."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields, is_dataclass
 from functools import partial
 from typing import Any
 
-from jaywalk.attribution import narrative
-from jaywalk.attribution.minimal_repair import Window, narrow
-from jaywalk.attribution.reference_driver import last_step_to_brake
-from jaywalk.attribution.reruns import Reruns
-from jaywalk.attribution.shares import Attribution, attribute, choose_measure
-from jaywalk.attribution.timeline import Timeline, timeline_of
+from jaywalk.attribution.findings import Findings, investigate
+from jaywalk.attribution.narrative import repair_label, tell
+from jaywalk.attribution.reruns import SEEING_THROUGH, Reruns
+from jaywalk.attribution.shares import Question
 from jaywalk.loop.episodes import EpisodeResult
-from jaywalk.loop.stages.repairs import Repair
 from jaywalk.metrics.safety import Harm
-from jaywalk.stack import STAGES
 
 
-@dataclass(frozen=True)
-class Explanation(Attribution):
+@dataclass(frozen=True, kw_only=True)
+class Explanation(Findings):
     """What `explain` returns: the attribution, with a story and the rerun that proves it."""
 
-    measure: str
-    """What was attributed, such as `harm`."""
     story: list[str]
-    """What happened and why, in sentences."""
-    timeline: Timeline | None
-    """When each stage caught up with the actor that was hit. It is None without a contact."""
-    window: Window | None
-    """The narrowest repair that avoids the crash, if any repair does."""
+    """What to fix and why, in sentences."""
     reruns: int
     """How many episodes were driven."""
     drift: float
@@ -40,58 +30,31 @@ class Explanation(Attribution):
 
     def as_json(self) -> dict[str, Any]:
         """Return all but the recordings, as plain data."""
-        episode = self.original
+        episode, contact = self.original, self.original.recording.outcome.contact
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
         return {
             "scenario": episode.spec.case.name,
             "seed": episode.spec.case.seed,
             "simulator": episode.recording.simulator,
-            **{name: value for name, value in vars(self).items() if name not in ("original", "contrast")},
+            "impact_speed": contact and contact.impact_speed,
+            **{name: asdict(value) if is_dataclass(value) else value for name, value in values.items()},  # type: ignore[arg-type]
+            "fractions": self.fractions,
             "interactions": {"+".join(pair): value for pair, value in self.interactions.items()},
-            "timeline": self.timeline and asdict(self.timeline),
-            "window": self.window and asdict(self.window),
+            "outcomes": {term: asdict(outcome) for term, outcome in self.outcomes.items()},
         }
 
 
 def explain_episode(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
     """Attribute a measure of the original episode, and tell its story."""
-    original = reruns.original
-    attribution, recording = attribute(reruns, choose_measure(measure, harm)), original.recording
-    contact, cause = recording.outcome.contact, attribution.cause
-    sentences, timeline, window, contrast = [narrative.what_happened(recording)], None, None, None
-    about_braking = measure == "needless_brakes"
-    if contact and not about_braking:
-        timeline = timeline_of(recording, contact.actor, last_step_to_brake(reruns, recording, contact.actor))
-        stack = original.spec.stack
-        when = contact.time if timeline.braked is None else timeline.braked
-        latency = stack.latency + sum(f.value for f in stack.faults if f.stage == "latency" and f.active(when))
-        sentences += filter(None, [narrative.sequence(timeline), narrative.evidence(str(cause), timeline, latency)])
-    if cause:
-        sentences.append(narrative.verdict(attribution, "needless braking" if about_braking else "crash"))
-
-    if attribution.causes:
-        names = next((stages for stages in attribution.causes if cause in stages), attribution.causes[0])
-        contrast = f"{' and '.join(names)} repaired", partial(reruns.play, Repair(frozenset(names)), whole=True)
-        if contact and not about_braking and (narrowed := narrow(reruns, frozenset(names))):
-            repair, proof = narrowed
-            assert repair.steps is not None
-            steps = (repair.steps.start, min(repair.steps.stop, len(proof.ego)))
-            start, end = (round(step * recording.dt, 9) for step in steps)
-            actor = None if repair.actor is None else recording.actor_label(repair.actor)
-            window = Window(names, actor, start, end, float(proof.gaps[:, contact.actor].min()))
-            sentences += narrative.proof(window, reruns.repaired(frozenset(names)).recording, proof, contact.actor)
-    elif cause:
-        contrast = "seeing everything", partial(reruns.play, Repair(frozenset(STAGES), see_through=True), whole=True)
-    drift = reruns.drift()
+    question = Question(reruns, measure, harm)
+    investigation = investigate(question)
+    findings, contrast = investigation.findings, None
+    story, drift = tell(question, investigation), reruns.drift()
     if not reruns.simulator.repeatable:
-        sentences.append(f"On this simulator, two identical runs drifted {drift:.3f} m apart.")
+        story.append(f"On this simulator, two identical runs drifted {drift:.3f} m apart.")
+    if findings.cause:
+        shown = investigation.repair or SEEING_THROUGH
+        contrast = repair_label(shown), partial(reruns.play, shown, whole=True)
     return Explanation(
-        **vars(attribution),
-        measure=measure,
-        story=sentences,
-        timeline=timeline,
-        window=window,
-        reruns=reruns.count,
-        drift=drift,
-        original=original,
-        contrast=contrast,
+        **vars(findings), story=story, reruns=reruns.count, drift=drift, original=reruns.original, contrast=contrast
     )

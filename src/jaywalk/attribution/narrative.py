@@ -1,111 +1,267 @@
-"""Puts an attribution into plain words. Every number comes from the recordings."""
+"""Tells the story of an episode: what to fix and by how much, and then why. Every number comes from a recording."""
 
-from jaywalk.attribution.minimal_repair import Window
-from jaywalk.attribution.shares import Attribution
-from jaywalk.attribution.timeline import Timeline
-from jaywalk.loop.recording import Recording
+from collections.abc import Iterator
+
+from jaywalk.attribution import evidence
+from jaywalk.attribution.findings import Findings, Investigation
+from jaywalk.attribution.phrases import FAILURES, length, listed, result_of, seconds, sentence, speed, what_happened
+from jaywalk.attribution.reruns import EVERY_STAGE, IDEAL, SEEING_THROUGH
+from jaywalk.attribution.response import Response
+from jaywalk.attribution.shares import TIE, Question
+from jaywalk.loop.stages.repairs import Repair
+from jaywalk.sim.contact import Contact
 from jaywalk.stack import STAGES
 
-_ENDINGS = {
-    "goal": "the car reached its goal",
-    "finished": "the scenario came to its end",
-    "timeout": "the car ran out of time",
-    "off_road": "the car left the road",
+_LATE_SECONDS = 1.0
+"""If the victim came into view less than this before the last moment to brake, the story says what kept it unseen."""
+_MARGINAL = " That alone leaves little margin."
+_NOTABLE, _MOST_LISTED = 0.2, 3
+_WITHOUT = {
+    "grip": "on a dry road, with its better grip",
+    "rain": "without rain in the air",
+    "fog": "in clear air",
+    "light": "by daylight",
+}
+_TERMS = {
+    "other_objects": "the errors about other objects",
+    "agent": "the agent",
+    "unavoidable": "the unavoidable part",
+}
+_SIGHTS = {
+    "rig": "perfect perception",
+    "unlimited": "perfect perception of unlimited range and view",
+    "through": "perfect perception that sees through obstacles",
 }
 
 
-def _listed(names: list[str], word: str = "and") -> str:
-    return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else names[0]
+def repair_label(repair: Repair) -> str:
+    """Name a repair so that it can follow the word "with"."""
+    if repair.whole_stages == EVERY_STAGE:
+        return _SIGHTS[repair.sight]
+    return f"{listed([stage for stage in STAGES if stage in repair.stages])} repaired"
 
 
-def _after(what: str, time: float | None, before: float | None) -> str:
-    if time is None:
-        return f"never {what}"
-    if before is None or time < before:
-        return f"{what} at {time:.1f} s"
-    return f"{what} at once" if time == before else f"{what} {time - before:.1f} s later"
+def tell(question: Question, investigation: Investigation) -> list[str]:
+    """Return the story's sentences. The first can stand alone as a headline."""
+    findings, contact = investigation.findings, question.original.outcome.contact
+    sentences: Iterator[str | None]
+    if question.about_braking:
+        sentences = _of_braking(question, findings)
+    elif contact:
+        sentences = _of_crash(question, investigation, contact)
+    else:
+        sentences = _of_near_miss(question, findings)
+    return list(filter(None, sentences))
 
 
-def what_happened(recording: Recording) -> str:
-    """Say how the episode ended."""
-    contact = recording.outcome.contact
-    if contact is None:
-        return f"No contact: {_ENDINGS[recording.outcome.ending]} at {recording.outcome.time:.1f} s."
-    actor = recording.actor_label(contact.actor)
+def _of_crash(question: Question, investigation: Investigation, contact: Contact) -> Iterator[str | None]:
+    findings = investigation.findings
+    line, response, cause = findings.timeline, findings.response, str(findings.cause)
+    assert line is not None
+    assert response is not None
+    yield _headline(question, investigation, contact)
+    if findings.conditions:
+        yield f"The same system has no crash {listed([_WITHOUT[name] for name in findings.conditions], 'or')}."
     if contact.at_fault:
-        return f"The car hit {actor} at {contact.time:.2f} s, at {3.6 * contact.impact_speed:.0f} km/h."
-    return f"{actor.capitalize()} ran into the car at {contact.time:.2f} s, which was not the car's fault."
+        yield evidence.easing_off(response)
+        enough, is_repairable = (
+            [stage for stage in STAGES if [stage] in findings.causes],
+            bool(findings.causes) or cause == "agent",
+        )
+        yield evidence.time_budget(line.actor, response, enough=enough, is_repairable=is_repairable)
+    named = investigation.repair.stages if investigation.repair and investigation.repair.steps else frozenset()
+    yield from (
+        evidence.stage_error(stage, line, response) for stage in STAGES if stage in {cause, *findings.tied, *named}
+    )
+    if findings.sight_line and _came_late(response):
+        yield evidence.out_of_sight(line.actor, findings.sight_line, cause)
+    yield _tie(findings)
+    yield _repairs(findings, "crash")
+    yield from _reruns(question, investigation, contact)
+    if helpful := [stage for stage in STAGES if findings.shares[stage] < -_NOTABLE * abs(findings.harm)]:
+        yield f"The errors of {listed(helpful)} happened to help, which makes a share negative."
+    yield _robustness(investigation)
 
 
-def sequence(line: Timeline) -> str:
-    """Say when each stage caught up with the actor, and when the agent braked."""
-    steps = [
-        "never visible" if line.visible is None else f"visible at {line.visible:.1f} s",
-        _after("detected", line.detected, line.visible),
-        _after("tracked", line.tracked, line.detected),
-        _after("forecast in path", line.forecast_in_path, None),
-    ]
-    braked = "The agent did not brake" if line.braked is None else f"The agent braked at {line.braked:.1f} s"
-    if line.braked is not None and line.brakes_reached != line.braked:
-        braked += ", which " + _after("reached the brakes", line.brakes_reached, None)
-    last = line.last_moment_to_brake
-    chance = "no braking would have avoided it" if last is None else f"the last moment to brake was {last:.1f} s"
-    return f"{line.actor.capitalize()} was {', '.join(steps)}. {braked}; {chance}."
+def _came_late(response: Response) -> bool:
+    return response.since == "in view" and (response.available is None or response.available < _LATE_SECONDS)
 
 
-def evidence(cause: str, line: Timeline, latency: float) -> str | None:
-    """Give the blamed stage's error about the actor, if there is a figure for it."""
-    if cause == "detection" and line.missed_share:
-        return f"The detector missed it in {line.missed_share:.0%} of the frames in which it was visible."
-    if cause == "localization" and line.range_error is not None:
+def _headline(question: Question, investigation: Investigation, contact: Contact) -> str:
+    findings, original = investigation.findings, question.original
+    cause, response, victim = str(findings.cause), findings.response, original.actor_label(contact.actor)
+    assert response is not None
+    if cause == "unavoidable" and not contact.at_fault:
+        return what_happened(original)
+    crash = (
+        f"the car hit {victim} at {speed(contact.impact_speed)}"
+        if contact.at_fault
+        else f"{victim} ran into the ego car"
+    )
+    late = (
+        f", and the brakes came {seconds(response.saving)} s too late" if response.saving and contact.at_fault else ""
+    )
+    if cause in STAGES and response.easing_off and response.easing_off.had == "a forecast in the path":
+        return f"Check the agent before you fix {cause}: it braked in time and then eased off, and {crash}."
+    if cause in STAGES:
+        return f"{_stages_to_fix(investigation)}: {crash}{late}." + _MARGINAL * _is_marginal(findings)
+    if cause == "agent" and response.easing_off:
+        return f"Fix the agent: it braked in time and then eased off, and {crash}."
+    if cause in ("coverage", "occlusion") and not (findings.sight_line and _came_late(response)):
+        return f"The victim was seen in time, but the agent needed more than the sensors show: {crash}."
+    limit = (findings.sight_line and findings.sight_line.limit) or "range"
+    return {
+        "other_objects": f"Fix the errors about other objects: {crash}, and no repair for the victim alone avoids it.",
+        "coverage": f"{'Widen' if limit == 'field of view' else 'Extend'} the sensors' {limit}: {crash}{late}.",
+        "occlusion": f"The victim was hidden for too long: {crash}{late}.",
+        "agent": f"Fix the agent: {crash}, which a reference driver with the same brakes and grip avoids.",
+        "unavoidable": f"The crash was unavoidable: {crash}, and a driver who saw everything could not stop either.",
+    }[cause]
+
+
+def _stages_to_fix(investigation: Investigation) -> str:
+    findings, repair, _ = investigation
+    assert repair is not None
+    assert findings.timeline is not None
+    if not findings.causes or findings.cause not in repair.stages:
+        return f"Fix {findings.cause} first"
+    if len(repair.stages) > 1:
+        return f"Fix {listed([stage for stage in STAGES if stage in repair.stages])}"
+    alone = [name for name in (str(findings.cause), *findings.tied) if [name] in findings.causes]
+    # A few centimetres can tip a close call, but nobody could fix them.
+    useful = [name for name in alone if name != "localization" or not evidence.is_placed_well(findings.timeline)]
+    return f"Fix {listed(useful or alone, 'or')}"
+
+
+def _is_marginal(findings: Findings) -> bool:
+    """Tell whether the named repair avoids this crash, but not most neighbours, or not as a fix for everything."""
+    robust = findings.robustness
+    fails_nearby = robust is not None and 2 * (robust.avoided or 0) < robust.recurs
+    return findings.everywhere is not None and (fails_nearby or not findings.everywhere.avoids)
+
+
+def _tie(findings: Findings) -> str | None:
+    if not findings.tied:
+        return None
+    names = [_TERMS.get(name, name) for name in (str(findings.cause), *findings.tied)]
+    return sentence(f"{listed(names)} are tied: their shares are within {100 * TIE:.0f} % of each other")
+
+
+def _repairs(findings: Findings, problem: str) -> str | None:
+    """List the smallest sets of repairs that avoid the problem."""
+    sets = [listed(stages) + " together" * (len(stages) > 1) for stages in findings.causes]
+    if not sets:
         return (
-            f"It was placed {abs(line.range_error):.2f} m too {'far' if line.range_error > 0 else 'near'} on average."
+            None
+            if findings.cause not in STAGES
+            else f"No repair for {findings.subject} avoids the {problem}, but {findings.cause} made it worst."
         )
-    if cause == "tracking" and line.untracked_share is not None:
-        off = (
-            ""
-            if line.velocity_error is None
-            else f", and the track's velocity was off by {line.velocity_error:.1f} m/s"
+    if findings.cause not in STAGES:
+        return f"Repairing {'; or '.join(sets)} happens to avoid the {problem}, though that is not the largest term."
+    if len(sets) == 1:
+        return f"It takes {sets[0]} to avoid the {problem}." if len(findings.causes[0]) > 1 else None
+    if len(findings.causes[0]) > 1 and len(sets) > _MOST_LISTED:
+        return f"No single repair avoids the {problem}, but each of {len(sets)} combinations does, such as {sets[0]}."
+    if max(map(len, findings.causes)) > 1:
+        return f"To avoid the {problem}, repair {'; or '.join(sets)}."
+    which = "either" if len(sets) == 2 else "any one of"
+    return f"Repairing {which} {listed(sets, 'or')} is enough to avoid the {problem}."
+
+
+def _outcome(question: Question, repair: Repair, victim: int) -> str:
+    rerun = question.reruns.repaired(repair)
+    if rerun.outcome.ending in FAILURES and not question.avoids(rerun):
+        return f"the car {FAILURES[rerun.outcome.ending]}, which is no escape"
+    return f"the car {result_of(rerun, victim)}"
+
+
+def _reruns(question: Question, investigation: Investigation, contact: Contact) -> Iterator[str]:
+    """Tell what the named repair does, and anything in the table of terms that would otherwise be a puzzle."""
+    (findings, repair, proof), victim = investigation, contact.actor
+    if repair and repair.steps:
+        scope, first = f" for {findings.subject}" * (repair.stages != {"latency"}), findings.first_evidence or 0.0
+        response = findings.response
+        seen = "glimpsed" if response and response.since == "in view" and (response.start or 0) > first else "visible"
+        since = f"from {seconds(first)} s on, when the victim was first {seen}"
+        yield f"With {repair_label(repair)}{scope} {since}, {_outcome(question, repair, victim)}."
+        if (window := findings.window) and proof:
+            end = "s on" if window.end > proof.times[-1] else f"to {seconds(window.end)} s"
+            result = result_of(proof, victim)
+            yield f"That repair is needed only from {seconds(window.start)} {end}: the car then {result}."
+        if findings.everywhere and not findings.everywhere.avoids:
+            outcome = _outcome(question, Repair(repair.stages), victim)
+            yield f"But with that repair for every object from the start, the episode goes otherwise, and {outcome}."
+        if findings.shares["other_objects"] < -TIE * findings.harm and not findings.outcomes["other_objects"].avoids:
+            outcome = _outcome(question, IDEAL, victim)
+            yield f"With perfect perception of every object {outcome}, so other_objects is negative."
+        return
+    if repair:
+        outcome = _outcome(question, question.repair(EVERY_STAGE), victim)
+        yield f"With every stage repaired for {findings.subject}, {outcome}."
+    shown = repair or SEEING_THROUGH
+    lead = f"With {repair_label(shown)}" if repair else f"Even with {repair_label(shown)}"
+    yield f"{lead}{' of every object' * (shown == IDEAL)}, {_outcome(question, shown, victim)}."
+    if shown == IDEAL:
+        one, other = (question.reruns.repaired(each).controls[:, 0] for each in (question.repair(EVERY_STAGE), IDEAL))
+        parting = next(
+            (step for step, pair in enumerate(zip(one, other, strict=False)) if abs(pair[0] - pair[1]) > 0.1), None
         )
-        return f"It had no track in {line.untracked_share:.0%} of the frames in which it was detected{off}."
-    return f"Controls took {latency:.2g} s to arrive." if cause == "latency" and latency else None
+        if parting is not None:
+            time = seconds(parting * question.original.dt)
+            yield f"Errors about other objects, or false positives, first change the driving at {time} s."
+    if findings.whole_repairs:
+        yield f"Repairing {listed(findings.whole_repairs, 'or')} for every object is enough."
 
 
-def verdict(attribution: Attribution, problem: str = "crash") -> str:
-    """Name the cause, and the repairs that avoid the problem."""
-    causes = [_listed(stages) + " together" * (len(stages) > 1) for stages in attribution.causes]
-    blame = {
-        "occlusion": "It was hidden for too long: perfect perception crashes too, unless it sees through obstacles.",
-        "agent": "The agent is to blame: it does no better seeing everything, where a reference driver does.",
-        "unavoidable": "It was unavoidable: a driver who saw everything and braked at once would hit it too.",
-    }
-    if attribution.cause not in STAGES:
-        by_luck = f" Repairing {_listed(causes, 'or')} happens to avoid it." if causes else ""
-        return blame[str(attribution.cause)] + by_luck
-    if not causes:
-        return f"No repair avoids the {problem}, but {attribution.cause} made it worse than anything else did."
-    if len(causes) > 1 and max(map(len, attribution.causes)) > 1:
-        return f"To avoid the {problem}, repair {'; or '.join(causes)}."
-    if len(causes) > 1:
-        return f"The errors cause the {problem} only together: repairing any one of {_listed(causes)} avoids it."
-    if len(attribution.causes[0]) > 1:
-        return f"Each of {_listed(attribution.causes[0])} causes the {problem} by itself, so all must be repaired."
-    return f"The cause is {attribution.causes[0][0]}."
+def _of_near_miss(question: Question, findings: Findings) -> Iterator[str]:
+    yield what_happened(question.original)
+    if question.name == "gap" and findings.subject:
+        yield f"The car came within {length(-findings.harm)} of {findings.subject}."
+        if (share := findings.shares[stage := max(STAGES, key=findings.shares.__getitem__)]) >= 0.01:
+            yield f"Of the stages, {stage} took most off that gap: {length(share)}."
 
 
-def _result(recording: Recording, actor: int) -> str:
-    gap = float(recording.gaps[:, actor].min())
-    halts = recording.ego[:, 3] == 0
-    if halts.any() and recording.gaps[halts, actor][0] < gap + 0.1:
-        return f"stops {recording.gaps[halts, actor][0]:.1f} m short"
-    return f"misses it by {gap:.1f} m" if gap >= 0.1 else f"misses it by {100 * gap:.1f} cm"
+def _robustness(investigation: Investigation) -> str | None:
+    if (robust := investigation.findings.robustness) is None:
+        return None
+    found = (
+        f"The crash recurs in {robust.recurs} of {robust.neighbours} neighbouring episodes, with other noise and timing"
+    )
+    if not robust.recurs:
+        return f"{found}, so it took bad luck, and the cause may hold for this episode alone."
+    if investigation.repair is None:
+        return f"{found}."
+    return f"{found}, and with {repair_label(investigation.repair)} it is avoided in {robust.avoided} of those."
 
 
-def proof(window: Window, repaired: Recording, narrowed: Recording, actor: int) -> list[str]:
-    """Say what happens with the whole repair, and with the narrowest one."""
-    who = f" for {window.actor} alone" * (window.actor is not None)
-    return [
-        f"With {_listed(window.stages)} repaired, the car {_result(repaired, actor)}.",
-        f"Repairing it{who}, from {window.start:.1f} to {window.end:.1f} s, is enough: "
-        f"in that rerun the car {_result(narrowed, actor)}.",
-    ]
+def _of_braking(question: Question, findings: Findings) -> Iterator[str | None]:
+    original, subject, cause = question.original, question.subject, findings.cause
+    if cause is None:
+        yield "The car did not brake needlessly."
+        yield what_happened(original)
+        return
+    count, target = (
+        round(findings.harm),
+        "a false-positive track" if subject and subject.actor < 0 else findings.subject,
+    )
+    when = (
+        f" at {seconds(original.times[subject.brake_step])} s, for {target}"
+        if subject and subject.brake_step is not None
+        else ""
+    )
+    alone = [name for name in (cause, *findings.tied) if [name] in findings.causes]
+    fix = listed(alone, "or") if cause in alone else _TERMS.get(cause, cause)
+    lead = {"coverage": "Extend the sensors' coverage", "occlusion": "Something was hidden for too long"}.get(
+        cause, f"Fix {fix}"
+    )
+    yield f"{lead}: the car braked hard and needlessly{when}."
+    if count > 1:
+        others = " Those that another object set off count as other_objects." * (findings.shares["other_objects"] > 0)
+        yield f"It did so {count} times, and this was the first.{others}"
+    yield _tie(findings)
+    yield _repairs(findings, "needless brake")
+    if findings.whole_repairs:
+        yield f"Repairing {listed(findings.whole_repairs, 'or')} for every object ends it."
+    if cause == "agent":
+        yield "It also brakes needlessly with perfect perception."
+    yield what_happened(original)

@@ -6,19 +6,18 @@ from functools import partial
 import numpy as np
 
 from jaywalk.agents.cruise import hold_speed
-from jaywalk.attribution.reruns import Reruns
+from jaywalk.attribution.reruns import IDEAL, Reruns
+from jaywalk.core.arrays import Floats
 from jaywalk.core.geometry.boxes import box_gap
-from jaywalk.core.records import Control, Setup
+from jaywalk.core.records import Control, Ego, Setup
 from jaywalk.loop.closed_loop import Loop
 from jaywalk.loop.episodes import EpisodeSpec
 from jaywalk.loop.pipeline import Pipeline
 from jaywalk.loop.recording import Recording
 from jaywalk.loop.stages.interface import StepCache
-from jaywalk.loop.stages.repairs import Repair
 from jaywalk.sim.contact import Contact, ego_box
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-from jaywalk.sim.simulator import GroundTruth, Simulator
-from jaywalk.stack import STAGES
+from jaywalk.sim.simulator import Simulator
 
 _LOOK_AHEAD = np.arange(0, 10, 0.05)
 _STANDING_SECONDS = 5.0
@@ -52,25 +51,26 @@ def _contact(
     spec: EpisodeSpec, simulator: Simulator, cache: Callable[[], StepCache] | None, policy: Policy
 ) -> Contact | None:
     """Return the contact that a braking driver makes, if there is one before it has stood still for some time."""
-    loop, driver = Loop(simulator, Pipeline(spec.stack, Repair(frozenset(STAGES))), cache), _BrakingDriver(policy)
+    loop, driver = Loop(simulator, Pipeline(spec.stack, IDEAL), cache), _BrakingDriver(policy)
     for _ in loop.drive(spec.case.instance, driver):
         if driver.steps_standing >= round(_STANDING_SECONDS / loop.setup.dt):
             break
     return loop.outcome.contact if loop.outcome else None
 
 
-def _on_collision_course(loop: Loop, truth: GroundTruth, actor: int) -> bool:
-    ego, target = ego_box(truth.ego, loop.setup.vehicle), truth.actor_states.boxes[actor]
-    poses = loop.setup.route.line.poses(truth.ego.station + truth.ego.speed * _LOOK_AHEAD)
-    places = target[:2] + truth.actor_states.velocity[actor] * _LOOK_AHEAD[:, None]
-    close = np.hypot(*(poses[:, :2] - places).T) < (ego[3:].sum() + target[3:].sum()) / 2
+def on_collision_course(setup: Setup, state: Ego, target: Floats, velocity: Floats, margin: float = 0.0) -> bool:
+    """Tell whether a (5,) ground box at a (2,) velocity would come within a margin of the unbraked ego."""
+    ego, poses = ego_box(state, setup.vehicle), setup.route.line.poses(state.station + state.speed * _LOOK_AHEAD)
+    places = target[:2] + velocity * _LOOK_AHEAD[:, None]
+    close = np.hypot(*(poses[:, :2] - places).T) < (ego[3:].sum() + target[3:].sum()) / 2 + margin
     pairs = zip(poses[close], places[close], strict=True)
-    return any(box_gap(np.r_[pose, ego[3:]], np.r_[place, target[2:]]) <= 0 for pose, place in pairs)
+    return any(box_gap(np.r_[pose, ego[3:]], np.r_[place, target[2:]]) <= margin for pose, place in pairs)
 
 
 def _until_threatened(loop: Loop, actor: int, on_sight: bool) -> Control | None:
     truth = loop.sim_step.truth
-    if (truth.visibility.visible[actor] or not on_sight) and _on_collision_course(loop, truth, actor):
+    motion = truth.actor_states.boxes[actor], truth.actor_states.velocity[actor]
+    if (truth.visibility.visible[actor] or not on_sight) and on_collision_course(loop.setup, truth.ego, *motion):
         return None
     return Control(hold_speed(truth.ego.speed, loop.setup.route.speed))
 
@@ -87,6 +87,16 @@ def best_impact_speed(spec: EpisodeSpec, actor: int) -> float | None:
     """
     contact = _contact(spec, EmbeddedSimulator(), None, partial(_until_threatened, actor=actor, on_sight=True))
     return contact.impact_speed if contact and contact.at_fault else None
+
+
+def avoids_by_holding(reruns: Reruns, original: Recording, actor: int, step: int) -> bool:
+    """Tell whether the actor is avoided if the acceleration that reached the vehicle at a step had been held."""
+
+    def as_before(loop: Loop) -> Control:
+        now = loop.sim_step.truth.step
+        return Control(*original.controls[now, 1:].tolist()) if now <= step else Control(original.controls[step, 1])
+
+    return not _hits(reruns, actor, lambda loop: None if loop.context.ego.speed == 0 else as_before(loop))
 
 
 def last_step_to_brake(reruns: Reruns, original: Recording, actor: int) -> int | None:

@@ -1,86 +1,32 @@
-"""Reruns of one episode that share their work.
+"""Drives an episode again with repairs, and judges whether a rerun got away."""
 
-Two reruns that have sent the same controls so far are in the same world. Their steps form a tree by control history,
-and each node keeps its ground truth and the output of the stateless stages.
-"""
-
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
+from jaywalk.attribution.branching import BranchingSimulator
 from jaywalk.attribution.early_stop import EarlyStop
 from jaywalk.core.arrays import Floats
 from jaywalk.core.errors import InputError
-from jaywalk.core.records import DEFAULT_STEP_SECONDS
-from jaywalk.core.world.rig import Rig
+from jaywalk.loop.closed_loop import SUCCESSES
 from jaywalk.loop.episodes import EpisodeResult, EpisodeSpec, play
-from jaywalk.loop.stages.interface import StepCache
+from jaywalk.loop.recording import Recording
 from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
+from jaywalk.metrics.safety import times_to_collision
 from jaywalk.scenarios.instance import ScenarioInstance
-from jaywalk.sim.actor_states import Props
-from jaywalk.sim.simulator import GroundTruth, SimStep, Simulator
+from jaywalk.sim.simulator import GroundTruth, Simulator
+from jaywalk.stack import STAGES
+from jaywalk.stack.components import ComponentSpec
 
-_AFTERMATH_SECONDS = 0.8
-_MOST_CACHED_STEPS = 4000
-"""Detections hold their LiDAR points' indices, so only so many steps keep them."""
-
-
-@dataclass(eq=False)
-class _Node:
-    sim_step: SimStep
-    children: dict[tuple[float, float], "_Node"] = field(default_factory=dict)
-    cache: StepCache = field(default_factory=dict)
-
-
-class BranchingSimulator:
-    """Steps the real simulator only from where a rerun leaves every history seen before."""
-
-    def __init__(self, simulator: Simulator) -> None:
-        self.name, self.address, self.repeatable = simulator.name, simulator.address, simulator.repeatable
-        self.notes, self.close, self._simulator = simulator.notes, simulator.close, simulator
-        self._root: _Node | None = None
-        self._nodes = 0
-
-    @property
-    def instance(self) -> ScenarioInstance:
-        """The episode as the real simulator plays it."""
-        return self._simulator.instance
-
-    @property
-    def props(self) -> Props:
-        """Its scenery."""
-        return self._simulator.props
-
-    def reset(self, instance: ScenarioInstance, rig: Rig, dt: float = DEFAULT_STEP_SECONDS) -> SimStep:
-        """Go back to the root of the tree. Every call must name the same episode."""
-        if self._root is None:
-            self._start = (instance, rig, dt)
-            self._root = self._live = _Node(self._simulator.reset(instance, rig, dt))
-        self._node = self._root
-        self._history: list[tuple[float, float]] = []
-        return self._present()
-
-    def step(self, accel: float, steer: float) -> SimStep:
-        """Move to the child that a control leads to, and simulate it if it is new."""
-        control = (accel, steer)
-        if control not in self._node.children:
-            if self._live is not self._node:
-                self._simulator.reset(*self._start)
-                for earlier in self._history:
-                    self._simulator.step(*earlier)
-            self._live = self._node.children[control] = _Node(self._simulator.step(accel, steer))
-            self._nodes += 1
-        self._history.append(control)
-        self._node = self._node.children[control]
-        return self._present()
-
-    def cache(self) -> StepCache:
-        """Return the present step's store for the output of stateless stages."""
-        return self._node.cache if self._node.cache or self._nodes < _MOST_CACHED_STEPS else {}
-
-    def _present(self) -> SimStep:
-        frame, truth = self._node.sim_step
-        return SimStep(frame.unread(), truth)
+EVERY_STAGE = frozenset(STAGES)
+IDEAL = Repair(EVERY_STAGE)
+UNLIMITED = Repair(EVERY_STAGE, sight="unlimited")
+SEEING_THROUGH = Repair(EVERY_STAGE, sight="through")
+_IMMINENT = 3.0
+_AS_FAR = 10.0
+"""A car that ends this close to where another did has been held up by the same thing, m."""
 
 
 def drift_between(first: Floats, second: Floats) -> float:
@@ -92,27 +38,26 @@ def drift_between(first: Floats, second: Floats) -> float:
 class Reruns:
     """Drives an episode, and then drives it again with any repairs."""
 
-    def __init__(self, spec: EpisodeSpec, simulator: Simulator, *, contact_only: bool = True) -> None:
-        """If only contact matters, reruns stop once there can be none. Least gap and braking need the whole way."""
+    def __init__(self, spec: EpisodeSpec, simulator: Simulator, *, shortcuts: bool = True) -> None:
+        """No shortcut changes an answer. Without `shortcuts`, every rerun is simulated afresh and to its end."""
         for component in (*spec.stack.components.values(), spec.agent):
             if not component.capabilities.repeats:
-                raise InputError(
-                    f"{component.label} declares `repeats = False`, so reruns cannot explain its episodes."
-                )
-        # Where the same controls may give another world, reruns share nothing and take no short cut.
-        tree = BranchingSimulator(simulator) if simulator.repeatable else None
-        self.spec, self.cache = spec, tree.cache if tree else None
-        self.simulator: Simulator = tree or simulator
-        self._early_stop = (
-            EarlyStop(spec.case.instance) if tree and contact_only and not spec.agent.capabilities.steers else None
-        )
+                raise InputError(f"{component.label} declares `repeats = False`, so reruns cannot explain it.")
+        # Where the same controls may give another world, reruns share nothing.
+        self._tree = BranchingSimulator(simulator) if shortcuts and simulator.repeatable else None
+        self.spec, self.cache, self._shortcuts = spec, self._tree.cache if self._tree else None, shortcuts
+        self.simulator: Simulator = self._tree or simulator
         self.count = 0
         """How many episodes have been played."""
+        self._saved, self._early_stops = Counter[str](), dict[ScenarioInstance, EarlyStop]()
+        self._baselines: dict[ScenarioInstance, Recording] = {}
         self.original = self.play(whole=True)
-        self._played = {(frozenset[str](), False): self.original}
-        recording = self.original.recording
-        self.horizon = len(recording.ego) + round(_AFTERMATH_SECONDS / recording.dt) if recording.outcome.contact else 0
-        """After a crash, no rerun is cut short before this step, so their gaps up to it can be compared."""
+        self._played = {NO_REPAIR: self.original.recording}
+
+    @property
+    def shortcuts_taken(self) -> Counter[str]:
+        """How often a step was shared, a rerun was stopped early, and a repair had nothing to repair."""
+        return self._saved + Counter({"shared steps": self._tree.shared_steps if self._tree else 0})
 
     def drift(self) -> float:
         """Return how far the original and an identical run come apart, m."""
@@ -120,28 +65,75 @@ class Reruns:
             return 0.0
         return drift_between(self.original.recording.paths, self.play().recording.paths)
 
-    def repaired(self, stages: frozenset[str], *, see_through: bool = False) -> EpisodeResult:
-        """Return the cached rerun with `stages` replaced by oracles. The stack's output is not recorded."""
-        key = (stages & self.spec.stack.imperfect, see_through)
-        if key not in self._played:
-            self._played[key] = self.play(Repair(key[0], see_through=see_through))
-        return self._played[key]
+    def repaired(self, repair: Repair) -> Recording:
+        """Return the cached rerun with a repair, driven to its end. The stack's output is not recorded."""
+        if self._shortcuts and (needed := repair.stages & self.spec.stack.imperfect) != repair.stages:
+            self._saved["nothing to repair"] += 1
+            repair = replace(repair, stages=needed)
+        if not repair.stages and repair.sight == "rig":
+            repair = NO_REPAIR
+        if repair not in self._played:
+            self._played[repair] = self.play(repair).recording
+        return self._played[repair]
 
-    def play(self, repair: Repair = NO_REPAIR, *, whole: bool = False, until_standstill: bool = False) -> EpisodeResult:
-        """Drive a rerun. A `whole` one runs to its end, and records all that metrics and reports need."""
+    def play(
+        self,
+        repair: Repair = NO_REPAIR,
+        instance: ScenarioInstance | None = None,
+        *,
+        whole: bool = False,
+        until: Callable[[GroundTruth], bool] | None = None,
+    ) -> EpisodeResult:
+        """Drive a rerun.
+
+        Args:
+            instance: A variation of the episode, to drive in its place.
+            whole: Record all that metrics and reports need.
+            until: Ends the rerun before its time.
+        """
         self.count += 1
-
-        def stop_early(truth: GroundTruth) -> bool:
-            if until_standstill and truth.ego.speed == 0 and truth.step > (repair.steps.start if repair.steps else 0):
-                return True
-            return self._early_stop is not None and truth.step >= self.horizon and self._early_stop(truth)
-
+        spec = replace(self.spec, case=replace(self.spec.case, instance=instance)) if instance else self.spec
         return play(
-            self.spec,
-            self.simulator,
-            perception=whole,
-            frames=whole,
-            repair=repair,
-            cache=self.cache,
-            stop_early=None if whole else stop_early,
+            spec, self.simulator, perception=whole, frames=whole, repair=repair, cache=self.cache, stop_early=until
         )
+
+    def no_more_contact(self, instance: ScenarioInstance | None = None) -> Callable[[GroundTruth], bool]:
+        """Return a test for `until`, for reruns of which only the contact matters. Success needs the whole way."""
+        instance = instance or self.spec.case.instance
+        if self._tree is None or self.spec.agent.capabilities.steers:
+            return lambda _: False
+        if instance not in self._early_stops:
+            self._early_stops[instance] = EarlyStop(instance)
+
+        def is_over(truth: GroundTruth) -> bool:
+            self._saved["early stops"] += (over := self._early_stops[instance](truth))
+            return over
+
+        return is_over
+
+    def succeeds(self, rerun: Recording, instance: ScenarioInstance | None = None) -> bool:
+        """Tell whether a rerun, or one of a variation, did its job. Leaving the road and timing out are no escape.
+
+        A time-out is excused only if the scenario allows nothing better: if `ideal` with `aeb` times out too, and the
+        rerun came as far as that did, or else got past the place of the original's end. No contact may be imminent.
+        """
+        if rerun.outcome.ending != "timeout":
+            return rerun.outcome.ending in SUCCESSES
+        if times_to_collision(rerun)[-1] < _IMMINENT:
+            return False
+        passed = self.original.recording.ego[-1, 6] + 2 * rerun.setup.vehicle.length
+        baseline = self._baseline(instance or self.spec.case.instance)
+        return baseline.outcome.ending == "timeout" and bool(
+            rerun.ego[-1, 6] >= min(baseline.ego[-1, 6] - _AS_FAR, passed)
+        )
+
+    def _baseline(self, instance: ScenarioInstance) -> Recording:
+        if instance not in self._baselines:
+            self.count += 1
+            spec = EpisodeSpec(
+                replace(self.spec.case, instance=instance), self.spec.stack, ComponentSpec.choose("agent", "aeb")
+            )
+            self._baselines[instance] = play(
+                spec, self.simulator, perception=False, repair=IDEAL, cache=self.cache
+            ).recording
+        return self._baselines[instance]

@@ -1,50 +1,22 @@
-"""Splits an episode's harm among the stages, occlusion and a residual, from reruns of every combination of repairs."""
+"""Splits a measure of one episode into terms, from reruns with every combination of repairs, and names the cause."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-
-import numpy as np
+from functools import partial
 
 from jaywalk.attribution import shapley
+from jaywalk.attribution.measures import MEASURES, NEEDLESS_BRAKES, Measure, choose_measure, closeness
 from jaywalk.attribution.reference_driver import is_avoidable
-from jaywalk.attribution.reruns import Reruns
-from jaywalk.core.errors import unknown
-from jaywalk.loop.episodes import EpisodeSpec
+from jaywalk.attribution.reruns import EVERY_STAGE, IDEAL, SEEING_THROUGH, UNLIMITED, Reruns
+from jaywalk.attribution.subject import Subject, brake_suspects, victim_of
 from jaywalk.loop.recording import Recording
-from jaywalk.metrics.safety import Harm, count_hard_brakes, fatality_risk, harm_of
-from jaywalk.sim.simulator import Simulator
+from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
+from jaywalk.metrics.safety import Harm, fatality_risk, hard_brakes
 from jaywalk.stack import STAGES
 
-Measure = Callable[[Recording], float]
-_EVERYTHING = frozenset(STAGES)
-_FAR = 100.0
-_TIE = 1e-9
-
-
-def _closeness(recording: Recording, actor: int | slice = slice(None), steps: int | None = None) -> float:
-    """Minus the least gap, so that, as for every measure, more is worse."""
-    return -float(np.min(recording.gaps[:steps, actor], initial=_FAR))
-
-
-MEASURES: dict[str, Measure] = {
-    "harm": harm_of,
-    "contact": lambda recording: float(recording.outcome.contact is not None),
-    "impact_speed": lambda recording: contact.impact_speed if (contact := recording.outcome.contact) else 0.0,
-    "gap": _closeness,
-    "needless_brakes": lambda recording: float(count_hard_brakes(recording)[1]),
-}
-
-
-def start_reruns(spec: EpisodeSpec, simulator: Simulator, measure: str) -> Reruns:
-    """Drive the original episode, and allow the reruns those shortcuts that cannot change the measure."""
-    return Reruns(spec, simulator, contact_only=measure in ("harm", "contact", "impact_speed"))
-
-
-def choose_measure(name: str, harm: Harm = fatality_risk) -> Measure:
-    """Return the measure that has a name. `harm` is scored by the given function."""
-    if name not in MEASURES:
-        raise unknown("measure", name, MEASURES)
-    return (lambda recording: harm_of(recording, harm)) if name == "harm" else MEASURES[name]
+TIE = 0.05
+"""Terms within this share of the largest are tied with it."""
+_EXACT_TIE = 1e-9
+_AFTERMATH_SECONDS, _SAME_BRAKE_SECONDS, _MOST_SUSPECTS = 0.8, 1.0, 4
 
 
 @dataclass(frozen=True)
@@ -54,53 +26,144 @@ class Attribution:
     harm: float
     """The measure in the original episode."""
     shares: dict[str, float]
-    """Each stage's Shapley share."""
+    """Each stage's Shapley share; `other_objects`, the errors about all else; and `coverage`, the sensors' limits."""
     occlusion: float
-    """What perfect perception would gain by seeing through obstacles."""
+    """What perfect perception with unlimited sensors would gain by seeing through obstacles."""
     residual: float
     """What is left even then."""
     interactions: dict[tuple[str, str], float]
     """For each pair of stages: positive if both must be repaired, negative if either will do."""
     cause: str | None
     """The largest term, or None if nothing went wrong. The residual is `agent` or `unavoidable`."""
+    tied: list[str]
+    """The other terms that are within 5 % of the cause."""
     causes: list[list[str]]
-    """Every smallest set of repairs that avoids the crash, or for needless braking, that ends it."""
+    """Every smallest set of repairs that avoids the crash, or the needless brake."""
+
+    @property
+    def terms(self) -> dict[str, float]:
+        """All the terms, in the order in which reruns remove them."""
+        return self.shares | {"occlusion": self.occlusion, "residual": self.residual}
+
+    @property
+    def fractions(self) -> dict[str, float | None]:
+        """Each term as a part of the whole. They sum to 1, and are None if the whole is not above 0."""
+        return {name: value / self.harm if self.harm > 0 else None for name, value in self.terms.items()}
 
 
-def _terms(reruns: Reruns, measure: Measure) -> tuple[shapley.Costs, dict[str, float]]:
-    costs = {stages: measure(reruns.repaired(stages).recording) for stages in shapley.subsets(STAGES)}
-    residual = measure(reruns.repaired(_EVERYTHING, see_through=True).recording)
-    return costs, shapley.shares(costs, STAGES) | {"occlusion": costs[_EVERYTHING] - residual, "residual": residual}
+class Question:
+    """Says what is to be explained in an episode, and judges its reruns by that."""
+
+    def __init__(self, reruns: Reruns, measure: str = "harm", harm: Harm = fatality_risk, *, whole: bool = False):
+        """With `whole`, a stage is repaired for every object from the start, which shows what fixing it would gain."""
+        self.reruns, self.name, self.measure, self.whole = reruns, measure, choose_measure(measure, harm), whole
+        self.original, self.about_braking = reruns.original.recording, measure == NEEDLESS_BRAKES
+        self.subject: Subject | None = None
+        if not whole:
+            self.subject = self._brake_subject() if self.about_braking else victim_of(self.original)
+
+    def repair(self, stages: frozenset[str]) -> Repair:
+        """Return the repair of some stages: for the subject from its first evidence on, or else for everything."""
+        if self.subject:
+            return self.subject.repair(stages)
+        return Repair(stages) if self.whole else NO_REPAIR
+
+    @property
+    def has_problem(self) -> bool:
+        """Whether the original has a crash, or a needless brake, to explain."""
+        return self.measure(self.original) > 0 if self.about_braking else self.original.outcome.contact is not None
+
+    def avoids(self, rerun: Recording) -> bool:
+        """Tell whether a rerun is free of the problem, and has no other failure in its place."""
+        if not self.about_braking:
+            return self.reruns.succeeds(rerun)
+        onsets = [step for step, needless in hard_brakes(rerun).items() if needless]
+        if self.subject and (explained := self.subject.brake_step) is not None:
+            is_gone = all(abs(step - explained) * rerun.dt > _SAME_BRAKE_SECONDS for step in onsets)
+            return is_gone and len(onsets) < self.measure(self.original) and not self._fails_otherwise(rerun)
+        return not onsets and not self._fails_otherwise(rerun)
+
+    def cost(self, repair: Repair, measure: Measure | None = None) -> float:
+        """Return a measure of a rerun. One that fails in another way, as by leaving the road, gains nothing."""
+        rerun, measure = self.reruns.repaired(repair), measure or self.measure
+        return max(measure(rerun), measure(self.original)) if self._fails_otherwise(rerun) else measure(rerun)
+
+    def _fails_otherwise(self, rerun: Recording) -> bool:
+        ending = rerun.outcome.ending
+        is_measured = ending == "contact" and not self.about_braking
+        return not (is_measured or ending == self.original.outcome.ending or self.reruns.succeeds(rerun))
+
+    def _brake_subject(self) -> Subject | None:
+        """Return the first suspect for which repairing every stage ends the brake."""
+        suspects = brake_suspects(self.original)[:_MOST_SUSPECTS]
+        for self.subject in suspects:
+            if self.avoids(self.reruns.repaired(self.repair(EVERY_STAGE))):
+                return self.subject
+        return suspects[0] if suspects else None
 
 
-def attribute(reruns: Reruns, measure: Measure = harm_of) -> Attribution:
+def _terms(question: Question, measure: Measure) -> tuple[shapley.Costs, dict[str, float]]:
+    costs = {stages: question.cost(question.repair(stages), measure) for stages in shapley.subsets(STAGES)}
+    ideal, unlimited, residual = (question.cost(repair, measure) for repair in (IDEAL, UNLIMITED, SEEING_THROUGH))
+    others = {} if question.whole else {"other_objects": costs[EVERY_STAGE] - ideal}
+    limits = {"coverage": ideal - unlimited, "occlusion": unlimited - residual, "residual": residual}
+    return costs, shapley.shares(costs, STAGES) | others | limits
+
+
+def _leading_terms(question: Question, terms: dict[str, float], avoiding: list[frozenset[str]]) -> list[str]:
+    """Return the cause, and then the terms that are tied with it."""
+
+    def eligible(values: dict[str, float]) -> dict[str, float]:
+        # If the stages account for it all, the later terms cancel out, and describe an episode that went otherwise.
+        if EVERY_STAGE in avoiding and not question.whole:
+            return {stage: values[stage] for stage in STAGES}
+        return {name: value for name, value in values.items() if not (avoiding and name == "other_objects")}
+
+    deciding = eligible(terms)
+    if max(deciding.values()) <= 0:
+        # The gap is 0 at contact, and so may a user's harm be. Then contact itself decides.
+        deciding = eligible(_terms(question, MEASURES["contact"])[1])
+    largest, original = max(deciding.values()), question.original
+    level = [name for name, value in deciding.items() if value >= largest - _EXACT_TIE * abs(largest)]
+    if len(level) > 1 and not question.about_braking and (contact := original.outcome.contact):
+        steps = len(original.ego) + round(_AFTERMATH_SECONDS / original.dt)
+        by_gap = _terms(question, partial(closeness, actor=contact.actor, steps=steps))[1]
+        level.sort(key=lambda name: -round(by_gap[name], 6))
+    return [
+        level[0],
+        *(name for name, value in deciding.items() if name != level[0] and value >= (1 - TIE) * largest > 0),
+    ]
+
+
+def _name_of_residual(question: Question) -> str:
+    """Blame the agent last: only for a contact that was the ego's fault, and that the reference driver avoids."""
+    if question.about_braking:
+        return "agent"
+    contacts = (question.original.outcome.contact, question.reruns.repaired(SEEING_THROUGH).outcome.contact)
+    hit = [contact for contact in contacts if contact]
+    is_to_blame = all(contact.at_fault for contact in hit) and all(
+        is_avoidable(question.reruns, actor) for actor in {contact.actor for contact in hit}
+    )
+    return "agent" if is_to_blame else "unavoidable"
+
+
+def attribute(question: Question) -> Attribution:
     """Rerun the episode with every combination of repairs, and split the measure into its terms."""
-    costs, terms = _terms(reruns, measure)
-    harm, contact = costs[frozenset()], reruns.repaired(frozenset()).recording.outcome.contact
-    if measure is MEASURES["needless_brakes"]:
-        mended = [stages for stages, cost in costs.items() if not cost]
-    else:
-        mended = [stages for stages in costs if not reruns.repaired(stages).recording.outcome.contact]
-    smallest = [stages for stages in mended if stages and not any(other < stages for other in mended)]
-
-    cause = None
-    if frozenset() not in mended:
-        # The gap is 0 at contact, and so may a user's harm be. If no term is above 0, contact itself decides.
-        deciding = terms if max(terms.values()) > 0 else _terms(reruns, MEASURES["contact"])[1]
-        largest = max(deciding.values())
-        tied = [name for name, value in deciding.items() if value >= largest - _TIE * abs(largest)]
-        victim, steps = (contact.actor, reruns.horizon) if contact else (slice(None), None)
-        by_gap = _terms(reruns, lambda recording: _closeness(recording, victim, steps))[1]
-        cause = max(tied, key=lambda name: round(by_gap[name], 6))
-        if cause == "residual":
-            hit = reruns.repaired(_EVERYTHING, see_through=True).recording.outcome.contact
-            cause = "agent" if hit is None or is_avoidable(reruns, hit.actor) else "unavoidable"
+    costs, terms = _terms(question, question.measure)
+    smallest, leading = [], []
+    if question.has_problem:
+        avoiding = [stages for stages in costs if question.avoids(question.reruns.repaired(question.repair(stages)))]
+        smallest = [stages for stages in avoiding if not any(other < stages for other in avoiding)]
+        leading = _leading_terms(question, terms, avoiding)
+        leading = [_name_of_residual(question) if name == "residual" else name for name in leading]
+    occlusion, residual = terms.pop("occlusion"), terms.pop("residual")
     return Attribution(
-        harm=harm,
-        shares={stage: terms[stage] for stage in STAGES},
-        occlusion=terms["occlusion"],
-        residual=terms["residual"],
+        harm=costs[frozenset()],
+        shares=terms,
+        occlusion=occlusion,
+        residual=residual,
         interactions=shapley.interactions(costs, STAGES),
-        cause=cause,
+        cause=leading[0] if leading else None,
+        tied=leading[1:],
         causes=[[stage for stage in STAGES if stage in stages] for stages in smallest],
     )

@@ -1,27 +1,53 @@
-"""When each stage caught up with one actor, and how wrong it was about it."""
+"""When each stage caught up with one actor, and how wrong it was about it in the time that mattered."""
 
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from jaywalk.agents.corridor import corridor
-from jaywalk.core.arrays import Floats, Ints
-from jaywalk.core.records import Context, Ego
-from jaywalk.loop.recording import Recording
+from jaywalk.attribution.subject import BRAKING, intrusions
+from jaywalk.core.arrays import Bools, Floats, Ints
+from jaywalk.core.records import FORECAST_TIMES
+from jaywalk.core.world.kinds import CATEGORY_OF_KIND
+from jaywalk.loop.recording import Perception, Recording
 from jaywalk.metrics.reductions import mean
 
-_IN_PATH = 0.2
-_BRAKING = -2.0
+_LIKELY = 0.5
+_MATTERING_SECONDS = 1.0
+
+
+class Progress(NamedTuple):
+    """(S,) how far the stack had got with one actor at each step."""
+
+    in_view: Bools
+    """The detection oracle or the real detector reported it."""
+    detected: Bools
+    tracked: Bools
+    in_path: Bools
+    """Modes with half of a forecast's probability put it in the ego's path."""
+
+    @classmethod
+    def of(cls, recording: Recording, actor: int) -> Self:
+        """Read it from a recording that holds the stack's output."""
+        perception, steps = _perception(recording), np.arange(len(recording.ego))
+        rows = np.flatnonzero(perception.track_actor == actor)
+        detected = np.isin(steps, perception.detections.step[perception.detections.actor == actor])
+        threats = perception.track_step[rows[intrusions(recording, rows)[0] >= _LIKELY]]
+        tracked = np.isin(steps, perception.track_step[rows])
+        return cls(recording.detectable[:, actor] | detected, detected, tracked, np.isin(steps, threats))
 
 
 @dataclass(frozen=True)
 class Timeline:
-    """The stack's response to one actor. Times are in s from the episode's start, and None means never."""
+    """The stack's response to one actor. Times are in s from the episode's start, and None means never.
+
+    The errors are those of the time that mattered, and None if there is nothing to measure in it.
+    """
 
     actor: str
     """The actor's kind and id."""
     visible: float | None
-    """When the rig could first see it."""
+    """Its first evidence: when the detection oracle or the real detector first reported it."""
     detected: float | None
     """When it was first detected."""
     tracked: float | None
@@ -34,65 +60,104 @@ class Timeline:
     """When that command, after the latency, reached the vehicle."""
     last_moment_to_brake: float | None
     """The latest time from which full braking, with no latency, avoids it."""
+    mattered: tuple[float, float] | None
+    """The time that mattered: the last second until the last moment to brake, as far as the actor was in view.
+
+    If the repair is needed only before that, it is the repair's window instead.
+    """
+    frames: int
+    """How many frames of that time it was in view in."""
     missed_share: float | None
-    """The share of the steps at which it was visible that have no detection of it."""
+    """The share of those frames that have no detection of it."""
+    misclassified_share: float | None
+    """The share of its detections that have the wrong class."""
     untracked_share: float | None
-    """The share of the steps at which it was detected that have no track of it."""
+    """The share of the frames in which it was detected that have no track of it."""
     range_error: float | None
     """The mean error of its distance, m. Positive is too far."""
+    position_error: float | None
+    """The mean distance from its detections to its true centre, m."""
     velocity_error: float | None
     """The mean error of its track's velocity, m/s."""
+    forecast_error: float | None
+    """How far the most likely forecasts for the time of the contact were from where it was then, on average, m."""
 
 
-def _time(steps: Ints | list[int], dt: float) -> float | None:
-    return round(int(steps[0]) * dt, 9) if len(steps) else None
+def time_of(step: int | None, dt: float) -> float | None:
+    """Return the time of a step, s."""
+    return None if step is None else round(step * dt, 9)
 
 
-def _braking_since(accels: Floats, dt: float) -> float | None:
-    began = np.flatnonzero(accels > _BRAKING).max(initial=-1) + 1
-    return _time([int(began)] if began < len(accels) else [], dt)
+def first_step(holds: Bools, start: int = 0) -> int | None:
+    """Return the first step from `start` on at which something holds."""
+    return next((int(step) + start for step in np.flatnonzero(holds[start:])), None)
 
 
-def _forecast_in_path(recording: Recording, rows: Ints) -> list[int]:
-    """The first step at which modes with half the probability put the actor in the ego's strip, ahead of it."""
-    perception = recording.perception
-    assert perception is not None
+def spell_start(holds: Bools, step: int, longest_gap: int = 0) -> int | None:
+    """Return where the last spell that has begun by `step` began. A gap of up to so many steps does not end a spell."""
+    steps = np.flatnonzero(holds[: step + 1])
+    starts = steps[np.diff(steps, prepend=-longest_gap - 2) > longest_gap + 1]
+    return int(starts[-1]) if len(starts) else None
+
+
+def _perception(recording: Recording) -> Perception:
+    assert recording.perception is not None
+    return recording.perception
+
+
+def _braking_since(accels: Floats) -> int | None:
+    return spell_start(accels <= BRAKING, len(accels)) if len(accels) and accels[-1] <= BRAKING else None
+
+
+def _forecast_errors(recording: Recording, actor: int, rows: Ints) -> Floats:
+    perception, last = _perception(recording), len(recording.ego) - 1
+    errors = []
     for row in rows:
-        step, one = int(perception.track_step[row]), np.array([row])
-        context = Context(step * recording.dt, Ego(*recording.ego[step]), recording.frames[0], recording.setup)
-        ahead = corridor(perception.tracks.select(one), perception.forecasts.select(one), context)
-        if ahead.weight @ ((ahead.clearance < _IN_PATH) & (ahead.far > 0)).any(axis=1) >= 0.5:
-            return [step]
-    return []
+        ahead = (last - perception.track_step[row]) * recording.dt
+        path = perception.forecasts.paths[row, perception.forecasts.weights[row].argmax()]
+        knots, points = np.r_[0.0, FORECAST_TIMES], np.vstack([perception.tracks.position[row], path])
+        if ahead <= knots[-1]:
+            errors.append(
+                np.hypot(*([np.interp(ahead, knots, axis) for axis in points.T] - recording.boxes[last, actor, :2]))
+            )
+    return np.array(errors)
 
 
-def timeline_of(recording: Recording, actor: int, last_step_to_brake: int | None) -> Timeline:
-    """Read one actor's timeline from a recording that holds the stack's output."""
-    perception = recording.perception
-    assert perception is not None
-    visible = np.flatnonzero(recording.visible[:, actor])
-    found = perception.detections.select(perception.detections.actor == actor)
-    rows = np.flatnonzero(perception.track_actor == actor)
-    tracked = perception.track_step[rows]
-
-    def ranges(places: Floats, steps: Ints) -> Floats:
-        distances: Floats = np.hypot(*(places - recording.ego[steps, :2]).T)
-        return distances
-
-    placed = found.select(found.placed)
+def timeline_of(
+    recording: Recording, actor: int, progress: Progress, last_step_to_brake: int | None, proved: range | None
+) -> Timeline:
+    """Read one actor's timeline from a recording. `proved` is the window in which a repair is needed, if any."""
+    perception, dt = _perception(recording), recording.dt
+    end = -1 if last_step_to_brake is None else last_step_to_brake
+    start = end + 1 - round(_MATTERING_SECONDS / dt)
+    if proved and proved.stop <= start:
+        start, end = proved.start, proved.stop - 1
+    seen = np.flatnonzero(progress.in_view[: end + 1])
+    seen = seen[seen >= start]
+    mattered = np.arange(seen[0], end + 1) if len(seen) else seen
+    found = perception.detections
+    found = found.select((found.actor == actor) & np.isin(found.step, mattered))
+    placed, rows = found.select(found.placed), np.flatnonzero(perception.track_actor == actor)
+    rows = rows[np.isin(perception.track_step[rows], mattered)]
+    true, ego = recording.boxes[placed.step, actor, :2], recording.ego[placed.step, :2]
+    velocity_errors = perception.tracks.velocity[rows] - recording.velocity[perception.track_step[rows], actor]
+    visible, detected, tracked, in_path = (time_of(first_step(holds), dt) for holds in progress)
     return Timeline(
         actor=recording.actor_label(actor),
-        visible=_time(visible, recording.dt),
-        detected=_time(found.step, recording.dt),
-        tracked=_time(tracked, recording.dt),
-        forecast_in_path=_time(_forecast_in_path(recording, rows), recording.dt),
-        braked=_braking_since(recording.controls[:, 0], recording.dt),
-        brakes_reached=_braking_since(recording.controls[:, 1], recording.dt),
-        last_moment_to_brake=_time([] if last_step_to_brake is None else [last_step_to_brake], recording.dt),
-        missed_share=mean(1.0 - np.isin(visible, found.step)),
-        untracked_share=mean(1.0 - np.isin(found.step, tracked)),
-        range_error=mean(
-            ranges(placed.position, placed.step) - ranges(recording.boxes[placed.step, actor, :2], placed.step)
-        ),
-        velocity_error=mean(np.hypot(*(perception.tracks.velocity[rows] - recording.velocity[tracked, actor]).T)),
+        visible=visible,
+        detected=detected,
+        tracked=tracked,
+        forecast_in_path=in_path,
+        braked=time_of(_braking_since(recording.controls[:, 0]), dt),
+        brakes_reached=time_of(_braking_since(recording.controls[:, 1]), dt),
+        last_moment_to_brake=time_of(last_step_to_brake, dt),
+        mattered=(round(int(seen[0]) * dt, 9), round(end * dt, 9)) if len(seen) else None,
+        frames=len(seen),
+        missed_share=mean(1.0 - progress.detected[seen]),
+        misclassified_share=mean(1.0 * (found.category != CATEGORY_OF_KIND[recording.kinds[actor]])),
+        untracked_share=mean(1.0 - progress.tracked[np.unique(found.step)]),
+        range_error=mean(np.hypot(*(placed.position - ego).T) - np.hypot(*(true - ego).T)),
+        position_error=mean(np.hypot(*(placed.position - true).T)),
+        velocity_error=mean(np.hypot(*velocity_errors.T)),
+        forecast_error=mean(_forecast_errors(recording, actor, rows)),
     )

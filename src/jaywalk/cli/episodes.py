@@ -52,7 +52,7 @@ def run(
 
 
 def _print_run(result: "Run", out: Path) -> None:
-    from jaywalk.attribution.narrative import what_happened
+    from jaywalk.attribution.phrases import what_happened
     from jaywalk.report import wording
 
     say(wording.setting_of(result), "dim")
@@ -60,7 +60,7 @@ def _print_run(result: "Run", out: Path) -> None:
         say(note, "dim")
     say(what_happened(result.episode.recording), "bold red" if result.outcome.collided else "bold green")
     say(" · ".join(f"{name} {value}" for name, value in wording.safety_facts(result.outcome).items()))
-    print_table(*wording.error_table(result.errors))
+    print_table(*wording.error_table(result))
     steps = max(result.timing.steps, 1)
     spent = ", ".join(
         f"{name} {1000 * seconds / steps:.1f}" for name, seconds in result.timing.seconds_by_stage.items()
@@ -95,8 +95,10 @@ def explain(
     if as_json:
         print_json(found.as_json() | {"out": out and str(out)})
         return
-    print_table(*share_table(found, measure))
-    say(f"\nCause: {found.cause or 'none'}", "bold")
-    say("\n".join(found.story))
+    headline, *story = found.story
+    say(headline, "bold")
+    say("\n".join(story))
+    print_table(*share_table(found))
+    say(f"\nCause: {found.cause or 'none'}" + f", tied with {' and '.join(found.tied)}" * bool(found.tied), "bold")
     if out:
         say_where(out)

@@ -15,13 +15,15 @@ class Capabilities:
     repeats: bool = True
     """After `reset`, the same input gives the same output. Attribution by reruns depends on that."""
     steers: bool = True
-    """As an agent it may leave the route. Only the reruns of one that keeps to it can stop early."""
+    """As an agent it may leave the route. Only a search among the reruns of one that does not can stop early."""
     batched: bool = False
     """As a predictor it can forecast many steps in one call, as `BatchedPredictor` describes."""
     reads: tuple[Literal["camera", "lidar"], ...] | None = None
     """The sensors that it needs, or None if that is not known."""
     reads_ground_truth: bool = False
     """It is an oracle or an error model, so on a recorded drive it needs labels."""
+    may_give_boxes: bool = True
+    """As a detector it may give positions. Their errors are localization's, so they must outlast a repair of it."""
     has_weights: bool = False
     """Its instances have a `provenance` mapping that identifies their weights, for the manifest."""
 
@@ -35,5 +37,5 @@ class Capabilities:
 
 def bundled(**declared: Any) -> Capabilities:
     """Declare a component that comes with jaywalk. Unless it says so, it reads no sensor and does not steer."""
-    usual: dict[str, Any] = {"trusted": True, "steers": False, "reads": ()}
+    usual: dict[str, Any] = {"trusted": True, "steers": False, "reads": (), "may_give_boxes": False}
     return Capabilities(**usual | declared)

@@ -54,7 +54,7 @@ class Loop:
         stack = self.pipeline.stack
         sim_step = self.simulator.reset(instance, stack.rig, stack.dt)
         self.instance = instance = self.simulator.instance
-        vehicle, seed = instance.scenario.ego.vehicle, stream(instance.seed, "stack")
+        vehicle, seed = instance.scenario.ego.vehicle, stream(instance.noise_seed, "stack")
         self.setup = Setup(stack.rig, vehicle, instance.road, instance.route, seed, stack.dt)
         self.pipeline.reset(self.setup, instance)
         self.controls: list[tuple[float, float, float]] = []
@@ -88,12 +88,13 @@ class Loop:
         return self._digest.hexdigest()
 
     def _observe(self, sim_step: SimStep) -> None:
-        frame, truth = self.sim_step = sim_step
+        self.sim_step, sensor_faults = self.pipeline.sense(sim_step)
+        frame, truth = self.sim_step
         self.context = Context(truth.time, truth.ego, frame, self.setup)
         states = truth.actor_states
         self._digest.update(struct.pack("7d", *truth.ego) + states.position.tobytes() + states.heading.tobytes())
         self.outcome = self._outcome(truth)
-        step = Step(truth, self.context, self._cache() if self._cache else None)
+        step = Step(truth, self.context, self._cache() if self._cache else None, sensor_faults)
         self.stack_output: StackOutput = self.pipeline.perceive(step)
 
     def _outcome(self, truth: GroundTruth) -> Outcome | None:

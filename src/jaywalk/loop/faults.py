@@ -80,7 +80,7 @@ class FaultInjector:
         self._by_kind: dict[str, list[InjectedFault]] = {}
         for fault in faults:
             same = self._by_kind.setdefault(fault.kind, [])
-            key = stream(instance.seed, f"{fault.kind} {len(same)}")
+            key = stream(instance.noise_seed, f"{fault.kind} {len(same)}")
             same.append(InjectedFault(fault, key, _reached_actors(fault, instance)))
 
     def of_stage(self, stage: str) -> tuple[Fault, ...]:

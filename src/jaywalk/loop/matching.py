@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from jaywalk.core.arrays import Floats, Ints, Ints32
+from jaywalk.core.arrays import Bools, Floats, Ints, Ints32
 from jaywalk.core.assignment import UNPAIRED, greedy_pairs
 from jaywalk.core.errors import StageError
 from jaywalk.core.geometry.boxes import image_iou
@@ -20,20 +20,18 @@ MATCHING_IOU = 0.5
 _LOOSE_IOU = 0.25
 """A box that has no better match, and no points to go by, still belongs to an actor at this overlap."""
 _SAME_PLACE = 0.7
-_MATCHING_RADIUS = 3.0
+MATCHING_RADIUS = 3.0
 """The gate for a detection with neither pixels nor points, and for a track that names no detection, m."""
 
 
 def match_detections(found: Detections, truth: GroundTruth) -> Ints:
-    """Return (N,) the actor behind each detection."""
+    """Return (N,) the actor behind each detection. One with a position alone is left to `BoxMatching`."""
     actor_ids = np.full(len(found), NO_ACTOR)
     if not len(found) or not len(truth.actor_states):
         return actor_ids
     overlap = np.zeros((len(found), len(truth.actor_states)))
     indices, starts = found.flat_points()
-    position_only = starts[1:] == starts[:-1]
     if found.image_box is not None:
-        position_only &= found.image_box[:, 2] <= found.image_box[:, 0]
         cameras = np.zeros(len(found)) if found.camera is None else found.camera
         for camera in range(truth.visibility.image_box.shape[1]):
             rows, share = cameras == camera, truth.visibility.camera_share[:, camera]
@@ -52,9 +50,14 @@ def match_detections(found: Detections, truth: GroundTruth) -> Ints:
         actor_ids = np.where(actor_ids == NO_ACTOR, _majorities(truth.point_actor_ids(), indices, starts), actor_ids)
     loose = (actor_ids == NO_ACTOR) & (overlap.max(axis=1) >= _LOOSE_IOU)
     actor_ids[loose] = overlap[loose].argmax(axis=1)
-    if found.position is not None and position_only.any():
-        actor_ids[position_only] = _nearest(found.position[position_only], truth.actor_states.position[:, :2].copy())
     return actor_ids
+
+
+def has_position_only(found: Detections) -> Bools:
+    """Return (N,) which detections hold neither pixels nor points."""
+    starts = found.flat_points()[1]
+    no_box = True if found.image_box is None else found.image_box[:, 2] <= found.image_box[:, 0]
+    return np.asarray((starts[1:] == starts[:-1]) & no_box)
 
 
 @kernel
@@ -72,7 +75,7 @@ def _majorities(point_actor_ids: Ints32, indices: Ints, starts: Ints) -> Ints:
 
 def _nearest(places: Floats, candidates: Floats) -> Ints:
     distance = np.linalg.norm(places[:, None] - candidates, axis=2)
-    return greedy_pairs(np.where(distance < _MATCHING_RADIUS, distance, np.inf))
+    return greedy_pairs(np.where(distance < MATCHING_RADIUS, distance, np.inf))
 
 
 def matched_keys(tracks: Tracks, located: Detections) -> Ints:

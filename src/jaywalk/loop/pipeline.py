@@ -9,19 +9,25 @@ import numpy as np
 from jaywalk.core.arrays import Ints
 from jaywalk.core.concatenation import stack_rows
 from jaywalk.core.records import Detections, Forecasts, Setup, Tracks
+from jaywalk.loop.box_matching import BoxMatching
 from jaywalk.loop.faults import FaultInjector
 from jaywalk.loop.latency import Latency
+from jaywalk.loop.oracles.base import Oracle
+from jaywalk.loop.oracles.detection import DetectionOracle
+from jaywalk.loop.oracles.localization import LocalizationOracle
+from jaywalk.loop.oracles.prediction import PredictionOracle
+from jaywalk.loop.oracles.tracking import TrackingOracle
+from jaywalk.loop.sensor_faults import Miscalibrated, corrupted
 from jaywalk.loop.stages.adapters import adapt
 from jaywalk.loop.stages.caching import Cached
-from jaywalk.loop.stages.interface import SENSOR_DATA, BaseStage, Matched, Stage, Step, chain
-from jaywalk.loop.stages.oracles import DetectionOracle, LocalizationOracle, Oracle, PredictionOracle, TrackingOracle
+from jaywalk.loop.stages.interface import NO_ROWS, BaseStage, Matched, Stage, Step, chain
 from jaywalk.loop.stages.output_faults import OUTPUT_FAULTS, InjectedFalsePositives
-from jaywalk.loop.stages.repairs import NO_REPAIR, PartlyRepaired, Repair
-from jaywalk.loop.stages.sensor_faults import SensorFaults
+from jaywalk.loop.stages.repairs import NO_REPAIR, Repair, Repaired
 from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.sim.simulator import SimStep
 from jaywalk.stack import PIPELINE
 from jaywalk.stack.config import Stack
-from jaywalk.stack.fault_specs import FAULT_KINDS
+from jaywalk.stack.fault_specs import Fault
 from jaywalk.stack.validation import CheckedStage
 
 _ORACLES: dict[str, Callable[[], Oracle]] = {
@@ -54,7 +60,7 @@ class Pipeline:
 
     def reset(self, setup: Setup, instance: ScenarioInstance) -> None:
         """Reset the components, and wrap them for an episode, whose scenario may bring faults of its own."""
-        faults = FaultInjector(self.stack.faults_in(instance.scenario), instance)
+        faults = self._faults = FaultInjector(self.stack.faults_in(instance.scenario), instance)
         self._stages = {role: self._assemble(role, setup, instance, faults) for role in PIPELINE}
         self._stages["detection"] = chain(self._stages["detection"], _with_keys)
         if any(fault.kind == "detection.ghosts" for fault in faults.faults):
@@ -63,9 +69,16 @@ class Pipeline:
         self.latency = Latency(self.stack.latency, faults, self._repair, setup.dt)
         self.seconds = dict.fromkeys(("sensors", *PIPELINE), 0.0)
 
+    def sense(self, sim_step: SimStep) -> tuple[SimStep, tuple[Fault, ...]]:
+        """Apply the sensor faults to a step, and return them too. They count as detection's, and go with it."""
+        if not self._faults.faults or self._repair.covers("detection", sim_step.truth.step):
+            return sim_step, ()
+        return corrupted(sim_step, self._faults)
+
     def perceive(self, step: Step) -> StackOutput:
         """Run each stage on the output of the one before. Rendering is timed as `sensors`, whoever asks for it."""
-        outputs, frame, rendering, started = [SENSOR_DATA], step.context.frame, 0.0, perf_counter()
+        outputs = [Matched(None, NO_ROWS, ("frame", step.sensor_faults))]
+        frame, rendering, started = step.context.frame, 0.0, perf_counter()
         for role, stage in self._stages.items():
             outputs.append(stage(outputs[-1], step))
             now = perf_counter()
@@ -77,26 +90,28 @@ class Pipeline:
         return StackOutput(detections, actor_ids, located.rows, tracked.rows, tracked.actor_ids, predicted.rows)
 
     def _assemble(self, role: str, setup: Setup, instance: ScenarioInstance, faults: FaultInjector) -> Stage:
-        """Wrap one stage, from the inside out: sensor faults, the cache, output faults and a partial repair."""
+        """Wrap one stage, from the inside out: the cache, matching, output faults and a repair."""
         spec, own_faults = self.stack.components[role], faults.of_stage(role)
         base: BaseStage = self._adapted.get(role) or self._oracle(role)
         base.reset(setup, instance)
         stage: Stage = base
-        sensor_faults = tuple(fault for fault in own_faults if FAULT_KINDS[fault.kind].sensor)
-        if sensor_faults and not spec.capabilities.reads_ground_truth:
-            stage = SensorFaults(stage, faults)
+        if any(fault.kind == "detection.miscalibration" for fault in own_faults):
+            stage = Miscalibrated(stage)
         if role == "localization" and spec.is_modelled and not self.stack.components["detection"].is_modelled:
             # The error model perturbs boxes, and only modelled detections have some already.
             stage = chain(LocalizationOracle(), stage)
         # The detection oracle caches itself, under a key that holds its options.
         if spec.capabilities.stateless and not isinstance(base, DetectionOracle):
-            stage = Cached(stage, (spec.name, sensor_faults))
+            stage = Cached(stage, spec.name)
+        if role == "detection" and spec.capabilities.may_give_boxes:
+            stage = BoxMatching(stage, len(instance.actors))
         if own_faults:
             stage = OUTPUT_FAULTS[role](stage, faults, setup.dt)
-        if role in self._repair.stages - self._repair.whole_stages:
+        is_whole = role in self.stack.repairs
+        if is_whole or (role in self._repair.stages and (own_faults or not spec.is_oracle)):
             oracle = self._oracle(role)
             oracle.reset(setup, instance)
-            stage = PartlyRepaired(stage, oracle, self._repair)
+            stage = Repaired(stage, oracle, Repair(self.stack.repairs) if is_whole else self._repair)
         return stage
 
     def _oracle(self, role: str) -> Oracle:
@@ -105,8 +120,8 @@ class Pipeline:
         detector, locator = (self.stack.components[name].capabilities for name in ("detection", "localization"))
         return DetectionOracle(
             with_points=not locator.reads_ground_truth,
-            with_positions=not detector.reads_ground_truth,
-            see_through=self._repair.see_through,
+            real_boxes=not detector.reads_ground_truth,
+            sight=self._repair.sight,
         )
 
 

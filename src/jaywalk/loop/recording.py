@@ -80,6 +80,8 @@ class Recording:
     """(S, N) whether the actor was in the scene."""
     visible: Bools
     """(S, N) whether the rig could see enough of the actor to expect a detection."""
+    detectable: Bools
+    """(S, N) whether it left a few pixels or a LiDAR return, so that the detection oracle reports it."""
     share: Floats
     """(S, N) the largest share of the actor that any sensor saw."""
     perception: Perception | None
@@ -129,7 +131,7 @@ class Recorder:
         self._frames: dict[int, Frame] = {}
         self._stride = 1
         predictor = loop.pipeline.stack.components["prediction"]
-        self._truth_fed = TruthFedPredictor(predictor, loop.setup) if perception else None
+        self._truth_fed = TruthFedPredictor(predictor, loop.setup, loop.instance) if perception else None
         self.record()
 
     def record(self) -> None:
@@ -138,7 +140,16 @@ class Recorder:
         frame, truth = loop.sim_step
         states, seen = truth.actor_states, truth.visibility
         self._truths.append(
-            (truth.ego, states.boxes, states.velocity, truth.gaps, states.valid, seen.visible, seen.share)
+            (
+                truth.ego,
+                states.boxes,
+                states.velocity,
+                truth.gaps,
+                states.valid,
+                seen.visible,
+                seen.detectable,
+                seen.share,
+            )
         )
         if self._truth_fed:
             self._truth_fed.feed(Step(truth, loop.context))
@@ -156,7 +167,7 @@ class Recorder:
         """Return the recording of the episode, which must have ended."""
         loop = self._loop
         assert loop.outcome is not None
-        ego, boxes, velocity, gaps, valid, visible, share = map(np.array, zip(*self._truths, strict=True))
+        ego, boxes, velocity, gaps, valid, visible, detectable, share = map(np.array, zip(*self._truths, strict=True))
         return Recording(
             loop.instance,
             loop.setup,
@@ -173,6 +184,7 @@ class Recorder:
             gaps,
             valid,
             visible,
+            detectable,
             share,
             perception=_perception(self._stack_outputs, self._truth_fed.forecasts()) if self._truth_fed else None,
             frames=self._frames,

@@ -2,8 +2,10 @@
 
 from jaywalk.core.concatenation import stack_forecasts
 from jaywalk.core.records import Forecasts, Setup
+from jaywalk.loop.oracles.prediction import PredictionOracle
+from jaywalk.loop.oracles.tracking import true_tracks
 from jaywalk.loop.stages.interface import Matched, Step
-from jaywalk.loop.stages.oracles import PredictionOracle, true_tracks
+from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.validation import CheckedStage
 
@@ -14,18 +16,21 @@ _BATCH_ROWS = 400
 class TruthFedPredictor:
     """Forecasts the true tracks of one episode, to show how much of the forecast error the predictor itself makes."""
 
-    def __init__(self, spec: ComponentSpec, setup: Setup) -> None:
+    def __init__(self, spec: ComponentSpec, setup: Setup, instance: ScenarioInstance) -> None:
         self._predictor = None if spec.is_oracle else CheckedStage(spec, separate=True)
         self._done: list[Forecasts] = []
         self._queued, self._time = 0, 0.0
         if self._predictor:
             self._predictor.reset(setup)
+        else:
+            self._oracle = PredictionOracle()
+            self._oracle.reset(setup, instance)
 
     def feed(self, step: Step) -> None:
         """Take in the visible actors of one step."""
         tracks, self._time = true_tracks(step.truth), step.truth.time
         if self._predictor is None:
-            self._done.append(PredictionOracle()(Matched(tracks, tracks.id), step).rows)
+            self._done.append(self._oracle(Matched(tracks, tracks.id), step).rows)
         elif self._predictor.spec.capabilities.batched:
             self._flush(_BATCH_ROWS)
             self._queued = self._predictor.queue(tracks, step.context)

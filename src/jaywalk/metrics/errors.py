@@ -1,6 +1,7 @@
 """Each stage's error against the ground truth, with its coverage and false positives. See docs/metrics.md."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -34,7 +35,9 @@ class DetectionErrors:
     ap: float | None
     """Average precision: the area under the precision-recall curve."""
     ghosts: int | None
-    """False-positive detections, counted over all steps. A second detection of an actor is one."""
+    """False-positive detections, over all steps: the rows of the `detections` table that have no actor."""
+    duplicates: int | None
+    """Second detections of a sample, over all steps."""
     misclassified: float | None
     """The share of the true positives that have the wrong class."""
     delay: float | None
@@ -68,7 +71,19 @@ class TrackingErrors:
     coverage: float | None
     """The share of the samples that have a track."""
     ghosts: int | None
-    """False-positive tracks, counted over all steps. A second track of an actor is one."""
+    """The rows of the `tracks` table that have no actor. A track has a row for each step that it lasts."""
+    false_tracks: int | None = None
+    """How many tracks those rows belong to."""
+    false_tracks_in_path: int | None = None
+    """How many of those were in the ego's path at some step."""
+    duplicate_tracks: int | None = None
+    """How many tracks were, at some step, a second one on a sample."""
+    false_tracks_per_km: float | None = None
+    """`false_tracks` for each kilometre driven. It is undefined if the ego did not move."""
+    false_tracks_in_path_per_km: float | None = None
+    """`false_tracks_in_path` for each kilometre driven."""
+    duplicate_tracks_per_km: float | None = None
+    """`duplicate_tracks` for each kilometre driven."""
     mota: float | None = None
     """Multi-object tracking accuracy."""
     idf1: float | None = None
@@ -152,23 +167,36 @@ def _detection(samples: Samples, false: FalsePositives | None, dt: float) -> Det
     actors, first_seen = np.unique(samples.actor, return_index=True)
     found, first_found = np.unique(hits.actor, return_index=True)
     delays = (hits.step[first_found] - samples.step[first_seen[np.searchsorted(actors, found)]]) * dt
+    scores = None if false is None else false.score[false.duplicate | ~(false.range > SCORED_RANGE)]
     return DetectionErrors(
         samples=len(samples),
         recall=ratio(len(hits), len(samples)),
-        precision=None if false is None else ratio(len(hits), len(hits) + len(false)),
-        ap=None if false is None else average_precision(hits.score, false.score, len(samples)),
-        ghosts=None if false is None else len(false),
+        precision=None if scores is None else ratio(len(hits), len(hits) + len(scores)),
+        ap=None if scores is None else average_precision(hits.score, scores, len(samples)),
+        ghosts=None if false is None else int((~false.duplicate).sum()),
+        duplicates=None if false is None else int(false.duplicate.sum()),
         misclassified=mean(samples.misclassified),
         delay=mean(delays),
         never_detected=len(actors) - len(found),
     )
 
 
+def _false_track_counts(false: FalsePositives, recording: Recording) -> dict[str, Any]:
+    kinds = {
+        "false_tracks": ~false.duplicate,
+        "false_tracks_in_path": false.in_path,
+        "duplicate_tracks": false.duplicate,
+    }
+    counts = {name: len(np.unique(false.id[rows])) for name, rows in kinds.items()}
+    metres = float(np.hypot(*np.diff(recording.ego[:, :2], axis=0).T).sum())
+    return counts | {f"{name}_per_km": 1000 * count / metres if metres >= 1 else None for name, count in counts.items()}
+
+
 def _errors(
     samples: Samples,
     false: tuple[FalsePositives, FalsePositives] | None,
     modes: int,
-    dt: float,
+    recording: Recording,
     mot: MotScores | None = None,
 ) -> Errors:
     placed = samples.position_error[~np.isnan(samples.position_error)]
@@ -182,13 +210,14 @@ def _errors(
     ranked = samples.hits[scored], samples.weights[scored], samples.manoeuvre[scored]
     strict, soft = mean_precisions(*ranked) if windows else (None, None)
     return Errors(
-        _detection(samples, false[0] if false else None, dt),
+        _detection(samples, false[0] if false else None, recording.dt),
         LocalizationErrors(mean(placed), std, p95, ratio(len(placed), len(samples))),
         TrackingErrors(
             mean(samples.track_error),
             mean(samples.velocity_error),
             mean(1.0 - np.isnan(samples.track_error)),
-            len(false[1]) if false else None,
+            int((~false[1].duplicate).sum()) if false else None,
+            **_false_track_counts(false[1], recording) if false else {},
             **identity,
         ),
         PredictionErrors(
@@ -211,16 +240,21 @@ class ErrorAnalysis:
     def __init__(self, recording: Recording) -> None:
         assert recording.perception is not None
         self._recording, self._perception = recording, recording.perception
-        self._scored: Scored = join_truth(recording, recording.perception)
-        self._false = (self._scored.false_detections, self._scored.false_tracks)
+        self.scored: Scored = join_truth(recording, recording.perception)
+        self._false = (self.scored.false_detections, self.scored.false_tracks)
         countable = self._false if recording.notes.get("labelled", True) else None
         self._modes = recording.perception.forecasts.weights.shape[1]
         mot = self._score_tracking()
-        self.overall = _errors(self._scored.samples, countable, self._modes, recording.dt, mot if countable else None)
+        self.overall = _errors(self.scored.samples, countable, self._modes, recording, mot if countable else None)
         self.identity_events: list[IdentityEvent] = mot.events
 
+    @cached_property
+    def relevant(self) -> Errors:
+        """The errors about the objects that matter: those that move, or are in or near the ego's path."""
+        return _errors(self.scored.samples.select(self.scored.samples.relevant), None, self._modes, self._recording)
+
     def _score_tracking(self) -> MotScores:
-        scored, counted, tracks = self._scored.scored, self._scored.counted_tracks, self._perception.tracks
+        scored, counted, tracks = self.scored.scored, self.scored.counted_tracks, self._perception.tracks
         ids, numbers = np.unique(tracks.id[counted], return_inverse=True)
         places = tracks.position[counted]
         starts = np.searchsorted(self._perception.track_step[counted], np.arange(len(scored) + 1))
@@ -235,14 +269,14 @@ class ErrorAnalysis:
 
     def forecast_causes(self) -> list[ForecastCause]:
         """Return the forecast errors, split by what had happened to each track."""
-        return forecast_causes(self._recording, self._scored.samples)
+        return forecast_causes(self._recording, self.scored.samples)
 
     def breakdown(self) -> list[tuple[str, str, Errors]]:
-        """Return the errors by class, range and visibility.
+        """Return the errors by class, range, visibility and relevance.
 
-        A false positive has no visibility, and identity scores exist only overall.
+        A false positive has no visibility or relevance, and identity scores exist only overall.
         """
-        samples, (detections, tracks) = self._scored.samples, self._false
+        samples, (detections, tracks) = self.scored.samples, self._false
         groups: list[tuple[str, str, Samples, tuple[FalsePositives, FalsePositives] | None]] = []
         for category, name in enumerate(CATEGORY_NAMES):
             false = (detections.select(detections.category == category), tracks.select(tracks.category == category))
@@ -255,8 +289,10 @@ class ErrorAnalysis:
             groups.append(("range", f"{near:g} to {far:g} m", samples.select(_within(samples.range, near, far)), false))
         for name, (low, high) in _VISIBILITY_BANDS.items():
             groups.append(("visibility", name, samples.select((low <= samples.share) & (samples.share < high)), None))
+        for name, rows in {"matters": samples.relevant, "other": ~samples.relevant}.items():
+            groups.append(("relevance", name, samples.select(rows), None))
         return [
-            (by, name, _errors(chosen, false, self._modes, self._recording.dt))
+            (by, name, _errors(chosen, false, self._modes, self._recording))
             for by, name, chosen, false in groups
             if len(chosen) or (false and len(false[0]))
         ]

@@ -165,20 +165,26 @@ def _encroachment_times(ego: Floats, boxes: Floats, velocity: Floats, dt: float)
 
 def count_hard_brakes(recording: Recording) -> tuple[int, int]:
     """Return how many times the car braked hard, and how many of those were needless."""
+    needless = hard_brakes(recording)
+    return len(needless), sum(needless.values())
+
+
+def hard_brakes(recording: Recording) -> dict[int, bool]:
+    """Return the step at which each spell of hard braking began, and whether it was needless."""
     accel, route, dt = recording.ego[:, 4], recording.setup.route, recording.dt
     braking = accel < -0.3
     began = np.maximum.accumulate(np.where(braking, 0, np.arange(len(accel))))
     onsets = np.unique(began[accel <= -HARD_BRAKING]).tolist()
-    needless = 0
+    needless = {}
     for step in onsets:
         speed, station = recording.ego[step, [3, 6]]
         reach = station + speed * _NEEDED_SECONDS
         for_signal = any(station < s < reach and signal.light(step * dt) for s, signal in route.stops)
         unbraked = (route.line.table, station, speed, recording.ego_boxes[step].copy())
-        needless += not for_signal and not _would_come_close(
+        needless[step] = not for_signal and not _would_come_close(
             *unbraked, recording.boxes[step:], recording.velocity[-1], dt
         )
-    return len(onsets), needless
+    return needless
 
 
 @kernel

@@ -10,6 +10,7 @@ from jaywalk.core.records import FORECAST_TIMES, Forecasts
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND
 from jaywalk.loop.recording import Perception, Recording
 from jaywalk.metrics.forecasts import Outcomes, hits, manoeuvres
+from jaywalk.metrics.relevance import IN_PATH, clearances, matters
 from jaywalk.sim.simulator import NO_ACTOR
 
 SCORED_RANGE = 50.0
@@ -30,6 +31,8 @@ class Samples(Rows):
     category: Ints
     range: Floats
     share: Floats
+    relevant: Bools
+    """Whether the actor moves, or is in or near the ego's path."""
     score: Floats
     """The score of its best detection."""
     misclassified: Floats
@@ -54,11 +57,19 @@ class Samples(Rows):
 
 @dataclass(frozen=True, eq=False)
 class FalsePositives(Rows):
-    """Detections or tracks that belong to no actor, and duplicates. The category is the one that they claim."""
+    """Detections or tracks that belong to no actor, at any range, and duplicates of a sample."""
 
+    row: Ints
+    """Its row among the episode's detections or tracks."""
     category: Ints
+    """The one that it claims."""
     range: Floats
     score: Floats
+    duplicate: Bools
+    id: Ints
+    """A track's id."""
+    in_path: Bools
+    """Whether it is a track of no actor in the ego's path."""
 
 
 @dataclass(frozen=True)
@@ -99,8 +110,8 @@ def _at(values: Array, rows: Ints) -> Floats:
 
 
 def _could_be_false(recording: Recording, steps: Ints, actors: Ints, places: Floats) -> Bools:
-    """Return which rows belong to no actor, lie in range, and are where the truth is known. NaN is no place."""
-    false = (actors == NO_ACTOR) & ~(np.linalg.norm(places - recording.ego[steps, :2], axis=1) > SCORED_RANGE)
+    """Return which rows belong to no actor, and are where the truth is known. NaN is no place."""
+    false = actors == NO_ACTOR
     for step in np.unique(steps[false]).tolist() if recording.is_labelled else ():
         rows = slice(*np.searchsorted(steps, [step, step + 1]))
         false[rows] &= recording.is_labelled(step, places[rows])  # type: ignore[misc]
@@ -154,15 +165,25 @@ def join_truth(recording: Recording, perception: Perception) -> Scored:
     detection, is_best = _best_rows(found_sample, found.score, len(step))
     places = np.where(found.placed[:, None], found.position, np.nan)
     found_range, placed = np.linalg.norm(places - ego[found.step], axis=1), _at(places, detection)
-    false = ~is_best & ((found_sample >= 0) | _could_be_false(recording, found.step, found.actor, places))
+    repeated, rows = ~is_best & (found_sample >= 0), np.arange(len(found))
+    columns = (rows, found.category, found_range, found.score, repeated, rows, np.zeros(len(found), bool))
+    false_detections = FalsePositives(*columns).select(
+        repeated | _could_be_false(recording, found.step, found.actor, places)
+    )
 
     tracks = perception.tracks
     track_sample = sample_of[perception.track_step, perception.track_actor]
     track_errors = np.linalg.norm(tracks.position - _at(true_position, track_sample), axis=1)
-    track, is_best = _best_rows(track_sample, -np.nan_to_num(track_errors), len(step))
+    track, _ = _best_rows(track_sample, -np.nan_to_num(track_errors), len(step))
     track_range = np.linalg.norm(tracks.position - ego[perception.track_step], axis=1)
     unmatched = _could_be_false(recording, perception.track_step, perception.track_actor, tracks.position)
-    counted = (track_sample >= 0) | unmatched
+    counted = (track_sample >= 0) | (unmatched & (track_range <= SCORED_RANGE))
+    # Of several tracks on one actor, the oldest is not the duplicate.
+    _, born, which = np.unique(tracks.id, return_index=True, return_inverse=True)
+    repeated = (track_sample >= 0) & ~_best_rows(track_sample, -born[which].astype(float), len(step))[1]
+    in_path, boxes = unmatched.copy(), np.column_stack([tracks.position, tracks.heading, tracks.size[:, :2]])
+    in_path[unmatched] = clearances(recording, perception.track_step[unmatched], boxes[unmatched]) < IN_PATH
+    columns = (np.arange(len(tracks)), tracks.category, track_range, np.ones(len(tracks)), repeated, tracks.id, in_path)
 
     samples = Samples(
         step=step,
@@ -170,6 +191,7 @@ def join_truth(recording: Recording, perception: Perception) -> Scored:
         category=category,
         range=ranges[step, actor],
         share=recording.share[step, actor],
+        relevant=matters(recording, step, actor),
         score=_at(found.score, detection),
         misclassified=np.minimum(np.abs(_at(found.category, detection) - category), 1),
         position_error=np.linalg.norm(placed - true_position, axis=1),
@@ -180,8 +202,8 @@ def join_truth(recording: Recording, perception: Perception) -> Scored:
     )
     return Scored(
         samples,
-        FalsePositives(found.category, found_range, found.score).select(false),
-        FalsePositives(tracks.category, track_range, np.ones(len(tracks))).select(counted & ~is_best),
+        false_detections,
+        FalsePositives(*columns).select(repeated | unmatched),
         scored,
         counted,
     )

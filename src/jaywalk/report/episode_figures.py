@@ -14,6 +14,10 @@ PLOT_LEFT, PLOT_RIGHT = 0.06, 0.985
 _LONGEST_TTC = 6.0
 
 
+_FIRST_TERMS = ("residual", "occlusion", "coverage", "other_objects")
+_TERM_LABELS = {"other_objects": "other\nobjects", "localization": "locali-\nzation"}
+
+
 def time_plots(recordings: Mapping[str, Recording], end: float) -> str:
     """Plot the speed, braking and time to collision of each titled recording, up to `end` seconds."""
     with figure(11.5, 4.4, automatic_layout=False) as drawn:
@@ -52,10 +56,10 @@ def count_plot(recording: Recording) -> str:
 
 def draw_waterfall(axes: Axes, terms: Mapping[str, float], measure: str) -> None:
     """Draw how the terms add up: from ideal perception without occlusion, through each stage, to the real stack."""
-    scale, unit = (100.0, "Harm, %") if measure == "harm" else (1.0, measure.replace("_", " ").capitalize())
-    order = ["residual", "occlusion", *(term for term in terms if term not in ("residual", "occlusion"))]
+    scale, unit = (100.0, "Risk of death, %") if measure == "harm" else (1.0, measure.replace("_", " ").capitalize())
+    order = sorted(terms, key=lambda term: _FIRST_TERMS.index(term) if term in _FIRST_TERMS else len(_FIRST_TERMS))
     values = scale * np.array([terms[term] for term in order])
-    labels = ["ideal, no\nocclusion", *order[1:], "real\nstack"]
+    labels = ["residual", *(_TERM_LABELS.get(term, term) for term in order[1:]), "real\nstack"]
     colours = [GREY, *(COLOURS[1] if value > 0 else COLOURS[0] for value in values[1:]), GREY]
     heights = np.r_[values, values.sum()]
     bars = axes.bar(labels, heights, bottom=np.r_[np.cumsum(values) - values, 0], color=colours, width=0.7)

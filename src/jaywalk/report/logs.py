@@ -66,7 +66,7 @@ def cause_table(run: Run) -> Table:
     header = ["Class", "Track history", "Windows", "From labels, m", "From tracks, m", "Share of the added error"]
     note = (
         "Errors are top-1 ADE / FDE over 2 s. In the last second, a switched track changed its id, a young one began, "
-        "and a gapped one had no detection or was not reported."
+        "and a gapped one had no detection or was not reported. A steady one did none of these."
     )
     return Table(
         "Forecasts from labels and from tracks",
@@ -79,4 +79,4 @@ def cause_table(run: Run) -> Table:
 def replay_tables(run: Run) -> list[Table]:
     """Return the error tables of a replay, or none if the log has no labels to measure errors against."""
     labelled = run.episode.recording.notes["labelled"]
-    return [error_table(run.errors), cause_table(run), breakdown_table(run)] if labelled else []
+    return [error_table(run), cause_table(run), breakdown_table(run)] if labelled else []

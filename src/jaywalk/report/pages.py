@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from jaywalk.attribution.explanation import Explanation
-from jaywalk.attribution.narrative import what_happened
+from jaywalk.attribution.phrases import what_happened
 from jaywalk.metrics.safety import Harm
 from jaywalk.report import wording
 from jaywalk.results.runs import Run
@@ -56,7 +56,7 @@ def _episode_page(runs: dict[str, Run], **content: Any) -> str:
         "opening": round(max(opening_time, 0.0), 1),
         "plots": content.get("plots") or time_plots(recordings, end),
         "plotted": "Speed, braking and time to collision",
-        "tables": [wording.error_table(first.errors), wording.breakdown_table(first)],
+        "tables": [wording.error_table(first), wording.breakdown_table(first)],
     }
     return _TEMPLATES.get_template("episode.html").render(defaults | content)
 
@@ -94,10 +94,11 @@ def explanation_page(explanation: Explanation, harm: Harm) -> str:
     runs = {"as it happened": Run(explanation.original, harm)}
     if explanation.contrast:
         runs[explanation.contrast[0]] = Run(explanation.contrast[1](), harm)
-    terms = explanation.shares | {"occlusion": explanation.occlusion, "residual": explanation.residual}
-    cause = f" Cause: {explanation.cause}." if explanation.cause else ""
-    picture = waterfall(terms, explanation.measure)
-    return _episode_page(runs, headline=explanation.story[0] + cause, story=explanation.story[1:], waterfall=picture)
+    picture = waterfall(explanation.terms, explanation.measure)
+    original = runs["as it happened"]
+    tables = [wording.share_table(explanation), wording.error_table(original), wording.breakdown_table(original)]
+    headline, *story = explanation.story
+    return _episode_page(runs, headline=headline, story=story, waterfall=picture, tables=tables)
 
 
 def _many_episodes_page(study: "Study", **content: Any) -> str:

@@ -2,10 +2,13 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from jaywalk.attribution.shares import Attribution
+from jaywalk.attribution.findings import Findings, RerunOutcome
+from jaywalk.attribution.phrases import FAILURES, speed
 from jaywalk.metrics.errors import Errors
+from jaywalk.metrics.reductions import ratio
 from jaywalk.metrics.safety import Safety
 from jaywalk.results.runs import Run, detection_source
+from jaywalk.stack import PIPELINE
 
 if TYPE_CHECKING:
     from jaywalk.experiments.studies.summary import Comparison, Study
@@ -14,6 +17,14 @@ if TYPE_CHECKING:
 UNDEFINED = "n/a"
 _INTERVAL_NOTE = "Brackets give 95% confidence intervals."
 _UNFINISHED_NOTE = "Unfinished episodes timed out or left the road."
+_WHOLE_REPAIRS_NOTE = "A stage's share is what repairing it for every object, from the start, would gain."
+_MEASURE_LABELS = {
+    "harm": "Harm (risk of death)",
+    "contact": "Contact",
+    "impact_speed": "Impact speed, m/s",
+    "gap": "Minus the least gap, m",
+    "needless_brakes": "Needless brakes",
+}
 
 
 class Table(NamedTuple):
@@ -43,8 +54,8 @@ def measure_style(measure: str | None) -> str:
 def setting_of(run: Run) -> str:
     """Describe in one line what was run: the scenario, seed, stack, agent, faults and simulator."""
     spec, recording = run.episode.spec, run.episode.recording
-    faults = "".join(f", fault {fault}" for fault in spec.stack.faults)
-    oracles = [stage for stage, component in spec.stack.components.items() if component.is_oracle]
+    faults = "".join(f", fault {fault}" for fault in spec.stack.faults_in(spec.case.instance.scenario))
+    oracles = [stage for stage, each in spec.stack.components.items() if each.is_oracle or stage in spec.stack.repairs]
     repaired = f" (oracles: {', '.join(oracles)})" if oracles and spec.stack.name != "ideal" else ""
     reacting = "; some actors react to the car" * spec.case.instance.scenario.reacts_to_ego
     return (
@@ -58,7 +69,7 @@ def safety_facts(outcome: Safety) -> dict[str, str]:
     """Return an episode's main safety figures by label: the impact if it collided, or else how close it came."""
     contact = {
         "Impact speed": number(3.6 * (outcome.impact_speed or 0), ".1f", "km/h"),
-        "Harm": number(outcome.harm, ".2%"),
+        "Harm (risk of death)": number(outcome.harm, ".2%"),
     }
     near_miss = {
         "Minimum gap": number(outcome.min_gap, unit="m"),
@@ -71,42 +82,39 @@ def safety_facts(outcome: Safety) -> dict[str, str]:
     }
 
 
-def error_table(errors: Errors) -> Table:
-    """Tabulate each stage's error, with its coverage and false positives beside it."""
-    detection, localization, tracking, prediction = (
-        errors.detection,
-        errors.localization,
-        errors.tracking,
-        errors.prediction,
+def _stage_errors(errors: Errors) -> dict[str, str]:
+    """Give each stage's main error, with its coverage."""
+    detection, localization, tracking, prediction = (getattr(errors, stage) for stage in PIPELINE)
+    return {
+        "detection": f"recall {percent(detection.recall)}, delay {number(detection.delay, unit='s')}",
+        "localization": f"MAE {number(localization.mae, unit='m')}, "
+        f"95th percentile {number(localization.p95, unit='m')}",
+        "tracking": f"coverage {percent(tracking.coverage)}, "
+        f"velocity error {number(tracking.velocity_error, unit='m/s')}",
+        "prediction": f"coverage {percent(prediction.coverage)}, top-1 ADE {number(prediction.top1_ade, unit='m')} "
+        f"({number(prediction.from_truth.top1_ade, unit='m')} from ground truth)",
+    }
+
+
+def _tracks(count: int | None, per_km: float | None) -> str:
+    return number(count, "d") + ("" if per_km is None else f" ({per_km:.0f} per km)")
+
+
+def error_table(run: Run) -> Table:
+    """Tabulate each stage's error for the objects that matter and for all, with the false positives below."""
+    relevant, overall = _stage_errors(run.relevant_errors), _stage_errors(run.errors)
+    detection, tracking = run.errors.detection, run.errors.tracking
+    overall["detection"] += f", AP {number(detection.ap)}"
+    overall["tracking"] += f", HOTA {number(tracking.hota)}"
+    note = (
+        "Objects matter if they move, or are in or near the car's path. "
+        f"False-positive tracks: {_tracks(tracking.false_tracks, tracking.false_tracks_per_km)}, "
+        f"of which {_tracks(tracking.false_tracks_in_path, tracking.false_tracks_in_path_per_km)} in the car's path. "
+        f"Duplicate tracks: {_tracks(tracking.duplicate_tracks, tracking.duplicate_tracks_per_km)}. "
+        f"False-positive detections: {number(detection.ghosts, 'd')} in {run.timing.steps + 1} frames."
     )
-    rows = [
-        [
-            "detection",
-            f"AP {number(detection.ap)}, delay {number(detection.delay, unit='s')}",
-            percent(detection.recall),
-            str(detection.ghosts),
-        ],
-        [
-            "localization",
-            f"MAE {number(localization.mae, unit='m')}, 95th percentile {number(localization.p95, unit='m')}",
-            percent(localization.coverage),
-            "",
-        ],
-        [
-            "tracking",
-            f"HOTA {number(tracking.hota)}, velocity error {number(tracking.velocity_error, unit='m/s')}",
-            percent(tracking.coverage),
-            str(tracking.ghosts),
-        ],
-        [
-            "prediction",
-            f"top-1 ADE {number(prediction.top1_ade, unit='m')}, "
-            f"from ground truth {number(prediction.from_truth.top1_ade, unit='m')}",
-            percent(prediction.coverage),
-            "",
-        ],
-    ]
-    return Table("Errors by stage", ["Stage", "Error", "Coverage", "False positives"], rows)
+    rows = [[stage, relevant[stage], overall[stage]] for stage in PIPELINE]
+    return Table("Errors by stage", ["Stage", "Objects that matter", "All objects"], rows, note)
 
 
 def breakdown_table(run: Run) -> Table:
@@ -115,7 +123,7 @@ def breakdown_table(run: Run) -> Table:
         "Group",
         "Samples",
         "Recall",
-        "False positives",
+        "False-positive detections",
         "Detection delay, s",
         "Localization MAE, m",
         "Tracking coverage",
@@ -137,20 +145,37 @@ def breakdown_table(run: Run) -> Table:
         for by, name, errors in run.analysis.breakdown()
     ]
     return Table(
-        "Errors by class, range and visibility", header, rows, "A sample is one visible actor within 50 m at one step."
+        "Errors by class, range, visibility and relevance",
+        header,
+        rows,
+        "A sample is one visible actor within 50 m at one step.",
     )
 
 
-def share_table(attribution: Attribution, measure: str) -> Table:
-    """Tabulate how much of the measure falls to each stage, to occlusion and to the residual."""
-    terms = attribution.shares | {
-        "occlusion": attribution.occlusion,
-        "residual": attribution.residual,
-        "total": attribution.harm,
-    }
-    return Table(
-        f"Shares of {measure}", ["Term", "Share"], [[n, number(v, measure_style(measure))] for n, v in terms.items()]
+def _rerun_result(outcome: RerunOutcome, findings: Findings) -> str:
+    if outcome.impact_speed is not None:
+        return speed(outcome.impact_speed) + f", {outcome.actor}" * (outcome.actor != findings.subject)
+    if outcome.avoids:
+        return "avoided" if findings.cause else "no contact"
+    return FAILURES.get(outcome.ending, "still brakes")
+
+
+def share_table(findings: Findings) -> Table:
+    """Tabulate each term: the impact speed without it, its part of the whole, and its share in the measure's unit."""
+    style, fractions = measure_style(findings.measure), findings.fractions
+    results = {term: _rerun_result(outcome, findings) for term, outcome in findings.outcomes.items()}
+    rows = [
+        [term, results.get(term, ""), percent(fractions[term]), number(value + 0.0, style)]
+        for term, value in findings.terms.items()
+    ]
+    rows.append(["total", "", percent(1.0 if findings.harm > 0 else None), number(findings.harm, style)])
+    scope = f"for {findings.subject}, from {findings.first_evidence:.1f} s on" if findings.subject else "for no object"
+    note = (
+        f"Each stage is repaired alone, {scope}. The rows below them add up: every stage repaired for every object, "
+        "then sensors of unlimited range and view, then seeing through obstacles."
     )
+    header = ["Term", "Impact when repaired", "Part of the whole", _MEASURE_LABELS[findings.measure]]
+    return Table(f"Shares of {findings.measure}", header, rows, note)
 
 
 def arm_table(study: "Study") -> Table:
@@ -223,13 +248,29 @@ def study_tables(study: "Study") -> list[Table]:
     for arm in study.arms:
         if arm.shares and arm.causes is not None:
             cause_counts = arm.causes | {"residual": arm.causes.get("agent", 0) + arm.causes.get("unavoidable", 0)}
-            rows = [[term, f"{share:{style}}", str(cause_counts.get(term, 0))] for term, share in arm.shares.items()]
+            whole = sum(share.value or 0.0 for share in arm.shares.values())
+            rows = [
+                [
+                    term,
+                    percent(ratio(share.value or 0.0, max(whole, 0.0))),
+                    f"{share:{style}}",
+                    str(cause_counts.get(term, 0)),
+                ]
+                for term, share in arm.shares.items()
+            ]
             pairs = [f"{pair} {value:{style}}" for pair, value in (arm.interactions or {}).items() if value.value]
-            note = "Interactions (negative means that either repair is enough): " + "; ".join(pairs) if pairs else ""
+            note = _WHOLE_REPAIRS_NOTE + (
+                " Interactions (negative means that either repair is enough): " + "; ".join(pairs) if pairs else ""
+            )
             tables.append(
                 Table(
                     f"Shares of {study.measure}: {arm.label}",
-                    ["Term", "Mean share", "Times named as the cause"],
+                    [
+                        "Term",
+                        "Part of the whole",
+                        f"Mean {_MEASURE_LABELS[str(study.measure)].lower()}",
+                        "Times it is the largest",
+                    ],
                     rows,
                     note,
                 )

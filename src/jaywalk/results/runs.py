@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def detection_source(stack: Stack) -> str:
     """Return where a stack's detections come from: `inferred`, `modelled`, `recorded` or `oracle`."""
-    name = stack.components["detection"].name
+    name = ORACLE if stack.repairs else stack.components["detection"].name
     return name if name in (ORACLE, MODELLED, RECORDED) else "inferred"
 
 
@@ -58,6 +58,11 @@ class Run:
         """Each stage's error against the ground truth, over the whole episode."""
         return self.analysis.overall
 
+    @property
+    def relevant_errors(self) -> Errors:
+        """The same for the objects that matter: those that move, or are in or near the ego's path."""
+        return self.analysis.relevant
+
     @cached_property
     def tables(self) -> "dict[str, pl.DataFrame]":
         """The tables `ego`, `actors`, `detections`, `tracks`, `forecasts`, `identity_events` and `errors`."""
@@ -84,6 +89,7 @@ class Run:
             "digest": self.digest,
             "outcome": asdict(self.outcome),
             "errors": asdict(self.errors),
+            "relevant_errors": asdict(self.relevant_errors),
             "timing": asdict(self.timing),
         }
 

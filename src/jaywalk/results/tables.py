@@ -23,6 +23,10 @@ def _actors(actor_ids: Ints) -> pl.Series:
     return pl.Series(actor_ids).replace(NO_ACTOR, None)
 
 
+def _flags(rows: Ints, count: int) -> Array:
+    return np.bincount(rows, minlength=count) > 0
+
+
 def _labels(codes: Ints, names: tuple[str, ...] | list[str]) -> pl.Series:
     return pl.Series(names, dtype=pl.String).gather(codes)
 
@@ -44,6 +48,7 @@ def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.Dat
     detections, tracks, forecasts = perception.detections, perception.tracks, perception.forecasts
     modes, times = forecasts.paths.shape[1:3]
     ttc = times_to_collision(recording)
+    false_detections, false_tracks = analysis.scored.false_detections, analysis.scored.false_tracks
     columns: dict[str, dict[str, Any]] = {
         "ego": {
             "step": np.arange(steps),
@@ -61,6 +66,7 @@ def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.Dat
             **_columns("vx vy", recording.velocity.reshape(-1, 2)),
             "gap": recording.gaps.ravel(),
             "visible": recording.visible.ravel(),
+            "detectable": recording.detectable.ravel(),
             "visible_share": recording.share.ravel(),
         },
         "detections": {
@@ -69,6 +75,7 @@ def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.Dat
             "category": _labels(detections.category, CATEGORY_NAMES),
             "score": detections.score,
             "camera": detections.camera,
+            "duplicate": _flags(false_detections.row[false_detections.duplicate], len(detections)),
             **_columns(
                 "left top right bottom",
                 np.where(detections.image_box[:, 3:] > detections.image_box[:, 1:2], detections.image_box, np.nan),
@@ -83,6 +90,8 @@ def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.Dat
             **_columns("x y vx vy", np.hstack([tracks.position, tracks.velocity])),
             **_columns("length width height", tracks.size),
             "heading": tracks.heading,
+            "duplicate": _flags(false_tracks.row[false_tracks.duplicate], len(tracks)),
+            "false_in_path": _flags(false_tracks.row[false_tracks.in_path], len(tracks)),
         },
         "forecasts": {
             "step": np.repeat(perception.track_step, modes),

@@ -38,6 +38,7 @@ class _StackFile(Config):
     prediction: Any
     latency: float = Field(0.0, ge=0, le=10)
     faults: tuple[Fault, ...] = ()
+    repairs: tuple[str, ...] = ()
 
 
 def check_stages(names: Iterable[str], known: tuple[str, ...] = STAGES) -> frozenset[str]:
@@ -63,6 +64,8 @@ class Stack:
     """The stages that a bundled stack chose, and not the user."""
     dt: float = DEFAULT_STEP_SECONDS
     """The length of a step, s."""
+    repairs: frozenset[str] = frozenset()
+    """Stages that are repaired and yet still run. Only a detector that may give 3D boxes is kept in this way."""
 
     @classmethod
     def load(cls, target: str | Path | Mapping[str, Any], use: Mapping[str, Any] | None = None) -> Self:
@@ -85,7 +88,9 @@ class Stack:
             raise InputError(f"modelled detections have no pixels or points for {components['localization'].label}.")
         unnamed = components.keys() - swaps - set(target if isinstance(target, Mapping) else ())
         inherited = frozenset(stage for stage in unnamed if document.folder([stage]) == STACKS.folder)
-        return cls(name, file.rig.build(), components, file.latency, file.faults, inherited)
+        return cls(name, file.rig.build(), components, file.latency, file.faults, inherited).repaired(
+            check_stages(file.repairs)
+        )
 
     def for_simulator(self, address: str) -> Self:
         """Return it with the defaults for the simulator that `--sim` names."""
@@ -117,17 +122,22 @@ class Stack:
 
     def repaired(self, stages: frozenset[str]) -> Self:
         """Return it with oracles in some stages, and without those stages' faults."""
+        stages |= self.repairs
+        locates_exactly = "localization" in stages or self.components["localization"].is_oracle
+        keeps_detector = self.components["detection"].capabilities.may_give_boxes and not locates_exactly
+        kept = stages & {"detection"} if keeps_detector else frozenset()
         components = {
-            stage: ComponentSpec(stage, ORACLE) if stage in stages else component
+            stage: ComponentSpec(stage, ORACLE) if stage in stages - kept else component
             for stage, component in self.components.items()
         }
         faults = tuple(fault for fault in self.faults if fault.stage not in stages)
-        return replace(self, components=components, latency=0.0 if "latency" in stages else self.latency, faults=faults)
+        latency = 0.0 if "latency" in stages else self.latency
+        return replace(self, components=components, latency=latency, faults=faults, repairs=kept)
 
     @property
     def imperfect(self) -> frozenset[str]:
         """The stages that a repair would change."""
-        stages = {stage for stage, component in self.components.items() if not component.is_oracle}
+        stages = {stage for stage, component in self.components.items() if not component.is_oracle} - self.repairs
         return frozenset(stages | {fault.stage for fault in self.faults} | ({"latency"} if self.latency else set()))
 
     def describe(self) -> dict[str, Any]:
@@ -137,4 +147,5 @@ class Stack:
             **{stage: component.describe() for stage, component in self.components.items()},
             "latency": self.latency,
             "faults": [fault.model_dump(mode="json") for fault in self.faults],
+            **({"repairs": sorted(self.repairs)} if self.repairs else {}),
         }

@@ -17,7 +17,7 @@ class FaultKind(NamedTuple):
     high: float
     summary: str
     sensor: str | None = None
-    """The sensor whose data it corrupts. It has no effect on a detector that does not read that sensor."""
+    """The sensor whose data it corrupts, for every stage and agent that reads that sensor."""
     by_actor: bool = True
     """Whether it can be limited to a class or an actor."""
 

@@ -100,11 +100,8 @@ def build_stack(target: Target, use: Mapping[str, Any] | None, faults: FaultChoi
 
 
 def warn_of_idle_faults(stack: Stack, kinds: Iterable[str]) -> None:
-    """Log a warning for each kind of fault that acts on a sensor which the stack's detector does not read."""
-    detector = stack.components["detection"]
+    """Log a warning for each kind of fault that acts on a sensor which none of the stack's stages reads."""
+    reads = [component.capabilities.reads for component in stack.components.values()]
     for kind in kinds:
-        sensor = FAULT_KINDS[kind].sensor
-        if sensor and (reads := detector.capabilities.reads) is not None and sensor not in reads:
-            _log.warning(
-                "%s has no effect on %s: its %s detector reads no %s.", kind, stack.name, detector.name, sensor
-            )
+        if (sensor := FAULT_KINDS[kind].sensor) and all(each is not None and sensor not in each for each in reads):
+            _log.warning("%s has no effect on the stages of %s: none of them reads a %s.", kind, stack.name, sensor)

@@ -1,10 +1,8 @@
 """A recorded drive as a simulator."""
 
-import numpy as np
 import pytest
 
 import jaywalk
-from jaywalk.core.records import FORECAST_TIMES
 from jaywalk.sim.logs.drives import open_kitti
 from jaywalk.sim.logs.simulator import LogSimulator
 
@@ -34,7 +32,6 @@ def test_an_actor_is_valid_where_it_has_a_label(log):
     assert [truth.actor_states.valid[0] for truth in truths] == [False, True, True, True, False]
     assert [truth.finished for truth in truths] == [False] * 4 + [True]
     assert truths[2].actor_states.position[0] == pytest.approx([22, 2, 0])
-    assert truths[2].future()[0] == pytest.approx(np.column_stack([22 + 10 * FORECAST_TIMES, np.full(15, 2)]))
 
 
 def test_another_step_length_is_refused(log):

@@ -4,8 +4,10 @@ import json
 from dataclasses import asdict, dataclass
 
 from jaywalk.attribution.reference_driver import best_impact_speed
-from jaywalk.attribution.shares import attribute, choose_measure, start_reruns
+from jaywalk.attribution.reruns import Reruns
+from jaywalk.attribution.shares import Question, attribute
 from jaywalk.experiments.executors.tasks import Row
+from jaywalk.experiments.studies.summary import RELEVANT_COLUMNS
 from jaywalk.loop.episodes import EpisodeSpec, play
 from jaywalk.metrics.errors import ErrorAnalysis, flatten
 from jaywalk.metrics.safety import Harm, assess_safety
@@ -24,22 +26,23 @@ class Scoring:
 
     def __call__(self, spec: EpisodeSpec, simulator: Simulator) -> Row:
         """Run an episode, with its reruns if it is attributed, and return its result columns."""
-        reruns = start_reruns(spec, simulator, self.measure) if self.measure else None
+        reruns = Reruns(spec, simulator) if self.measure else None
         result = reruns.original if reruns else play(spec, simulator, perception=self.errors)
         recording = result.recording
         row: Row = {"parameters": json.dumps(spec.case.parameters, ensure_ascii=False), "digest": recording.digest}
         row |= asdict(assess_safety(recording, self.harm))
         if self.errors:
-            row |= ErrorAnalysis(recording).overall.flat()
+            analysis = ErrorAnalysis(recording)
+            relevant = flatten(analysis.relevant.flat(), "relevant_")
+            row |= analysis.overall.flat() | {column: relevant[column] for column in RELEVANT_COLUMNS}
         if spec.case.name.startswith("ncap/"):
             row["best_impact_speed"] = best_impact_speed(spec, actor=0)
         if reruns and self.measure:
-            attribution = attribute(reruns, choose_measure(self.measure, self.harm))
+            attribution = attribute(Question(reruns, self.measure, self.harm, whole=True))
             row |= {"attributed": attribution.harm, "cause": attribution.cause, "drift": reruns.drift()}
             row |= {"causes": " or ".join("+".join(stages) for stages in attribution.causes)}
-            row |= flatten(
-                attribution.shares | {"occlusion": attribution.occlusion, "residual": attribution.residual}, "share_"
-            )
+            row |= {"tied": " and ".join(attribution.tied)}
+            row |= flatten(attribution.terms, "share_")
             row |= {
                 f"interaction_{first}_{second}": value for (first, second), value in attribution.interactions.items()
             }

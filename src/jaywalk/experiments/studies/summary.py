@@ -15,7 +15,18 @@ from jaywalk.metrics.protocols import scorecards
 from jaywalk.metrics.protocols.cards import Scorecard
 from jaywalk.stack import STAGES
 
-TERMS = (*STAGES, "occlusion", "residual")
+TERMS = (*STAGES, "coverage", "occlusion", "residual")
+RELEVANT_COLUMNS = (
+    "relevant_detection_recall",
+    "relevant_detection_delay",
+    "relevant_localization_mae",
+    "relevant_tracking_position_error",
+    "relevant_tracking_velocity_error",
+    "relevant_tracking_coverage",
+    "relevant_prediction_top1_ade",
+    "relevant_prediction_coverage",
+)
+"""The errors about the objects that matter: those that move, or are in or near the ego's path."""
 ERROR_COLUMNS = (
     "detection_recall",
     "detection_precision",
@@ -26,9 +37,13 @@ ERROR_COLUMNS = (
     "tracking_velocity_error",
     "tracking_coverage",
     "tracking_hota",
+    "tracking_false_tracks_per_km",
+    "tracking_false_tracks_in_path_per_km",
+    "tracking_duplicate_tracks_per_km",
     "prediction_top1_ade",
     "prediction_from_truth_top1_ade",
     "prediction_coverage",
+    *RELEVANT_COLUMNS,
 )
 OPEN_LOOP_METRICS = ("detection_ap", "tracking_hota", "prediction_top1_ade")
 
@@ -70,9 +85,9 @@ class ArmSummary:
     errors: dict[str, Estimate]
     """The mean of each main perception and prediction metric, by the name of its column."""
     shares: dict[str, Estimate] | None
-    """The mean share of the measure for each stage, `occlusion` and `residual`, or None without attribution.
+    """The mean share of the measure for each stage, `coverage`, `occlusion` and `residual`, or None.
 
-    An episode's reruns share its seed, so the intervals are paired.
+    A stage's share is what repairing it for every object would gain. Reruns share a seed, so the intervals are paired.
     """
     interactions: dict[str, Estimate] | None
     """The mean interaction of each pair of stages, such as `detection+latency`, or None without attribution."""
@@ -99,7 +114,9 @@ class ArmSummary:
             harm=estimate(numbers(done, "harm")),
             time_lost=estimate(numbers(done, "time_lost")),
             errors={column: estimate(numbers(done, column)) for column in ERROR_COLUMNS},
-            shares={term: estimate(numbers(done, f"share_{term}")) for term in TERMS} if attributed else None,
+            shares={term: estimate(numbers(done, f"share_{term}")) for term in TERMS if f"share_{term}" in done.columns}
+            if attributed
+            else None,
             interactions={name: estimate(numbers(done, column)) for name, column in pairs.items()}
             if attributed
             else None,

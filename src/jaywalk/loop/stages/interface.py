@@ -9,6 +9,7 @@ from jaywalk.core.arrays import Ints
 from jaywalk.core.records import Context, Setup
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.simulator import GroundTruth
+from jaywalk.stack.fault_specs import Fault
 
 StepCache = MutableMapping[Hashable, Any]
 """Results that depend on one simulator step alone, kept for other reruns that reach the same step."""
@@ -20,6 +21,8 @@ class Step(NamedTuple):
     truth: GroundTruth
     context: Context
     cache: StepCache | None = None
+    sensor_faults: tuple[Fault, ...] = ()
+    """The faults that act on this step's frame, or on its calibration."""
 
 
 class Matched(NamedTuple):
@@ -33,8 +36,8 @@ class Matched(NamedTuple):
     """Identifies all that made the rows, if they depend on this step alone. Otherwise it is None."""
 
 
-SENSOR_DATA = Matched(None, np.empty(0, np.int64), "sensors")
-"""The input of the first stage, which reads the frame instead."""
+NO_ROWS = np.empty(0, np.int64)
+"""The actor ids of the first stage's input, since that stage reads the frame instead."""
 
 Stage = Callable[[Matched, Step], Matched]
 """A stage maps its input to its output. A wrapper is a stage that holds another, and lasts for one episode."""

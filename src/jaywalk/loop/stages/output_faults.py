@@ -72,7 +72,7 @@ class InjectedFalsePositives(_FaultyStage):
                 position = to_world(np.array([8 + 27 * ahead, 8 * left - 4]), truth.ego)
                 self._alive.append((truth.step + self._steps(_FALSE_POSITIVE_SECONDS), position))
         self._alive = [(end, position) for end, position in self._alive if truth.step < end]
-        if not self._alive or (self._repair.covers("detection", truth.step) and self._repair.actor is None):
+        if not self._alive or (self._repair.covers("detection", truth.step) and self._repair.actor in (None, NO_ACTOR)):
             return output
         count = len(self._alive)
         category = np.full(count, Category.PEDESTRIAN)

@@ -1,12 +1,20 @@
 """Repairs: an oracle's output in place of a stage's own, for all of an episode or for a part of it."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from jaywalk.core.arrays import Bools, Ints
 from jaywalk.loop.stages.interface import Matched, Stage, Step
-from jaywalk.loop.stages.oracles import Oracle
+
+if TYPE_CHECKING:
+    from jaywalk.loop.oracles.base import Oracle
+
+Sight = Literal["rig", "unlimited", "through"]
+"""What the detection oracle sees: what the rig does; that with unlimited range and view; or also through obstacles."""
+FOREVER = 10**9
+"""The step at which a repair ends if it lasts until the episode does."""
 
 
 @dataclass(frozen=True)
@@ -16,11 +24,10 @@ class Repair:
     stages: frozenset[str] = frozenset()
     """The stages that are replaced by their oracles, and lose their faults. `latency` counts as a stage."""
     actor: int | None = None
-    """The only actor whose rows are replaced. None is every row, false positives too."""
+    """The only actor whose rows are replaced. `NO_ACTOR` is the false positives, and None is every row."""
     steps: range | None = None
     """The steps at which it holds. None is the whole episode."""
-    see_through: bool = False
-    """Whether the detection oracle also reports the actors that something hides."""
+    sight: Sight = "rig"
 
     @property
     def whole_stages(self) -> frozenset[str]:
@@ -40,19 +47,17 @@ NO_REPAIR = Repair()
 
 
 @dataclass
-class PartlyRepaired:
-    """Runs a stage and its oracle on the same input, and takes from the oracle the rows that a repair covers."""
+class Repaired:
+    """Runs a stage, and lets its oracle mend the rows that a repair covers."""
 
     stage: Stage
-    oracle: Oracle
+    oracle: "Oracle"
     repair: Repair
 
     def __call__(self, given: Matched, step: Step) -> Matched:
         """Return the stage's output, repaired if the repair holds at this step."""
         output = self.stage(given, step)
         if self.repair.covers(self.oracle.role, step.truth.step):
-            return self.oracle.splice(output, self.oracle(given, step), self.repair.covers_rows, step)
-        if not self.oracle.stateless:
-            # It must have followed the episode by the time that the repair begins.
-            self.oracle(given, step)
+            return self.oracle.mend(given, output, self.repair, step)
+        self.oracle.observe(given, output, step)
         return output

@@ -54,7 +54,7 @@ class _ModelledStage:
         self.provenance = {"model_sha256": hashlib.sha256(content).hexdigest()}
 
     def reset(self, setup: Setup, instance: ScenarioInstance) -> None:
-        self._key = stream(instance.seed, f"{type(self).__name__} {self._noise_seed}")
+        self._key = stream(instance.noise_seed, f"{type(self).__name__} {self._noise_seed}")
         self._light = light_of(instance.scenario.weather)
 
 

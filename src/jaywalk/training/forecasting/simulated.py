@@ -13,7 +13,7 @@ from jaywalk.core.randomness import generator
 from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.studies.plan import Plan
 from jaywalk.loop.episodes import EpisodeSpec, iterate_steps
-from jaywalk.loop.stages.oracles import true_tracks
+from jaywalk.loop.oracles.tracking import true_tracks
 from jaywalk.prediction.modeseq.design import Design, Span
 from jaywalk.prediction.modeseq.lanes import map_of
 from jaywalk.prediction.modeseq.scene_builder import SceneBuilder

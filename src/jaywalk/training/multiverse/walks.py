@@ -12,7 +12,7 @@ from jaywalk.core.models.torch_models import load_model
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND, Category
 from jaywalk.loop.closed_loop import Loop
 from jaywalk.loop.episodes import EpisodeSpec, iterate_steps
-from jaywalk.loop.stages.oracles import true_tracks
+from jaywalk.loop.oracles.tracking import true_tracks
 from jaywalk.prediction.histories import Histories, motion_of
 from jaywalk.prediction.multiverse.grid import AGO, AHEAD, COLUMNS, ROWS, SEEN, TIMES, Viewpoint, fill_history
 from jaywalk.prediction.multiverse.network import MultiverseNetwork

@@ -1,0 +1,63 @@
+"""Variations of an episode: in better conditions, and with other noise and timing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from jaywalk.attribution.reruns import Reruns
+from jaywalk.attribution.subject import Subject, first_evidence
+from jaywalk.core.world.weather import Weather
+from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
+
+NEIGHBOURS = 8
+_TIMING_SECONDS = 0.05
+"""In the neighbours, the ego is up to this much earlier or later."""
+
+
+@dataclass(frozen=True)
+class Robustness:
+    """How the answer holds in neighbouring episodes, which have other noise and slightly other timing."""
+
+    neighbours: int
+    """How many were driven."""
+    recurs: int
+    """In how many of them the same actor is hit."""
+    avoided: int | None
+    """In how many of those the named repair avoids the crash. It is None if no repair is named."""
+
+
+def _improvements(weather: Weather) -> Iterator[tuple[str, Weather]]:
+    """Yield the weather without each adverse condition. Rain in the air and the grip that it costs count apart."""
+    dry = Weather().friction
+    if weather.friction < dry:
+        yield "grip", weather.model_copy(update={"grip": weather.grip * dry / weather.friction})
+    if weather.rain:
+        yield "rain", weather.model_copy(update={"rain": 0.0, "grip": weather.friction / dry})
+    if weather.fog:
+        yield "fog", weather.model_copy(update={"fog": 0.0})
+    if weather.light != "day":
+        yield "light", weather.model_copy(update={"light": "day"})
+
+
+def necessary_conditions(reruns: Reruns) -> list[str]:
+    """Return the conditions without any one of which the same system has no crash."""
+    instance, found = reruns.spec.case.instance, []
+    for name, weather in _improvements(instance.scenario.weather):
+        better = replace(instance, scenario=instance.scenario.model_copy(update={"weather": weather}))
+        if reruns.succeeds(reruns.play(NO_REPAIR, better).recording, better):
+            found.append(name)
+    return found
+
+
+def robustness_of(reruns: Reruns, victim: int, repair: Repair | None) -> Robustness:
+    """Drive the neighbours, and where the crash recurs, the repair too. One for the victim starts at its evidence."""
+    instance, recurs, avoided = reruns.spec.case.instance, 0, 0
+    for number in range(NEIGHBOURS):
+        seconds = _TIMING_SECONDS * ((2 * number + 1) / NEIGHBOURS - 1)
+        neighbour = replace(instance, noise=number + 1, head_start=seconds * instance.start_speed)
+        crash = reruns.play(NO_REPAIR, neighbour, whole=True, until=reruns.no_more_contact(neighbour)).recording
+        if crash.outcome.contact and crash.outcome.contact.actor == victim:
+            recurs += 1
+            if repair:
+                own = Subject(victim, first_evidence(crash, victim)).repair(repair.stages) if repair.steps else repair
+                avoided += reruns.succeeds(reruns.play(own, neighbour).recording, neighbour)
+    return Robustness(NEIGHBOURS, recurs, avoided if repair else None)
