@@ -268,9 +268,9 @@ def test_a_replay_of_an_export_has_about_the_errors_of_the_run(cli, drive):
     mended = jaywalk.replay(drive / "velodyne/0000", repairs=["localization"]).errors
     assert mended.localization.mae == 0 and mended.detection.recall == errors["detection"]["recall"]
     perfect = jaywalk.replay(drive, stack="ideal").errors
-    assert (perfect.detection.recall, perfect.tracking.hota, perfect.prediction.top1_ade) == pytest.approx(
-        (1, 1, 0), abs=0.05
-    )
+    assert (perfect.detection.recall, perfect.tracking.hota) == pytest.approx((1, 1), abs=0.05)
+    # No oracle reads the labels' future, so the forecasts have errors, but no more than a straight line's.
+    assert 0 < perfect.prediction.top1_ade < perfect.prediction.constant_velocity_ade + 0.05
 
 
 def test_forecast_error_is_split_by_what_happened_to_the_track(drive):

@@ -34,7 +34,8 @@ def test_a_run_page_shows_the_crash_and_the_errors():
     assert "at 36 km/h" in page.findtext(".//h1")
     assert MARKUP in page.text_content() and not page.xpath("//b")
     detection = table_rows(page, "Errors by stage")[0]
-    assert (detection["Stage"], detection["Coverage"], detection["False positives"]) == ("detection", "100%", "0")
+    assert detection["Stage"] == "detection" and detection["Objects that matter"].startswith("recall 100%")
+    assert "False-positive tracks: 0 (0 per km)" in page.text_content()
     (player,) = json.loads(page.get_element_by_id("data").text)["runs"]
     assert (player["victim"]["actor"], player["ending"]) == (0, "contact")
     assert len(player["frames"]) >= run.timing.steps and player["frames"][0]["kph"] == 36

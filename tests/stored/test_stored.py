@@ -54,11 +54,11 @@ def test_a_scenario_file_keeps_its_case_hash_and_runs(file, stored_hash):
     assert jaywalk.run(SECOND / file, stack="ideal", agent="aeb").timing.steps > 10
 
 
-def test_a_run_gets_the_explanation_that_was_stored(cli):
+def test_a_run_gets_the_cause_that_was_stored(cli):
     code, found, _ = cli("explain", SECOND / "run", "--out", "why", "--json")
     stored = manifest("explanation")
     assert (code, found["cause"], found["causes"]) == (0, stored["cause"], stored["causes"])
-    assert found["shares"] == pytest.approx(stored["shares"])
+    assert found["harm"] == pytest.approx(stored["harm"])
     assert "latency" in Path("why/report.html").read_text()
 
 
