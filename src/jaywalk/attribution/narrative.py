@@ -161,7 +161,7 @@ def _repairs(findings: Findings, problem: str) -> str | None:
     if len(sets) == 1:
         return f"It takes {sets[0]} to avoid the {problem}." if len(findings.causes[0]) > 1 else None
     if len(findings.causes[0]) > 1 and len(sets) > _MOST_LISTED:
-        return f"No single repair avoids the {problem}, but each of {len(sets)} combinations does, such as {sets[0]}."
+        return f"No single repair avoids the {problem}, but each of {len(sets)} combinations of repairs does."
     if max(map(len, findings.causes)) > 1:
         return f"To avoid the {problem}, repair {'; or '.join(sets)}."
     which = "either" if len(sets) == 2 else "any one of"
