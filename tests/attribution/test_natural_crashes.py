@@ -44,6 +44,12 @@ def test_what_no_sensor_covers_is_not_the_agents_fault(scenario, kph, stack, adv
     assert found.cause == "coverage" and found.story[0].startswith(advice) and found.outcomes["coverage"].avoids
 
 
+def test_a_short_range_is_blamed_even_if_faster_stages_would_make_up_for_it():
+    found = explained("ncap/cpna", set={"ego_kph": 30}, stack=SHORT_RANGE)
+    assert found.causes and "coverage" in (found.cause, *found.tied)
+    assert sum(found.terms.values()) == pytest.approx(found.harm)
+
+
 @pytest.mark.slow
 def test_the_detection_oracle_sees_no_later_than_yolo():
     found = explained("child-dart-out", seed=5)

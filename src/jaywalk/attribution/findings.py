@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from jaywalk.attribution.minimal_repair import Window, narrow
-from jaywalk.attribution.reference_driver import last_step_to_brake
 from jaywalk.attribution.reruns import IDEAL, SEEING_THROUGH, UNLIMITED
 from jaywalk.attribution.response import Response, response_to
 from jaywalk.attribution.shares import Attribution, Question, attribute
@@ -112,7 +111,7 @@ def investigate(question: Question) -> Investigation:
         return Investigation(findings, repair, None)
 
     victim, progress = contact.actor, Progress.of(original, contact.actor)
-    last, window, proof, proved = last_step_to_brake(reruns, original, victim), None, None, None
+    last, window, proof, proved = question.last_step_to_brake, None, None, None
     if repair and repair.steps and attribution.causes:
         narrowed, proof = narrow(reruns, repair)
         assert narrowed.steps is not None

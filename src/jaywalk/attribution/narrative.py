@@ -130,7 +130,7 @@ def _stages_to_fix(investigation: Investigation) -> str:
     alone = [name for name in (str(findings.cause), *findings.tied) if [name] in findings.causes]
     # A few centimetres can tip a close call, but nobody could fix them.
     useful = [name for name in alone if name != "localization" or not evidence.is_placed_well(findings.timeline)]
-    return f"Fix {listed(useful or alone, 'or')}"
+    return f"Fix {listed(useful or alone, 'or')}" + ", or the sensors' coverage" * ("coverage" in findings.tied)
 
 
 def _is_marginal(findings: Findings) -> bool:
@@ -157,7 +157,7 @@ def _repairs(findings: Findings, problem: str) -> str | None:
             else f"No repair for {findings.subject} avoids the {problem}, but {findings.cause} made it worst."
         )
     if findings.cause not in STAGES:
-        return f"Repairing {'; or '.join(sets)} happens to avoid the {problem}, though that is not the largest term."
+        return f"Repairing {'; or '.join(sets[:_MOST_LISTED])} also avoids the {problem}."
     if len(sets) == 1:
         return f"It takes {sets[0]} to avoid the {problem}." if len(findings.causes[0]) > 1 else None
     if len(findings.causes[0]) > 1 and len(sets) > _MOST_LISTED:

@@ -70,7 +70,7 @@ class Reruns:
         if self._shortcuts and (needed := repair.stages & self.spec.stack.imperfect) != repair.stages:
             self._saved["nothing to repair"] += 1
             repair = replace(repair, stages=needed)
-        if not repair.stages and repair.sight == "rig":
+        if not repair.stages and repair.sight == "rig" and repair.beyond_rig is None:
             repair = NO_REPAIR
         if repair not in self._played:
             self._played[repair] = self.play(repair).recording

@@ -1,20 +1,22 @@
 """Splits a measure of one episode into terms, from reruns with every combination of repairs, and names the cause."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from jaywalk.attribution import shapley
 from jaywalk.attribution.measures import MEASURES, NEEDLESS_BRAKES, Measure, choose_measure, closeness
-from jaywalk.attribution.reference_driver import is_avoidable
+from jaywalk.attribution.reference_driver import is_avoidable, last_step_to_brake
 from jaywalk.attribution.reruns import EVERY_STAGE, IDEAL, SEEING_THROUGH, UNLIMITED, Reruns
+from jaywalk.attribution.sight_lines import sight_line
 from jaywalk.attribution.subject import Subject, brake_suspects, victim_of
 from jaywalk.loop.recording import Recording
-from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
+from jaywalk.loop.stages.repairs import FOREVER, NO_REPAIR, Repair
 from jaywalk.metrics.safety import Harm, fatality_risk, hard_brakes
 from jaywalk.stack import STAGES
 
 TIE = 0.05
 """Terms within this share of the largest are tied with it."""
+_COVERAGE, _COVERAGE_SECONDS = "coverage", 1.5
 _EXACT_TIE = 1e-9
 _AFTERMATH_SECONDS, _SAME_BRAKE_SECONDS, _MOST_SUSPECTS = 0.8, 1.0, 4
 
@@ -64,9 +66,37 @@ class Question:
 
     def repair(self, stages: frozenset[str]) -> Repair:
         """Return the repair of some stages: for the subject from its first evidence on, or else for everything."""
+        if self.subject and _COVERAGE in stages:
+            first = min(self.subject.first_step, self._uncovered_from or 0)
+            return Repair(
+                stages - {_COVERAGE}, self.subject.actor, range(first, FOREVER), beyond_rig=self._uncovered_from
+            )
         if self.subject:
             return self.subject.repair(stages)
         return Repair(stages) if self.whole else NO_REPAIR
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The terms that get Shapley shares. Coverage is one if it kept the victim unseen when that mattered.
+
+        As a later term, it would get nothing whenever faster stages make up for the time that it cost.
+        """
+        return STAGES if self._uncovered_from is None else (*STAGES, _COVERAGE)
+
+    @cached_property
+    def last_step_to_brake(self) -> int | None:
+        """The latest step from which full braking avoids the victim, if there is a victim and such a step."""
+        contact = self.original.outcome.contact
+        return None if contact is None else last_step_to_brake(self.reruns, self.original, contact.actor)
+
+    @cached_property
+    def _uncovered_from(self) -> int | None:
+        """The first step, shortly before the last moment to brake, at which the victim was beyond the rig."""
+        if self.subject is None or self.about_braking or (last := self.last_step_to_brake) is None:
+            return None
+        steps, victim = range(max(last - round(_COVERAGE_SECONDS / self.original.dt), 0), last + 1), self.subject.actor
+        unseen = (step for step in steps if not self.original.detectable[step, victim])
+        return next((step for step in unseen if sight_line(self.original, victim, step).limit), None)
 
     @property
     def has_problem(self) -> bool:
@@ -103,20 +133,23 @@ class Question:
 
 
 def _terms(question: Question, measure: Measure) -> tuple[shapley.Costs, dict[str, float]]:
-    costs = {stages: question.cost(question.repair(stages), measure) for stages in shapley.subsets(STAGES)}
+    costs = {stages: question.cost(question.repair(stages), measure) for stages in shapley.subsets(question.players)}
     ideal, unlimited, residual = (question.cost(repair, measure) for repair in (IDEAL, UNLIMITED, SEEING_THROUGH))
-    others = {} if question.whole else {"other_objects": costs[EVERY_STAGE] - ideal}
-    limits = {"coverage": ideal - unlimited, "occlusion": unlimited - residual, "residual": residual}
-    return costs, shapley.shares(costs, STAGES) | others | limits
+    shares, left = shapley.shares(costs, question.players), costs[frozenset(question.players)]
+    others, coverage = (
+        (left - unlimited, shares.pop(_COVERAGE)) if _COVERAGE in shares else (left - ideal, ideal - unlimited)
+    )
+    limits = {_COVERAGE: coverage, "occlusion": unlimited - residual, "residual": residual}
+    return costs, shares | ({} if question.whole else {"other_objects": others}) | limits
 
 
 def _leading_terms(question: Question, terms: dict[str, float], avoiding: list[frozenset[str]]) -> list[str]:
     """Return the cause, and then the terms that are tied with it."""
 
     def eligible(values: dict[str, float]) -> dict[str, float]:
-        # If the stages account for it all, the later terms cancel out, and describe an episode that went otherwise.
-        if EVERY_STAGE in avoiding and not question.whole:
-            return {stage: values[stage] for stage in STAGES}
+        # If the repairs for the subject account for it all, the later terms cancel out, and describe an episode that went otherwise.
+        if frozenset(question.players) in avoiding and not question.whole:
+            return {player: values[player] for player in question.players}
         return {name: value for name, value in values.items() if not (avoiding and name == "other_objects")}
 
     deciding = eligible(terms)
@@ -153,7 +186,9 @@ def attribute(question: Question) -> Attribution:
     smallest, leading = [], []
     if question.has_problem:
         avoiding = [stages for stages in costs if question.avoids(question.reruns.repaired(question.repair(stages)))]
-        smallest = [stages for stages in avoiding if not any(other < stages for other in avoiding)]
+        smallest = [
+            stages for stages in avoiding if stages <= EVERY_STAGE and not any(other < stages for other in avoiding)
+        ]
         leading = _leading_terms(question, terms, avoiding)
         leading = [_name_of_residual(question) if name == "residual" else name for name in leading]
     occlusion, residual = terms.pop("occlusion"), terms.pop("residual")

@@ -13,6 +13,7 @@ from jaywalk.loop.box_matching import BoxMatching
 from jaywalk.loop.faults import FaultInjector
 from jaywalk.loop.latency import Latency
 from jaywalk.loop.oracles.base import Oracle
+from jaywalk.loop.oracles.coverage import BeyondTheRig
 from jaywalk.loop.oracles.detection import DetectionOracle
 from jaywalk.loop.oracles.localization import LocalizationOracle
 from jaywalk.loop.oracles.prediction import PredictionOracle
@@ -66,6 +67,9 @@ class Pipeline:
         if any(fault.kind == "detection.ghosts" for fault in faults.faults):
             locator = self._stages["localization"]
             self._stages["localization"] = InjectedFalsePositives(locator, faults, setup.dt, self._repair)
+        if self._repair.beyond_rig is not None and self._repair.actor is not None:
+            locator = self._stages["localization"]
+            self._stages["localization"] = BeyondTheRig(locator, self._repair.actor, self._repair.beyond_rig)
         self.latency = Latency(self.stack.latency, faults, self._repair, setup.dt)
         self.seconds = dict.fromkeys(("sensors", *PIPELINE), 0.0)
 

@@ -28,6 +28,8 @@ class Repair:
     steps: range | None = None
     """The steps at which it holds. None is the whole episode."""
     sight: Sight = "rig"
+    beyond_rig: int | None = None
+    """The step from which `actor` is also reported where the rig's range or view does not reach."""
 
     @property
     def whole_stages(self) -> frozenset[str]:
