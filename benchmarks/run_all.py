@@ -17,7 +17,7 @@ COMMANDS = {
     "explain-speed": "explain_speed.py",
     "study-scaling": "study_scaling.py",
     "carla-adapter": "carla_adapter.py",
-    "finding": "study child-dart-out --seeds 80 --stack fusion --stack lidar "
+    "finding": "study child-dart-out --seed 60000 --seeds 80 --stack fusion --stack lidar "
     "--agent aeb --set light=day,night --attribute",
     "attribution": "planted_faults.py --seeds 0 3",
     "natural-crashes": "attribution/natural_crashes.py",

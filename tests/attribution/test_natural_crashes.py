@@ -45,7 +45,7 @@ def test_what_no_sensor_covers_is_not_the_agents_fault(scenario, kph, stack, adv
 
 
 def test_a_short_range_is_blamed_even_if_faster_stages_would_make_up_for_it():
-    found = explained("ncap/cpna", set={"ego_kph": 30}, stack=SHORT_RANGE)
+    found = explained("ncap/cpna", set={"ego_kph": 36}, stack=SHORT_RANGE)
     assert found.causes and "coverage" in (found.cause, *found.tied)
     assert sum(found.terms.values()) == pytest.approx(found.harm)
 

@@ -147,7 +147,7 @@ def _leading_terms(question: Question, terms: dict[str, float], avoiding: list[f
     """Return the cause, and then the terms that are tied with it."""
 
     def eligible(values: dict[str, float]) -> dict[str, float]:
-        # If the repairs for the subject account for it all, the later terms cancel out, and describe an episode that went otherwise.
+        # If the subject's repairs account for it all, the later terms cancel out, and describe another episode.
         if frozenset(question.players) in avoiding and not question.whole:
             return {player: values[player] for player in question.players}
         return {name: value for name, value in values.items() if not (avoiding and name == "other_objects")}
