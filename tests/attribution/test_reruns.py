@@ -138,8 +138,10 @@ def test_no_shortcut_changes_an_answer(agent):
 
 @pytest.mark.parametrize("stack", ["surrogate", pytest.param("lidar", marks=pytest.mark.slow)])
 def test_shared_sensors_and_early_stops_change_no_answer(stack):
-    faults = {"detection.miss": 0.5, "detection.lidar_dropout": 0.3, "latency.delay": 0.5}
-    (on, off), (used, _) = both_answers(jaywalk.run("ncap/cpna", stack=stack, agent="aeb", faults=faults))
+    faults = {"detection.miss": 0.5, "detection.lidar_dropout": 0.3, "latency.delay": 0.8}
+    (on, off), (used, _) = both_answers(
+        jaywalk.run("ncap/cpna", set={"impact": 75}, stack=stack, agent="aeb", faults=faults)
+    )
     assert on == off and on["window"] and used["early stops"]
 
 
