@@ -77,7 +77,7 @@ def test_an_explanation_shows_both_runs(visit):
     jaywalk.explain(jaywalk.run("ncap/cpna", stack="lidar", agent="aeb", faults={"tracking.drop": 1}), out="why")
     page = visit("why/report.html")
     expect(page.locator(".run h2")).to_have_text(["As it happened", "Tracking repaired"])
-    expect(page.locator(".story")).to_contain_text("never tracked")
+    expect(page.locator(".story")).to_contain_text("it had a track in none of the")
 
 
 def test_a_study_links_to_its_worst_episodes(visit):

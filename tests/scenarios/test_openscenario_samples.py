@@ -126,7 +126,8 @@ def test_other_tools_remaining_samples_run_or_are_refused_by_name(path):
 @pytest.mark.parametrize("path", [p for p in EXAMPLES if p.stem in COMPLETE], ids=lambda p: p.stem)
 def test_other_tools_samples_run_to_their_end(path):
     run = jaywalk.run(path, stack="ideal", agent="aeb")
-    assert run.outcome.ending in ("finished", "goal")
+    # In one, an oncoming car turns across the ego, and no oracle knows that beforehand.
+    assert run.outcome.ending in (("contact",) if path.stem == "ltap-od" else ("finished", "goal"))
     assert run.tables["actors"]["vx"].abs().max() > 0 or run.tables["actors"]["vy"].abs().max() > 0
     assert gymnasium.make("jaywalk/Drive-v0", scenario=path, stack="ideal").reset(seed=0)[1]["scenario"] == path.stem
 

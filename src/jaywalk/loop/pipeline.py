@@ -13,7 +13,7 @@ from jaywalk.loop.box_matching import BoxMatching
 from jaywalk.loop.faults import FaultInjector
 from jaywalk.loop.latency import Latency
 from jaywalk.loop.oracles.base import Oracle
-from jaywalk.loop.oracles.coverage import BeyondTheRig
+from jaywalk.loop.oracles.coverage import BeyondTheRig, TrackedBeyondTheRig
 from jaywalk.loop.oracles.detection import DetectionOracle
 from jaywalk.loop.oracles.localization import LocalizationOracle
 from jaywalk.loop.oracles.prediction import PredictionOracle
@@ -70,6 +70,8 @@ class Pipeline:
         if self._repair.beyond_rig is not None and self._repair.actor is not None:
             locator = self._stages["localization"]
             self._stages["localization"] = BeyondTheRig(locator, self._repair.actor, self._repair.beyond_rig)
+            (oracle := TrackingOracle()).reset(setup, instance)
+            self._stages["tracking"] = TrackedBeyondTheRig(self._stages["tracking"], oracle, self._repair.actor)
         self.latency = Latency(self.stack.latency, faults, self._repair, setup.dt)
         self.seconds = dict.fromkeys(("sensors", *PIPELINE), 0.0)
 
