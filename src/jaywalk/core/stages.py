@@ -36,6 +36,13 @@ class Tracker(Stage, Protocol):
         """Take in one frame's located detections, and return the present tracks."""
 
 
+class Perceiver(Stage, Protocol):
+    """One black box in place of detection, localization and tracking."""
+
+    def perceive(self, context: Context) -> Tracks:
+        """Take in `context.frame`, and return the present tracks."""
+
+
 class Predictor(Stage, Protocol):
     """Forecasts where tracks will go."""
 

@@ -18,6 +18,7 @@ from jaywalk.core.models.weights import BUNDLED
 from jaywalk.perception import DETECTORS, LOCATORS, TRACKERS
 from jaywalk.perception.camera.networks import COCO
 from jaywalk.prediction import PREDICTORS
+from jaywalk.stack.adapters import leaderboard, ros2
 from jaywalk.stack.user_code.annotations import signature
 from jaywalk.stack.user_code.loading import load
 from jaywalk.stack.user_code.origins import ImportedCode, NamedCode, Origin
@@ -36,14 +37,20 @@ def _with_modelled(registry: Registry, class_name: str, summary: str) -> Registr
     return replace(registry, built_in=registry.built_in | {MODELLED: entry})
 
 
+def _with_adapters(registry: Registry) -> Registry:
+    adapters = ros2.ENTRIES.get(registry.role, {}) | leaderboard.ENTRIES.get(registry.role, {})
+    return replace(registry, built_in=registry.built_in | adapters)
+
+
 REGISTRIES = {
-    registry.role: registry
+    registry.role: _with_adapters(registry)
     for registry in (
         _with_modelled(
             DETECTORS, "ModelledDetector", "Misses and false positives from an error model, with no rendering"
         ),
         _with_modelled(LOCATORS, "ModelledLocator", "Bias and noise from an error model"),
         TRACKERS,
+        Registry("perception", "perceive", {}),
         PREDICTORS,
         AGENTS,
     )
@@ -130,7 +137,7 @@ class ComponentSpec:
     """A stage or an agent with its options. It is a description: `build` makes the running instance."""
 
     role: str
-    """One of the four stages, or `agent`."""
+    """One of the four stages, `perception` or `agent`."""
     name: str
     """A registered name, `oracle`, `module:Class` or a .py file."""
     options: dict[str, Any] = field(default_factory=dict)

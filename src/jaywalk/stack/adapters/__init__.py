@@ -1,0 +1,1 @@
+"""Components that stand for a system in another process: another interpreter, ROS 2 nodes, a Leaderboard agent."""
