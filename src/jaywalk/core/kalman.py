@@ -17,12 +17,12 @@ def motion_model(order: int, dt: float) -> tuple[Floats, Floats]:
 
     Order 1 is constant velocity, and order 2 is constant acceleration.
     """
-    from filterpy.common import Q_continuous_white_noise
-    from filterpy.common.kinematic import kinematic_state_transition
-
+    # Written out, since `ImageTracker` also runs in a user's interpreter that has NumPy alone.
     transition, noise = np.zeros((3, 3)), np.zeros((3, 3))
-    transition[: order + 1, : order + 1] = kinematic_state_transition(order, dt)
-    noise[: order + 1, : order + 1] = Q_continuous_white_noise(order + 1, dt)
+    for i, j in np.ndindex(order + 1, order + 1):
+        power = 2 * order + 1 - i - j
+        noise[i, j] = dt**power / (power * math.factorial(order - i) * math.factorial(order - j))
+        transition[i, j] = dt ** (j - i) / math.factorial(j - i) if j >= i else 0.0
     return np.kron(transition, np.eye(2)).astype(float), noise
 
 

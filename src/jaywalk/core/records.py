@@ -156,7 +156,11 @@ class Detections(Rows):
 
 def point_sets(sets: list[Ints]) -> Array:
     """Build the (N,) object array that `Detections.points` takes, from one index array for each detection."""
-    return np.fromiter(sets, dtype=object, count=len(sets))
+    # `np.fromiter` takes objects only from NumPy 1.23 on, and this also runs in a user's interpreter.
+    column = np.empty(len(sets), object)
+    for row, indices in enumerate(sets):
+        column[row] = indices
+    return column
 
 
 @dataclass(frozen=True, eq=False)
