@@ -1,6 +1,7 @@
 """A scenario with all its parameters filled in. docs/scenarios.md describes the file format."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -202,7 +203,7 @@ class Scenario(Config):
     """Faults to inject, by kind and dose as in `--fault`. They do not affect stages that are oracles."""
     notes: tuple[str, ...] = ()
     """Remarks that are shown with the results. An imported file's notes say what was ignored."""
-    _spared: str | None = None
+    _spared: tuple[str, ...] = ()
 
     @model_validator(mode="after")
     def _schedule_weather(self) -> Self:
@@ -249,14 +250,14 @@ class Scenario(Config):
         if not self.weather_changes:
             return self.weather
         weather = weather_after(self.weather, self.weather_changes, variable)
-        return weather.without(self._spared) if self._spared else weather
+        return reduce(Weather.without, self._spared, weather)
 
     def without(self, condition: str) -> Self:
         """Return a copy whose weather never has one of the `ADVERSE_CONDITIONS`, whatever its changes."""
         if not self.weather_changes:
             return self.model_copy(update={"weather": self.weather.without(condition)})
         copy = self.model_copy()
-        copy._spared = condition
+        copy._spared += (condition,)
         return copy
 
     def as_file(self) -> dict[str, Any]:

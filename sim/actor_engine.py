@@ -20,7 +20,7 @@ from jaywalk.sim.actor_states import ActorStates
 from jaywalk.sim.actor_tables import EGO_ROW, STATE, Capacity, build_actor_tables, init_velocities
 from jaywalk.sim.behaviours import SNAPSHOT_COLUMNS, advance, record_speed
 from jaywalk.sim.contact import find_contact
-from jaywalk.sim.simulator import GroundTruth
+from jaywalk.sim.simulator import GroundTruth, Rendering, WorldChange
 from jaywalk.sim.stop_lines import later_stops, past_stop_lines
 from jaywalk.sim.story.event_tables import KEEP_SPACING, build_event_tables
 from jaywalk.sim.story.scheduler import FINISHED, fire_events, schedule
@@ -183,6 +183,7 @@ class ActorEngine:
         pixel_actor_ids: Callable[[int], Ints32],
         *,
         hit_scenery: bool = False,
+        render: Callable[[WorldChange], Rendering] | None = None,
     ) -> GroundTruth:
         """Return this step's ground truth. Call it exactly once after `rewind`, and once after each `advance`."""
         time, last = round(self.step * self.dt, 9), self._last
@@ -213,5 +214,6 @@ class ActorEngine:
             self._finished,
             point_actor_ids,
             pixel_actor_ids,
+            render=render,
         )
         return self._last

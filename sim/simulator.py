@@ -25,6 +25,27 @@ class LidarScan(NamedTuple):
     """(P,) the actor that each point lies on, or `NO_ACTOR`."""
 
 
+@dataclass(frozen=True)
+class WorldChange:
+    """What is kept from the sensors. It is all still there, so the grip, the actors and their timing stay."""
+
+    conditions: tuple[str, ...] = ()
+    """Any of `rain`, `fog` and `light`, as in `Weather.without`."""
+    actors: frozenset[int] = frozenset()
+    """The actors that are not rendered."""
+    props: frozenset[int] = frozenset()
+    """The rows of `Simulator.props` that are not rendered."""
+
+
+class Rendering(NamedTuple):
+    """One step's sensor data, with the parts of `GroundTruth` that describe it."""
+
+    frame: Frame
+    visibility: ActorVisibility
+    point_actor_ids: Callable[[], Ints32]
+    pixel_actor_ids: Callable[[int], Ints32]
+
+
 @dataclass(frozen=True, eq=False)
 class GroundTruth:
     """The true state of the world at one step. The stack under test never sees it."""
@@ -53,6 +74,8 @@ class GroundTruth:
     """Returns (H, W) for a camera's image in this step's frame: the actor in each pixel, or `NO_ACTOR`."""
     weather: Weather | None = None
     """The present weather, if the scenario has changes. None stands for the scenario's own."""
+    render: Callable[[WorldChange], Rendering] | None = None
+    """Renders this step again in a changed world, with the same noise. It is None if the simulator cannot."""
 
 
 class SimStep(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jaywalk.core.arrays import Bools, Floats, Ints
-from jaywalk.core.geometry.frames import from_body, rotate, unrotate
+from jaywalk.core.geometry.frames import from_body, rotate, rotation, unrotate
 from jaywalk.core.jit import inline, kernel, lean_kernel
 from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import Kind
@@ -128,6 +128,36 @@ def sunlit(points: Floats, sun: Floats, solids: Floats) -> Bools:
                 lit[point] = False
                 break
     return lit
+
+
+@kernel
+def _blocked_rays(solids: Floats, eye: Floats, points: Floats) -> Ints:
+    """Return (N,) how many of the rays from a (3,) eye to (P, 3) points meet each body, given its two solids."""
+    counts = np.zeros(len(solids) // 2, np.int64)
+    for point in range(len(points)):
+        dx, dy, dz = points[point] - eye
+        for body in range(len(counts)):
+            for part in range(2 * body, 2 * body + 2):
+                if solids[part, _HALF_LENGTH] > 0.0 and _blocks(solids, part, eye[0], eye[1], eye[2], dx, dy, dz):
+                    counts[body] += 1
+                    break
+    return counts
+
+
+def hidden_by(actor_states: ActorStates, props: Props, actor: int, eye: Floats) -> Floats:
+    """Return (N + M,) the share of an actor that each actor, and then each prop, hides from a (3,) world position."""
+    states = actor_states
+    solids = np.vstack(
+        [
+            _solids(states.kind, states.position, states.heading, states.size, states.valid, _ACTOR_PARTS),
+            _solids(props.kind, props.position, props.heading, props.size, np.ones(len(props), np.bool_), _PROP_PARTS),
+        ]
+    )
+    solids[2 * actor : 2 * actor + 2] = 0.0
+    grid = np.stack(np.meshgrid((-0.45, 0.0, 0.45), (-0.45, 0.0, 0.45), (0.15, 0.4, 0.65, 0.9)), -1).reshape(-1, 3)
+    offsets = grid * states.size[actor]
+    offsets[:, :2] = offsets[:, :2] @ rotation(states.heading[actor]).T
+    return _blocked_rays(solids, eye, states.position[actor] + offsets) / len(grid)
 
 
 @kernel

@@ -14,11 +14,10 @@ from jaywalk.sim.carla.blueprints import EGO_ROLE_NAME, BlueprintCatalog
 from jaywalk.sim.carla.ground import Ground
 from jaywalk.sim.carla.handedness import heading_of, matrix_of, triple, vector
 from jaywalk.sim.carla.messages import TICK_SECONDS, CarlaEpisodeConfig, Pose, Reading, Targets
-from jaywalk.sim.carla.pedals import Actuators, Pedals
+from jaywalk.sim.carla.pedals import FULL_LOCK, Actuators, Pedals
 from jaywalk.sim.carla.scripted_actors import LONGEST_DROP, ScriptedActors, placed
 from jaywalk.sim.carla.sensors import Sensors
 
-_FULL_LOCK = math.radians(70)
 _SETTLING_TICKS, _ROLLING_TICKS, _SENSOR_START_TICKS = 12, 10, 60
 _SPEED_PER_GEAR = 6.0
 _VANISHED = (1e4, 1e4, 0, 0, 0, 0)
@@ -121,7 +120,7 @@ class CarlaEpisode:
         for tick in range(ticks):
             effort = self._actuators.follow(accel, steer)
             throttle, brake = self._pedals.press(effort, self._speed(), TICK_SECONDS)
-            wheel = min(max(-self._way * self._actuators.wheels / _FULL_LOCK, -1.0), 1.0)
+            wheel = min(max(-self._way * self._actuators.wheels / FULL_LOCK, -1.0), 1.0)
             control = carla.VehicleControl(throttle, wheel, brake, reverse=self._config.reverse)
             due += self._actors.tick_commands(tick, ticks, self._state)
             self._tick([command.ApplyVehicleControl(self._ego, control), *due])

@@ -1,15 +1,27 @@
 """Turns a commanded acceleration into throttle and brake, for a car whose engine and drag are not known."""
 
+import math
 from collections import deque
 
 from jaywalk.core.world.rig import Vehicle
 from jaywalk.sim.carla.messages import TICK_SECONDS
 
+FULL_LOCK = math.radians(70)
+"""The angle of the front wheels at a `steer` of 1, rad."""
 _FULL_THROTTLE, _FULL_BRAKE = 4.0, 8.0
 """What the pedals roughly give, m/s². Feedback makes up the difference."""
 _GAIN, _INTEGRAL_GAIN = 3.0, 3.0
 _MAX_SPEED_ERROR = 0.6
 """How far the wanted speed may run from the real one, m/s, which limits the wind-up when the car cannot follow."""
+
+
+def _usual_drag(speed: float) -> float:
+    return 0.25 + 0.002 * speed**2
+
+
+def acceleration_of(throttle: float, brake: float, speed: float) -> float:
+    """Return roughly the acceleration, m/s², that pedals from 0 to 1 give a CARLA car at a speed, m/s."""
+    return _FULL_THROTTLE * throttle - _FULL_BRAKE * brake - _usual_drag(speed)
 
 
 class Actuators:
@@ -36,7 +48,7 @@ class Pedals:
     """A PI controller for the speed that the commands add up to. The integral term learns the drag."""
 
     def __init__(self, speed: float) -> None:
-        self._wanted, self._drag = speed, 0.25 + 0.002 * speed**2
+        self._wanted, self._drag = speed, _usual_drag(speed)
 
     def press(self, accel: float, speed: float, dt: float) -> tuple[float, float]:
         """Return throttle and brake, from 0 to 1, for the next `dt` seconds. `accel` is in m/s², and `speed` in m/s."""

@@ -141,6 +141,12 @@ class Scene:
         self.centres[: self.actors] = actor_states.position[:, :2]
         self.valid[: self.actors] = actor_states.valid
 
+    def hide_props(self, props: frozenset[int]) -> None:
+        """Leave these props out of the scene, and put all others in."""
+        self.valid[self.prop_rows] = True
+        for prop in props:
+            self.valid[self.actors + prop] = False
+
     def triangles(self, instances: Ints, fine: Ints, sensor: Floats) -> Triangles:
         """Pose some instances around a (3,) world position. `fine` is 1 for those that need the detailed mesh."""
         self._placement[self.sky, :2] = sensor[:2]

@@ -1,7 +1,7 @@
 """The embedded simulator. It runs physics and behaviours at every step, and renders a sensor only when it is read."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from jaywalk.sim.actor_tables import Capacity
 from jaywalk.sim.embedded.chassis import Chassis
 from jaywalk.sim.levels import Levels
 from jaywalk.sim.scenery import place_props
-from jaywalk.sim.simulator import LidarScan, SimStep
+from jaywalk.sim.simulator import LidarScan, Rendering, SimStep, WorldChange
 from jaywalk.sim.visibility import VisibilityModel
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 Capture = tuple[ActorStates, Ego, int, Weather]
 """All that a sensor's measurement is rendered from: the actors, the ego, the number and the weather of one step."""
+_NO_PROPS = frozenset[int]()
 
 
 class World:
@@ -89,12 +90,14 @@ class World:
             self._lidar_renderer = weather, LidarRenderer(self._scene, lidar, weather, self.instance.noise_seed)
         return self._lidar_renderer[1]
 
-    def image(self, camera: int, capture: Capture) -> Bytes:
+    def image(self, camera: int, capture: Capture, hidden_props: frozenset[int] = _NO_PROPS) -> Bytes:
         """Return a camera's (H, W, 3) RGB image of a capture."""
+        self._scene.hide_props(hidden_props)
         return self._cameras_in(capture[3])[camera].image(*capture[:3])
 
-    def pixel_actor_ids(self, camera: int, capture: Capture) -> Ints32:
+    def pixel_actor_ids(self, camera: int, capture: Capture, hidden_props: frozenset[int] = _NO_PROPS) -> Ints32:
         """Return (H, W) the actor in each pixel of that image, or `NO_ACTOR`."""
+        self._scene.hide_props(hidden_props)
         return self._cameras_in(capture[3])[camera].labels(*capture[:2]).actors - 1
 
     def readable_captures(self, present: Capture) -> tuple[list[Capture], Capture]:
@@ -109,14 +112,39 @@ class World:
         cameras = [self._history[sensor.capture_step(step, dt)] for sensor in self._cameras]
         return cameras, self._history[self._lidar.capture_step(step, dt)] if self._lidar else present
 
-    def sweep(self, capture: Capture) -> LidarScan:
+    def sweep(self, capture: Capture, hidden_props: frozenset[int] = _NO_PROPS) -> LidarScan:
         """Return the LiDAR's scan of a capture, in the ego frame of that step. Without a LiDAR it is empty."""
         if self.rig.lidar is None:
             return LidarScan(np.empty((0, 4), np.float32), np.empty(0, np.int32))
         # The points and their actor ids are read one after the other. Older scans are not worth their memory.
         if self._last_sweep is None or self._last_sweep[0] is not capture:
+            self._scene.hide_props(hidden_props)
             self._last_sweep = capture, self._lidar_in(self.rig.lidar, capture[3]).sweep(*capture[:3])
         return self._last_sweep[1]
+
+    def render(
+        self, present: Capture, cameras: list[Capture], lidar: Capture, change: WorldChange | None = None
+    ) -> Rendering:
+        """Return what the sensors get of the captures that they have delivered. Each is rendered when it is read."""
+        model, props = self.visibility_model, _NO_PROPS
+        if change:
+            present, lidar, *cameras = (_changed(capture, change) for capture in (present, lidar, *cameras))
+            if props := change.props:
+                model = VisibilityModel(self.rig, self.props.select(np.delete(np.arange(len(self.props)), [*props])))
+        sweep = partial(self.sweep, lidar, props)
+        return Rendering(
+            Frame(lambda camera: self.image(camera, cameras[camera], props), lambda: sweep().points),
+            model.look(*present[:2]),
+            lambda: sweep().actor_ids,
+            lambda camera: self.pixel_actor_ids(camera, cameras[camera], props),
+        )
+
+
+def _changed(capture: Capture, change: WorldChange) -> Capture:
+    actor_states, ego, step, weather = capture
+    valid = actor_states.valid.copy()
+    valid[[*change.actors]] = False
+    return actor_states.replace(valid=valid), ego, step, reduce(Weather.without, change.conditions, weather)
 
 
 @kernel
@@ -196,16 +224,10 @@ class EmbeddedSimulator:
         actor_states = world.actor_states(world.engine.state)
         if self._levels:
             actor_states = self._levels.separate(actor_states, ego)
-        cameras, lidar = world.readable_captures((actor_states, ego, world.engine.step, self._weather))
-        sweep = partial(world.sweep, lidar)
-        frame = Frame(lambda camera: world.image(camera, cameras[camera]), lambda: sweep().points)
-        truth = world.engine.truth(
-            ego,
-            actor_states,
-            world.visibility_model.look(actor_states, ego),
-            lambda: sweep().actor_ids,
-            lambda camera: world.pixel_actor_ids(camera, cameras[camera]),
-        )
+        present = actor_states, ego, world.engine.step, self._weather
+        render = partial(world.render, present, *world.readable_captures(present))
+        rendering = render()
+        truth = world.engine.truth(ego, actor_states, *rendering[1:], render=render)
         if world.instance.scenario.weather_changes:
             truth = replace(truth, weather=self._weather)
-        return SimStep(frame, truth)
+        return SimStep(rendering.frame, truth)
