@@ -59,7 +59,7 @@ class Camera(Config):
     z: float = Field(1.5, ge=0.2, le=50)
     yaw_deg: float = Field(0.0, ge=-360, le=360)
     """Positive looks left."""
-    pitch_deg: float = Field(0.0, ge=-89, le=89)
+    pitch_deg: float = Field(0.0, ge=-90, le=90)
     """Positive looks down."""
 
     def turned_round(self) -> Self:
