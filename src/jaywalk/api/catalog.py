@@ -36,7 +36,11 @@ def _stacks() -> Entries:
 
     files = {name: STACKS.load(name)[1].data for name in STACKS.names()}
     return [
-        {"name": name, "description": file["description"], "parameters": {stage: file[stage] for stage in STAGES}}
+        {
+            "name": name,
+            "description": file["description"],
+            "parameters": {stage: file[stage] for stage in STAGES if file[stage] is not None},
+        }
         for name, file in files.items()
     ]
 

@@ -23,9 +23,10 @@ from jaywalk.results.run_folders import load_episode_spec, save_run
 from jaywalk.results.runs import Run
 from jaywalk.scenarios.logical import DEFAULT_SCENARIO, LogicalScenario, Source
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, carla_address, open_simulator, world_of
-from jaywalk.stack import PIPELINE
+from jaywalk.stack import ROLES
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import DEFAULT_STACK, Stack, check_stages
+from jaywalk.stack.instances import Instances
 from jaywalk.stack.system import FaultChoice, System, Target, only
 
 
@@ -76,7 +77,7 @@ def run_episode(
     execution.require_free_folder()
     case = LogicalScenario.load(scenario).case(seed, settings)
     spec = EpisodeSpec(case, system.build_stack().for_simulator(execution.address), system.build_agent())
-    with closing(open_simulator(execution.address)) as simulator:
+    with closing(open_simulator(execution.address)) as simulator, Instances():
         warm_up(spec)
         result = Run(play(spec, simulator, frames=execution.writes_report), harm)
         if execution.out is not None:
@@ -127,7 +128,7 @@ def explain_run(
         spec, stored = load_episode_spec(original, _named_components(system))
         _check_simulator(original, str(stored.get("address")), sim)
         harm = harm or fatality_risk
-    with closing(open_simulator(sim or str(stored.get("address")))) as simulator:
+    with closing(open_simulator(sim or str(stored.get("address")))) as simulator, Instances():
         reruns = Reruns(spec, simulator)
         if simulator.repeatable and (why := why_not_repeated(original, stored, reruns.original)):
             raise SimulatorError(f"the episode did not repeat, so reruns cannot explain it. {why} Run it again first.")
@@ -147,7 +148,7 @@ def explain_run(
 
 def _named_components(system: System) -> dict[str, ComponentSpec]:
     """Load the components that the user named, by role. Nothing is filled in with a default."""
-    check_stages(system.use, PIPELINE)
+    check_stages(system.use, ROLES)
     named = dict(Stack.load(stack).components) if (stack := only("stack", system.stacks)) else {}
     named |= {stage.lower(): ComponentSpec.choose(stage.lower(), choice) for stage, choice in system.use.items()}
     return named | ({"agent": system.build_agent()} if system.agents else {})

@@ -183,7 +183,7 @@ def _full_stack(system: System, searched: Stack, confirm: Target | None, sim: st
         confirm = DEFAULT_STACK
     if confirm is None:
         return None
-    use = {stage: each for stage, each in system.use.items() if searched.components[stage.lower()].name != MODELLED}
+    use = {stage: each for stage, each in system.use.items() if not searched.components[stage.lower()].is_modelled}
     return replace(system, stacks=(confirm,), use=use).build_stack().for_simulator(sim)
 
 

@@ -61,7 +61,8 @@ def _print_run(result: "Run", out: Path) -> None:
         say(note, "dim")
     say(what_happened(result.episode.recording), "bold red" if result.outcome.ending in UNSAFE else "bold green")
     say(" · ".join(f"{name} {value}" for name, value in wording.safety_facts(result.outcome).items()))
-    print_table(*wording.error_table(result))
+    if result.episode.spec.stack.has_stages:
+        print_table(*wording.error_table(result))
     steps = max(result.timing.steps, 1)
     spent = ", ".join(
         f"{name} {1000 * seconds / steps:.1f}" for name, seconds in result.timing.seconds_by_stage.items()

@@ -93,7 +93,7 @@ def distance(
     from jaywalk.stack.config import Stack
     from jaywalk.training.distance.cdr import train_cdr
 
-    detection = Stack.load(stack).for_simulator(sim).components["detection"]
+    detection = Stack.load(stack).for_simulator(sim).component("detection")
     make = partial(train_cdr, out, streets, steps, detection, sim)
     _train(make, out, "localization: {use: cdr, model: FILE}", as_json)
 

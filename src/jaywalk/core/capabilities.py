@@ -18,6 +18,8 @@ class Capabilities:
     """As an agent it may leave the route. Only a search among the reruns of one that does not can stop early."""
     batched: bool = False
     """As a predictor it can forecast many steps in one call, as `BatchedPredictor` describes."""
+    takes_any_tracks: bool = True
+    """As a predictor it can forecast tracks that the stack did not make, as the `from_truth` metrics need."""
     reads: tuple[Literal["camera", "lidar"], ...] | None = None
     """The sensors that it needs, or None if that is not known."""
     reads_ground_truth: bool = False

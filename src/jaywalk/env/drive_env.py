@@ -22,6 +22,7 @@ from jaywalk.scenarios.suites import SuiteItem, check_parameters, gather
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, open_simulator
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.stack.config import DEFAULT_STACK
+from jaywalk.stack.instances import Instances
 from jaywalk.stack.system import FaultChoice, Target, build_stack
 
 if TYPE_CHECKING:
@@ -67,12 +68,13 @@ class DriveEnv(gymnasium.Env[Any, Any]):
         for item in {id(item.logical): item for item in self._items}.values():
             self._case(item, 0)
         built = build_stack(stack, use, faults, repairs).for_simulator(sim)
-        self._loop, self._started = Loop(open_simulator(sim), Pipeline(built)), False
         self.dt = built.dt
         """The length of a step, s."""
         self._observe, self._actions = observation_named(observation, built.rig), Actions(action, steering)
         self._reward = reward_function(reward)
         self.observation_space, self.action_space = self._observe.space, self._actions.space
+        with Instances().active() as self._instances:
+            self._loop, self._started = Loop(open_simulator(sim), Pipeline(built)), False
 
     def _gather(self, scenario: Source | Sequence[Source], settings: Mapping[str, Any]) -> list[SuiteItem]:
         chosen = {**settings, **({"split": self._split} if self._split else {})}
@@ -132,7 +134,8 @@ class DriveEnv(gymnasium.Env[Any, Any]):
         return simulator.world.cameras[camera].labels(truth.actor_states, truth.ego)
 
     def close(self) -> None:
-        """Release the simulator."""
+        """Release the simulator, and close the user's stages."""
+        self._instances.close()
         self._loop.simulator.close()
         self._started = False
 

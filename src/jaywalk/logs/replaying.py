@@ -42,7 +42,13 @@ def fitted(stack: Stack, drive: Drive, repairs: frozenset[str]) -> Stack:
     """Return the stack with the drive's rig and detections, and with defaults that suit real data."""
     if "latency" in repairs or any(fault.stage == "latency" for fault in stack.faults):
         raise InputError("a replay closes no loop, so latency has no effect on it.")
+    if not stack.has_stages:
+        raise InputError(f"a replay measures stages, and {stack.name} has none.")
     components = dict(stack.for_world(embedded=False).components)
+    if drive.detections is not None and not {"detection", "tracking"} <= components.keys():
+        raise InputError(
+            f"recorded detections need a stack with a detector's and a tracker's place, unlike {stack.name}."
+        )
     if drive.detections is not None and "detection" not in repairs:
         components["detection"] = ComponentSpec("detection", RECORDED, {}, RecordedDetections(drive))
         # One tracker follows all classes here, so it takes the settings of the commoner kind.

@@ -12,6 +12,7 @@ from jaywalk.core.world.lane_keeping import follow_route
 from jaywalk.loop.pipeline import Pipeline, StackOutput
 from jaywalk.loop.progress import Progress, Snapshot
 from jaywalk.loop.stages.interface import Step, StepCache
+from jaywalk.loop.world_changes import changed_world
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.contact import Contact
 from jaywalk.sim.simulator import GroundTruth, SimStep, Simulator
@@ -52,11 +53,13 @@ class Loop:
     def __init__(self, simulator: Simulator, pipeline: Pipeline, cache: Callable[[], StepCache] | None = None) -> None:
         """`cache` returns the store that reruns share for the simulator's present step."""
         self.simulator, self.pipeline, self._cache = simulator, pipeline, cache
+        self.agent_latency = 0.0
+        """How long the driver says that it took over its last command, s."""
 
     def reset(self, instance: ScenarioInstance) -> None:
         """Start an episode, and run the stack on its first frame."""
         stack = self.pipeline.stack
-        sim_step = self.simulator.reset(instance, stack.rig, stack.dt)
+        sim_step = self.simulator.reset(changed_world(instance, self.pipeline.repair), stack.rig, stack.dt)
         self.instance = instance = self.simulator.instance
         ego, seed = instance.scenario.ego, stream(instance.noise_seed, "stack")
         rig = stack.rig.in_gear(ego.reverse)
@@ -72,7 +75,7 @@ class Loop:
 
     def step(self, command: Control) -> None:
         """Send a command, advance the simulator by one step, and run the stack on the new frame."""
-        accel, steer = self.pipeline.latency(command, self.context.time)
+        accel, steer = self.pipeline.delayed(command, self.context.time, self.agent_latency)
         if steer is None:
             steer = follow_route(self.context.ego, self.setup.route, self.setup.vehicle)
         self.controls.append((command.accel, accel, steer))

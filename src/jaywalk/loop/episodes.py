@@ -1,6 +1,7 @@
 """Drives one episode from start to end with an agent, and records it."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
@@ -14,8 +15,10 @@ from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
 from jaywalk.scenarios.logical import ConcreteScenario, LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.sim.simulator import GroundTruth, Simulator
+from jaywalk.stack import TERMS
 from jaywalk.stack.components import ComponentSpec
-from jaywalk.stack.config import Stack
+from jaywalk.stack.config import Stack, check_stages
+from jaywalk.stack.instances import Instances
 from jaywalk.stack.validation import CheckedStage
 
 _WARM_UP = {
@@ -75,6 +78,7 @@ class AgentDriver:
         """Ask the agent for its command."""
         started, output = perf_counter(), loop.stack_output
         self.command = self._agent.act(output.tracks, output.forecasts, loop.context)
+        loop.agent_latency = self._agent.step_latency
         self.seconds += perf_counter() - started
         return self.command
 
@@ -98,24 +102,30 @@ def play(
         cache: Returns the store that reruns share for the simulator's present step.
         stop_early: Asked after each step whether the rest of the episode can be left out.
     """
-    pipeline, driver = Pipeline(spec.stack, repair), AgentDriver(spec.agent)
-    steps = Loop(simulator, pipeline, cache).drive(spec.case.instance, driver)
-    recorder = Recorder(loop := next(steps), perception=perception, frames=frames)
-    before, started = dict(pipeline.seconds), perf_counter()
-    for _ in steps:
-        recorder.record()
-        if stop_early and loop.outcome is None and stop_early(loop.sim_step.truth):
-            loop.outcome = Outcome("early_stop", loop.context.time, None)
-    recording, truth = recorder.finish(), loop.sim_step.truth
-    by_stage = {name: seconds - before[name] for name, seconds in pipeline.seconds.items()} | {"agent": driver.seconds}
-    timing = Timing(truth.step, truth.time, perf_counter() - started, by_stage)
-    provenance = {role: each.provenance for role, each in pipeline.components.items() if each.provenance is not None}
+    with Instances.shared():
+        pipeline, driver = Pipeline(spec.stack, repair), AgentDriver(spec.agent)
+        steps = Loop(simulator, pipeline, cache).drive(spec.case.instance, driver)
+        recorder = Recorder(loop := next(steps), perception=perception, frames=frames)
+        before, started = dict(pipeline.seconds), perf_counter()
+        for _ in steps:
+            recorder.record()
+            if stop_early and loop.outcome is None and stop_early(loop.sim_step.truth):
+                loop.outcome = Outcome("early_stop", loop.context.time, None)
+        recording, truth, seconds = recorder.finish(), loop.sim_step.truth, perf_counter() - started
+        provenance = {
+            role: found for role, each in pipeline.components.items() if (found := each.provenance) is not None
+        }
+    by_stage = {name: spent - before[name] for name, spent in pipeline.seconds.items()} | {"agent": driver.seconds}
+    timing = Timing(truth.step, truth.time, seconds, by_stage)
     return EpisodeResult(replace(spec, stack=pipeline.stack), recording, timing, provenance)
 
 
 def iterate_steps(spec: EpisodeSpec, simulator: Simulator) -> Iterator[Loop]:
     """Yield the loop at each step of an episode, for callers that need more than a recording holds."""
-    return Loop(simulator, Pipeline(spec.stack)).drive(spec.case.instance, AgentDriver(spec.agent))
+    with closing(Instances()) as instances:
+        with instances.active():
+            loop, driver = Loop(simulator, Pipeline(spec.stack)), AgentDriver(spec.agent)
+        yield from loop.drive(spec.case.instance, driver)
 
 
 _warmed: set[tuple[str, ...]] = set()
@@ -124,7 +134,7 @@ _warmed: set[tuple[str, ...]] = set()
 def warm_up(spec: EpisodeSpec) -> None:
     """Compile or load the kernels of an episode's bundled components, so that its timing holds no start-up."""
     untrusted = frozenset(role for role, each in spec.stack.components.items() if not each.capabilities.trusted)
-    stack = replace(spec.stack.repaired(untrusted), faults=())
+    stack = replace(spec.stack.repaired(check_stages(untrusted, TERMS)), faults=())
     agent = spec.agent if spec.agent.capabilities.trusted else ComponentSpec.choose("agent", "cruise")
     key = (agent.name, *(component.name for component in stack.components.values()))
     if key not in _warmed:

@@ -1,6 +1,8 @@
 """Assembles a stack's stages with their wrappers, and runs them in order on each simulator step."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
 from time import perf_counter
 from typing import NamedTuple
 
@@ -8,7 +10,7 @@ import numpy as np
 
 from jaywalk.core.arrays import Ints
 from jaywalk.core.concatenation import stack_rows
-from jaywalk.core.records import Detections, Forecasts, Setup, Tracks
+from jaywalk.core.records import Control, Detections, Forecasts, Setup, Tracks
 from jaywalk.loop.box_matching import BoxMatching
 from jaywalk.loop.faults import FaultInjector
 from jaywalk.loop.latency import Latency
@@ -16,17 +18,20 @@ from jaywalk.loop.oracles.base import Oracle
 from jaywalk.loop.oracles.coverage import BeyondTheRig, TrackedBeyondTheRig
 from jaywalk.loop.oracles.detection import DetectionOracle
 from jaywalk.loop.oracles.localization import LocalizationOracle
+from jaywalk.loop.oracles.perception import PerceptionOracle, RepairedTracks
 from jaywalk.loop.oracles.prediction import PredictionOracle
 from jaywalk.loop.oracles.tracking import TrackingOracle
 from jaywalk.loop.sensor_faults import Miscalibrated, corrupted
+from jaywalk.loop.stages.absent import ABSENT, NO_DETECTIONS
 from jaywalk.loop.stages.adapters import adapt
 from jaywalk.loop.stages.caching import Cached
-from jaywalk.loop.stages.interface import NO_ROWS, BaseStage, Matched, Stage, Step, chain
+from jaywalk.loop.stages.interface import NO_ROWS, BaseStage, Matched, Stage, Step, chain, with_keys
 from jaywalk.loop.stages.output_faults import OUTPUT_FAULTS, InjectedFalsePositives
 from jaywalk.loop.stages.repairs import NO_REPAIR, Repair, Repaired
+from jaywalk.loop.track_matching import TrackMatching
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.simulator import SimStep
-from jaywalk.stack import PIPELINE
+from jaywalk.stack import BOXED
 from jaywalk.stack.config import Stack
 from jaywalk.stack.fault_specs import Fault
 from jaywalk.stack.validation import CheckedStage
@@ -56,28 +61,64 @@ class Pipeline:
     def __init__(self, stack: Stack, repair: Repair = NO_REPAIR) -> None:
         self.stack = stack = stack.repaired(repair.whole_stages)
         self._repair = repair
+        self.repair = replace(repair, stages=repair.stages | stack.repairs)
+        """The rerun's repair, together with those of the stack."""
         self.components = {role: CheckedStage(spec) for role, spec in stack.components.items() if not spec.is_oracle}
+        self._timed = [each for each in self.components.values() if not each.spec.capabilities.trusted]
         self._adapted = {role: adapt(component) for role, component in self.components.items()}
 
     def reset(self, setup: Setup, instance: ScenarioInstance) -> None:
         """Reset the components, and wrap them for an episode, whose scenario may bring faults of its own."""
         faults = self._faults = FaultInjector(self.stack.faults_in(instance.scenario), instance)
-        self._stages = {role: self._assemble(role, setup, instance, faults) for role in PIPELINE}
-        self._stages["detection"] = chain(self._stages["detection"], _with_keys)
+        roles = ("perception",) if "perception" in self.stack.components else BOXED
+        self._stages = {role: self._assemble(role, setup, instance, faults) for role in (*roles, "prediction")}
+        if "detection" in self.stack.components:
+            self._join_stages(setup, instance, faults)
+        if self.stack.is_box:
+            self._join_box(setup, instance, faults)
+        self.latency = Latency(self.stack.latency, faults, self._repair, setup.dt)
+        self.seconds = dict.fromkeys(("sensors", *self._stages), 0.0)
+
+    def delayed(self, command: Control, time: float, agent_latency: float) -> Control:
+        """Take this step's command, and return the one that reaches the vehicle."""
+        own = agent_latency + sum(each.step_latency for each in self._timed)
+        return self.latency(command, time, 0.0 if "latency" in self.stack.repairs else own)
+
+    def _join_stages(self, setup: Setup, instance: ScenarioInstance, faults: FaultInjector) -> None:
+        """Add what passes between the stages: keys, false positives, and an actor that is beyond the rig."""
+        self._stages["detection"] = chain(self._stages["detection"], with_keys)
         if any(fault.kind == "detection.ghosts" for fault in faults.faults):
             locator = self._stages["localization"]
             self._stages["localization"] = InjectedFalsePositives(locator, faults, setup.dt, self._repair)
-        if self._repair.beyond_rig is not None and self._repair.actor is not None:
+        if self._repair.beyond_rig is not None and self._repair.actor is not None and not self.stack.is_box:
             locator = self._stages["localization"]
             self._stages["localization"] = BeyondTheRig(locator, self._repair.actor, self._repair.beyond_rig)
             (oracle := TrackingOracle()).reset(setup, instance)
             self._stages["tracking"] = TrackedBeyondTheRig(self._stages["tracking"], oracle, self._repair.actor)
-        self.latency = Latency(self.stack.latency, faults, self._repair, setup.dt)
-        self.seconds = dict.fromkeys(("sensors", *PIPELINE), 0.0)
+
+    def _join_box(self, setup: Setup, instance: ScenarioInstance, faults: FaultInjector) -> None:
+        """Wrap a black box, from the inside out: matching, the faults of all its stages, and a repair."""
+        actors = len(instance.actors)
+        if is_one := "perception" in self._stages:
+            box = self._stages["perception"]
+        else:
+            box = reduce(chain, [self._stages[role] for role in BOXED])
+        if not (is_one and self.stack.components["perception"].is_oracle):
+            box = TrackMatching(box, actors, setup.dt)
+        for role in BOXED if is_one else ():
+            if faults.of_stage(role):
+                box = OUTPUT_FAULTS[role](box, faults, setup.dt)
+            if role == "localization" and any(fault.kind == "detection.ghosts" for fault in faults.faults):
+                box = InjectedFalsePositives(box, faults, setup.dt, NO_REPAIR)
+        if self._repair.beyond_rig is not None or (self.repair.stages & self.stack.imperfect_tracks):
+            (oracle := PerceptionOracle(self._repair)).reset(setup, instance)
+            box = RepairedTracks(box, oracle, (self._repair, Repair(self.stack.repairs)), actors)
+        self._stages = {"perception": box, "prediction": self._stages["prediction"]}
 
     def sense(self, sim_step: SimStep) -> tuple[SimStep, tuple[Fault, ...]]:
-        """Apply the sensor faults to a step, and return them too. They count as detection's, and go with it."""
-        if not self._faults.faults or self._repair.covers("detection", sim_step.truth.step):
+        """Apply the sensor faults to a step, and return them too. They go with detection, if the stack has it."""
+        term = "detection" if self.stack.has_stages else "sensor_faults"
+        if not self._faults.faults or self._repair.covers(term, sim_step.truth.step):
             return sim_step, ()
         return corrupted(sim_step, self._faults)
 
@@ -91,24 +132,27 @@ class Pipeline:
             self.seconds[role] += now - started - (frame.seconds - rendering)
             started, rendering = now, frame.seconds
         self.seconds["sensors"] += rendering
-        _, detected, located, tracked, predicted = outputs
+        tracked, predicted = outputs[-2:]
+        detected, located = outputs[1:-2] or (NO_DETECTIONS, NO_DETECTIONS)
         detections, actor_ids = _all_detections(detected, located)
         return StackOutput(detections, actor_ids, located.rows, tracked.rows, tracked.actor_ids, predicted.rows)
 
     def _assemble(self, role: str, setup: Setup, instance: ScenarioInstance, faults: FaultInjector) -> Stage:
         """Wrap one stage, from the inside out: the cache, matching, output faults and a repair."""
+        if role not in self.stack.components:
+            return ABSENT[role]
         spec, own_faults = self.stack.components[role], faults.of_stage(role)
         base: BaseStage = self._adapted.get(role) or self._oracle(role)
         base.reset(setup, instance)
         stage: Stage = base
-        if any(fault.kind == "detection.miscalibration" for fault in own_faults):
+        if role in ("detection", "perception") and any(f.kind == "detection.miscalibration" for f in faults.faults):
             stage = Miscalibrated(stage)
         if role == "localization" and spec.is_modelled and not self.stack.components["detection"].is_modelled:
             # The error model perturbs boxes, and only modelled detections have some already.
             stage = chain(LocalizationOracle(), stage)
         # The detection oracle caches itself, under a key that holds its options.
         if spec.capabilities.stateless and not isinstance(base, DetectionOracle):
-            stage = Cached(stage, spec.name)
+            stage = Cached(stage, spec.name, self.components.get(role))
         if role == "detection" and spec.capabilities.may_give_boxes:
             stage = BoxMatching(stage, len(instance.actors))
         if own_faults:
@@ -121,6 +165,8 @@ class Pipeline:
         return stage
 
     def _oracle(self, role: str) -> Oracle:
+        if role == "perception":
+            return PerceptionOracle(self._repair)
         if role != "detection":
             return _ORACLES[role]()
         detector, locator = (self.stack.components[name].capabilities for name in ("detection", "localization"))
@@ -129,11 +175,6 @@ class Pipeline:
             real_boxes=not detector.reads_ground_truth,
             sight=self._repair.sight,
         )
-
-
-def _with_keys(detected: Matched, step: Step) -> Matched:
-    rows, actor_ids, cache_key = detected
-    return Matched(rows.replace(key=np.arange(len(actor_ids))), actor_ids, cache_key)
 
 
 def _all_detections(detected: Matched, located: Matched) -> tuple[Detections, Ints]:

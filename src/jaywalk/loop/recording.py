@@ -47,8 +47,10 @@ class Perception:
     track_step: Ints
     track_actor: Ints
     forecasts: Forecasts
-    true_forecasts: Forecasts
-    """The same predictor's output from true histories, for each visible actor, step by step."""
+    true_forecasts: Forecasts | None
+    """The same predictor's output from true histories, for each visible actor, step by step, if it can be had."""
+    stages: tuple[str, ...]
+    """Those of the four stages whose output the stack exposes. A black box's is that of tracking."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,8 @@ class Recording:
     """(S, 7) the fields of `Ego`."""
     controls: Floats
     """(S - 1, 3) commanded acceleration, then the acceleration and steering that reached the vehicle."""
+    latencies: Floats
+    """(S - 1,) the whole delay of each command, s."""
     boxes: Floats
     """(S, N, 5) ground boxes, world frame."""
     velocity: Floats
@@ -138,8 +142,9 @@ class Recorder:
         self._frames: dict[int, Frame] = {}
         self._weathers: list[Weather] = []
         self._stride = 1
-        predictor = loop.pipeline.stack.components["prediction"]
-        self._truth_fed = TruthFedPredictor(predictor, loop.setup, loop.instance) if perception else None
+        predictor, self._records_output = loop.pipeline.stack.components.get("prediction"), perception
+        is_fed = perception and predictor and predictor.capabilities.takes_any_tracks
+        self._truth_fed = TruthFedPredictor(predictor, loop.setup, loop.instance) if predictor and is_fed else None
         self.record()
 
     def record(self) -> None:
@@ -163,6 +168,7 @@ class Recorder:
             self._weathers.append(truth.weather)
         if self._truth_fed:
             self._truth_fed.feed(Step(truth, loop.context))
+        if self._records_output:
             output = loop.stack_output
             detections, located = _without_points(output.detections), _without_points(output.located)
             self._stack_outputs.append(output._replace(detections=detections, located=located))
@@ -178,6 +184,10 @@ class Recorder:
         loop = self._loop
         assert loop.outcome is not None
         ego, boxes, velocity, gaps, valid, visible, detectable, share = map(np.array, zip(*self._truths, strict=True))
+        perception = None
+        if self._records_output:
+            true_forecasts = self._truth_fed.forecasts() if self._truth_fed else None
+            perception = _perception(self._stack_outputs, true_forecasts, loop.pipeline.stack.exposed)
         return Recording(
             loop.instance,
             loop.setup,
@@ -189,6 +199,7 @@ class Recorder:
             loop.digest,
             ego,
             np.reshape(loop.controls, (-1, 3)),
+            np.array(loop.pipeline.latency.delays),
             boxes,
             velocity,
             gaps,
@@ -196,7 +207,7 @@ class Recorder:
             visible,
             detectable,
             share,
-            perception=_perception(self._stack_outputs, self._truth_fed.forecasts()) if self._truth_fed else None,
+            perception=perception,
             frames=self._frames,
             weathers=tuple(self._weathers),
         )
@@ -206,7 +217,7 @@ def _without_points(detections: Detections) -> Detections:
     return detections.replace(points=None, embedding=None)
 
 
-def _perception(outputs: list[StackOutput], true_forecasts: Forecasts) -> Perception:
+def _perception(outputs: list[StackOutput], true_forecasts: Forecasts | None, stages: tuple[str, ...]) -> Perception:
     found, located = (
         stack_rows([output.detections for output in outputs]),
         stack_rows([output.located for output in outputs]),
@@ -232,4 +243,5 @@ def _perception(outputs: list[StackOutput], true_forecasts: Forecasts) -> Percep
         np.concatenate([output.track_actor_ids for output in outputs]),
         stack_forecasts([output.forecasts for output in outputs]),
         true_forecasts,
+        stages,
     )

@@ -1,6 +1,6 @@
 """Each stage's error against the ground truth, with its coverage and false positives. See docs/metrics.md."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, is_dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -42,7 +42,7 @@ class DetectionErrors:
     """The share of the true positives that have the wrong class."""
     delay: float | None
     """Mean time from first visible to first detected, s, over the actors that were ever detected."""
-    never_detected: int
+    never_detected: int | None
     """How many actors were visible but never detected."""
 
 
@@ -118,11 +118,11 @@ class ForecastErrors:
 class PredictionErrors(ForecastErrors):
     """The errors of the forecasts that were made from the stack's own tracks."""
 
-    k: int
+    k: int | None
     """How many modes a forecast has."""
     horizon: float
     """How far ahead forecasts are scored, s."""
-    windows: int
+    windows: int | None
     """How many forecasts were scored."""
     coverage: float | None
     """The share of the samples with a known future that have a forecast."""
@@ -138,7 +138,7 @@ class PredictionErrors(ForecastErrors):
 
 @dataclass(frozen=True)
 class Errors:
-    """The errors of all four stages in one episode."""
+    """The errors of all four stages in one episode. Those of a stage that the stack does not expose are None."""
 
     detection: DetectionErrors
     """Misses and false positives."""
@@ -209,7 +209,7 @@ def _errors(
     windows = int(np.count_nonzero(scored := samples.manoeuvre >= 0))
     ranked = samples.hits[scored], samples.weights[scored], samples.manoeuvre[scored]
     strict, soft = mean_precisions(*ranked) if windows else (None, None)
-    return Errors(
+    errors = Errors(
         _detection(samples, false[0] if false else None, recording.dt),
         LocalizationErrors(mean(placed), std, p95, ratio(len(placed), len(samples))),
         TrackingErrors(
@@ -232,6 +232,16 @@ def _errors(
             from_truth=ForecastErrors(*map(mean, samples.from_truth.T)),
         ),
     )
+    assert recording.perception is not None
+    hidden = vars(errors).keys() - recording.perception.stages
+    return replace(errors, **{stage: _undefined(getattr(errors, stage)) for stage in hidden})
+
+
+def _undefined(errors: Any) -> Any:
+    """Return a stage's errors with no figures, but for those that describe the test."""
+    kept = ("samples", "horizon")
+    blank = {name: _undefined(value) if is_dataclass(value) else None for name, value in vars(errors).items()}
+    return replace(errors, **{name: value for name, value in blank.items() if name not in kept})
 
 
 class ErrorAnalysis:

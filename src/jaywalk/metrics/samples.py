@@ -135,7 +135,8 @@ def _forecast_columns(
     from_tracks, from_truth = np.full((2, len(step), len(FORECAST_METRICS)), np.nan)
     forecasts = perception.forecasts.select(followed)
     from_tracks[windows] = forecast_errors(forecasts, future)
-    from_truth[windows] = forecast_errors(perception.true_forecasts.select(true_rows), future)
+    if perception.true_forecasts is not None:
+        from_truth[windows] = forecast_errors(perception.true_forecasts.select(true_rows), future)
     straight = tracks.position[followed, None] + tracks.velocity[followed, None] * (ahead * recording.dt)[:, None]
     straight_ade = np.full(len(step), np.nan)
     straight_ade[windows] = np.linalg.norm(straight - future, axis=2).mean(axis=1)

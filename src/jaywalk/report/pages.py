@@ -57,7 +57,7 @@ def _episode_page(runs: dict[str, Run], **content: Any) -> str:
         "opening": round(max(opening_time, 0.0), 1),
         "plots": content.get("plots") or time_plots(recordings, end),
         "plotted": "Speed, braking and time to collision",
-        "tables": [wording.error_table(first), wording.breakdown_table(first)],
+        "tables": wording.error_tables(first),
     }
     return _TEMPLATES.get_template("episode.html").render(defaults | content)
 
@@ -98,7 +98,7 @@ def explanation_page(explanation: Explanation, harm: Harm) -> str:
         runs[explanation.contrast[0]] = Run(explanation.contrast[1](), harm)
     picture = waterfall(explanation.terms, explanation.measure)
     original = runs["as it happened"]
-    tables = [wording.share_table(explanation), wording.error_table(original), wording.breakdown_table(original)]
+    tables = [wording.share_table(explanation), *wording.error_tables(original)]
     headline, *story = explanation.story
     return _episode_page(runs, headline=headline, story=story, waterfall=picture, tables=tables)
 

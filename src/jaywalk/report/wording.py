@@ -1,5 +1,6 @@
 """Turn results into sentences and tables of text, which the terminal and the HTML pages both show."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from jaywalk.attribution.findings import Findings, RerunOutcome
@@ -8,7 +9,7 @@ from jaywalk.metrics.errors import Errors
 from jaywalk.metrics.reductions import ratio
 from jaywalk.metrics.safety import Safety
 from jaywalk.results.runs import Run, detection_source
-from jaywalk.stack import PIPELINE
+from jaywalk.stack import PIPELINE, ROLES, TERMS
 
 if TYPE_CHECKING:
     from jaywalk.experiments.studies.summary import Comparison, Study
@@ -55,14 +56,16 @@ def setting_of(run: Run) -> str:
     """Describe in one line what was run: the scenario, seed, stack, agent, faults and simulator."""
     spec, recording = run.episode.spec, run.episode.recording
     faults = "".join(f", fault {fault}" for fault in spec.stack.faults_in(spec.case.instance.scenario))
-    oracles = [stage for stage, each in spec.stack.components.items() if each.is_oracle or stage in spec.stack.repairs]
+    perfect = {role for role, each in spec.stack.components.items() if each.is_oracle} | spec.stack.repairs
+    oracles = [name for name in dict.fromkeys((*ROLES, *TERMS)) if name in perfect - {"latency"}]
     repaired = f" (oracles: {', '.join(oracles)})" if oracles and spec.stack.name != "ideal" else ""
     reacting = "; some actors react to the car" * spec.case.instance.scenario.reacts_to_ego
+    source = f"{detection_source(spec.stack)} detections" if spec.stack.has_stages else "the agent reads the sensors"
     reversing = "; the car reverses" * recording.setup.reverse
     return (
         f"{spec.case.name}, seed {spec.case.seed}, stack {spec.stack.name}{repaired}, "
         f"agent {spec.agent.name}{faults}; "
-        f"{recording.simulator} simulator, {detection_source(spec.stack)} detections{reversing}{reacting}"
+        f"{recording.simulator} simulator, {source}{reversing}{reacting}"
     )
 
 
@@ -95,7 +98,8 @@ def _stage_errors(errors: Errors) -> dict[str, str]:
         "localization": f"MAE {number(localization.mae, unit='m')}, "
         f"95th percentile {number(localization.p95, unit='m')}",
         "tracking": f"coverage {percent(tracking.coverage)}, "
-        f"velocity error {number(tracking.velocity_error, unit='m/s')}",
+        + f"position error {number(tracking.position_error, unit='m')}, " * (detection.never_detected is None)
+        + f"velocity error {number(tracking.velocity_error, unit='m/s')}",
         "prediction": f"coverage {percent(prediction.coverage)}, top-1 ADE {number(prediction.top1_ade, unit='m')} "
         f"({number(prediction.from_truth.top1_ade, unit='m')} from ground truth)",
     }
@@ -118,40 +122,39 @@ def error_table(run: Run) -> Table:
         f"Duplicate tracks: {_tracks(tracking.duplicate_tracks, tracking.duplicate_tracks_per_km)}. "
         f"False-positive detections: {number(detection.ghosts, 'd')} in {run.timing.steps + 1} frames."
     )
-    rows = [[stage, relevant[stage], overall[stage]] for stage in PIPELINE]
+    stack = run.episode.spec.stack
+    if "detection" not in stack.exposed:
+        note = note.partition(" False-positive detections")[0]
+    names = {"tracking": "perception"} if stack.is_box else {}
+    rows = [[names.get(stage, stage), relevant[stage], overall[stage]] for stage in stack.exposed]
     return Table("Errors by stage", ["Stage", "Objects that matter", "All objects"], rows, note)
+
+
+def error_tables(run: Run) -> list[Table]:
+    """Return the tables of a run's perception errors. A stack without stages has none."""
+    return [error_table(run), breakdown_table(run)] if run.episode.spec.stack.has_stages else []
 
 
 def breakdown_table(run: Run) -> Table:
     """Tabulate a run's errors by the actors' class, range and visible share."""
-    header = [
-        "Group",
-        "Samples",
-        "Recall",
-        "False-positive detections",
-        "Detection delay, s",
-        "Localization MAE, m",
-        "Tracking coverage",
-        "Velocity error, m/s",
-        "Top-1 ADE, m",
+    columns: list[tuple[str, str, Callable[[Errors], str]]] = [
+        ("detection", "Recall", lambda errors: percent(errors.detection.recall)),
+        ("detection", "False-positive detections", lambda errors: number(errors.detection.ghosts, "d")),
+        ("detection", "Detection delay, s", lambda errors: number(errors.detection.delay)),
+        ("localization", "Localization MAE, m", lambda errors: number(errors.localization.mae)),
+        ("tracking", "Tracking coverage", lambda errors: percent(errors.tracking.coverage)),
+        ("tracking", "Position error, m", lambda errors: number(errors.tracking.position_error)),
+        ("tracking", "Velocity error, m/s", lambda errors: number(errors.tracking.velocity_error)),
+        ("prediction", "Top-1 ADE, m", lambda errors: number(errors.prediction.top1_ade)),
     ]
+    shown = {title: cell for stage, title, cell in columns if stage in run.episode.spec.stack.exposed}
     rows = [
-        [
-            f"{by}: {name}",
-            str(errors.detection.samples),
-            percent(errors.detection.recall),
-            number(errors.detection.ghosts, "d"),
-            number(errors.detection.delay),
-            number(errors.localization.mae),
-            percent(errors.tracking.coverage),
-            number(errors.tracking.velocity_error),
-            number(errors.prediction.top1_ade),
-        ]
+        [f"{by}: {name}", str(errors.detection.samples), *(cell(errors) for cell in shown.values())]
         for by, name, errors in run.analysis.breakdown()
     ]
     return Table(
         "Errors by class, range, visibility and relevance",
-        header,
+        ["Group", "Samples", *shown],
         rows,
         "A sample is one visible actor within 50 m at one step.",
     )

@@ -8,9 +8,9 @@ from typing import Any
 from jaywalk.core.config.registry import ORACLE
 from jaywalk.core.errors import InputError
 from jaywalk.results.manifests import LIBRARIES
-from jaywalk.stack import PIPELINE
+from jaywalk.stack import ROLES
 from jaywalk.stack.components import ComponentSpec
-from jaywalk.stack.config import Stack
+from jaywalk.stack.config import Stack, stored_components
 
 _SHOWN_DIGITS = 12
 
@@ -69,11 +69,11 @@ def changed_settings(stored: Mapping[str, Any], stack: Stack, agent: ComponentSp
     before = dict(stored)
     with suppress(InputError):
         stack_file = {key: value for key, value in stored.items() if key != "agent"}
-        completed = Stack.load(stack_file, dict.fromkeys(PIPELINE, ORACLE)).describe()
-        before |= {key: value for key, value in completed.items() if key not in PIPELINE}
+        completed = Stack.load(stack_file, dict.fromkeys(stored_components(stored), ORACLE)).describe()
+        before |= {key: value for key, value in completed.items() if key not in ROLES}
     for role, component in (stack.components | {"agent": agent}).items():
         if component.capabilities.trusted and _as_mapping(stored.get(role)).get("use") == component.name:
             with suppress(InputError):
                 before[role] = ComponentSpec.choose(role, stored[role]).describe()
     present = stack.describe() | {"agent": agent.describe()}
-    return [key for key, value in present.items() if before.get(key, value) != value]
+    return [key for key, value in present.items() if before.get(key, None if key in ROLES else value) != value]

@@ -17,9 +17,8 @@ from jaywalk.scenarios.instance import instantiate
 from jaywalk.scenarios.logical import ConcreteScenario
 from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import Scenario
-from jaywalk.stack import PIPELINE
 from jaywalk.stack.components import ComponentSpec, own_files
-from jaywalk.stack.config import Stack
+from jaywalk.stack.config import Stack, stored_components
 
 _ROAD_COPY = "road.xodr"
 
@@ -54,7 +53,7 @@ def load_episode_spec(folder: Path, offered: Mapping[str, ComponentSpec]) -> tup
     document = Document(str(folder / MANIFEST), content, {})
     try:
         config = content["config"]
-        described = {role: config["stack"][role] for role in PIPELINE} | {"agent": config["agent"]}
+        described = stored_components(config["stack"]) | {"agent": config["agent"]}
         components = {}
         for role, entry in described.items():
             if not _needs_consent(entry):

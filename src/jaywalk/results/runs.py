@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 def detection_source(stack: Stack) -> str:
     """Return where a stack's detections come from: `inferred`, `modelled`, `recorded` or `oracle`."""
-    name = ORACLE if stack.repairs else stack.components["detection"].name
+    first = next((each.name for each in stack.components.values()), "")
+    name = ORACLE if "detection" in stack.repairs else first
     return name if name in (ORACLE, MODELLED, RECORDED) else "inferred"
 
 

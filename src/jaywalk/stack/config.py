@@ -1,6 +1,6 @@
-"""The description of a stack: its sensors, its four stages, its latency and any injected faults."""
+"""The description of a stack: its sensors, its stages, its latency and any injected faults."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -8,6 +8,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from jaywalk.core.config.base import Config
+from jaywalk.core.config.documents import Document
 from jaywalk.core.config.registry import ORACLE
 from jaywalk.core.errors import InputError, unknown
 from jaywalk.core.models.weights import BUNDLED
@@ -16,9 +17,9 @@ from jaywalk.core.world.rig import Rig, RigConfig
 from jaywalk.perception.camera.networks import COCO
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.sim.backends import carla_address
-from jaywalk.stack import PIPELINE, STACKS, STAGES
+from jaywalk.stack import BOXED, PIPELINE, ROLES, STACKS, TERMS, TRACK_ERRORS, WORLD_CHANGES
 from jaywalk.stack.components import MODELLED, ComponentSpec
-from jaywalk.stack.fault_specs import Fault
+from jaywalk.stack.fault_specs import FAULT_KINDS, Fault
 from jaywalk.stack.model_limits import check_faults, check_models
 
 DEFAULT_STACK = "fusion"
@@ -33,21 +34,50 @@ _FALLBACKS: dict[str, Any] = {
 class _StackFile(Config):
     description: str = ""
     rig: RigConfig = RigConfig()
-    detection: Any
-    localization: Any
-    tracking: Any
-    prediction: Any
+    detection: Any = None
+    localization: Any = None
+    tracking: Any = None
+    perception: Any = None
+    prediction: Any = None
     latency: float = Field(0.0, ge=0, le=10)
     faults: tuple[Fault, ...] = ()
     repairs: tuple[str, ...] = ()
 
 
-def check_stages(names: Iterable[str], known: tuple[str, ...] = STAGES) -> frozenset[str]:
-    """Return stage names in lower case, and raise `InputError` for one that is not among `known`."""
+def check_stages(names: Iterable[str], known: tuple[str, ...] = TERMS) -> frozenset[str]:
+    """Return names in lower case, and raise `InputError` for one that is not among `known`.
+
+    Among terms, `perception` stands for all three kinds of error in its tracks.
+    """
     stages = frozenset(name.lower() for name in ([names] if isinstance(names, str) else names))
+    if "perception" in stages and set(TRACK_ERRORS) <= set(known):
+        stages = stages - {"perception"} | set(TRACK_ERRORS)
     for name in stages.difference(known):
         raise unknown("stage", name, known)
     return stages
+
+
+def stored_components(described: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the components in what `Stack.describe` gave, by role."""
+    return {role: described[role] for role in ROLES if described.get(role) is not None}
+
+
+def _roles_to_fill(file: _StackFile, document: Document, swaps: Collection[str], written: set[Any]) -> list[str]:
+    """Return the roles that a stack has. `written` are the keys that the user gave, with those that are null."""
+    roles = [role for role in ROLES if role in swaps or getattr(file, role) is not None]
+    if "perception" in roles:
+        for stage in set(BOXED).intersection(roles):
+            is_own = document.folder([stage]) != STACKS.folder or (stage,) not in document.places
+            if stage in swaps or (is_own and "perception" not in swaps):
+                raise InputError(f"{document.name}: perception takes the place of {stage}, so give only one of them.")
+        return [role for role in roles if role not in BOXED]
+    for stage in PIPELINE:
+        if stage not in roles and stage not in written:
+            raise document.error([stage], "is missing. Give it, or null if the agent does that work itself.")
+    if roles != list(PIPELINE[: len(roles)]) or roles == ["detection"]:
+        lacking = next(stage for stage in PIPELINE if stage not in roles)
+        raise InputError(f"{document.name} has {roles[-1]} and no {lacking}, which cannot work. Give {lacking} too.")
+    return roles
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +87,7 @@ class Stack:
     name: str
     rig: Rig
     components: dict[str, ComponentSpec]
-    """The four stages by role, in the order of `PIPELINE`."""
+    """Those that it has, by role, in the order of `ROLES`. Where they end early, the agent does the rest."""
     latency: float
     """Simulated time from a frame until the control that it led to takes effect, s."""
     faults: tuple[Fault, ...]
@@ -66,7 +96,9 @@ class Stack:
     dt: float = DEFAULT_STEP_SECONDS
     """The length of a step, s."""
     repairs: frozenset[str] = frozenset()
-    """Stages that are repaired and yet still run. Only a detector that may give 3D boxes is kept in this way."""
+    """The repaired terms that no oracle can stand for: a 3D detector, a kind of error, the world, a given latency."""
+    boxed: bool = False
+    """Whether detection, localization and tracking are repaired as one black box."""
 
     @classmethod
     def load(cls, target: str | Path | Mapping[str, Any], use: Mapping[str, Any] | None = None) -> Self:
@@ -74,24 +106,76 @@ class Stack:
         name, document = STACKS.load(target)
         file = document.validate(_StackFile, document.data)
         swaps = {stage.lower(): choice for stage, choice in (use or {}).items()}
-        check_stages(swaps, PIPELINE)
+        check_stages(swaps, ROLES)
+        written = {
+            *document.data,
+            *(target if isinstance(target, Mapping) else ()),
+            *(at[0] for at in document.places if at),
+        }
         components = {
             stage: ComponentSpec.choose(stage, swaps[stage])
             if stage in swaps
             else ComponentSpec.read(stage, getattr(file, stage), document, [stage])
-            for stage in PIPELINE
+            for stage in _roles_to_fill(file, document, swaps, written)
         }
         for sensor, present in (("camera", file.rig.cameras), ("lidar", file.rig.lidar)):
             for component in components.values():
                 if not present and sensor in (component.capabilities.reads or ()):
                     raise InputError(f"{component.label} needs a {sensor}, and the rig of {document.name} has none.")
-        if components["detection"].name == MODELLED and components["localization"].name not in (MODELLED, ORACLE):
+        is_modelled = "detection" in components and components["detection"].is_modelled
+        if is_modelled and components["localization"].name not in (MODELLED, ORACLE):
             raise InputError(f"modelled detections have no pixels or points for {components['localization'].label}.")
         unnamed = components.keys() - swaps - set(target if isinstance(target, Mapping) else ())
         inherited = frozenset(stage for stage in unnamed if document.folder([stage]) == STACKS.folder)
-        return cls(name, file.rig.build(), components, file.latency, file.faults, inherited).repaired(
-            check_stages(file.repairs)
-        )
+        stack = cls(name, file.rig.build(), components, file.latency, file.faults, inherited)
+        return stack.repaired(stack.check_repairs(file.repairs))
+
+    def component(self, role: str) -> ComponentSpec:
+        """Return the component in a role. Raise `InputError` if it has none."""
+        if role not in self.components:
+            raise InputError(f"this needs a stack with a {role} stage, and {self.name} has none.")
+        return self.components[role]
+
+    @property
+    def is_box(self) -> bool:
+        """Whether all that it shows of its perception is the tracks."""
+        return self.boxed or "perception" in self.components
+
+    @property
+    def has_stages(self) -> bool:
+        """Whether it has any. If not, the agent reads the sensors."""
+        return bool(self.components)
+
+    @property
+    def exposed(self) -> tuple[str, ...]:
+        """Those of the four stages whose output can be measured. A black box's is that of tracking."""
+        last = ("prediction",) if "prediction" in self.components else ()
+        return ("tracking", *last) if self.is_box else tuple(self.components)
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """What a rerun can repair, which follows from what the stack exposes."""
+        if self.is_box:
+            return (*TRACK_ERRORS, *self.exposed[1:], "latency")
+        return (*(self.components or WORLD_CHANGES), "latency")
+
+    def check_repairs(self, names: Iterable[str]) -> frozenset[str]:
+        """Return the terms that some names stand for. Raise `InputError` for one that this stack does not have."""
+        for name in (repairs := check_stages(names)).difference(self.terms):
+            raise InputError(f"{self.name} has no {name} to repair. Choose from: {', '.join(self.terms)}.")
+        return repairs
+
+    def as_box(self) -> Self:
+        """Return it with detection, localization and tracking as one black box."""
+        return replace(self, boxed=True)
+
+    def term_of(self, fault: Fault) -> str | None:
+        """Return the term whose repair lifts a fault, or `perception` if that takes all three of a black box's."""
+        if self.is_box and fault.stage in BOXED:
+            return "perception"
+        if not self.has_stages and FAULT_KINDS[fault.kind].sensor and fault.kind != "detection.miscalibration":
+            return "sensor_faults"
+        return fault.stage if fault.stage in self.terms else None
 
     def for_simulator(self, address: str) -> Self:
         """Return it with the defaults for the simulator that `--sim` names."""
@@ -104,19 +188,22 @@ class Stack:
         """
         self.check_model(self.faults)
         check_models(self.components.values(), self.rig)
-        components, detector = dict(self.components), self.components["detection"]
-        if detector.capabilities.trusted and detector.options.get("weights", "") is None:
+        components, detector = dict(self.components), self.components.get("detection")
+        if detector and detector.capabilities.trusted and detector.options.get("weights", "") is None:
             components["detection"] = replace(
                 detector, options=detector.options | {"weights": BUNDLED if embedded else COCO}
             )
         for stage in () if embedded else self.inherited:
-            if components[stage].name in _FALLBACKS:
+            if stage in components and components[stage].name in _FALLBACKS:
                 components[stage] = ComponentSpec.choose(stage, _FALLBACKS[components[stage].name])
         return replace(self, components=components)
 
     def check_model(self, faults: Iterable[Fault]) -> None:
-        """Raise `InputError` if an error model stands in for the sensor that one of the faults acts on."""
-        if self.components["detection"].is_modelled:
+        """Raise `InputError` for a fault on a stage that it lacks, or on a sensor that an error model stands in for."""
+        for fault in (faults := tuple(faults)):
+            if self.term_of(fault) is None:
+                raise InputError(f"{fault} cannot act on {self.name}, which has no {fault.stage} stage.")
+        if "detection" in self.components and self.components["detection"].is_modelled:
             check_faults(self.name, faults)
 
     def with_faults(self, faults: Iterable[Fault]) -> Self:
@@ -130,34 +217,53 @@ class Stack:
         model raises `InputError`.
         """
         own, planted = {fault.kind for fault in self.faults}, (Fault.of(*dose) for dose in scenario.faults.items())
-        faults = (*self.faults, *(each for each in planted if each.stage in self.imperfect and each.kind not in own))
+        faults = (*self.faults, *(each for each in planted if not self.spares(each) and each.kind not in own))
         self.check_model(faults)
         return faults
 
+    def spares(self, fault: Fault) -> bool:
+        """Tell whether a scenario's fault would act where the stack is perfect."""
+        if (term := self.term_of(fault)) == "perception":
+            return not self.imperfect_tracks
+        return term is not None and term not in self.imperfect
+
     def repaired(self, stages: frozenset[str]) -> Self:
-        """Return it with oracles in some stages, and without those stages' faults."""
-        stages |= self.repairs
-        locates_exactly = "localization" in stages or self.components["localization"].is_oracle
-        keeps_detector = self.components["detection"].capabilities.may_give_boxes and not locates_exactly
-        kept = stages & {"detection"} if keeps_detector else frozenset()
-        components = {
-            stage: ComponentSpec(stage, ORACLE) if stage in stages - kept else component
-            for stage, component in self.components.items()
-        }
-        faults = tuple(fault for fault in self.faults if fault.stage not in stages)
+        """Return it with some of its terms repaired for everything, and without their faults."""
+        stages = stages.intersection(self.terms) | self.repairs
+        components, kept = dict(self.components), stages - self.components.keys()
+        if stages.issuperset(TRACK_ERRORS):
+            stages, kept = stages | {"perception"}, kept.difference(TRACK_ERRORS)
+            components = {"perception": ComponentSpec("perception", ORACLE)} | {
+                role: each for role, each in components.items() if role == "prediction"
+            }
+        elif "detection" in stages and components["detection"].capabilities.may_give_boxes:
+            locates_exactly = "localization" in stages or components["localization"].is_oracle
+            kept |= set() if locates_exactly else {"detection"}
+        components |= {role: ComponentSpec(role, ORACLE) for role in components if role in stages - kept}
+        faults = tuple(fault for fault in self.faults if self.term_of(fault) not in stages)
         latency = 0.0 if "latency" in stages else self.latency
         return replace(self, components=components, latency=latency, faults=faults, repairs=kept)
 
     @property
+    def imperfect_tracks(self) -> frozenset[str]:
+        """The kinds of error that a black box can make. An oracle without faults makes none."""
+        real = (role != "prediction" and not each.is_oracle for role, each in self.components.items())
+        is_imperfect = self.is_box and (any(real) or any(fault.stage in BOXED for fault in self.faults))
+        return frozenset(TRACK_ERRORS if is_imperfect else ())
+
+    @property
     def imperfect(self) -> frozenset[str]:
-        """The stages that a repair would change."""
-        stages = {stage for stage, component in self.components.items() if not component.is_oracle} - self.repairs
-        return frozenset(stages | {fault.stage for fault in self.faults} | ({"latency"} if self.latency else set()))
+        """The terms that a repair would change, as far as the stack tells. A component may give a latency too."""
+        real = {role for role, component in self.components.items() if not component.is_oracle}
+        terms = (real | self.imperfect_tracks if self.has_stages else set(WORLD_CHANGES)) - self.repairs
+        terms |= {str(self.term_of(fault)) for fault in self.faults} | ({"latency"} if self.latency else set())
+        return frozenset(terms.intersection(self.terms))
 
     def describe(self) -> dict[str, Any]:
         """Return it as a stack file would give it, with every default written out."""
         return {
             "rig": self.rig.describe(),
+            **dict.fromkeys(("perception", "prediction") if "perception" in self.components else PIPELINE),
             **{stage: component.describe() for stage, component in self.components.items()},
             "latency": self.latency,
             "faults": [fault.model_dump(mode="json") for fault in self.faults],

@@ -114,7 +114,8 @@ def files_that_ran(*systems: Stack | ComponentSpec | None) -> list[dict[str, str
 
 def _load_stack(target: Target, use: Mapping[str, Any] | None, faults: FaultChoice, repairs: Iterable[str]) -> Stack:
     """Load a stack, swap its stages, inject the faults, and then replace the repaired stages by their oracles."""
-    stack = Stack.load(target, use).with_faults(_as_faults(faults)).repaired(check_stages(repairs))
+    stack = Stack.load(target, use).with_faults(_as_faults(faults))
+    stack = stack.repaired(stack.check_repairs(repairs))
     warn_of_idle_faults(stack, (fault.kind for fault in stack.faults))
     return stack
 
@@ -122,6 +123,6 @@ def _load_stack(target: Target, use: Mapping[str, Any] | None, faults: FaultChoi
 def warn_of_idle_faults(stack: Stack, kinds: Iterable[str]) -> None:
     """Log a warning for each kind of fault that acts on a sensor which none of the stack's stages reads."""
     reads = [component.capabilities.reads for component in stack.components.values()]
-    for kind in kinds:
+    for kind in kinds if stack.has_stages else ():
         if (sensor := FAULT_KINDS[kind].sensor) and all(each is not None and sensor not in each for each in reads):
             _log.warning("%s has no effect on the stages of %s: none of them reads a %s.", kind, stack.name, sensor)

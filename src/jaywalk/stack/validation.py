@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import fields, replace
-from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ from jaywalk.core.records import (
 from jaywalk.core.world.kinds import CATEGORY_SIZE, Category
 from jaywalk.stack.activity import LIMIT_VARIABLE, is_interrupt, running
 from jaywalk.stack.components import REGISTRIES, ComponentSpec
+from jaywalk.stack.instances import Instances
 from jaywalk.stack.isolation import PrivateInputs, private_options
 from jaywalk.stack.timeout import StageTimeout, allowed_seconds, stage_timeout
 
@@ -45,6 +46,7 @@ _SHAPES: dict[str, tuple[int, ...]] = {
     "heat_box": (4,),
 }
 _WHOLE_NUMBERS = {"category", "camera", "key", "id", "detection"}
+_LONGEST_LATENCY = 10.0
 _USUAL_COVARIANCE = 0.2**2 * np.eye(2)
 
 
@@ -93,13 +95,21 @@ class CheckedStage:
     """
 
     def __init__(self, spec: ComponentSpec, *, separate: bool = False) -> None:
-        """A `separate` instance shares no state with others, even where the user passed in one object."""
+        """With `separate`, an object that the user passed in is copied."""
         self.spec, self._trusted, self._label = spec, spec.capabilities.trusted, spec.label
         self._seconds = 0.0 if self._trusted else allowed_seconds()
-        own = spec if self._trusted else replace(spec, options=private_options(spec.options))
-        self.instance = self._guard(own.build, None, passing=JaywalkError)
+        self.is_shared = not self._trusted and isinstance(spec.source, type)
+        """Whether it is a user's class, of which `Instances` keeps the only instance."""
+        self.step_latency = 0.0
+        """How long a user's component says that its last call took, s."""
+        self._instances = Instances.current() if self.is_shared else None
+        self.instance = self._instances.get(spec, self._build) if self._instances else self._build()
         if separate and self.instance is spec.source:
             self.instance = self._guard(deepcopy, None, self.instance)
+
+    def _build(self) -> Any:
+        own = self.spec if self._trusted else replace(self.spec, options=private_options(self.spec.options))
+        return self._guard(own.build, None, passing=JaywalkError)
 
     @property
     def provenance(self) -> dict[str, Any] | None:
@@ -109,12 +119,25 @@ class CheckedStage:
         declared = getattr(self.instance, "provenance", None)
         return dict(declared) if isinstance(declared, Mapping) else None
 
-    @cached_property
+    @property
     def _method(self) -> Any:
         return getattr(self.instance, REGISTRIES[self.spec.role].method)
 
+    def _ask(self, *arguments: Any) -> Any:
+        """Call the component's method. A user's gets copies, and may then say how long it took."""
+        if self._trusted:
+            return self._method(*arguments)
+        result = self._method(*map(self._private, arguments))
+        given = getattr(self.instance, "step_latency", 0.0)
+        is_valid = isinstance(given, Real) and 0 <= float(given) <= _LONGEST_LATENCY
+        _require(is_valid, f"a step_latency of {given!r}, not 0 to {_LONGEST_LATENCY:g} seconds,")
+        self.step_latency = float(given)
+        return result
+
     def reset(self, setup: Setup) -> None:
         """Forget the last episode."""
+        if self._instances:
+            self.instance = self._instances.get(self.spec, self._build)
         if not self._trusted:
             self._private = PrivateInputs(setup)
         self._guard(self.instance.reset, None, setup if self._trusted else self._private.setup)
@@ -130,6 +153,10 @@ class CheckedStage:
     def track(self, located: Detections, context: Context) -> Tracks:
         """Run a tracker."""
         return self._guard(self._method if self._trusted else self._track, context.time, located, context)
+
+    def perceive(self, context: Context) -> Tracks:
+        """Run a black box."""
+        return self._guard(self._tracks, context.time, context).replace(detection=None)
 
     def predict(self, tracks: Tracks, context: Context) -> Forecasts:
         """Run a predictor."""
@@ -168,18 +195,23 @@ class CheckedStage:
             if self._trusted and isinstance(error, InputError):
                 raise
             when = _when(time)
+            if self._instances:
+                # It may be in any state now, so the next episode gets a new one.
+                self._instances.discard(self.spec)
             if isinstance(error, StageTimeout):
                 place = traceback.extract_tb(error.__traceback__)[-2]
                 problem = f"gave no answer for {self._seconds:g} s {when} ({place.filename}, line {place.lineno})"
                 raise StageError(f"{self.spec.label} {problem}. {LIMIT_VARIABLE} sets that limit.") from None
             if isinstance(error, _ContractError):
                 raise StageError(f"{self.spec.label} returned {error} {when}. See docs/extending.md.") from None
+            if isinstance(error, JaywalkError) and self.spec.name in REGISTRIES[self.spec.role].built_in:
+                raise type(error)(f"{self.spec.label} failed {when}: {error}") from error
             place = traceback.extract_tb(error.__traceback__)[-1]
             problem = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
             raise StageError(f"{self.spec.label} failed {when}: {problem}") from error
 
     def _call[Record: Rows](self, kind: type[Record], *arguments: Any) -> Record:
-        result: Record = self._method(*(arguments if self._trusted else map(self._private, arguments)))
+        result: Record = self._ask(*arguments)
         if self._trusted:
             return result
         _require(isinstance(result, kind), f"{type(result).__name__} instead of {kind.__name__}")
@@ -230,9 +262,13 @@ class CheckedStage:
             _require(_among(located.key, found.key), "keys that it was not given")
         return located
 
-    def _track(self, located: Detections, context: Context) -> Tracks:
-        tracks = self._call(Tracks, located, context)
+    def _tracks(self, *arguments: Any) -> Tracks:
+        tracks = self._call(Tracks, *arguments)
         _require(len(np.unique(tracks.id)) == len(tracks), "two tracks with one id")
+        return tracks
+
+    def _track(self, located: Detections, context: Context) -> Tracks:
+        tracks = self._tracks(located, context)
         _require(_among(tracks.detection, located.key, COASTING), "a 'detection' that is no key")
         return tracks
 
@@ -248,7 +284,7 @@ class CheckedStage:
         return forecasts
 
     def _act(self, *arguments: Any) -> Control:
-        control = self._method(*(arguments if self._trusted else map(self._private, arguments)))
+        control = self._ask(*arguments)
         _require(isinstance(control, Control), f"{type(control).__name__} instead of Control")
         accel, steer = float(control.accel), None if control.steer is None else float(control.steer)
         _require(math.isfinite(accel) and math.isfinite(steer or 0.0), "NaN or infinity")

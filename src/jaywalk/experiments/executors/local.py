@@ -16,6 +16,7 @@ from jaywalk.experiments.executors.shipping import pack
 from jaywalk.experiments.executors.tasks import DIED_TWICE, EpisodeTask, Executor, Job, Row
 from jaywalk.experiments.executors.workers import DIED, Worker, pack_for_worker
 from jaywalk.sim.backends import EMBEDDED, open_simulator, world_of
+from jaywalk.stack.instances import Instances
 
 
 @dataclass(frozen=True)
@@ -68,17 +69,20 @@ class _InProcessExecutor:
         # As in a worker, the user's own objects are left untouched, if they can be copied at all.
         with suppress(InputError):
             job = cloudpickle.loads(pack(job))
-        self._job, self._simulator = job, open_simulator(address)
+        self._job, self._simulator, self._instances = job, open_simulator(address), Instances()
 
     def run(self, tasks: Iterable[EpisodeTask]) -> Generator[Row]:
         for task in (rest := iter(tasks)):
             try:
-                yield self._job.run(task, self._simulator)
+                with self._instances.active():
+                    row = self._job.run(task, self._simulator)
+                yield row
             except ServerLost as error:
                 yield from (left.failed(error) for left in (task, *rest))
 
     def close(self) -> None:
-        self._simulator.close()
+        with closing(self._simulator):
+            self._instances.close()
 
 
 class _Attempt(NamedTuple):

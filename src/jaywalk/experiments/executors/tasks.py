@@ -15,6 +15,7 @@ from jaywalk.scenarios.schema import Scenario
 from jaywalk.sim.simulator import Simulator
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
+from jaywalk.stack.instances import Instances
 from jaywalk.stack.system import separated
 from jaywalk.stack.user_code.origins import ImportedCode, Origin
 
@@ -71,7 +72,8 @@ class Job:
         try:
             case = ConcreteScenario(name, seed, task.parameters, instantiate(task.scenario, seed))
             spec = EpisodeSpec(case, *separated(*self.drivers[task.driver]))
-            return task.heading | self.score(spec, simulator) | {"error": None}
+            with Instances.shared():
+                return task.heading | self.score(spec, simulator) | {"error": None}
         except ServerLost:
             raise
         except PlacementError as error:

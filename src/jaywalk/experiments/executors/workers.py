@@ -15,6 +15,7 @@ from jaywalk.experiments.executors.shipping import ONE_THREAD, pack
 from jaywalk.experiments.executors.tasks import EpisodeTask, Job, Row
 from jaywalk.sim.backends import EMBEDDED, open_simulator, world_of
 from jaywalk.stack.activity import Activity, is_interrupt, running
+from jaywalk.stack.instances import Instances
 from jaywalk.stack.user_code.origins import ImportedCode
 from jaywalk.stack.user_code.program_state import adopt, program_state
 
@@ -75,7 +76,7 @@ def _episode_service(packed_job: bytes, address: str, activity_file: Path, is_al
         # So that `breakpoint()` works in a stage.
         with suppress(OSError):
             sys.stdin = open(0, closefd=False)  # noqa: SIM115
-    with closing(open_simulator(address)) as simulator:
+    with closing(open_simulator(address)) as simulator, Instances():
         problem = None
         try:
             with running("a stage or an agent", "while it was being loaded"):

@@ -22,9 +22,9 @@ from jaywalk.experiments.studies.sources import changed_files, read_sources
 from jaywalk.results.changes import changed_settings, changed_versions
 from jaywalk.results.manifests import read_manifest
 from jaywalk.sim.backends import EMBEDDED
-from jaywalk.stack import PIPELINE, STACKS
+from jaywalk.stack import BOXED, STACKS
 from jaywalk.stack.components import REGISTRIES, ComponentSpec, own_files
-from jaywalk.stack.config import Stack
+from jaywalk.stack.config import Stack, stored_components
 from jaywalk.stack.system import Target
 from jaywalk.stack.user_code.environment import installed_versions
 from jaywalk.stack.user_code.source_files import shown
@@ -87,7 +87,9 @@ class Baseline:
 
         Raise `InputError` otherwise, because a baseline never loads code or files by itself.
         """
-        name, components = self.episodes["stack"][0], [self.system[stage] for stage in PIPELINE if stage not in swapped]
+        replaced = {*swapped, *(BOXED if "perception" in swapped else ())}
+        name = self.episodes["stack"][0]
+        components = [each for role, each in stored_components(self.system).items() if role not in replaced]
         is_own = any(is_user_code(component["use"]) or own_files(component) for component in components)
         if name not in STACKS.names() or is_own or self._may_be_namesake(name, swapped):
             raise InputError(
@@ -103,7 +105,7 @@ class Baseline:
         bundled = Stack.load(name).for_world(embedded=self.episodes["simulator"][0] == EMBEDDED)
         differing = changed_settings(self.system, bundled, ComponentSpec.choose("agent", DEFAULT_AGENT))
         # Options of the study's command can have added faults and repairs, and swapped stages.
-        repaired = [stage for stage in PIPELINE if self.system[stage]["use"] == ORACLE]
+        repaired = [role for role, each in stored_components(self.system).items() if each["use"] == ORACLE]
         excused = {"agent", "faults", "repairs", *swapped, *repaired} | (
             set() if self.system["latency"] else {"latency"}
         )
@@ -121,7 +123,8 @@ class Baseline:
         found = changed_settings(self.system, stack, agent)
         for role, component in (stack.components | {"agent": agent}).items():
             is_own = not component.capabilities.trusted or own_files(component.options)
-            was_bundled = self.system[role]["use"] in (ORACLE, *REGISTRIES[role].built_in)
+            before = self.system.get(role)
+            was_bundled = before is None or before["use"] in (ORACLE, *REGISTRIES[role].built_in)
             if is_own and not (was_bundled and role in found) and (change := self._code_change(component)):
                 found.append(f"{role} code ({change})")
         if self._records_code:
@@ -171,8 +174,9 @@ class Baseline:
             named["agent"] = ComponentSpec.choose("agent", named_agent)
         components = {}
         try:
-            for role, current in (current_stack.components | {"agent": current_agent}).items():
-                if (component := self._rebuilt(current, named.get(role))) is None:
+            present = current_stack.components | {"agent": current_agent}
+            for role in (*stored_components(self.system), "agent"):
+                if (component := self._rebuilt(role, present.get(role), named.get(role))) is None:
                     return None
                 components[role] = component
             agent = components.pop("agent")
@@ -181,15 +185,15 @@ class Baseline:
             return None
         return replace(stack, name=self.episodes["stack"][0]), agent
 
-    def _rebuilt(self, current: ComponentSpec, named: ComponentSpec | None) -> ComponentSpec | None:
-        """Return the baseline's component in the role of `current`, if it can be had from what the user named."""
-        stored = self.system[current.role]
+    def _rebuilt(self, role: str, current: ComponentSpec | None, named: ComponentSpec | None) -> ComponentSpec | None:
+        """Return the baseline's component in a role, if it can be had from what the user named."""
+        stored = self.system[role]
         files = own_files(stored)
-        if stored["use"] in (ORACLE, *REGISTRIES[current.role].built_in) and not files:
-            return ComponentSpec.choose(current.role, stored)
+        if stored["use"] in (ORACLE, *REGISTRIES[role].built_in) and not files:
+            return ComponentSpec.choose(role, stored)
         if named is not None and (not named.capabilities.trusted or own_files(named.options)):
             offered = named
-        elif current.name == stored["use"] and not self._code_change(current):
+        elif current and current.name == stored["use"] and not self._code_change(current):
             offered = current
         else:
             return None

@@ -9,7 +9,6 @@ from jaywalk.loop.episodes import EpisodeSpec, play
 from jaywalk.metrics.safety import Safety, assess_safety
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.sim.simulator import Simulator
-from jaywalk.stack import STAGES
 from jaywalk.stack.config import Stack
 from jaywalk.stack.fault_specs import Fault
 
@@ -20,7 +19,7 @@ def faults_on_oracles(scenario: Scenario, stack: Stack) -> list[Fault]:
     A scenario's faults spare such stages. A search's must not, so it injects these into the stack.
     """
     faults = (Fault.of(*dose) for dose in scenario.faults.items())
-    return [fault for fault in faults if fault.stage not in stack.imperfect]
+    return [fault for fault in faults if stack.spares(fault)]
 
 
 def run_and_classify(spec: EpisodeSpec, simulator: Simulator) -> tuple[Safety, bool]:
@@ -32,7 +31,7 @@ def run_and_classify(spec: EpisodeSpec, simulator: Simulator) -> tuple[Safety, b
     safety = outcome(spec.stack.with_faults(faults_on_oracles(spec.case.instance.scenario, spec.stack)))
     if safety.ending in SUCCESSES:
         return safety, False
-    ideal = outcome(spec.stack.repaired(frozenset(STAGES)))
+    ideal = outcome(spec.stack.repaired(frozenset(spec.stack.terms)))
     return safety, not ideal.collided if safety.collided else ideal.ending in SUCCESSES
 
 

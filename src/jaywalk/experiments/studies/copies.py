@@ -37,7 +37,8 @@ def has_noise(plan: "Plan", episode: int) -> bool:
     is_sampled = any(
         each.at(0.0) != each.at(0.999) for parameter in free for each in (parameter, parameter.test) if each
     )
-    is_sensing = not all(stack.components[stage].is_oracle for stage in ("detection", "localization"))
+    first = [each for role, each in stack.components.items() if role in ("detection", "localization", "perception")]
+    is_sensing = not (first and all(each.is_oracle for each in first))
     has_random_faults = any(each.value and FAULT_KINDS[each.kind].random for each in stack.faults_in(scenario))
     has_background = scenario.background != Background()
     return is_sampled or (scenario.seed is None and (is_sensing or has_random_faults or has_background))

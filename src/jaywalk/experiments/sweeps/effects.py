@@ -24,11 +24,15 @@ def sensors_to_watch(axes: Sequence[Axis], stack: Stack, agent: ComponentSpec) -
     """
     watched = {}
     for axis in axes:
-        if axis.name == "detection.ghosts" and stack.components["tracking"].is_oracle:
+        if (
+            axis.name == "detection.ghosts"
+            and "tracking" in stack.components
+            and stack.components["tracking"].is_oracle
+        ):
             raise _idle(axis, stack, "its tracking oracle drops every false positive. Add --use tracking=pc3t")
         if (sensor := _sensor_of(axis)) is None:
             continue
-        detector = stack.components["detection"]
+        detector = next(iter(stack.components.values()), agent)
         if axis.kind == "rig" and axis.name not in _NOISE_KEYS and (detector.is_oracle or "detection" in stack.repairs):
             continue
         readers = [detector] if axis.name == "detection.miscalibration" else [*stack.components.values(), agent]

@@ -25,7 +25,7 @@ _USUAL_NOISE = 0.1
 _COASTING_SECONDS = 2.0
 _IN_LANE, _ALIGNED = 0.5, 0.9
 _PEDESTRIAN, _UNKNOWN = int(Category.PEDESTRIAN), int(Category.UNKNOWN)
-_FIRST_SPLICED_TRACK_ID = 2_000_000
+FIRST_SPLICED_TRACK_ID = 2_000_000
 
 # Vectors in the plane are complex numbers. `secant` is the true mean velocity between the last two sightings.
 # For each axis, `filter` holds the three entries of the covariance of the error and its rate.
@@ -92,7 +92,7 @@ class TrackingOracle(Oracle):
     def mend(self, given: Matched, real: Matched, repair: Repair, step: Step) -> Matched:
         """Replace the covered tracks, under ids that the real tracker does not use."""
         tracks, actor_ids, _ = self(given, step)
-        own, kept = Matched(tracks.replace(id=tracks.id + _FIRST_SPLICED_TRACK_ID), actor_ids), real.rows
+        own, kept = Matched(tracks.replace(id=tracks.id + FIRST_SPLICED_TRACK_ID), actor_ids), real.rows
         if len(kept) and kept.covariance is None:
             # Predictors assume a covariance where there is none, and would take zeros at their word.
             own = own._replace(rows=own.rows.replace(covariance=None))

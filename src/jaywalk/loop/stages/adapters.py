@@ -1,9 +1,12 @@
 """Gives real components the loop's stage interface. The component never sees the ground truth that its output meets."""
 
+import numpy as np
+
 from jaywalk.core.records import Setup
 from jaywalk.loop.matching import TrackMatcher, match_detections
 from jaywalk.loop.stages.interface import BaseStage, Matched, Step
 from jaywalk.scenarios.instance import ScenarioInstance
+from jaywalk.sim.simulator import NO_ACTOR
 from jaywalk.stack.validation import CheckedStage
 
 
@@ -37,6 +40,14 @@ class _Tracking(_Adapter):
         return Matched(tracks, self._matcher.update(tracks, given.rows, given.actor_ids))
 
 
+class _Perception(_Adapter):
+    """Its tracks are left to `TrackMatching`."""
+
+    def __call__(self, given: Matched, step: Step) -> Matched:
+        tracks = self._component.perceive(step.context)
+        return Matched(tracks, np.full(len(tracks), NO_ACTOR))
+
+
 class _Prediction(_Adapter):
     def __call__(self, given: Matched, step: Step) -> Matched:
         return Matched(self._component.predict(given.rows, step.context), given.actor_ids)
@@ -54,5 +65,7 @@ def adapt(component: CheckedStage) -> BaseStage:
             return _Localization(component)
         case "tracking":
             return _Tracking(component)
+        case "perception":
+            return _Perception(component)
         case _:
             return _Prediction(component)

@@ -53,6 +53,12 @@ class BaseStage(Protocol):
         """Return the output for one step."""
 
 
+def with_keys(detected: Matched, step: Step) -> Matched:
+    """Number the detections of a frame."""
+    rows, actor_ids, cache_key = detected
+    return Matched(rows.replace(key=np.arange(len(actor_ids))), actor_ids, cache_key)
+
+
 def chain(first: Stage, second: Stage) -> Stage:
     """Return a stage that feeds the output of one stage to another."""
     return lambda given, step: second(first(given, step), step)

@@ -9,9 +9,10 @@ from jaywalk.core.arrays import Bools, Floats, Ints
 from jaywalk.core.concatenation import stack_rows
 from jaywalk.core.geometry.frames import rotation, to_ego, to_world
 from jaywalk.core.randomness import uniform, uniforms
-from jaywalk.core.records import Context, Detections
+from jaywalk.core.records import Context, Detections, Tracks
 from jaywalk.core.world.kinds import CATEGORY_SIZE, Category
 from jaywalk.loop.faults import FaultInjector, InjectedFault
+from jaywalk.loop.stages.absent import at_rest
 from jaywalk.loop.stages.interface import Matched, Stage, Step
 from jaywalk.loop.stages.repairs import Repair
 from jaywalk.sim.simulator import NO_ACTOR
@@ -21,7 +22,7 @@ _FALSE_POSITIVE_SECONDS, _LOST_SECONDS, _SWAPPED_SECONDS = 0.5, 0.2, 0.5
 _SWAP_RADIUS = 5.0
 _HORIZON = 500.0
 """The distance of an image box whose foot does not meet the ground any nearer, m."""
-_FIRST_NEW_TRACK_ID = 1_000_000
+_FIRST_NEW_TRACK_ID, _FIRST_FALSE_TRACK_ID = 1_000_000, 3_000_000
 
 
 class _FaultyStage:
@@ -89,12 +90,14 @@ class InjectedFalsePositives(_FaultyStage):
     """Adds the pedestrians of `detection.ghosts`, under keys that follow the detector's.
 
     It wraps localization, because they hold no pixels or points for a locator to use, and bring their own position.
+    Round a black box, it adds them as tracks.
     """
 
     def __init__(self, stage: Stage, faults: FaultInjector, dt: float, repair: Repair) -> None:
         super().__init__(stage, faults, dt)
         self._repair = repair
         self._alive: list[tuple[int, Floats]] = []
+        self._born = 0
 
     def __call__(self, given: Matched, step: Step) -> Matched:
         """Run the locator, and append the false positives that are alive."""
@@ -104,20 +107,25 @@ class InjectedFalsePositives(_FaultyStage):
                 ahead, left = uniforms(injected.key, np.array([2 * number + 1, 2 * number + 2]), truth.step)
                 position = to_world(np.array([8 + 27 * ahead, 8 * left - 4]), truth.ego)
                 self._alive.append((truth.step + self._steps(_FALSE_POSITIVE_SECONDS), position))
+                self._born += 1
         self._alive = [(end, position) for end, position in self._alive if truth.step < end]
         if not self._alive or (self._repair.covers("detection", truth.step) and self._repair.actor in (None, NO_ACTOR)):
             return output
         count = len(self._alive)
         category = np.full(count, Category.PEDESTRIAN)
-        added = Detections(
+        found = Detections(
             category,
             np.full(count, 0.6),
             position=np.array([position for _, position in self._alive]),
             size=CATEGORY_SIZE[category],
             heading=np.zeros(count),
             covariance=np.tile(0.01 * np.eye(2), (count, 1, 1)),
-            key=len(given.rows) + np.arange(count),
         )
+        added: Detections | Tracks
+        if isinstance(output.rows, Tracks):
+            added = at_rest(found, _FIRST_FALSE_TRACK_ID + np.arange(self._born - count, self._born))
+        else:
+            added = found.replace(key=len(given.rows) + np.arange(count))
         return Matched(stack_rows([output.rows, added]), np.r_[output.actor_ids, np.full(count, NO_ACTOR)])
 
 

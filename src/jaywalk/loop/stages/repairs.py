@@ -10,6 +10,7 @@ from jaywalk.loop.stages.interface import Matched, Stage, Step
 
 if TYPE_CHECKING:
     from jaywalk.loop.oracles.base import Oracle
+    from jaywalk.loop.track_errors import TrackErrors
 
 Sight = Literal["rig", "unlimited", "through"]
 """What the detection oracle sees: what the rig does; that with unlimited range and view; or also through obstacles."""
@@ -22,7 +23,7 @@ class Repair:
     """Which errors a rerun is rid of."""
 
     stages: frozenset[str] = frozenset()
-    """The stages that are replaced by their oracles, and lose their faults. `latency` counts as a stage."""
+    """Some of `Stack.terms`. A stage among them is replaced by its oracle, and loses its faults."""
     actor: int | None = None
     """The only actor whose rows are replaced. `NO_ACTOR` is the false positives, and None is every row."""
     steps: range | None = None
@@ -30,6 +31,8 @@ class Repair:
     sight: Sight = "rig"
     beyond_rig: int | None = None
     """The step from which `actor` is also reported where the rig's range or view does not reach."""
+    track_errors: "TrackErrors | None" = None
+    """The errors of a black box in the original episode. The tracks that `existence` adds get the same."""
 
     @property
     def whole_stages(self) -> frozenset[str]:
