@@ -12,7 +12,7 @@ from jaywalk.core.world.lane_keeping import follow_route
 from jaywalk.loop.pipeline import Pipeline, StackOutput
 from jaywalk.loop.progress import Progress, Snapshot
 from jaywalk.loop.stages.interface import Step, StepCache
-from jaywalk.loop.world_changes import changed_world
+from jaywalk.loop.world_changes import NO_CHANGE, change_at, changed_step, changed_world, renders_again
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.contact import Contact
 from jaywalk.sim.simulator import GroundTruth, SimStep, Simulator
@@ -59,7 +59,12 @@ class Loop:
     def reset(self, instance: ScenarioInstance) -> None:
         """Start an episode, and run the stack on its first frame."""
         stack = self.pipeline.stack
-        sim_step = self.simulator.reset(changed_world(instance, self.pipeline.repair), stack.rig, stack.dt)
+        self.world_change = change = change_at(None, self.pipeline.repair, stack.repairs)
+        """How the present frame differs from the true world."""
+        self._changes_world = change != NO_CHANGE
+        if not renders_again(self.simulator):
+            instance = changed_world(instance, change)
+        sim_step = self.simulator.reset(instance, stack.rig, stack.dt)
         self.instance = instance = self.simulator.instance
         ego, seed = instance.scenario.ego, stream(instance.noise_seed, "stack")
         rig = stack.rig.in_gear(ego.reverse)
@@ -75,7 +80,12 @@ class Loop:
 
     def step(self, command: Control) -> None:
         """Send a command, advance the simulator by one step, and run the stack on the new frame."""
+        held = self.pipeline.repair.held[len(self.controls) : len(self.controls) + 1]
+        if held:
+            command = Control(held[0][0], command.steer)
         accel, steer = self.pipeline.delayed(command, self.context.time, self.agent_latency)
+        if held:
+            _, accel, steer = held[0]
         if steer is None:
             steer = follow_route(self.context.ego, self.setup.route, self.setup.vehicle)
         self.controls.append((command.accel, accel, steer))
@@ -104,6 +114,9 @@ class Loop:
         return ending == "timeout" or (ending == "finished" and not self.sim_step.truth.finished)
 
     def _observe(self, sim_step: SimStep) -> None:
+        if self._changes_world:
+            self.world_change = change_at(sim_step.truth.step, self.pipeline.repair, self.pipeline.stack.repairs)
+            sim_step = changed_step(sim_step, self.world_change)
         self.sim_step, sensor_faults = self.pipeline.sense(sim_step)
         frame, truth = self.sim_step
         self.context = Context(truth.time, truth.ego, frame, self.setup)

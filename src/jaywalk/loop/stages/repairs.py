@@ -1,6 +1,6 @@
 """Repairs: an oracle's output in place of a stage's own, for all of an episode or for a part of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 Sight = Literal["rig", "unlimited", "through"]
 """What the detection oracle sees: what the rig does; that with unlimited range and view; or also through obstacles."""
+HeldControls = tuple[tuple[float, float, float], ...]
 FOREVER = 10**9
 """The step at which a repair ends if it lasts until the episode does."""
 
@@ -33,6 +34,17 @@ class Repair:
     """The step from which `actor` is also reported where the rig's range or view does not reach."""
     track_errors: "TrackErrors | None" = None
     """The errors of a black box in the original episode. The tracks that `existence` adds get the same."""
+    hidden_actors: frozenset[int] = frozenset()
+    """The actors that no sensor shows at any step. They are still there."""
+    hidden_props: frozenset[int] = frozenset()
+    """The same for the scenery, by row."""
+    held: HeldControls = field(default=(), repr=False)
+    """The first rows of the original's `Recording.controls`. They drive the first steps, whatever the agent says."""
+
+    @property
+    def hides(self) -> bool:
+        """Whether it leaves anything unrendered."""
+        return bool(self.hidden_actors or self.hidden_props)
 
     @property
     def whole_stages(self) -> frozenset[str]:
