@@ -10,7 +10,7 @@ import jaywalk
 from jaywalk.agents import AGENTS
 from jaywalk.attribution.early_stop import EarlyStop
 from jaywalk.attribution.explanation import explain_episode
-from jaywalk.attribution.reruns import IDEAL, Reruns
+from jaywalk.attribution.reruns import Reruns
 from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.world.rig import Rig
 from jaywalk.loop.stages.repairs import Repair
@@ -33,7 +33,7 @@ def test_all_repairs_give_ideal_and_none_gives_the_original(stack, rig):
     run = jaywalk.run(seed=2, stack=stack, faults=SOME_OF_EACH)
     reruns = Reruns(run.episode.spec, EmbeddedSimulator())
     ideal = jaywalk.run(seed=2, stack={"extends": "ideal", "rig": rig}).digest
-    assert reruns.repaired(IDEAL).digest == ideal != run.digest
+    assert reruns.repaired(reruns.ideal).digest == ideal != run.digest
     assert jaywalk.run(seed=2, stack=stack, faults=SOME_OF_EACH, repairs=STAGES).digest == ideal
     assert reruns.play().recording.digest == run.digest
 

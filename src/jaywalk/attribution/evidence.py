@@ -73,8 +73,8 @@ def time_budget(actor: str, response: Response, *, enough: Collection[str], is_r
     if not response.saving:
         return f"{budget} That was soon enough, but the agent did not brake as hard as it could."
     # The claim that any saving will do must not be refuted by the repair of a stage that took that long.
-    took_by = {"detection": response.delays["detect"], "latency": response.latency}
-    is_refuted = any(spent >= response.saving and stage not in enough for stage, spent in took_by.items())
+    took_by = {("detection", "existence"): response.delays["detect"], ("latency",): response.latency}
+    is_refuted = any(spent >= response.saving and set(enough).isdisjoint(terms) for terms, spent in took_by.items())
     is_serial = response.delays["decide"] <= _PROMPT_SECONDS and not is_refuted
     saving = seconds(response.saving)
     return f"{budget} {f'Saving {saving} s anywhere' if is_serial else f'Full braking {saving} s sooner'} avoids it."
@@ -87,6 +87,8 @@ def easing_off(response: Response) -> str | None:
     why = {
         "no track": "when it had no track of the victim",
         "a wrong track": "when the victim's track was far off",
+        "a track": "although it had the victim's track",
+        "frames": "on the sensors' data alone",
         "a forecast out of the path": "when the victim's forecast was not in its path",
         "a forecast in the path": "although the victim's forecast was in its path",
     }
@@ -143,8 +145,13 @@ def is_placed_well(line: Timeline) -> bool:
 
 
 def _localization(line: Timeline) -> str | None:
+    is_unplaced = line.position_error is None and line.missed_share != 1
+    return "the locator gave its detections no position" if is_unplaced else _position(line)
+
+
+def _position(line: Timeline) -> str | None:
     if line.range_error is None or line.position_error is None:
-        return "the locator gave its detections no position" if line.missed_share != 1 else None
+        return None
     if abs(line.range_error) > 0.7 * line.position_error > 0.7 * _SMALL_POSITION_ERROR:
         return (
             f"it was placed {length(abs(line.range_error))} too {'far' if line.range_error > 0 else 'near'} on average"
@@ -161,8 +168,24 @@ def _tracking(line: Timeline) -> str | None:
         else []
     )
     if (line.velocity_error or 0) >= _SMALL_VELOCITY_ERROR:
-        errors.append(f"its track's velocity was off by {line.velocity_error:.1f} m/s on average")
+        errors.append(str(_velocity(line)))
     return ", and ".join(errors) or None
+
+
+def _existence(line: Timeline) -> str | None:
+    errors = []
+    if line.missed_share:
+        errors.append(f"it had no track in {_frames(line.missed_share, line.frames)} in which it was visible")
+    if line.misclassified_share:
+        errors.append(f"its track had the wrong class {line.misclassified_share:.0%} of the time")
+    return ", and ".join(errors) or None
+
+
+def _velocity(line: Timeline) -> str | None:
+    if line.velocity_error is None:
+        return None
+    is_small = line.velocity_error < _SMALL_VELOCITY_ERROR
+    return f"its track's velocity was off by {'only ' * is_small}{line.velocity_error:.{1 + is_small}f} m/s on average"
 
 
 def _prediction(line: Timeline) -> str | None:
@@ -171,7 +194,15 @@ def _prediction(line: Timeline) -> str | None:
     return f"its forecasts for the time of the contact were off by {length(line.forecast_error)} on average"
 
 
-_ERRORS = {"detection": _detection, "localization": _localization, "tracking": _tracking, "prediction": _prediction}
+_ERRORS = {
+    "detection": _detection,
+    "localization": _localization,
+    "tracking": _tracking,
+    "prediction": _prediction,
+    "existence": _existence,
+    "position": _position,
+    "velocity": _velocity,
+}
 
 
 def out_of_sight(actor: str, line: SightLine, cause: str) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 
 from jaywalk.attribution.findings import Findings, investigate
 from jaywalk.attribution.narrative import repair_label, tell
-from jaywalk.attribution.reruns import SEEING_THROUGH, Reruns
-from jaywalk.attribution.shares import Question
+from jaywalk.attribution.questions import question_for
+from jaywalk.attribution.reruns import Reruns
 from jaywalk.loop.episodes import EpisodeResult
 from jaywalk.metrics.safety import Harm
 from jaywalk.stack.system import files_that_ran
@@ -48,15 +48,15 @@ class Explanation(Findings):
 
 def explain_episode(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
     """Attribute a measure of the original episode, and tell its story."""
-    question = Question(reruns, measure, harm)
+    question = question_for(reruns, measure, harm)
     investigation = investigate(question)
     findings, contrast = investigation.findings, None
     story, drift = tell(question, investigation), reruns.drift()
     if not reruns.simulator.repeatable:
         story.append(f"On this simulator, two identical runs drifted {drift:.3f} m apart.")
     if findings.cause:
-        shown = investigation.repair or SEEING_THROUGH
-        contrast = repair_label(shown), partial(reruns.play, shown, whole=True)
+        shown = investigation.repair or question.later_repairs["occlusion"]
+        contrast = repair_label(question, shown), partial(reruns.play, shown, whole=True)
     return Explanation(
         **vars(findings), story=story, reruns=reruns.count, drift=drift, original=reruns.original, contrast=contrast
     )

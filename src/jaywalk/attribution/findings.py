@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from jaywalk.attribution.minimal_repair import Window, narrow
-from jaywalk.attribution.reruns import IDEAL, SEEING_THROUGH, UNLIMITED
 from jaywalk.attribution.response import Response, response_to
 from jaywalk.attribution.shares import Attribution, Question, attribute
 from jaywalk.attribution.sight_lines import SightLine, sight_line
@@ -12,13 +11,6 @@ from jaywalk.attribution.timeline import Progress, Timeline, timeline_of
 from jaywalk.attribution.variations import Robustness, necessary_conditions, robustness_of
 from jaywalk.loop.recording import Recording
 from jaywalk.loop.stages.repairs import Repair
-from jaywalk.stack import STAGES
-
-
-def _later_repairs(question: Question) -> dict[str, Repair]:
-    """Return the rerun that removes each term beyond the stages, together with all that were removed before it."""
-    others = UNLIMITED if "coverage" in question.players else IDEAL
-    return {"other_objects": others, "coverage": UNLIMITED, "occlusion": SEEING_THROUGH}
 
 
 @dataclass(frozen=True)
@@ -40,7 +32,7 @@ class RerunOutcome:
         rerun = question.reruns.repaired(repair)
         contact = rerun.outcome.contact
         actor = contact and rerun.actor_label(contact.actor)
-        return cls(rerun.outcome.ending, question.avoids(rerun), actor, contact and contact.impact_speed)
+        return cls(rerun.outcome.ending, question.is_avoided(repair), actor, contact and contact.impact_speed)
 
 
 @dataclass(frozen=True)
@@ -84,8 +76,8 @@ class Investigation(NamedTuple):
 
 
 def _named_repair(question: Question, attribution: Attribution) -> Repair | None:
-    if attribution.cause not in STAGES:
-        return _later_repairs(question).get(str(attribution.cause))
+    if attribution.cause not in question.terms:
+        return question.later_repairs.get(str(attribution.cause))
     with_cause = [stages for stages in attribution.causes if attribution.cause in stages]
     with_cause.sort(key=lambda stages: (len(stages), -sum(attribution.shares[stage] for stage in stages)))
     return question.repair(frozenset((with_cause or attribution.causes or [[attribution.cause]])[0]))
@@ -95,8 +87,8 @@ def investigate(question: Question) -> Investigation:
     """Attribute an episode. For a crash, also find its timeline, its conditions, its proof and its robustness."""
     reruns, original, subject, attribution = question.reruns, question.original, question.subject, attribute(question)
     contact, repair = None if question.about_braking else original.outcome.contact, _named_repair(question, attribution)
-    repairs = {stage: question.repair(frozenset([stage])) for stage in STAGES} | _later_repairs(question)
-    whole = [stage for stage in STAGES if attribution.cause == "other_objects"]
+    repairs = {stage: question.repair(frozenset([stage])) for stage in question.terms} | question.later_repairs
+    whole = [stage for stage in question.terms if attribution.cause == "other_objects"]
     findings = Findings(
         **vars(attribution),
         measure=question.name,
@@ -108,7 +100,7 @@ def investigate(question: Question) -> Investigation:
         first_evidence=None if subject is None else float(original.times[subject.first_step]),
         outcomes={term: RerunOutcome.of(question, each) for term, each in repairs.items()},
         conditions=necessary_conditions(reruns) if contact else [],
-        whole_repairs=[stage for stage in whole if question.avoids(reruns.repaired(Repair(frozenset([stage]))))],
+        whole_repairs=[stage for stage in whole if question.is_avoided(Repair(frozenset([stage])))],
     )
     if contact is None:
         return Investigation(findings, repair, None)
@@ -125,7 +117,7 @@ def investigate(question: Question) -> Investigation:
         start, end = (
             round(min(step, len(proof.ego)) * proof.dt, 9) for step in (narrowed.steps.start, narrowed.steps.stop)
         )
-        stages = [stage for stage in STAGES if stage in repair.stages]
+        stages = question.in_order(repair.stages)
         window = Window(
             stages, findings.subject if stages != ["latency"] else None, start, end, float(proof.gaps[:, victim].min())
         )

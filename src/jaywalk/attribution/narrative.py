@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from jaywalk.attribution import evidence
 from jaywalk.attribution.findings import Findings, Investigation
 from jaywalk.attribution.phrases import FAILURES, length, listed, result_of, seconds, sentence, speed, what_happened
-from jaywalk.attribution.reruns import EVERY_STAGE, IDEAL, SEEING_THROUGH
 from jaywalk.attribution.response import Response
 from jaywalk.attribution.shares import TIE, Question
+from jaywalk.attribution.track_evidence import error_before_brake, late_track
 from jaywalk.loop.stages.repairs import Repair
 from jaywalk.sim.contact import Contact
-from jaywalk.stack import STAGES
+from jaywalk.stack import TRACK_ERRORS
 
 _LATE_SECONDS = 1.0
 """If the victim came into view less than this before the last moment to brake, the story says what kept it unseen."""
 _MARGINAL = " That alone leaves little margin."
+_PLACING = ("localization", "position")
 _NOTABLE, _MOST_LISTED = 0.2, 3
 _WITHOUT = {
     "grip": "on a dry road, with its better grip",
@@ -34,11 +35,17 @@ _SIGHTS = {
 }
 
 
-def repair_label(repair: Repair) -> str:
+def repair_label(question: Question, repair: Repair) -> str:
     """Name a repair so that it can follow the word "with"."""
-    if repair.whole_stages == EVERY_STAGE:
+    if repair.whole_stages == question.reruns.ideal.stages:
         return _SIGHTS[repair.sight]
-    return f"{listed([stage for stage in STAGES if stage in repair.stages])} repaired"
+    return f"{listed(question.in_order(repair.stages))} repaired"
+
+
+def _to_fix(terms: list[str], word: str = "and") -> str:
+    """Name terms so that they can follow the word "fix". A box's terms are kinds of error."""
+    kinds, others = ([term for term in terms if (term in TRACK_ERRORS) == is_kind] for is_kind in (True, False))
+    return listed([f"perception's {listed(kinds, word)} errors", *others] if kinds else others, word)
 
 
 def tell(question: Question, investigation: Investigation) -> list[str]:
@@ -65,22 +72,23 @@ def _of_crash(question: Question, investigation: Investigation, contact: Contact
     if contact.at_fault:
         yield evidence.easing_off(response)
         enough, is_repairable = (
-            [stage for stage in STAGES if [stage] in findings.causes],
+            [stage for stage in question.terms if [stage] in findings.causes],
             bool(findings.causes) or cause == "agent",
         )
         yield evidence.time_budget(line.actor, response, enough=enough, is_repairable=is_repairable)
     named = investigation.repair.stages if investigation.repair and investigation.repair.steps else frozenset()
-    yield from (
-        evidence.stage_error(stage, line, response) for stage in STAGES if stage in {cause, *findings.tied, *named}
-    )
+    blamed = question.in_order(named | {cause, *findings.tied})
+    if "existence" in blamed and question.subject:
+        yield late_track(question.original, question.subject)
+    yield from (evidence.stage_error(stage, line, response) for stage in blamed)
     if findings.sight_line and _came_late(response):
         yield evidence.out_of_sight(line.actor, findings.sight_line, cause)
     yield _tie(findings)
-    yield _repairs(findings, "crash")
+    yield _repairs(question, findings, "crash")
     yield from _reruns(question, investigation, contact)
-    if helpful := [stage for stage in STAGES if findings.shares[stage] < -_NOTABLE * abs(findings.harm)]:
+    if helpful := [stage for stage in question.terms if findings.shares[stage] < -_NOTABLE * abs(findings.harm)]:
         yield f"The errors of {listed(helpful)} happened to help, which makes a share negative."
-    yield _robustness(investigation)
+    yield _robustness(question, investigation)
 
 
 def _came_late(response: Response) -> bool:
@@ -101,10 +109,14 @@ def _headline(question: Question, investigation: Investigation, contact: Contact
     late = (
         f", and the brakes came {seconds(response.saving)} s too late" if response.saving and contact.at_fault else ""
     )
-    if cause in STAGES and response.easing_off and response.easing_off.had == "a forecast in the path":
-        return f"Check the agent before you fix {cause}: it braked in time and then eased off, and {crash}."
-    if cause in STAGES:
-        return f"{_stages_to_fix(investigation)}: {crash}{late}." + _MARGINAL * _is_marginal(findings)
+    if (
+        cause in question.terms
+        and response.easing_off
+        and response.easing_off.had in ("a forecast in the path", "a track")
+    ):
+        return f"Check the agent before you fix {_to_fix([cause])}: it braked in time and then eased off, and {crash}."
+    if cause in question.terms:
+        return f"{_stages_to_fix(question, investigation)}: {crash}{late}." + _MARGINAL * _is_marginal(findings)
     if cause == "agent" and response.easing_off:
         return f"Fix the agent: it braked in time and then eased off, and {crash}."
     if cause in ("coverage", "occlusion") and not (findings.sight_line and _came_late(response)):
@@ -119,18 +131,18 @@ def _headline(question: Question, investigation: Investigation, contact: Contact
     }[cause]
 
 
-def _stages_to_fix(investigation: Investigation) -> str:
+def _stages_to_fix(question: Question, investigation: Investigation) -> str:
     findings, repair, _ = investigation
     assert repair is not None
     assert findings.timeline is not None
     if not findings.causes or findings.cause not in repair.stages:
-        return f"Fix {findings.cause} first"
+        return f"Fix {_to_fix([str(findings.cause)])} first"
     if len(repair.stages) > 1:
-        return f"Fix {listed([stage for stage in STAGES if stage in repair.stages])}"
+        return f"Fix {_to_fix(question.in_order(repair.stages))}"
     alone = [name for name in (str(findings.cause), *findings.tied) if [name] in findings.causes]
     # A few centimetres can tip a close call, but nobody could fix them.
-    useful = [name for name in alone if name != "localization" or not evidence.is_placed_well(findings.timeline)]
-    return f"Fix {listed(useful or alone, 'or')}" + ", or the sensors' coverage" * ("coverage" in findings.tied)
+    useful = [name for name in alone if name not in _PLACING or not evidence.is_placed_well(findings.timeline)]
+    return f"Fix {_to_fix(useful or alone, 'or')}" + ", or the sensors' coverage" * ("coverage" in findings.tied)
 
 
 def _is_marginal(findings: Findings) -> bool:
@@ -147,16 +159,16 @@ def _tie(findings: Findings) -> str | None:
     return sentence(f"{listed(names)} are tied: their shares are within {100 * TIE:.0f} % of each other")
 
 
-def _repairs(findings: Findings, problem: str) -> str | None:
+def _repairs(question: Question, findings: Findings, problem: str) -> str | None:
     """List the smallest sets of repairs that avoid the problem."""
     sets = [listed(stages) + " together" * (len(stages) > 1) for stages in findings.causes]
     if not sets:
         return (
             None
-            if findings.cause not in STAGES
+            if findings.cause not in question.terms
             else f"No repair for {findings.subject} avoids the {problem}, but {findings.cause} made it worst."
         )
-    if findings.cause not in STAGES:
+    if findings.cause not in question.terms:
         return f"Repairing {'; or '.join(sets[:_MOST_LISTED])} also avoids the {problem}."
     if len(sets) == 1:
         return f"It takes {sets[0]} to avoid the {problem}." if len(findings.causes[0]) > 1 else None
@@ -177,13 +189,13 @@ def _outcome(question: Question, repair: Repair, victim: int) -> str:
 
 def _reruns(question: Question, investigation: Investigation, contact: Contact) -> Iterator[str]:
     """Tell what the named repair does, and anything in the table of terms that would otherwise be a puzzle."""
-    (findings, repair, proof), victim = investigation, contact.actor
+    (findings, repair, proof), victim, ideal = investigation, contact.actor, question.reruns.ideal
     if repair and repair.steps:
         scope, first = f" for {findings.subject}" * (repair.stages != {"latency"}), findings.first_evidence or 0.0
         response = findings.response
         seen = "glimpsed" if response and response.since == "in view" and (response.start or 0) > first else "visible"
         since = f"from {seconds(first)} s on, when the victim was first {seen}"
-        yield f"With {repair_label(repair)}{scope} {since}, {_outcome(question, repair, victim)}."
+        yield f"With {repair_label(question, repair)}{scope} {since}, {_outcome(question, repair, victim)}."
         if (window := findings.window) and proof:
             end = "s on" if window.end > proof.times[-1] else f"to {seconds(window.end)} s"
             result = result_of(proof, victim)
@@ -192,17 +204,17 @@ def _reruns(question: Question, investigation: Investigation, contact: Contact) 
             outcome = _outcome(question, Repair(repair.stages), victim)
             yield f"But with that repair for every object from the start, the episode goes otherwise, and {outcome}."
         if findings.shares["other_objects"] < -TIE * findings.harm and not findings.outcomes["other_objects"].avoids:
-            outcome = _outcome(question, IDEAL, victim)
+            outcome = _outcome(question, ideal, victim)
             yield f"With perfect perception of every object {outcome}, so other_objects is negative."
         return
     if repair:
-        outcome = _outcome(question, question.repair(EVERY_STAGE), victim)
+        outcome = _outcome(question, question.repair(ideal.stages), victim)
         yield f"With every stage repaired for {findings.subject}, {outcome}."
-    shown = repair or SEEING_THROUGH
-    lead = f"With {repair_label(shown)}" if repair else f"Even with {repair_label(shown)}"
-    yield f"{lead}{' of every object' * (shown == IDEAL)}, {_outcome(question, shown, victim)}."
-    if shown == IDEAL:
-        one, other = (question.reruns.repaired(each).controls[:, 0] for each in (question.repair(EVERY_STAGE), IDEAL))
+    shown = repair or question.later_repairs["occlusion"]
+    lead = f"With {repair_label(question, shown)}" if repair else f"Even with {repair_label(question, shown)}"
+    yield f"{lead}{' of every object' * (shown == ideal)}, {_outcome(question, shown, victim)}."
+    if shown == ideal:
+        one, other = (question.reruns.repaired(each).controls[:, 0] for each in (question.repair(ideal.stages), ideal))
         parting = next(
             (step for step, pair in enumerate(zip(one, other, strict=False)) if abs(pair[0] - pair[1]) > 0.1), None
         )
@@ -217,11 +229,11 @@ def _of_near_miss(question: Question, findings: Findings) -> Iterator[str]:
     yield what_happened(question.original)
     if question.name == "gap" and findings.subject:
         yield f"The car came within {length(-findings.harm)} of {findings.subject}."
-        if (share := findings.shares[stage := max(STAGES, key=findings.shares.__getitem__)]) >= 0.01:
+        if (share := findings.shares[stage := max(question.terms, key=findings.shares.__getitem__)]) >= 0.01:
             yield f"Of the stages, {stage} took most off that gap: {length(share)}."
 
 
-def _robustness(investigation: Investigation) -> str | None:
+def _robustness(question: Question, investigation: Investigation) -> str | None:
     if (robust := investigation.findings.robustness) is None:
         return None
     found = (
@@ -231,7 +243,9 @@ def _robustness(investigation: Investigation) -> str | None:
         return f"{found}, so it took bad luck, and the cause may hold for this episode alone."
     if investigation.repair is None:
         return f"{found}."
-    return f"{found}, and with {repair_label(investigation.repair)} it is avoided in {robust.avoided} of those."
+    return (
+        f"{found}, and with {repair_label(question, investigation.repair)} it is avoided in {robust.avoided} of those."
+    )
 
 
 def _of_braking(question: Question, findings: Findings) -> Iterator[str | None]:
@@ -250,16 +264,18 @@ def _of_braking(question: Question, findings: Findings) -> Iterator[str | None]:
         else ""
     )
     alone = [name for name in (cause, *findings.tied) if [name] in findings.causes]
-    fix = listed(alone, "or") if cause in alone else _TERMS.get(cause, cause)
+    fix = _to_fix(alone, "or") if cause in alone else _TERMS.get(cause) or _to_fix([cause])
     lead = {"coverage": "Extend the sensors' coverage", "occlusion": "Something was hidden for too long"}.get(
         cause, f"Fix {fix}"
     )
     yield f"{lead}: the car braked hard and needlessly{when}."
+    if subject and cause in TRACK_ERRORS:
+        yield error_before_brake(original, subject, cause)
     if count > 1:
         others = " Those that another object set off count as other_objects." * (findings.shares["other_objects"] > 0)
         yield f"It did so {count} times, and this was the first.{others}"
     yield _tie(findings)
-    yield _repairs(findings, "needless brake")
+    yield _repairs(question, findings, "needless brake")
     if findings.whole_repairs:
         yield f"Repairing {listed(findings.whole_repairs, 'or')} for every object ends it."
     if cause == "agent":

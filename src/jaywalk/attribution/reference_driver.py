@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from jaywalk.agents.cruise import hold_speed
-from jaywalk.attribution.reruns import IDEAL, Reruns
+from jaywalk.attribution.reruns import Reruns, perfect_stack
 from jaywalk.core.arrays import Floats
 from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.records import Control, Ego, Setup
@@ -51,7 +51,7 @@ def _contact(
     spec: EpisodeSpec, simulator: Simulator, cache: Callable[[], StepCache] | None, policy: Policy
 ) -> Contact | None:
     """Return the contact that a braking driver makes, if there is one before it has stood still for some time."""
-    loop, driver = Loop(simulator, Pipeline(spec.stack, IDEAL), cache), _BrakingDriver(policy)
+    loop, driver = Loop(simulator, Pipeline(perfect_stack(spec.stack)), cache), _BrakingDriver(policy)
     for _ in loop.drive(spec.case.instance, driver):
         if driver.steps_standing >= round(_STANDING_SECONDS / loop.setup.dt):
             break

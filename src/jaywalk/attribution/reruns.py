@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -14,16 +15,14 @@ from jaywalk.loop.closed_loop import SUCCESSES
 from jaywalk.loop.episodes import EpisodeResult, EpisodeSpec, play
 from jaywalk.loop.recording import Recording
 from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
+from jaywalk.loop.track_errors import TrackErrors
 from jaywalk.metrics.safety import times_to_collision
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.simulator import GroundTruth, Simulator
-from jaywalk.stack import STAGES
+from jaywalk.stack import BOXED, TRACK_ERRORS
 from jaywalk.stack.components import ComponentSpec
+from jaywalk.stack.config import Stack
 
-EVERY_STAGE = frozenset(STAGES)
-IDEAL = Repair(EVERY_STAGE)
-UNLIMITED = Repair(EVERY_STAGE, sight="unlimited")
-SEEING_THROUGH = Repair(EVERY_STAGE, sight="through")
 _REPLAYS = 10
 """How often a user's code must repeat an episode. A coin that it tosses once an episode gets by one time in 1,024."""
 _ROUNDING = 1e-6
@@ -37,6 +36,16 @@ def drift_between(first: Floats, second: Floats) -> float:
     """Return the largest distance between two (S, N, 2) sets of paths, for as long as both last, m."""
     steps = min(len(first), len(second))
     return float(np.linalg.norm(first[:steps] - second[:steps], axis=2).max())
+
+
+def perfect_stack(stack: Stack) -> Stack:
+    """Return `ideal` with a stack's rig and step. It has every stage, whichever ones the stack has."""
+    return replace(_ideal(), rig=stack.rig, dt=stack.dt)
+
+
+@cache
+def _ideal() -> Stack:
+    return Stack.load("ideal")
 
 
 class Reruns:
@@ -65,18 +74,22 @@ class Reruns:
         if not (own := [each for each in components if not each.capabilities.trusted]):
             return 0.0
         # The cache would repeat a stage's first answer for it.
-        cache = None if any(each.capabilities.stateless for each in own) else self.cache
+        shared = None if any(each.capabilities.stateless for each in own) else self.cache
         repairs, drift = [NO_REPAIR], 0.0
         if self.original.recording.outcome.contact:
             # Behind a stage that sees nothing, a coin changes nothing until that stage is repaired.
-            repairs.append(Repair(EVERY_STAGE - {each.role for each in own}))
+            roles = {each.role for each in own}
+            boxed = () if roles.isdisjoint(("perception", *BOXED)) else TRACK_ERRORS
+            repairs.append(Repair(self.ideal.stages.difference(roles, boxed)))
         for repair in repairs:
             first = self.repaired(repair)
             if repair is not NO_REPAIR and first is self.original.recording:
                 continue
             for _ in range(_REPLAYS):
                 self.count += 1
-                again = play(self.spec, self.simulator, perception=False, repair=repair, cache=cache).recording
+                again = play(
+                    self.spec, self.simulator, perception=False, repair=self._completed(repair), cache=shared
+                ).recording
                 drift = max(drift, drift_between(first.paths, again.paths))
                 if drift > _ROUNDING or len(first.ego) != len(again.ego):
                     raise SimulatorError(
@@ -85,6 +98,11 @@ class Reruns:
                         "reset, and draw random numbers from setup.seed."
                     )
         return drift
+
+    @property
+    def ideal(self) -> Repair:
+        """The repair of all the stack's terms, for every object and from the start."""
+        return Repair(frozenset(self.spec.stack.terms))
 
     @property
     def shortcuts_taken(self) -> Counter[str]:
@@ -101,12 +119,22 @@ class Reruns:
         """Return the cached rerun with a repair, driven to its end. The stack's output is not recorded."""
         if self._shortcuts and (needed := repair.stages & self.spec.stack.imperfect) != repair.stages:
             self._saved["nothing to repair"] += 1
-            repair = replace(repair, stages=needed)
-        if not repair.stages and repair.sight == "rig" and repair.beyond_rig is None:
+            # Only a rerun shows whether a component gives a latency of its own.
+            if (
+                not (rerun := self.repaired(replace(repair, stages=needed))).latencies.any()
+                or "latency" not in repair.stages - needed
+            ):
+                return rerun
+            repair = replace(repair, stages=needed | {"latency"})
+        if replace(repair, actor=None, steps=None) == NO_REPAIR:
             repair = NO_REPAIR
         if repair not in self._played:
             self._played[repair] = self.play(repair).recording
         return self._played[repair]
+
+    def draws(self, repair: Repair) -> list[Recording]:
+        """Return every rerun with a repair so far, and at least one."""
+        return [self.repaired(repair)]
 
     def play(
         self,
@@ -125,9 +153,18 @@ class Reruns:
         """
         self.count += 1
         spec = replace(self.spec, case=replace(self.spec.case, instance=instance)) if instance else self.spec
+        repair = self._completed(repair)
         return play(
             spec, self.simulator, perception=whole, frames=whole, repair=repair, cache=self.cache, stop_early=until
         )
+
+    def _completed(self, repair: Repair) -> Repair:
+        """Let the tracks that a repair adds to a box's have the errors that the box made in the original."""
+        return replace(repair, track_errors=self._track_errors) if "existence" in repair.stages else repair
+
+    @cached_property
+    def _track_errors(self) -> TrackErrors:
+        return TrackErrors.of(self.original.recording)
 
     def no_more_contact(self, instance: ScenarioInstance | None = None) -> Callable[[GroundTruth], bool]:
         """Return a test for `until`, for reruns of which only the contact matters. Success needs the whole way."""
@@ -162,10 +199,7 @@ class Reruns:
     def _baseline(self, instance: ScenarioInstance) -> Recording:
         if instance not in self._baselines:
             self.count += 1
-            spec = EpisodeSpec(
-                replace(self.spec.case, instance=instance), self.spec.stack, ComponentSpec.choose("agent", "aeb")
-            )
-            self._baselines[instance] = play(
-                spec, self.simulator, perception=False, repair=IDEAL, cache=self.cache
-            ).recording
+            case, agent = replace(self.spec.case, instance=instance), ComponentSpec.choose("agent", "aeb")
+            spec = EpisodeSpec(case, perfect_stack(self.spec.stack), agent)
+            self._baselines[instance] = play(spec, self.simulator, perception=False, cache=self.cache).recording
         return self._baselines[instance]

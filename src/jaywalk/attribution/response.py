@@ -23,6 +23,8 @@ _WRONG = 1.0
 """A track that is off by more than this, in m or in m/s, excuses what the agent made of it."""
 _NEAR_MISS, _RECALLED_SECONDS = 0.3, 3.0
 
+Had = Literal["no track", "a wrong track", "a track", "a forecast out of the path", "a forecast in the path", "frames"]
+
 
 @dataclass(frozen=True)
 class EasingOff:
@@ -34,7 +36,7 @@ class EasingOff:
     """The deceleration that avoids the crash if it is held, m/s²."""
     eased: float
     """When it asked for less than three quarters of that, s."""
-    had: Literal["no track", "a wrong track", "a forecast out of the path", "a forecast in the path"]
+    had: Had
     """What the stack gave it of the victim then."""
 
 
@@ -53,7 +55,7 @@ class Response:
     stalled: tuple[int, int] | None
     """If it got no further than some link: in how many frames it had that link, and of how many."""
     latency: float
-    """The time from a command until it reached the vehicle, with all faults."""
+    """The time from a command until it reached the vehicle, with all faults and the system's own."""
     saving: float | None
     """How much sooner full braking had to reach the vehicle. It is None if it never came, or came in time."""
     hardest: float
@@ -98,13 +100,23 @@ def _count(holds: Bools) -> tuple[int, int]:
     return int(holds.sum()), len(holds)
 
 
-def _is_wrong(recording: Recording, actor: int, step: int) -> bool:
-    """Tell whether every track of an actor is far off at a step, in position or in velocity."""
+def _had(recording: Recording, actor: int, progress: Progress, step: int) -> Had:
+    """Say what the stack gave the agent of an actor at a step. A wrong track is far off in position or in velocity."""
     perception = recording.perception
     assert perception is not None
+    if not perception.stages:
+        return "frames"
+    if not progress.tracked[step]:
+        return "no track"
     tracks = perception.tracks.select((perception.track_step == step) & (perception.track_actor == actor))
-    errors = tracks.position - recording.boxes[step, actor, :2], tracks.velocity - recording.velocity[step, actor]
-    return bool((np.linalg.norm(errors, axis=2).max(axis=0) > _WRONG).all())
+    errors = [tracks.position - recording.boxes[step, actor, :2]]
+    if "tracking" in perception.stages:
+        errors.append(tracks.velocity - recording.velocity[step, actor])
+    if (np.linalg.norm(errors, axis=2).max(axis=0) > _WRONG).all():
+        return "a wrong track"
+    if "prediction" not in perception.stages:
+        return "a track"
+    return "a forecast in the path" if progress.in_path[step] else "a forecast out of the path"
 
 
 def _easing_off(reruns: Reruns, actor: int, progress: Progress, first: int, last: int) -> EasingOff | None:
@@ -117,32 +129,19 @@ def _easing_off(reruns: Reruns, actor: int, progress: Progress, first: int, last
     eased = first_step(commanded > _HARD * applied[peak], strongest)
     if eased is None or not avoids_by_holding(reruns, recording, actor, peak):
         return None
-    forecast = "a forecast in the path" if progress.in_path[eased] else "a forecast out of the path"
-    had = (
-        "no track"
-        if not progress.tracked[eased]
-        else "a wrong track"
-        if _is_wrong(recording, actor, eased)
-        else forecast
-    )
-    return EasingOff(round(began * dt, 9), -float(applied[peak]), round(eased * dt, 9), had)  # type: ignore[arg-type]
+    had = _had(recording, actor, progress, eased)
+    return EasingOff(round(began * dt, 9), -float(applied[peak]), round(eased * dt, 9), had)
 
 
 def response_to(reruns: Reruns, actor: int, progress: Progress, last_step_to_brake: int | None) -> Response:
     """Work out the response to the actor that was hit in the original episode."""
-    recording, stack = reruns.original.recording, reruns.original.spec.stack
-    commanded, dt, end, scenario = (
-        recording.controls[:, 0],
-        recording.dt,
-        len(recording.ego) - 1,
-        recording.instance.scenario,
-    )
+    recording = reruns.original.recording
+    commanded, dt, end = recording.controls[:, 0], recording.dt, len(recording.ego) - 1
     limit = min(recording.setup.vehicle.max_decel, recording.weather_at(end).friction * GRAVITY)
     braking_since = spell_start(commanded <= BRAKING, end) if len(commanded) and commanded[-1] <= BRAKING else None
     command = None if braking_since is None else first_step(commanded <= -_HARD * limit, braking_since)
     last = end if last_step_to_brake is None else last_step_to_brake
-    when = dt * (last if command is None else command)
-    latency = stack.latency + sum(f.value for f in stack.faults_in(scenario) if f.stage == "latency" and f.active(when))
+    latency = float(recording.latencies[min(last if command is None else command, end - 1)]) if end else 0.0
 
     in_view = spell_start(progress.in_view, end if command is None else command, round(_GLIMPSE_SECONDS / dt))
     if in_view is None and (in_view := first_step(progress.in_view)) is None:

@@ -1,7 +1,9 @@
 """Splits a measure of one episode into terms, from reruns with every combination of repairs, and names the cause."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from statistics import fmean
 
 from jaywalk.attribution import shapley
 from jaywalk.attribution.measures import (
@@ -13,19 +15,21 @@ from jaywalk.attribution.measures import (
     steps_past_contact,
 )
 from jaywalk.attribution.reference_driver import is_avoidable, last_step_to_brake
-from jaywalk.attribution.reruns import EVERY_STAGE, IDEAL, SEEING_THROUGH, UNLIMITED, Reruns
+from jaywalk.attribution.reruns import Reruns
 from jaywalk.attribution.sight_lines import sight_line
 from jaywalk.attribution.subject import Subject, brake_suspects, victim_of
 from jaywalk.loop.recording import Recording
 from jaywalk.loop.stages.repairs import FOREVER, NO_REPAIR, Repair
 from jaywalk.metrics.safety import Harm, fatality_risk, hard_brakes
-from jaywalk.stack import STAGES
 
 TIE = 0.05
 """Terms within this share of the largest are tied with it."""
 _COVERAGE, _COVERAGE_SECONDS = "coverage", 1.5
 _EXACT_TIE = 1e-9
 _SAME_BRAKE_SECONDS, _MOST_SUSPECTS = 1.0, 4
+
+Cost = Callable[[Repair], float]
+"""What is left of a measure in the rerun with a repair."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Attribution:
     harm: float
     """The measure in the original episode."""
     shares: dict[str, float]
-    """Each stage's Shapley share; `other_objects`, the errors about all else; and `coverage`, the sensors' limits."""
+    """The Shapley share of each of the stack's terms, and then `other_objects` and `coverage` if it has stages."""
     occlusion: float
     """What perfect perception with unlimited sensors would gain by seeing through obstacles."""
     residual: float
@@ -67,9 +71,19 @@ class Question:
         """With `whole`, a stage is repaired for every object from the start, which shows what fixing it would gain."""
         self.reruns, self.name, self.measure, self.whole = reruns, measure, choose_measure(measure, harm), whole
         self.original, self.about_braking = reruns.original.recording, measure == NEEDLESS_BRAKES
+        self.terms = reruns.spec.stack.terms
+        """What can be repaired in the stack, in order."""
         self.subject: Subject | None = None
         if not whole:
-            self.subject = self._brake_subject() if self.about_braking else victim_of(self.original)
+            self.subject = self.choose_subject()
+
+    def choose_subject(self) -> Subject | None:
+        """Return the object that repairs are for."""
+        return self._brake_subject() if self.about_braking else victim_of(self.original)
+
+    def in_order(self, terms: frozenset[str]) -> list[str]:
+        """Return some of the stack's terms in their order."""
+        return [term for term in self.terms if term in terms]
 
     def repair(self, stages: frozenset[str]) -> Repair:
         """Return the repair of some stages: for the subject from its first evidence on, or else for everything."""
@@ -88,7 +102,28 @@ class Question:
 
         As a later term, it would get nothing whenever faster stages make up for the time that it cost.
         """
-        return STAGES if self._uncovered_from is None else (*STAGES, _COVERAGE)
+        return self.terms if self._uncovered_from is None else (*self.terms, _COVERAGE)
+
+    @property
+    def later_repairs(self) -> dict[str, Repair]:
+        """The rerun that removes each term beyond the Shapley shares, with all that were removed before it."""
+        ideal = self.reruns.ideal
+        unlimited = replace(ideal, sight="unlimited")
+        others = unlimited if _COVERAGE in self.players else ideal
+        return {"other_objects": others, _COVERAGE: unlimited, "occlusion": replace(ideal, sight="through")}
+
+    def later_terms(self, left: float, cost: Cost) -> dict[str, float]:
+        """Split what is left when all players are removed. Each term is a weighted sum of that and of some costs."""
+        ideal, unlimited, residual = map(cost, self.later_repairs.values())
+        terms = {} if self.whole else {"other_objects": left - ideal}
+        return terms | {_COVERAGE: ideal - unlimited, "occlusion": unlimited - residual, "residual": residual}
+
+    def split(self, cost: Cost) -> tuple[shapley.Costs, dict[str, float]]:
+        """Return the cost without each set of players, and all the terms."""
+        costs = {stages: cost(self.repair(stages)) for stages in shapley.subsets(self.players)}
+        shares, later = shapley.shares(costs, self.players), self.later_terms(costs[frozenset(self.players)], cost)
+        # Where coverage has a Shapley share, that takes the place of the later term.
+        return costs, {term: shares[term] for term in self.terms} | later | shares
 
     @cached_property
     def last_step_to_brake(self) -> int | None:
@@ -120,10 +155,31 @@ class Question:
             return is_gone and len(onsets) < self.measure(self.original) and not self._fails_otherwise(rerun)
         return not onsets and not self._fails_otherwise(rerun)
 
-    def cost(self, repair: Repair, measure: Measure | None = None) -> float:
+    def is_avoided(self, repair: Repair) -> bool:
+        """Tell whether a repair avoids the problem."""
+        return self.avoids(self.reruns.repaired(repair))
+
+    def cost_of(self, rerun: Recording, measure: Measure) -> float:
         """Return a measure of a rerun. One that fails in another way, as by leaving the road, gains nothing."""
-        rerun, measure = self.reruns.repaired(repair), measure or self.measure
         return max(measure(rerun), measure(self.original)) if self._fails_otherwise(rerun) else measure(rerun)
+
+    def cost(self, repair: Repair, measure: Measure | None = None) -> float:
+        """Return the mean cost of the reruns with a repair."""
+        return fmean(self.cost_of(rerun, measure or self.measure) for rerun in self.reruns.draws(repair))
+
+    def name_of_residual(self) -> str:
+        """Blame the agent last: only for a contact that was the ego's fault, and that the reference driver avoids."""
+        if self.about_braking:
+            return "agent"
+        contacts = (
+            self.original.outcome.contact,
+            self.reruns.repaired(self.later_repairs["occlusion"]).outcome.contact,
+        )
+        hit = [contact for contact in contacts if contact]
+        is_to_blame = all(contact.at_fault for contact in hit) and all(
+            is_avoidable(self.reruns, actor) for actor in {contact.actor for contact in hit}
+        )
+        return "agent" if is_to_blame else "unavoidable"
 
     def _fails_otherwise(self, rerun: Recording) -> bool:
         ending = rerun.outcome.ending
@@ -134,20 +190,9 @@ class Question:
         """Return the first suspect for which repairing every stage ends the brake."""
         suspects = brake_suspects(self.original)[:_MOST_SUSPECTS]
         for self.subject in suspects:
-            if self.avoids(self.reruns.repaired(self.repair(EVERY_STAGE))):
+            if self.avoids(self.reruns.repaired(self.repair(frozenset(self.terms)))):
                 return self.subject
         return suspects[0] if suspects else None
-
-
-def _terms(question: Question, measure: Measure) -> tuple[shapley.Costs, dict[str, float]]:
-    costs = {stages: question.cost(question.repair(stages), measure) for stages in shapley.subsets(question.players)}
-    ideal, unlimited, residual = (question.cost(repair, measure) for repair in (IDEAL, UNLIMITED, SEEING_THROUGH))
-    shares, left = shapley.shares(costs, question.players), costs[frozenset(question.players)]
-    others, coverage = (
-        (left - unlimited, shares.pop(_COVERAGE)) if _COVERAGE in shares else (left - ideal, ideal - unlimited)
-    )
-    limits = {_COVERAGE: coverage, "occlusion": unlimited - residual, "residual": residual}
-    return costs, shares | ({} if question.whole else {"other_objects": others}) | limits
 
 
 def _leading_terms(question: Question, terms: dict[str, float], avoiding: list[frozenset[str]]) -> list[str]:
@@ -162,12 +207,12 @@ def _leading_terms(question: Question, terms: dict[str, float], avoiding: list[f
     deciding = eligible(terms)
     if max(deciding.values()) <= 0:
         # The gap is 0 at contact, and so may a user's harm be. Then contact itself decides.
-        deciding = eligible(_terms(question, MEASURES["contact"])[1])
+        deciding = eligible(question.split(partial(question.cost, measure=MEASURES["contact"]))[1])
     largest, original = max(deciding.values()), question.original
     level = [name for name, value in deciding.items() if value >= largest - _EXACT_TIE * abs(largest)]
     if len(level) > 1 and not question.about_braking and (contact := original.outcome.contact):
-        steps = steps_past_contact(original)
-        by_gap = _terms(question, partial(closeness, actor=contact.actor, steps=steps))[1]
+        gap = partial(closeness, actor=contact.actor, steps=steps_past_contact(original))
+        by_gap = question.split(partial(question.cost, measure=gap))[1]
         level.sort(key=lambda name: -round(by_gap[name], 6))
     return [
         level[0],
@@ -175,37 +220,25 @@ def _leading_terms(question: Question, terms: dict[str, float], avoiding: list[f
     ]
 
 
-def _name_of_residual(question: Question) -> str:
-    """Blame the agent last: only for a contact that was the ego's fault, and that the reference driver avoids."""
-    if question.about_braking:
-        return "agent"
-    contacts = (question.original.outcome.contact, question.reruns.repaired(SEEING_THROUGH).outcome.contact)
-    hit = [contact for contact in contacts if contact]
-    is_to_blame = all(contact.at_fault for contact in hit) and all(
-        is_avoidable(question.reruns, actor) for actor in {contact.actor for contact in hit}
-    )
-    return "agent" if is_to_blame else "unavoidable"
-
-
 def attribute(question: Question) -> Attribution:
     """Rerun the episode with every combination of repairs, and split the measure into its terms."""
-    costs, terms = _terms(question, question.measure)
+    costs, terms = question.split(question.cost)
     smallest, leading = [], []
     if question.has_problem:
-        avoiding = [stages for stages in costs if question.avoids(question.reruns.repaired(question.repair(stages)))]
+        avoiding = [stages for stages in costs if question.is_avoided(question.repair(stages))]
         smallest = [
-            stages for stages in avoiding if stages <= EVERY_STAGE and not any(other < stages for other in avoiding)
+            stages for stages in avoiding if _COVERAGE not in stages and not any(other < stages for other in avoiding)
         ]
         leading = _leading_terms(question, terms, avoiding)
-        leading = [_name_of_residual(question) if name == "residual" else name for name in leading]
+        leading = [question.name_of_residual() if name == "residual" else name for name in leading]
     occlusion, residual = terms.pop("occlusion"), terms.pop("residual")
     return Attribution(
         harm=costs[frozenset()],
         shares=terms,
         occlusion=occlusion,
         residual=residual,
-        interactions=shapley.interactions(costs, STAGES),
+        interactions=shapley.interactions(costs, question.terms),
         cause=leading[0] if leading else None,
         tied=leading[1:],
-        causes=[[stage for stage in STAGES if stage in stages] for stages in smallest],
+        causes=[question.in_order(stages) for stages in smallest],
     )

@@ -35,10 +35,14 @@ class Subject:
 
 
 def first_evidence(recording: Recording, actor: int) -> int:
-    """Return the first step at which the detection oracle or the real detector reports an actor, or else the last."""
-    assert recording.perception is not None
-    detections = recording.perception.detections
-    steps = np.r_[np.flatnonzero(recording.detectable[:, actor]), detections.step[detections.actor == actor]]
+    """Return the first step at which the detection oracle or the stack reports an actor, or else the last."""
+    perception = recording.perception
+    assert perception is not None
+    steps = np.r_[
+        np.flatnonzero(recording.detectable[:, actor]),
+        perception.detections.step[perception.detections.actor == actor],
+        perception.track_step[perception.track_actor == actor],
+    ]
     return int(steps.min(initial=len(recording.ego) - 1))
 
 

@@ -9,7 +9,7 @@ from jaywalk.attribution.subject import BRAKING, intrusions
 from jaywalk.core.arrays import Bools, Floats, Ints
 from jaywalk.core.records import FORECAST_TIMES
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND
-from jaywalk.loop.recording import Perception, Recording
+from jaywalk.loop.recording import DetectionLog, Perception, Recording
 from jaywalk.metrics.reductions import mean
 
 _LIKELY = 0.5
@@ -17,7 +17,7 @@ _MATTERING_SECONDS = 1.0
 
 
 class Progress(NamedTuple):
-    """(S,) how far the stack had got with one actor at each step."""
+    """(S,) how far the stack had got with one actor at each step. A stage that it lacks passes on what it gets."""
 
     in_view: Bools
     """The detection oracle or the real detector reported it."""
@@ -31,17 +31,22 @@ class Progress(NamedTuple):
         """Read it from a recording that holds the stack's output."""
         perception, steps = _perception(recording), np.arange(len(recording.ego))
         rows = np.flatnonzero(perception.track_actor == actor)
-        detected = np.isin(steps, perception.detections.step[perception.detections.actor == actor])
-        threats = perception.track_step[rows[intrusions(recording, rows)[0] >= _LIKELY]]
-        tracked = np.isin(steps, perception.track_step[rows])
-        return cls(recording.detectable[:, actor] | detected, detected, tracked, np.isin(steps, threats))
+        found = _first_reports(perception)
+        detected = np.isin(steps, found.step[found.actor == actor])
+        tracked = in_path = np.isin(steps, perception.track_step[rows])
+        if not perception.stages:
+            detected = tracked = in_path = recording.detectable[:, actor]
+        if "prediction" in perception.stages:
+            in_path = np.isin(steps, perception.track_step[rows[intrusions(recording, rows)[0] >= _LIKELY]])
+        return cls(recording.detectable[:, actor] | detected, detected, tracked, in_path)
 
 
 @dataclass(frozen=True)
 class Timeline:
     """The stack's response to one actor. Times are in s from the episode's start, and None means never.
 
-    The errors are those of the time that mattered, and None if there is nothing to measure in it.
+    The errors are those of the time that mattered, and None if there is nothing to measure in it. A box's tracks count
+    as its detections too. What a stack leaves to its agent is None.
     """
 
     actor: str
@@ -105,6 +110,23 @@ def _perception(recording: Recording) -> Perception:
     return recording.perception
 
 
+def _first_reports(perception: Perception) -> DetectionLog:
+    """Return the detections, or else a box's tracks in their form."""
+    if "detection" in perception.stages:
+        return perception.detections
+    tracks, count = perception.tracks, len(perception.track_step)
+    return DetectionLog(
+        step=perception.track_step,
+        actor=perception.track_actor,
+        category=tracks.category,
+        score=np.ones(count),
+        camera=np.zeros(count, np.int64),
+        image_box=np.zeros((count, 4)),
+        placed=np.ones(count, bool),
+        position=tracks.position,
+    )
+
+
 def _braking_since(accels: Floats) -> int | None:
     return spell_start(accels <= BRAKING, len(accels)) if len(accels) and accels[-1] <= BRAKING else None
 
@@ -135,29 +157,32 @@ def timeline_of(
     seen = np.flatnonzero(progress.in_view[: end + 1])
     seen = seen[seen >= start]
     mattered = np.arange(seen[0], end + 1) if len(seen) else seen
-    found = perception.detections
+    found = _first_reports(perception)
     found = found.select((found.actor == actor) & np.isin(found.step, mattered))
     placed, rows = found.select(found.placed), np.flatnonzero(perception.track_actor == actor)
     rows = rows[np.isin(perception.track_step[rows], mattered)]
     true, ego = recording.boxes[placed.step, actor, :2], recording.ego[placed.step, :2]
     velocity_errors = perception.tracks.velocity[rows] - recording.velocity[perception.track_step[rows], actor]
     visible, detected, tracked, in_path = (time_of(first_step(holds), dt) for holds in progress)
+    does_track, does_forecast = "tracking" in perception.stages, "prediction" in perception.stages
     return Timeline(
         actor=recording.actor_label(actor),
         visible=visible,
-        detected=detected,
-        tracked=tracked,
-        forecast_in_path=in_path,
+        detected=detected if perception.stages else None,
+        tracked=tracked if does_track else None,
+        forecast_in_path=in_path if does_forecast else None,
         braked=time_of(_braking_since(recording.controls[:, 0]), dt),
         brakes_reached=time_of(_braking_since(recording.controls[:, 1]), dt),
         last_moment_to_brake=time_of(last_step_to_brake, dt),
         mattered=(round(int(seen[0]) * dt, 9), round(end * dt, 9)) if len(seen) else None,
         frames=len(seen),
-        missed_share=mean(1.0 - progress.detected[seen]),
+        missed_share=mean(1.0 - progress.detected[seen]) if perception.stages else None,
         misclassified_share=mean(1.0 * (found.category != CATEGORY_OF_KIND[recording.kinds[actor]])),
-        untracked_share=mean(1.0 - progress.tracked[np.unique(found.step)]),
+        untracked_share=mean(1.0 - progress.tracked[np.unique(found.step)])
+        if does_track and "detection" in perception.stages
+        else None,
         range_error=mean(np.hypot(*(placed.position - ego).T) - np.hypot(*(true - ego).T)),
         position_error=mean(np.hypot(*(placed.position - true).T)),
-        velocity_error=mean(np.hypot(*velocity_errors.T)),
-        forecast_error=mean(_forecast_errors(recording, actor, rows)),
+        velocity_error=mean(np.hypot(*velocity_errors.T)) if does_track else None,
+        forecast_error=mean(_forecast_errors(recording, actor, rows)) if does_forecast else None,
     )

@@ -3,9 +3,10 @@
 import json
 from dataclasses import asdict, dataclass
 
+from jaywalk.attribution.questions import question_for
 from jaywalk.attribution.reference_driver import best_impact_speed
 from jaywalk.attribution.reruns import Reruns
-from jaywalk.attribution.shares import Question, attribute
+from jaywalk.attribution.shares import attribute
 from jaywalk.experiments.executors.tasks import Row
 from jaywalk.experiments.studies.summary import RELEVANT_COLUMNS
 from jaywalk.loop.episodes import EpisodeSpec, play
@@ -43,7 +44,7 @@ class Scoring:
         if self.errors and spec.case.name.startswith("ncap/"):
             row["best_impact_speed"] = best_impact_speed(spec, actor=0)
         if reruns and self.measure:
-            attribution = attribute(Question(reruns, self.measure, self.harm, whole=True))
+            attribution = attribute(question_for(reruns, self.measure, self.harm, whole=True))
             row |= {"attributed": attribution.harm, "cause": attribution.cause, "drift": reruns.drift()}
             row |= {"causes": " or ".join("+".join(stages) for stages in attribution.causes)}
             row |= {"tied": " and ".join(attribution.tied)}

@@ -23,9 +23,9 @@ from jaywalk.experiments.studies.statistics import (
 from jaywalk.loop.closed_loop import UNFINISHED, UNSAFE
 from jaywalk.metrics.protocols import scorecards
 from jaywalk.metrics.protocols.cards import Scorecard
-from jaywalk.stack import STAGES
+from jaywalk.stack import TERMS
 
-TERMS = (*STAGES, "coverage", "occlusion", "residual")
+_LATER_TERMS = ("coverage", "occlusion", "residual")
 RELEVANT_COLUMNS = (
     "relevant_detection_recall",
     "relevant_detection_delay",
@@ -108,7 +108,7 @@ class ArmSummary:
     errors: dict[str, Estimate]
     """The mean of each main perception and prediction metric, by the name of its column."""
     shares: dict[str, Estimate] | None
-    """The mean share of the measure for each stage, `coverage`, `occlusion` and `residual`, or None.
+    """The mean share of the measure for each of the stack's terms, `coverage`, `occlusion` and `residual`, or None.
 
     A stage's share is what repairing it for every object would gain. Reruns share a seed, so the intervals are paired.
     """
@@ -122,7 +122,8 @@ class ArmSummary:
         """Summarize the rows of one arm."""
         done = rows.filter(pl.col("error").is_null())
         attributed, draws = "cause" in done.columns, count_distinct(done)
-        pairs = {"+".join(pair): "_".join(("interaction", *pair)) for pair in combinations(STAGES, 2)}
+        terms = {term: f"share_{term}" for term in (*TERMS, *_LATER_TERMS)}
+        pairs = {"+".join(pair): "_".join(("interaction", *pair)) for pair in combinations(TERMS, 2)}
 
         def rate_of(column: str) -> Rate:
             # A study that was stored before a column existed leaves its rate undefined.
@@ -130,6 +131,11 @@ class ArmSummary:
 
         def mean_of(column: str) -> Estimate:
             return estimate(numbers(done, column), draws)
+
+        def means_of(columns: dict[str, str]) -> dict[str, Estimate] | None:
+            # The table has the terms of all arms. One that only some of this arm's episodes have is 0 in the others.
+            own = {name: values for name, each in columns.items() if not np.isnan(values := numbers(done, each)).all()}
+            return {name: estimate(np.nan_to_num(own[name]), draws) for name in own} if attributed else None
 
         return cls(
             label=rows["arm"][0],
@@ -148,10 +154,8 @@ class ArmSummary:
             time_lost=mean_of("time_lost"),
             # Perception may differ between seeds that drive alike.
             errors={column: estimate(numbers(done, column)) for column in ERROR_COLUMNS},
-            shares={term: mean_of(f"share_{term}") for term in TERMS if f"share_{term}" in done.columns}
-            if attributed
-            else None,
-            interactions={name: mean_of(column) for name, column in pairs.items()} if attributed else None,
+            shares=means_of(terms),
+            interactions=means_of(pairs),
             causes=dict(done["cause"].drop_nulls().value_counts().sort("cause").iter_rows()) if attributed else None,
         )
 

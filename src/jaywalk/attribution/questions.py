@@ -1,0 +1,10 @@
+"""Chooses the question that suits a stack."""
+
+from jaywalk.attribution.reruns import Reruns
+from jaywalk.attribution.shares import Question
+from jaywalk.metrics.safety import Harm
+
+
+def question_for(reruns: Reruns, measure: str, harm: Harm, *, whole: bool = False) -> Question:
+    """Return the question about a measure of an episode. `whole` is as for `Question`."""
+    return Question(reruns, measure, harm, whole=whole)
