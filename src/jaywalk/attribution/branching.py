@@ -15,6 +15,8 @@ from jaywalk.sim.simulator import SimStep, Simulator
 
 _MOST_CACHED_STEPS = 4000
 """Detections hold their LiDAR points' indices, so only so many steps keep them."""
+_MOST_STEPS = 30_000
+"""A tree that has grown to this size starts anew. Reruns with noise seldom meet again."""
 
 
 @dataclass(eq=False)
@@ -63,6 +65,8 @@ class BranchingSimulator:
             self._live = _Node(self._simulator.reset(instance, rig, dt))
             tree = _Tree((instance, rig, dt), self._simulator.instance, self._simulator.props, self._live)
             self._trees[1:] = [tree]
+        if tree.size > _MOST_STEPS:
+            tree.root.children, tree.size = {}, 0
         self._tree, self._node = tree, tree.root
         self._history: list[tuple[float, float]] = []
         return self._present()

@@ -7,11 +7,16 @@ from typing import Any
 
 from jaywalk.attribution.findings import Findings, investigate
 from jaywalk.attribution.narrative import repair_label, tell
+from jaywalk.attribution.noise.story import with_noise
+from jaywalk.attribution.phrases import one_box
 from jaywalk.attribution.questions import question_for
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.loop.episodes import EpisodeResult
+from jaywalk.loop.stages.repairs import Repair
 from jaywalk.metrics.safety import Harm
 from jaywalk.stack.system import files_that_ran
+
+_MOST_TRIES = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +29,10 @@ class Explanation(Findings):
     """How many episodes were driven."""
     drift: float
     """How far two identical runs came apart, m. A margin smaller than this proves nothing."""
+    repeats: bool
+    """Whether the system and the simulator repeat an episode. If not, the terms have `intervals`."""
+    as_box: str | None
+    """Why detection, localization and tracking are explained as one box, if they were wired as stages and are none."""
     original: EpisodeResult = field(repr=False)
     """The episode that is explained."""
     contrast: tuple[str, Callable[[], EpisodeResult]] | None = field(repr=False)
@@ -41,9 +50,18 @@ class Explanation(Findings):
             "impact_speed": contact and contact.impact_speed,
             **{name: asdict(value) if is_dataclass(value) else value for name, value in values.items()},  # type: ignore[arg-type]
             "fractions": self.fractions,
+            "intervals": self.intervals and {term: asdict(ends) for term, ends in self.intervals.items()},
             "interactions": {"+".join(pair): value for pair, value in self.interactions.items()},
             "outcomes": {term: asdict(outcome) for term, outcome in self.outcomes.items()},
         }
+
+
+def _typical_run(reruns: Reruns, repair: Repair) -> EpisodeResult:
+    """Play a rerun for the report. Under noise, a few tries are made for one that ends as most do."""
+    for _ in range(_MOST_TRIES):
+        if (run := reruns.play(repair, whole=True)).recording.outcome.ending == reruns.repaired(repair).outcome.ending:
+            break
+    return run
 
 
 def explain_episode(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
@@ -52,11 +70,20 @@ def explain_episode(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
     investigation = investigate(question)
     findings, contrast = investigation.findings, None
     story, drift = tell(question, investigation), reruns.drift()
-    if not reruns.simulator.repeatable:
-        story.append(f"On this simulator, two identical runs drifted {drift:.3f} m apart.")
+    if reruns.as_box:
+        story.insert(1, one_box(reruns.as_box))
+    if not reruns.repeats:
+        story = with_noise(story, question, investigation)
     if findings.cause:
         shown = investigation.repair or question.later_repairs["occlusion"]
-        contrast = repair_label(question, shown), partial(reruns.play, shown, whole=True)
+        contrast = repair_label(question, shown), partial(_typical_run, reruns, shown)
     return Explanation(
-        **vars(findings), story=story, reruns=reruns.count, drift=drift, original=reruns.original, contrast=contrast
+        **vars(findings),
+        story=story,
+        reruns=reruns.count,
+        drift=drift,
+        repeats=reruns.repeats,
+        as_box=reruns.as_box,
+        original=reruns.original,
+        contrast=contrast,
     )

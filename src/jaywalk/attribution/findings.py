@@ -32,7 +32,7 @@ class RerunOutcome:
         rerun = question.reruns.repaired(repair)
         contact = rerun.outcome.contact
         actor = contact and rerun.actor_label(contact.actor)
-        return cls(rerun.outcome.ending, question.is_avoided(repair), actor, contact and contact.impact_speed)
+        return cls(rerun.outcome.ending, question.avoids(rerun), actor, contact and contact.impact_speed)
 
 
 @dataclass(frozen=True)
@@ -58,11 +58,11 @@ class Findings(Attribution):
     sight_line: SightLine | None = None
     """Where the victim was just before it came into view, unless it was in view from the start."""
     window: Window | None = None
-    """The narrowest repair that avoids the crash, if any repair for the victim does."""
+    """The narrowest repair that avoids the crash, if any repair for the victim does and the system repeats."""
     everywhere: RerunOutcome | None = None
     """The rerun with the window's stages repaired for every object from the start, as a fix of them would be."""
     robustness: Robustness | None = None
-    """How the answer holds in neighbouring episodes. It is None on a simulator that does not repeat exactly."""
+    """How the answer holds in neighbouring episodes. It is None for a system that does not repeat."""
 
 
 class Investigation(NamedTuple):
@@ -99,7 +99,7 @@ def investigate(question: Question) -> Investigation:
         else "false positives",
         first_evidence=None if subject is None else float(original.times[subject.first_step]),
         outcomes={term: RerunOutcome.of(question, each) for term, each in repairs.items()},
-        conditions=necessary_conditions(reruns) if contact else [],
+        conditions=necessary_conditions(reruns, question.trials) if contact else [],
         whole_repairs=[stage for stage in whole if question.is_avoided(Repair(frozenset([stage])))],
     )
     if contact is None:
@@ -107,7 +107,7 @@ def investigate(question: Question) -> Investigation:
 
     victim, progress = contact.actor, Progress.of(original, contact.actor)
     last, window, proof, proved = question.last_step_to_brake, None, None, None
-    if repair and repair.steps and attribution.causes:
+    if repair and repair.steps and attribution.causes and reruns.repeats:
         narrowed, proof = narrow(reruns, repair)
         assert narrowed.steps is not None
         proved, findings = (
@@ -128,6 +128,6 @@ def investigate(question: Question) -> Investigation:
         response=response_to(reruns, victim, progress, last),
         sight_line=sight_line(original, victim, hidden[-1]) if hidden else None,
         window=window,
-        robustness=robustness_of(reruns, victim, repair) if reruns.simulator.repeatable else None,
+        robustness=robustness_of(reruns, victim, repair) if reruns.repeats else None,
     )
     return Investigation(findings, repair, proof)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from jaywalk.attribution import evidence
+from jaywalk.attribution.boxes.track_evidence import error_before_brake, late_track
 from jaywalk.attribution.findings import Findings, Investigation
 from jaywalk.attribution.phrases import FAILURES, length, listed, result_of, seconds, sentence, speed, what_happened
 from jaywalk.attribution.response import Response
 from jaywalk.attribution.shares import TIE, Question
-from jaywalk.attribution.track_evidence import error_before_brake, late_track
 from jaywalk.loop.stages.repairs import Repair
 from jaywalk.sim.contact import Contact
 from jaywalk.stack import TRACK_ERRORS
@@ -40,6 +40,11 @@ def repair_label(question: Question, repair: Repair) -> str:
     if repair.whole_stages == question.reruns.ideal.stages:
         return _SIGHTS[repair.sight]
     return f"{listed(question.in_order(repair.stages))} repaired"
+
+
+def term_label(term: str) -> str:
+    """Name a term in a sentence."""
+    return _TERMS.get(term, term)
 
 
 def _to_fix(terms: list[str], word: str = "and") -> str:
@@ -153,10 +158,11 @@ def _is_marginal(findings: Findings) -> bool:
 
 
 def _tie(findings: Findings) -> str | None:
-    if not findings.tied:
+    if not findings.tied or not findings.settled:
         return None
-    names = [_TERMS.get(name, name) for name in (str(findings.cause), *findings.tied)]
-    return sentence(f"{listed(names)} are tied: their shares are within {100 * TIE:.0f} % of each other")
+    names = [term_label(name) for name in (str(findings.cause), *findings.tied)]
+    near = "too close to tell apart" if findings.intervals else f"within {100 * TIE:.0f} % of each other"
+    return sentence(f"{listed(names)} are tied: their shares are {near}")
 
 
 def _repairs(question: Question, findings: Findings, problem: str) -> str | None:

@@ -39,6 +39,11 @@ def speed(metres_per_second: float) -> str:
     return f"{3.6 * metres_per_second:.0f} km/h" if metres_per_second > 0.2 else "less than 1 km/h"
 
 
+def one_box(reason: str) -> str:
+    """Say why three stages are explained as one."""
+    return f"Detection, localization and tracking are explained as one box, since {reason}."
+
+
 def what_happened(recording: Recording) -> str:
     """Say how the episode ended."""
     contact = recording.outcome.contact

@@ -3,39 +3,29 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, partial
 
-import numpy as np
-
+from jaywalk.attribution.boxes.wiring import why_one_box
 from jaywalk.attribution.branching import BranchingSimulator
 from jaywalk.attribution.early_stop import EarlyStop
-from jaywalk.core.arrays import Floats
-from jaywalk.core.errors import InputError, SimulatorError
+from jaywalk.attribution.measures import closeness, impact_speed
+from jaywalk.attribution.noise.replays import MOST_REPLAYS, drift_between, find_noise
+from jaywalk.attribution.phrases import listed
 from jaywalk.loop.closed_loop import SUCCESSES
 from jaywalk.loop.episodes import EpisodeResult, EpisodeSpec, play
 from jaywalk.loop.recording import Recording
 from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
 from jaywalk.loop.track_errors import TrackErrors
-from jaywalk.metrics.safety import times_to_collision
+from jaywalk.metrics.safety import count_hard_brakes, times_to_collision
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.simulator import GroundTruth, Simulator
 from jaywalk.stack import BOXED, TRACK_ERRORS
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 
-_REPLAYS = 10
-"""How often a user's code must repeat an episode. A coin that it tosses once an episode gets by one time in 1,024."""
-_ROUNDING = 1e-6
-"""Runs that come no farther apart than this are the same episode, m."""
 _IMMINENT = 3.0
 _AS_FAR = 10.0
 """A car that ends this close to where another did has been held up by the same thing, m."""
-
-
-def drift_between(first: Floats, second: Floats) -> float:
-    """Return the largest distance between two (S, N, 2) sets of paths, for as long as both last, m."""
-    steps = min(len(first), len(second))
-    return float(np.linalg.norm(first[:steps] - second[:steps], axis=2).max())
 
 
 def perfect_stack(stack: Stack) -> Stack:
@@ -48,56 +38,97 @@ def _ideal() -> Stack:
     return Stack.load("ideal")
 
 
-class Reruns:
-    """Drives an episode, and then drives it again with any repairs."""
+def _severity(rerun: Recording) -> tuple[float, bool, int, float]:
+    return impact_speed(rerun), rerun.outcome.ending not in SUCCESSES, count_hard_brakes(rerun)[1], closeness(rerun)
 
-    def __init__(self, spec: EpisodeSpec, simulator: Simulator, *, shortcuts: bool = True) -> None:
-        """No shortcut changes an answer. Without `shortcuts`, every rerun is simulated afresh and to its end."""
-        for component in (*spec.stack.components.values(), spec.agent):
-            if not component.capabilities.repeats:
-                raise InputError(f"{component.label} declares `repeats = False`, so reruns cannot explain it.")
+
+def _users_code(stack: Stack, agent: ComponentSpec) -> list[ComponentSpec]:
+    return [each for each in (*stack.components.values(), agent) if not each.capabilities.trusted]
+
+
+class Reruns:
+    """Drives an episode, finds out what kind of system drove it, and then drives it again with any repairs."""
+
+    def __init__(
+        self, spec: EpisodeSpec, simulator: Simulator, *, shortcuts: bool = True, stored_digest: str | None = None
+    ) -> None:
+        """No shortcut changes an answer. Without `shortcuts`, every rerun is simulated afresh and to its end.
+
+        `stored_digest` is that of the run that is explained, if there is one.
+        """
         # Where the same controls may give another world, reruns share nothing.
         self._tree = BranchingSimulator(simulator) if shortcuts and simulator.repeatable else None
         self.spec, self.cache, self._shortcuts = spec, self._tree.cache if self._tree else None, shortcuts
         self.simulator: Simulator = self._tree or simulator
         self.count = 0
         """How many episodes have been played."""
-        self._saved, self._early_stops = Counter[str](), dict[ScenarioInstance, EarlyStop]()
+        self.noise: str | None = None
+        """Sentences that say what does not repeat, or None if all does."""
+        self._saved, self._early_stops, self._drift = Counter[str](), dict[ScenarioInstance, EarlyStop](), 0.0
         self._baselines: dict[ScenarioInstance, Recording] = {}
-        self.original = self.play(whole=True)
-        self._played = {NO_REPAIR: self.original.recording}
-        self._drift = self._require_repeats() if simulator.repeatable else None
-
-    def _require_repeats(self) -> float:
-        """Replay the episode if it has a user's code, and return the drift, m. Raise if that is more than rounding."""
-        components = (*self.spec.stack.components.values(), self.spec.agent)
-        if not (own := [each for each in components if not each.capabilities.trusted]):
-            return 0.0
-        # The cache would repeat a stage's first answer for it.
-        shared = None if any(each.capabilities.stateless for each in own) else self.cache
-        repairs, drift = [NO_REPAIR], 0.0
-        if self.original.recording.outcome.contact:
+        self._own = _users_code(spec.stack, spec.agent)
+        self.first = self.play(whole=True)
+        """The first replay, which is of the stack as it was given."""
+        self._adopt(self.first)
+        self._note_declared_noise()
+        self._look_for_noise(NO_REPAIR, stored_digest)
+        self.as_box = why_one_box(spec.stack)
+        """Why the first three stages are repaired as one box, if they are."""
+        if self.as_box:
+            self.spec = replace(spec, stack=spec.stack.as_box())
+            self._adopt(self.play(whole=True))
+        if self._own and self.original.recording.outcome.contact:
             # Behind a stage that sees nothing, a coin changes nothing until that stage is repaired.
-            roles = {each.role for each in own}
+            roles = {each.role for each in self._own}
             boxed = () if roles.isdisjoint(("perception", *BOXED)) else TRACK_ERRORS
-            repairs.append(Repair(self.ideal.stages.difference(roles, boxed)))
-        for repair in repairs:
-            first = self.repaired(repair)
-            if repair is not NO_REPAIR and first is self.original.recording:
-                continue
-            for _ in range(_REPLAYS):
-                self.count += 1
-                again = play(
-                    self.spec, self.simulator, perception=False, repair=self._completed(repair), cache=shared
-                ).recording
-                drift = max(drift, drift_between(first.paths, again.paths))
-                if drift > _ROUNDING or len(first.ego) != len(again.ego):
-                    raise SimulatorError(
-                        f"the episode did not repeat, so reruns cannot explain it: two identical runs drifted "
-                        f"{drift:.3g} m apart. In {' and '.join(each.label for each in own)}, clear all state in "
-                        "reset, and draw random numbers from setup.seed."
-                    )
-        return drift
+            if (others := self.needed(Repair(self.ideal.stages.difference(roles, boxed)))) != NO_REPAIR:
+                self._look_for_noise(others)
+
+    def _adopt(self, original: EpisodeResult) -> None:
+        self.original = original
+        self._track_errors = TrackErrors.of(original.recording) if self.spec.stack.is_box else None
+        # Under noise the original was picked for how it ended, so it is no fair draw.
+        self._played = {NO_REPAIR: [original.recording]} if self.repeats else {}
+
+    def _note_noise(self, noise: str, drift: float) -> None:
+        self.noise, self._drift, self._played = noise, drift, {}
+        if any(each.capabilities.stateless for each in self._own):
+            self.cache = None
+
+    def _note_declared_noise(self) -> None:
+        names = [each.label for each in self._own if not each.capabilities.repeats]
+        if names := names + ["this simulator"] * (not self.simulator.repeatable):
+            drift = drift_between(self.first.recording.paths, self._replay(NO_REPAIR, False).paths)
+            self._note_noise(f"The reruns differ, since {listed(names)} cannot repeat an episode exactly.", drift)
+
+    def _look_for_noise(self, repair: Repair, stored_digest: str | None = None) -> None:
+        if self._own and self.repeats:
+            suspects, replay = listed([each.label for each in self._own], "or"), partial(self._replay, repair)
+            has_noise, drift = find_noise(self.repaired(repair), replay, suspects, stored_digest)
+            self._drift = max(self._drift, drift)
+            if has_noise:
+                advice = "If that is not meant, clear all state in reset, and draw random numbers from setup.seed."
+                self._note_noise(f"The reruns differ, since {suspects} does not repeat itself. {advice}", drift)
+
+    def _replay(self, repair: Repair, perception: bool) -> Recording:
+        self.count += 1
+        # The cache would repeat a stage's first answer for it.
+        shared = None if any(each.capabilities.stateless for each in self._own) else self.cache
+        repair = self._completed(repair)
+        return play(self.spec, self.simulator, perception=perception, repair=repair, cache=shared).recording
+
+    def find_original(self, is_alike: Callable[[Recording], bool]) -> bool:
+        """Under noise, replay the episode until it ends as it should, and tell whether it did."""
+        for _ in range(MOST_REPLAYS - 1):
+            if is_alike(self.original.recording):
+                break
+            self._adopt(self.play(whole=True))
+        return is_alike(self.original.recording)
+
+    @property
+    def repeats(self) -> bool:
+        """Whether the same repair gives the same rerun."""
+        return self.noise is None
 
     @property
     def ideal(self) -> Repair:
@@ -110,31 +141,38 @@ class Reruns:
         return self._saved + Counter({"shared steps": self._tree.shared_steps if self._tree else 0})
 
     def drift(self) -> float:
-        """Return how far the original and an identical run come apart, m."""
-        if self._drift is not None:
-            return self._drift
-        return drift_between(self.original.recording.paths, self.play().recording.paths)
+        """Return how far two identical runs came apart, m."""
+        return self._drift
+
+    def is_exact(self, repair: Repair) -> bool:
+        """Tell whether one rerun with a repair stands for all, as it does once oracles have replaced all noisy code."""
+        stack = self.spec.stack
+        return self.repeats or (
+            self.simulator.repeatable and not _users_code(stack.repaired(repair.whole_stages), self.spec.agent)
+        )
+
+    def needed(self, repair: Repair) -> Repair:
+        """Return the part of a repair that changes anything. Repairs with the same such part share their reruns."""
+        if self._shortcuts and (idle := repair.stages - self.spec.stack.imperfect):
+            self._saved["nothing to repair"] += 1
+            repair = replace(repair, stages=repair.stages - idle)
+            # Only a rerun shows whether a component gives a latency of its own.
+            if "latency" in idle and self._own and self.draws(repair)[0].latencies.any():
+                return replace(repair, stages=repair.stages | {"latency"})
+        # Under noise, the steps of an empty repair still say how long the original is followed.
+        return NO_REPAIR if self.repeats and replace(repair, actor=None, steps=None) == NO_REPAIR else repair
+
+    def draws(self, repair: Repair, at_least: int = 1) -> list[Recording]:
+        """Return every rerun with a repair so far, each driven to its end. The stack's output is not recorded."""
+        played = self._played.setdefault(repair := self.needed(repair), [])
+        while not played or (len(played) < at_least and not self.is_exact(repair)):
+            played.append(self.play(repair).recording)
+        return played
 
     def repaired(self, repair: Repair) -> Recording:
-        """Return the cached rerun with a repair, driven to its end. The stack's output is not recorded."""
-        if self._shortcuts and (needed := repair.stages & self.spec.stack.imperfect) != repair.stages:
-            self._saved["nothing to repair"] += 1
-            # Only a rerun shows whether a component gives a latency of its own.
-            if (
-                not (rerun := self.repaired(replace(repair, stages=needed))).latencies.any()
-                or "latency" not in repair.stages - needed
-            ):
-                return rerun
-            repair = replace(repair, stages=needed | {"latency"})
-        if replace(repair, actor=None, steps=None) == NO_REPAIR:
-            repair = NO_REPAIR
-        if repair not in self._played:
-            self._played[repair] = self.play(repair).recording
-        return self._played[repair]
-
-    def draws(self, repair: Repair) -> list[Recording]:
-        """Return every rerun with a repair so far, and at least one."""
-        return [self.repaired(repair)]
+        """Return the cached rerun with a repair. Under noise it is the median one of those so far."""
+        draws = self.draws(repair)
+        return draws[0] if len(draws) == 1 else sorted(draws, key=_severity)[len(draws) // 2]
 
     def play(
         self,
@@ -161,10 +199,6 @@ class Reruns:
     def _completed(self, repair: Repair) -> Repair:
         """Let the tracks that a repair adds to a box's have the errors that the box made in the original."""
         return replace(repair, track_errors=self._track_errors) if "existence" in repair.stages else repair
-
-    @cached_property
-    def _track_errors(self) -> TrackErrors:
-        return TrackErrors.of(self.original.recording)
 
     def no_more_contact(self, instance: ScenarioInstance | None = None) -> Callable[[GroundTruth], bool]:
         """Return a test for `until`, for reruns of which only the contact matters. Success needs the whole way."""

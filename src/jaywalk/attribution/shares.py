@@ -1,7 +1,7 @@
 """Splits a measure of one episode into terms, from reruns with every combination of repairs, and names the cause."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+import math
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property, partial
 from statistics import fmean
 
@@ -14,6 +14,8 @@ from jaywalk.attribution.measures import (
     closeness,
     steps_past_contact,
 )
+from jaywalk.attribution.noise.bounds import RISK, Interval, rate_interval
+from jaywalk.attribution.noise.rounds import MOST_RERUNS, Cost, Rounds
 from jaywalk.attribution.reference_driver import is_avoidable, last_step_to_brake
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.attribution.sight_lines import sight_line
@@ -27,9 +29,24 @@ TIE = 0.05
 _COVERAGE, _COVERAGE_SECONDS = "coverage", 1.5
 _EXACT_TIE = 1e-9
 _SAME_BRAKE_SECONDS, _MOST_SUSPECTS = 1.0, 4
+_FEWEST_TRIALS, _MOST_TRIALS, _LEFT = 5, 30, 0.1
+"""Under noise, a repair avoids a problem if it leaves no more than that part of its occurrences in so many reruns."""
+_LEVEL = 0.25
+"""Under noise, terms are tied once their difference is shown to be less than this part of the whole."""
 
-Cost = Callable[[Repair], float]
-"""What is left of a measure in the rerun with a repair."""
+
+@dataclass(frozen=True)
+class Recurrence:
+    """How often the problem comes back in reruns without a repair."""
+
+    recurs: int
+    """In how many the same actor is hit. Without a crash in the original, any contact counts."""
+    reruns: int
+    """How many there were."""
+    low: float
+    """The lower end of a 95 % interval for the probability."""
+    high: float
+    """The upper end."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +54,7 @@ class Attribution:
     """The terms of one episode, in the unit of the measure: harm = sum(shares) + occlusion + residual."""
 
     harm: float
-    """The measure in the original episode."""
+    """The measure in the original episode. For a system that does not repeat, it and all terms are means of reruns."""
     shares: dict[str, float]
     """The Shapley share of each of the stack's terms, and then `other_objects` and `coverage` if it has stages."""
     occlusion: float
@@ -49,9 +66,16 @@ class Attribution:
     cause: str | None
     """The largest term, or None if nothing went wrong. The residual is `agent` or `unavoidable`."""
     tied: list[str]
-    """The other terms that are within 5 % of the cause."""
+    """The other terms that are within 5 % of the cause, or that noise does not let be told from it."""
     causes: list[list[str]]
     """Every smallest set of repairs that avoids the crash, or the needless brake."""
+    _: KW_ONLY
+    intervals: dict[str, Interval] | None = None
+    """For a system that does not repeat: a 95 % confidence interval for each term, and for `harm`."""
+    recurrence: Recurrence | None = None
+    """For such a system: how often the problem recurs."""
+    settled: bool = True
+    """It is False if the reruns ran out before the cause was clear. Then any of `tied` may be the cause."""
 
     @property
     def terms(self) -> dict[str, float]:
@@ -156,8 +180,33 @@ class Question:
         return not onsets and not self._fails_otherwise(rerun)
 
     def is_avoided(self, repair: Repair) -> bool:
-        """Tell whether a repair avoids the problem."""
-        return self.avoids(self.reruns.repaired(repair))
+        """Tell whether a repair avoids the problem. Under noise, it must do so nine times in ten."""
+        if self.reruns.is_exact(repair) or not self.has_problem:
+            return self.avoids(self.reruns.repaired(repair))
+        allowed, trials, draws = _LEFT * self._failure_rate(), self.trials, self.reruns.draws(repair)
+        while sum(not self.avoids(rerun) for rerun in draws) < allowed * max(len(draws), trials):
+            if len(draws) >= trials:
+                return True
+            draws = self.reruns.draws(repair, len(draws) + 1)
+        return False
+
+    def _failure_rate(self) -> float:
+        return fmean(not self.avoids(each) for each in self.reruns.draws(self.repair(frozenset()), _FEWEST_TRIALS))
+
+    @property
+    def trials(self) -> int:
+        """How many reruns show that a change avoids the problem: too many for the unchanged system to get through."""
+        if self.reruns.repeats:
+            return 1
+        rate = min(max(self._failure_rate(), 0.01), 0.99)
+        return min(max(math.ceil(math.log(RISK) / math.log1p(-rate)), _FEWEST_TRIALS), _MOST_TRIALS)
+
+    def recurs(self, rerun: Recording) -> bool:
+        """Tell whether a rerun has the original's problem, or any such problem if the original has none."""
+        if self.about_braking:
+            return self.measure(rerun) > 0
+        contact, first = rerun.outcome.contact, self.original.outcome.contact
+        return contact is not None and (first is None or contact.actor == first.actor)
 
     def cost_of(self, rerun: Recording, measure: Measure) -> float:
         """Return a measure of a rerun. One that fails in another way, as by leaving the road, gains nothing."""
@@ -195,42 +244,47 @@ class Question:
         return suspects[0] if suspects else None
 
 
-def _leading_terms(question: Question, terms: dict[str, float], avoiding: list[frozenset[str]]) -> list[str]:
+def _candidates(question: Question, smallest: list[frozenset[str]]) -> tuple[Measure, dict[str, float]]:
+    """Return the measure that decides the cause, and the terms that can be the cause, in that measure."""
+    # If the subject's repairs account for it all, the later terms cancel out, and describe another episode.
+    only_players = not question.whole and question.is_avoided(question.repair(frozenset(question.players)))
+    # The gap is 0 at contact, and so may a user's harm be. Then contact itself decides.
+    for measure in (question.measure, MEASURES["contact"]):
+        terms = question.split(partial(question.cost, measure=measure))[1]
+        if only_players:
+            terms = {player: terms[player] for player in question.players}
+        elif smallest:
+            terms.pop("other_objects", None)
+        if max(terms.values()) > 0:
+            break
+    return measure, terms
+
+
+def _leading_terms(question: Question, candidates: dict[str, float]) -> list[str]:
     """Return the cause, and then the terms that are tied with it."""
-
-    def eligible(values: dict[str, float]) -> dict[str, float]:
-        # If the subject's repairs account for it all, the later terms cancel out, and describe another episode.
-        if frozenset(question.players) in avoiding and not question.whole:
-            return {player: values[player] for player in question.players}
-        return {name: value for name, value in values.items() if not (avoiding and name == "other_objects")}
-
-    deciding = eligible(terms)
-    if max(deciding.values()) <= 0:
-        # The gap is 0 at contact, and so may a user's harm be. Then contact itself decides.
-        deciding = eligible(question.split(partial(question.cost, measure=MEASURES["contact"]))[1])
-    largest, original = max(deciding.values()), question.original
-    level = [name for name, value in deciding.items() if value >= largest - _EXACT_TIE * abs(largest)]
+    largest, original = max(candidates.values()), question.original
+    level = [name for name, value in candidates.items() if value >= largest - _EXACT_TIE * abs(largest)]
     if len(level) > 1 and not question.about_braking and (contact := original.outcome.contact):
         gap = partial(closeness, actor=contact.actor, steps=steps_past_contact(original))
         by_gap = question.split(partial(question.cost, measure=gap))[1]
         level.sort(key=lambda name: -round(by_gap[name], 6))
     return [
         level[0],
-        *(name for name, value in deciding.items() if name != level[0] and value >= (1 - TIE) * largest > 0),
+        *(name for name, value in candidates.items() if name != level[0] and value >= (1 - TIE) * largest > 0),
     ]
 
 
-def attribute(question: Question) -> Attribution:
-    """Rerun the episode with every combination of repairs, and split the measure into its terms."""
+def _smallest_repairs(question: Question) -> list[frozenset[str]]:
+    found: list[frozenset[str]] = []
+    for stages in shapley.subsets(question.players) if question.has_problem else ():
+        if not any(other < stages for other in found) and question.is_avoided(question.repair(stages)):
+            found.append(stages)
+    return found
+
+
+def _attribution(question: Question, smallest: list[frozenset[str]], leading: list[str]) -> Attribution:
     costs, terms = question.split(question.cost)
-    smallest, leading = [], []
-    if question.has_problem:
-        avoiding = [stages for stages in costs if question.is_avoided(question.repair(stages))]
-        smallest = [
-            stages for stages in avoiding if _COVERAGE not in stages and not any(other < stages for other in avoiding)
-        ]
-        leading = _leading_terms(question, terms, avoiding)
-        leading = [question.name_of_residual() if name == "residual" else name for name in leading]
+    leading = [question.name_of_residual() if name == "residual" else name for name in leading]
     occlusion, residual = terms.pop("occlusion"), terms.pop("residual")
     return Attribution(
         harm=costs[frozenset()],
@@ -240,5 +294,47 @@ def attribute(question: Question) -> Attribution:
         interactions=shapley.interactions(costs, question.terms),
         cause=leading[0] if leading else None,
         tied=leading[1:],
-        causes=[question.in_order(stages) for stages in smallest],
+        causes=[question.in_order(stages) for stages in smallest if _COVERAGE not in stages],
     )
+
+
+def _compare(question: Question, rounds: Rounds, smallest: list[frozenset[str]]) -> tuple[list[str], bool]:
+    """Return the cause and the terms that are not shown to be smaller, and whether all those are shown to be level."""
+    measure, candidates = _candidates(question, smallest)
+    cause, *tied = _leading_terms(question, candidates)
+    interval, risk = rounds.bounds(partial(question.cost_of, measure=measure)), RISK / max(len(candidates) - 1, 1)
+    leads = {name: interval(rounds.weights[cause] - rounds.weights[name], risk) for name in candidates if name != cause}
+    tolerance = _LEVEL * max(question.cost(question.repair(frozenset()), measure), candidates[cause])
+    open_leads = {name: lead for name, lead in leads.items() if lead.low <= 0}
+    is_clear = all(-tolerance < lead.low and lead.high < tolerance for lead in open_leads.values())
+    return [cause, *(name for name in leads if name in open_leads or name in tied)], is_clear
+
+
+def _from_rounds(question: Question) -> Attribution:
+    """Repeat the reruns until the cause is clear, or the budget is spent."""
+    unrepaired = question.repair(frozenset())
+    rounds = Rounds(question.reruns, lambda cost: question.split(cost)[1] | {"harm": cost(unrepaired)})
+    smallest, leading, is_clear = list[frozenset[str]](), list[str](), False
+    while not is_clear and rounds.drawn < MOST_RERUNS:
+        rounds.draw()
+        smallest = _smallest_repairs(question)
+        leading, is_clear = _compare(question, rounds, smallest) if question.has_problem else ([], True)
+    found, intervals = _attribution(question, smallest, leading), {}
+    interval = rounds.bounds(partial(question.cost_of, measure=question.measure))
+    for name, value in (found.terms | {"harm": found.harm}).items():
+        ends = interval(rounds.weights[name], RISK / 2)
+        intervals[name] = Interval(min(ends.low, value), max(ends.high, value))
+    draws = question.reruns.draws(unrepaired)
+    recurs = sum(map(question.recurs, draws))
+    recurrence = Recurrence(recurs, len(draws), **vars(rate_interval(recurs, len(draws))))
+    return replace(found, intervals=intervals, recurrence=recurrence, settled=is_clear)
+
+
+def attribute(question: Question) -> Attribution:
+    """Rerun the episode with every combination of repairs, and split the measure into its terms."""
+    # A study's means need only one fair draw of each rerun, so it repeats them only to name a cause.
+    if not question.reruns.repeats and (question.has_problem or not question.whole):
+        return _from_rounds(question)
+    smallest = _smallest_repairs(question)
+    leading = _leading_terms(question, _candidates(question, smallest)[1]) if question.has_problem else []
+    return _attribution(question, smallest, leading)

@@ -24,14 +24,14 @@ class Robustness:
     """In how many of those the named repair avoids the crash. It is None if no repair is named."""
 
 
-def necessary_conditions(reruns: Reruns) -> list[str]:
-    """Return the conditions without any one of which the same system has no crash."""
+def necessary_conditions(reruns: Reruns, trials: int = 1) -> list[str]:
+    """Return the conditions without any one of which the same system has no crash in so many reruns."""
     instance, recording, found = reruns.spec.case.instance, reruns.original.recording, []
     for condition in ADVERSE_CONDITIONS:
         if all(each.without(condition) == each for each in recording.weathers or [instance.scenario.weather]):
             continue
         better = replace(instance, scenario=instance.scenario.without(condition))
-        if reruns.succeeds(reruns.play(NO_REPAIR, better).recording, better):
+        if all(reruns.succeeds(reruns.play(NO_REPAIR, better).recording, better) for _ in range(trials)):
             found.append(condition)
     return found
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jaywalk.attribution.reruns import drift_between
+from jaywalk.attribution.noise.replays import drift_between
 from jaywalk.conformance.worlds import Finding, check_bodies, check_lights
 from jaywalk.core.arrays import Floats
 from jaywalk.core.errors import NoFit, SimulatorError

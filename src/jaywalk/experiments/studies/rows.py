@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
+from jaywalk.attribution.phrases import one_box
 from jaywalk.attribution.questions import question_for
 from jaywalk.attribution.reference_driver import best_impact_speed
 from jaywalk.attribution.reruns import Reruns
@@ -48,6 +49,12 @@ class Scoring:
             row |= {"attributed": attribution.harm, "cause": attribution.cause, "drift": reruns.drift()}
             row |= {"causes": " or ".join("+".join(stages) for stages in attribution.causes)}
             row |= {"tied": " and ".join(attribution.tied)}
+            remarks = (reruns.as_box and one_box(reruns.as_box), reruns.noise)
+            row |= {
+                "repeats": reruns.repeats,
+                "settled": attribution.settled,
+                "remarks": " ".join(filter(None, remarks)),
+            }
             row |= flatten(attribution.terms, "share_")
             row |= {
                 f"interaction_{first}_{second}": value for (first, second), value in attribution.interactions.items()

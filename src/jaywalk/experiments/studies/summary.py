@@ -116,6 +116,12 @@ class ArmSummary:
     """The mean interaction of each pair of stages, such as `detection+latency`, or None without attribution."""
     causes: dict[str, int] | None
     """The number of episodes with each cause, or None without attribution."""
+    repeats: bool | None = None
+    """Whether every episode repeated when it was replayed, or None without attribution."""
+    unsettled: int = 0
+    """The number of episodes whose reruns ran out before the cause was clear."""
+    remarks: list[str] = field(default_factory=list)
+    """What attribution found out about the system: that it does not repeat, or that its stages are one box."""
 
     @classmethod
     def of(cls, rows: pl.DataFrame) -> Self:
@@ -157,6 +163,9 @@ class ArmSummary:
             shares=means_of(terms),
             interactions=means_of(pairs),
             causes=dict(done["cause"].drop_nulls().value_counts().sort("cause").iter_rows()) if attributed else None,
+            repeats=not (numbers(done, "repeats") == 0).any() if attributed else None,
+            unsettled=int((numbers(done, "settled") == 0).sum()),
+            remarks=sorted(filter(None, set(done["remarks"]))) if "remarks" in done.columns else [],
         )
 
 

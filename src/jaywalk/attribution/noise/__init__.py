@@ -1,0 +1,1 @@
+"""Explains a system that does not repeat itself, from repeated reruns."""

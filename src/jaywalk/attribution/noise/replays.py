@@ -1,0 +1,70 @@
+"""Tells from replays whether a user's code repeats an episode, has noise, or keeps state between episodes."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from jaywalk.core.arrays import Floats
+from jaywalk.core.errors import SimulatorError
+from jaywalk.loop.recording import Recording
+
+MOST_REPLAYS = 40
+_REPLAYS = 10
+"""How often a user's code must repeat an episode. A coin that it tosses once an episode gets by one time in 1,024."""
+_GROWING = 8
+"""Noise moves so many replays ever farther from the first less than one time in 40,000."""
+_ROUNDING = 1e-6
+"""Runs that come no farther apart than this are the same episode, m."""
+
+
+def drift_between(first: Floats, second: Floats) -> float:
+    """Return the largest distance between two (S, N, 2) sets of paths, for as long as both last, m."""
+    steps = min(len(first), len(second))
+    return float(np.linalg.norm(first[:steps] - second[:steps], axis=2).max())
+
+
+def find_noise(
+    first: Recording, replay: Callable[[bool], Recording], suspects: str, stored_digest: str | None = None
+) -> tuple[bool, float]:
+    """Replay an episode, and return whether it has noise and how far it drifted, m.
+
+    Raise `SimulatorError` if each replay depends on those before it, since reruns must be independent.
+
+    Args:
+        replay: Plays it again, and records the stack's output if it is told to.
+        suspects: Names the user's components.
+        stored_digest: That of a run that new instances made, as they made `first`.
+    """
+    is_stored, drifts = first.digest == stored_digest, list[float]()
+    # A stored run that differs may have had rare noise, which takes longer to show.
+    enough = _REPLAYS if is_stored or stored_digest is None else MOST_REPLAYS
+    while True:
+        again = replay(not drifts and first.perception is not None)
+        drifts.append(max(drift_between(first.paths, again.paths), 2 * _ROUNDING * (len(first.ego) != len(again.ego))))
+        if max(drifts) <= _ROUNDING:
+            if (has_noise := _tracks_differ(first, again)) or len(drifts) >= enough:
+                return has_noise, max(drifts)
+            continue
+        grows = all(later > earlier + _ROUNDING for earlier, later in pairwise([0.0, *drifts]))
+        only_new_ones_repeat = is_stored and min(drifts) > _ROUNDING
+        if not (grows or only_new_ones_repeat):
+            return True, max(drifts)
+        if len(drifts) >= (_GROWING if grows else MOST_REPLAYS):
+            sign = "each drifted farther than the last" if grows else "only the first, with new instances, did"
+            raise SimulatorError(
+                f"the episode did not repeat, so reruns cannot explain it: {len(drifts) + 1} replays drifted "
+                f"{max(drifts):.3g} m apart, and {sign}. That is state and not noise. In {suspects}, clear all state "
+                "in reset."
+            )
+
+
+def _tracks_differ(first: Recording, again: Recording) -> bool:
+    """An agent with a threshold hides most noise, and yet that can tip a rerun. Ids and order do not count."""
+    if first.perception is None or again.perception is None:
+        return False
+    one, other = (
+        np.sort(np.c_[each.tracks.position, each.tracks.velocity], axis=0)
+        for each in (first.perception, again.perception)
+    )
+    return one.shape != other.shape or not np.allclose(one, other, rtol=0, atol=_ROUNDING)

@@ -1,0 +1,37 @@
+"""The sentences that a story gains when it comes from repeated reruns."""
+
+from jaywalk.attribution.findings import Investigation
+from jaywalk.attribution.narrative import repair_label, term_label
+from jaywalk.attribution.phrases import listed, what_happened
+from jaywalk.attribution.shares import Question
+
+_RARE = 0.25
+
+
+def with_noise(story: list[str], question: Question, investigation: Investigation) -> list[str]:
+    """Return a story that says how sure it is, how often the problem recurs, and where the noise comes from."""
+    (findings, repair, _), reruns = investigation, question.reruns
+    (headline, *rest), recurrence = story, findings.recurrence
+    assert recurrence is not None
+    if not findings.settled:
+        names = listed([term_label(name) for name in (str(findings.cause), *findings.tied)], "or")
+        headline = f"After {reruns.count} reruns, it is still not clear whether the cause is {names}."
+        rest = rest if question.about_braking else [what_happened(question.original), *rest]
+    problem = "needless brake" if question.about_braking else "crash"
+    lead = f"The {problem} recurs" if question.has_problem else f"A {problem} occurs"
+    often = f"{lead} in {recurrence.recurs} of {recurrence.reruns} reruns"
+    often += f" (95 % interval: {100 * recurrence.low:.0f} to {100 * recurrence.high:.0f} %)"
+    if question.has_problem and recurrence.recurs < _RARE * recurrence.reruns:
+        often += ", so it took bad luck"
+    if repair:
+        draws = reruns.draws(repair, question.trials)
+        avoided = f"in {sum(map(question.avoids, draws))} of {len(draws)}"
+        often += f", and with {repair_label(question, repair)} it is avoided {avoided}"
+    replay = "The times and errors above are those of one replay that ended as the run did."
+    return [
+        headline,
+        *rest,
+        f"{often}.",
+        replay,
+        f"{reruns.noise} Two identical runs drifted {reruns.drift():.3f} m apart.",
+    ]
