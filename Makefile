@@ -1,5 +1,6 @@
 PYTHON ?= python3
 CARLA_PYTHON ?= python3.12
+OLD_PYTHON ?= python3.9
 BIN := .venv/bin
 CARLA_BIN := .venv-carla/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
@@ -7,7 +8,7 @@ CARLA_INSTALL := $(CARLA_BIN)/pip install --quiet --constraint constraints.txt
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo install test test-slow test-carla test-cuda lint benchmarks
+.PHONY: demo install old-python test test-slow test-carla test-cuda lint benchmarks
 
 # A case that the real stack fails and the ideal one does not, with no fault planted.
 demo: install
@@ -16,6 +17,9 @@ demo: install
 	$(BIN)/jaywalk explain $(DEMO)/fusion
 
 install: .venv/.installed
+
+# The oldest environment that `python:` supports. Without it, the tests that need it skip.
+old-python: .venv-old/.installed
 
 test: .venv/.installed-dev
 	$(PYTEST) -m "not slow"
@@ -60,4 +64,9 @@ lint: .venv/.installed-dev
 		< pyproject.toml | grep -v -E '^(nncf|torch|ultralytics)' > .venv-carla/requirements.txt
 	$(CARLA_INSTALL) --requirement .venv-carla/requirements.txt carla scenariogeneration hypothesis msgpack pytest
 	$(CARLA_INSTALL) --no-deps --no-compile torch ultralytics-opencv-headless --editable .
+	touch $@
+
+.venv-old/.installed:
+	$(OLD_PYTHON) -m venv .venv-old
+	.venv-old/bin/pip install --quiet --disable-pip-version-check 'numpy==1.19.5'
 	touch $@

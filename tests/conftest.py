@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+import venv
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -58,6 +60,25 @@ def python():
         return done.stdout.strip()
 
     return call
+
+
+@pytest.fixture(scope="session")
+def bare_python(tmp_path_factory):
+    """The interpreter of an environment that has this one's NumPy, and nothing else."""
+    folder = tmp_path_factory.mktemp("bare")
+    venv.create(folder, symlinks=True)
+    for each in Path(np.__file__).parents[1].glob("numpy*"):
+        (next(folder.glob("lib/*/site-packages")) / each.name).symlink_to(each)
+    return str(folder / "bin" / "python")
+
+
+@pytest.fixture(scope="session")
+def old_python(root):
+    """The interpreter of an environment that has Python 3.9 and NumPy 1, and nothing else."""
+    path = Path(os.environ.get("JAYWALK_OLD_PYTHON") or root / ".venv-old" / "bin" / "python")
+    if not path.exists():
+        pytest.skip("It needs Python 3.9 with NumPy 1. Run `make old-python`.")
+    return str(path)
 
 
 @pytest.fixture

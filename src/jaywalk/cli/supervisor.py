@@ -17,6 +17,9 @@ _PR_SET_PDEATHSIG = 1
 _POLL_SECONDS = 0.5
 _SAME_INTERRUPT_SECONDS = 0.5
 _UNFINISHED = -1
+_ENDING = {each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")}
+_UNWIND_SECONDS = 10.0
+"""How long a command may take to end after one of those. Native code may never let it notice."""
 
 
 @contextmanager
@@ -41,7 +44,7 @@ def supervised() -> Iterator[None]:
     if os.getppid() != supervisor:
         signal.raise_signal(signal.SIGKILL)
     activity.publish()
-    _merge_interrupts()
+    received = _unwind_at_signals()
     signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     child, code = os.getpid(), 1
     try:
@@ -53,39 +56,67 @@ def supervised() -> Iterator[None]:
     finally:
         if os.getpid() == child:
             meant.value = code
+            if received:
+                _end_by(received[0])
 
 
-def _merge_interrupts() -> None:
-    """Ctrl-C arrives twice, from the terminal and from the supervisor. The second must not cut the clean-up short."""
-    last = -_SAME_INTERRUPT_SECONDS
+def _unwind_at_signals() -> list[int]:
+    """Make SIGTERM and SIGHUP unwind the command as Ctrl-C does, so that it closes its stages.
 
-    def interrupt(*_: object) -> None:
+    Return a list that will hold those of the two that have come.
+    """
+    last, received = -_SAME_INTERRUPT_SECONDS, list[int]()
+
+    def interrupt(number: int, _: object) -> None:
         nonlocal last
+        received.extend({number} & _ENDING)
+        # A signal to the group comes again from the supervisor. The second must not cut the clean-up short.
         if monotonic() - last >= _SAME_INTERRUPT_SECONDS:
             last = monotonic()
             raise KeyboardInterrupt
 
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, interrupt)
+    def restore() -> None:
+        for number in _ENDING:
+            if signal.getsignal(number) is interrupt:
+                signal.signal(number, signal.SIG_DFL)
+
+    for number in (signal.SIGINT, *_ENDING):
+        if signal.getsignal(number) in (signal.default_int_handler, signal.SIG_DFL):
+            signal.signal(number, interrupt)
+    os.register_at_fork(after_in_child=restore)
+    return received
+
+
+def _end_by(number: int) -> None:
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
 
 
 def _supervise(child: int, activity: Activity, meant: ctypes.c_int, forwarded: set[signal.Signals]) -> NoReturn:
     """Wait for the child, and exit with the code that its command meant, or else with 3 and a message."""
 
+    deadlines: dict[int, float] = {}
+
+    def kill_if_stuck(*_: object) -> None:
+        if activity.hangs() or any(deadline < monotonic() for deadline in deadlines.values()):
+            send(signal.SIGKILL)
+
     def send(number: int, _: object = None) -> None:
+        if number in ending:
+            deadlines.setdefault(number, monotonic() + _UNWIND_SECONDS)
         with suppress(ProcessLookupError):
             os.kill(child, number)
 
+    ending = {number for number in _ENDING if signal.getsignal(number) is signal.SIG_DFL}
     for number in forwarded:
         signal.signal(number, send)
-    signal.signal(signal.SIGALRM, lambda *_: send(signal.SIGKILL) if activity.hangs() else None)
+    signal.signal(signal.SIGALRM, kill_if_stuck)
     signal.setitimer(signal.ITIMER_REAL, _POLL_SECONDS, _POLL_SECONDS)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, forwarded)
     code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     signal.setitimer(signal.ITIMER_REAL, 0)
-    if -code in forwarded:
-        signal.signal(-code, signal.SIG_DFL)
-        signal.raise_signal(-code)
+    if deadlines or -code in forwarded:
+        _end_by(next(iter(deadlines), -code))
     if code >= 0 and meant.value != _UNFINISHED:
         # A library's exit handler can hide a failure, and Python reports output that it could not write.
         os._exit(meant.value or code)

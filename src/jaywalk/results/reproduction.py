@@ -16,6 +16,7 @@ from jaywalk.scenarios import SCENARIOS
 from jaywalk.scenarios.suites import SuiteItem
 from jaywalk.sim.backends import DEFAULT_SIMULATOR
 from jaywalk.stack import STACKS
+from jaywalk.stack.adapters.interpreter.remote_code import RemoteCode
 from jaywalk.stack.components import SAVED_POLICY, ComponentSpec
 from jaywalk.stack.config import Stack
 from jaywalk.stack.fault_specs import Fault
@@ -32,9 +33,9 @@ def _describe(component: ComponentSpec) -> dict[str, Any]:
     """Describe a component by a name that leads to the same code from any folder and any file."""
     if component.capabilities.trusted or not is_user_code(component.name):
         return component.describe()
-    if isinstance(component.origin, NamedCode):
+    if isinstance(component.origin, NamedCode | RemoteCode):
         address = component.origin.address
-        place = address.file or Path(address.folders[0], address.module)
+        place = address.file or Path((address.folders or address.fallbacks)[0], address.module)
         return component.describe() | {"use": f"{place}:{component.attribute}"}
     source = component.source.function if isinstance(component.source, Policy) else component.source
     module, _, attribute = component.name.rpartition(":")

@@ -17,7 +17,7 @@ from jaywalk.scenarios.instance import instantiate
 from jaywalk.scenarios.logical import ConcreteScenario
 from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import Scenario
-from jaywalk.stack.components import ComponentSpec, own_files
+from jaywalk.stack.components import ComponentSpec, needs_consent, own_files
 from jaywalk.stack.config import Stack, stored_components
 
 _ROAD_COPY = "road.xodr"
@@ -39,11 +39,6 @@ def save_run(run: Run, folder: Path, page: Callable[[Run], str] | None) -> None:
     run.out = folder
 
 
-def _needs_consent(described: Mapping[str, Any]) -> bool:
-    """Return whether loading a component could run the user's code. A weights file can hold code too."""
-    return is_user_code(str(described["use"])) or bool(own_files(described))
-
-
 def load_episode_spec(folder: Path, offered: Mapping[str, ComponentSpec]) -> tuple[EpisodeSpec, dict[str, Any]]:
     """Return the episode that a run folder describes, and the folder's manifest.
 
@@ -56,7 +51,7 @@ def load_episode_spec(folder: Path, offered: Mapping[str, ComponentSpec]) -> tup
         described = stored_components(config["stack"]) | {"agent": config["agent"]}
         components = {}
         for role, entry in described.items():
-            if not _needs_consent(entry):
+            if not needs_consent(entry):
                 components[role] = ComponentSpec.read(role, entry, document, ["config", role])
                 if role in offered and offered[role].name != entry["use"]:
                     raise InputError(f"{folder} was made with {entry['use']} as its {role}, not {offered[role].name}.")
@@ -64,7 +59,9 @@ def load_episode_spec(folder: Path, offered: Mapping[str, ComponentSpec]) -> tup
                 components[role] = offered[role]
             else:
                 option = "--agent" if role == "agent" else f"--use {role}=... or --stack"
-                used = entry["use"] if is_user_code(entry["use"]) else next(iter(own_files(entry).values()))
+                used = (
+                    entry["use"] if is_user_code(entry["use"]) else next(iter(own_files(entry).values()), entry["use"])
+                )
                 raise InputError(
                     f"{folder} was made with {used} as its {role}, and a run folder never loads code by itself. "
                     f"If you trust it, name it again with {option}."

@@ -10,8 +10,8 @@ import os
 import signal
 import struct
 import sys
-from collections.abc import Buffer, Callable
-from contextlib import suppress
+from collections.abc import Buffer, Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from time import monotonic
 from typing import NoReturn
@@ -125,6 +125,13 @@ def restart_clock() -> None:
     """Tell the watcher which call is running, and give that call its whole time again."""
     if _published:
         _published.write(next(reversed(_calls), None))
+
+
+@contextmanager
+def unwatched() -> Iterator[None]:
+    """Lift the running call's time limit for a block, so that the watcher does not kill this process."""
+    with running(_calls[-1].who, _calls[-1].when) if _calls else nullcontext():
+        yield
 
 
 def _fail_if_in_stage() -> None:

@@ -9,6 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+import yaml
+
 from jaywalk.agents import AGENTS
 from jaywalk.core.capabilities import Capabilities, bundled
 from jaywalk.core.config.documents import Document, Location, read_document
@@ -19,13 +21,18 @@ from jaywalk.perception import DETECTORS, LOCATORS, TRACKERS
 from jaywalk.perception.camera.networks import COCO
 from jaywalk.prediction import PREDICTORS
 from jaywalk.stack.adapters import leaderboard, ros2
+from jaywalk.stack.adapters.interpreter.remote_code import PYTHON, RemoteCode, RemoteStage, find_interpreter
 from jaywalk.stack.user_code.annotations import signature
 from jaywalk.stack.user_code.loading import load
+from jaywalk.stack.user_code.lookup import construct, settings_model
 from jaywalk.stack.user_code.origins import ImportedCode, NamedCode, Origin
 from jaywalk.stack.user_code.proxies import Borrowed, InCheckout
+from jaywalk.stack.user_code.reported import ReportedCode
 from jaywalk.stack.user_code.source_files import SourceFile, words_in
 
 MODELLED, RECORDED, SAVED_POLICY = "modelled", "recorded", "sb3"
+_ROS2, _LEADERBOARD = _ADAPTERS = "ros2", "leaderboard"
+"""The bundled names that stand for a user's program."""
 _FILE_OPTIONS = ("weights", "model", "policy")
 
 
@@ -60,7 +67,19 @@ REGISTRIES = {
 def own_files(options: Mapping[str, Any]) -> dict[str, str]:
     """Return the options that name a file which does not come with jaywalk."""
     named = {key: str(options[key]) for key in _FILE_OPTIONS if options.get(key) not in (None, BUNDLED, COCO)}
-    return named | {key: value for key, value in options.items() if isinstance(value, str) and files_in(value)}
+    return named | {
+        key: value for key, value in options.items() if key != PYTHON and isinstance(value, str) and files_in(value)
+    }
+
+
+def starts_programs(described: Mapping[str, Any]) -> bool:
+    """Tell whether a component's description may name an interpreter or a command, or reach another program."""
+    return PYTHON in described or str(described["use"]).lower() in _ADAPTERS
+
+
+def needs_consent(described: Mapping[str, Any]) -> bool:
+    """Tell whether loading a component by its description could run the user's code. Weights can hold code too."""
+    return is_user_code(str(described["use"])) or starts_programs(described) or bool(own_files(described))
 
 
 def files_in(value: Any) -> list[str]:
@@ -93,11 +112,6 @@ def _as_stage(role: str, choice: Any) -> Any:
     return Policy(choice) if callable(choice) else choice
 
 
-def _settings_model(cls: type) -> Any:
-    """Return the pydantic model by which a class declares its options, or None if it takes them as keywords."""
-    return getattr(cls, "Settings", None)
-
-
 def _folder_of_name(source: Document, at: Location) -> Path:
     """Return the folder of the file that gives a component's name. Another file may extend it with options."""
     in_mapping = not at or isinstance(source.data.get(str(at[0])), Mapping)
@@ -126,10 +140,31 @@ def _with_full_paths(
         name = f"{_folder_of_name(source, at) / os.path.expanduser(file)}{colon}{class_name}"
     elif not is_user_code(name):
         name = name.lower()
-    if source.places and name not in REGISTRIES[role].built_in:
+    programs = _programs(name, options, source, at)
+    if source.places and (name == _LEADERBOARD or name not in REGISTRIES[role].built_in):
         options = {key: _from_folder(source.folder([*at, key]), value) for key, value in options.items()}
     paths = {key: source.folder([*at, key]) / os.path.expanduser(named) for key, named in own_files(options).items()}
-    return name, options | {key: str(path.resolve()) for key, path in paths.items() if os.path.isfile(path)}
+    return name, options | {key: str(path.resolve()) for key, path in paths.items() if os.path.isfile(path)} | programs
+
+
+def _programs(name: str, options: dict[str, Any], source: Document, at: Location) -> dict[str, Any]:
+    """Return the options that say with which interpreter, or in which folder, a user's program runs."""
+    if name == _ROS2 and options.get("launch"):
+        folder = source.folder([*at, "folder" if "folder" in options else "launch"])
+        return {"folder": str((folder / os.path.expanduser(str(options.get("folder") or "."))).resolve())}
+    if PYTHON not in options or not (name == _LEADERBOARD or is_user_code(name)):
+        return {}
+    try:
+        return {PYTHON: find_interpreter(options[PYTHON], source.folder([*at, PYTHON]))}
+    except InputError as error:
+        raise source.error([*at, PYTHON], str(error)) from None
+
+
+def _inline_mapping(text: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except (yaml.YAMLError, ValueError, RecursionError):
+        raise InputError(f"{text} is broken YAML. Write it as '{{use: my.py:Class, KEY: VALUE}}'.") from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,7 +187,12 @@ class ComponentSpec:
 
     @classmethod
     def choose(cls, role: str, choice: Any) -> Self:
-        """Make one from a name, `module:Class`, a .py or .yaml file, a mapping with `use`, a class or an object."""
+        """Make one from a name, `module:Class`, a .py or .yaml file, a mapping with `use`, a class or an object.
+
+        The command line gives a mapping as YAML in braces.
+        """
+        if isinstance(choice, str) and choice.startswith("{") and not choice.endswith((".py", ".yaml", ".yml")):
+            choice = _inline_mapping(choice)
         if isinstance(choice, ComponentSpec):
             return cls(role, choice.name, choice.options, choice.source, choice.given, choice.origin, choice.attribute)
         if isinstance(choice, str | Path) and str(choice).lower().endswith((".yaml", ".yml")):
@@ -181,16 +221,20 @@ class ComponentSpec:
             return cls(role, name)
         registry, beside = REGISTRIES[role], _folder_of_name(source, at) if source.places else None
         try:
+            if PYTHON in options and is_user_code(name):
+                code = RemoteCode(name, beside, registry.method, options, cls(role, name).label)
+                return cls(role, name, options, RemoteStage, frozenset(options), code, code.attribute)._checked()
             target = name if is_user_code(name) else registry.target(name)
             words = () if name in registry.built_in else words_in(str(options))
             module, attribute, origin = load(target, beside if target == name else None, registry.method, words)
         except InputError as error:
             raise (document.error(at, str(error)) if document else error) from error.__cause__
+        origin = ReportedCode() if name in _ADAPTERS else origin
         given, found = frozenset(options), vars(module)[attribute]
         if not isinstance(found, type):
             if options:
                 raise source.error(at, f"{name} is no class, so it takes no options.")
-        elif settings := _settings_model(found):
+        elif settings := settings_model(found):
             with _running(origin):
                 options = source.validate(settings, options, at).model_dump(mode="json")
         else:
@@ -203,7 +247,11 @@ class ComponentSpec:
 
     def _checked(self) -> Self:
         for method in () if self.capabilities.trusted else ("reset", REGISTRIES[self.role].method):
-            if not callable(getattr(self.source, method, None)):
+            if not (
+                method in self.origin.methods
+                if isinstance(self.origin, RemoteCode)
+                else callable(getattr(self.source, method, None))
+            ):
                 raise InputError(
                     f"{self.name} has no method '{method}', which {self.role} needs. See docs/extending.md."
                 )
@@ -224,11 +272,18 @@ class ComponentSpec:
         """Whether an error model stands in for the real stage."""
         return self.name == MODELLED
 
+    @property
+    def is_adapter(self) -> bool:
+        """Whether it stands for a user's code in another program. Its errors then say what that program did."""
+        return isinstance(self.origin, ReportedCode)
+
     @cached_property
     def capabilities(self) -> Capabilities:
         """What it can do: as its registry entry declares for a bundled component, and as its class does otherwise."""
         if self.is_oracle:
             return bundled(reads_ground_truth=True, stateless=self.role in ("detection", "localization"))
+        if isinstance(self.origin, RemoteCode):
+            return self.origin.capabilities
         entry = REGISTRIES[self.role].built_in.get(self.name)
         return (entry and entry.capabilities) or Capabilities.declared_by(self.source)
 
@@ -249,10 +304,11 @@ class ComponentSpec:
         """Return a running instance. An object that the user passed in is returned as it is."""
         if not isinstance(self.source, type):
             return self.source
+        if isinstance(self.origin, RemoteCode):
+            return self.origin.build(self.options)
         try:
             with self.origin.starting() if self.origin else nullcontext():
-                settings = _settings_model(self.source)
-                instance = self.source(settings(**self.options)) if settings else self.source(**self.options)
+                instance = construct(self.source, self.options)
         except JaywalkError:
             raise
         except (Exception, SystemExit) as error:

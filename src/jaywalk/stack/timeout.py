@@ -10,7 +10,7 @@ from traceback import walk_stack
 from types import FrameType
 
 from jaywalk.core.errors import InputError
-from jaywalk.stack.activity import LIMIT_VARIABLE, restart_clock
+from jaywalk.stack.activity import LIMIT_VARIABLE, restart_clock, unwatched
 
 _USUAL_SECONDS, _LONGEST = 300.0, 1e8
 
@@ -55,3 +55,20 @@ def stage_timeout(seconds: float) -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, signal.SIG_DFL if before is None else before)
+
+
+@contextmanager
+def own_time_limit() -> Iterator[None]:
+    """Stop the clock of `stage_timeout` and of the watcher, for an adapter that keeps the limit itself.
+
+    Such an adapter knows what it waits for, and must not be interrupted while it cleans up.
+    """
+    is_main = threading.current_thread() is threading.main_thread()
+    is_armed = is_main and hasattr(signal, "setitimer") and signal.getsignal(signal.SIGALRM) is _interrupt
+    seconds = signal.setitimer(signal.ITIMER_REAL, 0)[1] if is_armed else 0.0
+    try:
+        with unwatched():
+            yield
+    finally:
+        if seconds:
+            signal.setitimer(signal.ITIMER_REAL, seconds, seconds)

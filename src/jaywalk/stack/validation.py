@@ -204,7 +204,7 @@ class CheckedStage:
                 raise StageError(f"{self.spec.label} {problem}. {LIMIT_VARIABLE} sets that limit.") from None
             if isinstance(error, _ContractError):
                 raise StageError(f"{self.spec.label} returned {error} {when}. See docs/extending.md.") from None
-            if isinstance(error, JaywalkError) and self.spec.name in REGISTRIES[self.spec.role].built_in:
+            if isinstance(error, JaywalkError) and self.spec.is_adapter:
                 raise type(error)(f"{self.spec.label} failed {when}: {error}") from error
             place = traceback.extract_tb(error.__traceback__)[-1]
             problem = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"

@@ -9,7 +9,7 @@ from typing import Any, Self
 import polars as pl
 
 from jaywalk.agents import AGENTS, DEFAULT_AGENT
-from jaywalk.core.config.registry import ORACLE, is_user_code
+from jaywalk.core.config.registry import ORACLE
 from jaywalk.core.errors import InputError
 from jaywalk.experiments.executors.shipping import installation
 from jaywalk.experiments.executors.tasks import Row
@@ -23,7 +23,7 @@ from jaywalk.results.changes import changed_settings, changed_versions
 from jaywalk.results.manifests import read_manifest
 from jaywalk.sim.backends import EMBEDDED
 from jaywalk.stack import BOXED, STACKS
-from jaywalk.stack.components import REGISTRIES, ComponentSpec, own_files
+from jaywalk.stack.components import REGISTRIES, ComponentSpec, needs_consent, own_files, starts_programs
 from jaywalk.stack.config import Stack, stored_components
 from jaywalk.stack.system import Target
 from jaywalk.stack.user_code.environment import installed_versions
@@ -90,7 +90,7 @@ class Baseline:
         replaced = {*swapped, *(BOXED if "perception" in swapped else ())}
         name = self.episodes["stack"][0]
         components = [each for role, each in stored_components(self.system).items() if role not in replaced]
-        is_own = any(is_user_code(component["use"]) or own_files(component) for component in components)
+        is_own = any(map(needs_consent, components))
         if name not in STACKS.names() or is_own or self._may_be_namesake(name, swapped):
             raise InputError(
                 f"{self.folder} was made with a stack of your own. Say what to check, with --stack or --use."
@@ -153,7 +153,7 @@ class Baseline:
     def bundled_agent(self) -> dict[str, Any]:
         """Return the description of the baseline's agent. Raise `InputError` unless it is a bundled one."""
         agent: dict[str, Any] = self.system["agent"]
-        if agent["use"] not in AGENTS.built_in or own_files(agent):
+        if agent["use"] not in AGENTS.built_in or needs_consent(agent):
             raise InputError(f"{self.folder} was made with an agent of your own. Say what to check, with --agent.")
         return agent
 
@@ -189,7 +189,7 @@ class Baseline:
         """Return the baseline's component in a role, if it can be had from what the user named."""
         stored = self.system[role]
         files = own_files(stored)
-        if stored["use"] in (ORACLE, *REGISTRIES[role].built_in) and not files:
+        if stored["use"] in (ORACLE, *REGISTRIES[role].built_in) and not needs_consent(stored):
             return ComponentSpec.choose(role, stored)
         if named is not None and (not named.capabilities.trusted or own_files(named.options)):
             offered = named
@@ -197,6 +197,9 @@ class Baseline:
             offered = current
         else:
             return None
+        if starts_programs(stored) or starts_programs(offered.describe()):
+            # Which interpreter or command runs is never the baseline's choice.
+            return offered
         # The baseline's own files may be gone, or on another machine.
         paths = {key for key in own_files(offered.options) if Path(str(stored.get(key))).is_absolute()}
         if files.keys() | paths != own_files(offered.options).keys():

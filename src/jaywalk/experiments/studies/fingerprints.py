@@ -10,6 +10,7 @@ from uuid import uuid4
 from jaywalk.agents.policies import Policy
 from jaywalk.core.hashes import file_hash
 from jaywalk.perception.camera.networks import weights_file
+from jaywalk.stack.adapters.interpreter.remote_code import RemoteCode
 from jaywalk.stack.components import ComponentSpec, files_in, own_files
 from jaywalk.stack.user_code.annotations import dumps
 from jaywalk.stack.user_code.environment import is_users, location, top_of
@@ -49,6 +50,8 @@ def _user_code_hashes(component: ComponentSpec) -> list[str]:
     if isinstance(component.origin, NamedCode):
         own = location(component.origin.module)
         return [file.sha256 for file in component.files() if file.path == own]
+    if isinstance(component.origin, RemoteCode):
+        return component.origin.identity()
     source = component.source
     definition: Any = source if inspect.isclass(source) else type(source)
     if isinstance(source, Policy) and inspect.isfunction(source.function):

@@ -6,11 +6,11 @@ import importlib
 import os
 import sys
 from collections.abc import Iterable
-from inspect import isfunction
 from pathlib import Path
 from types import ModuleType
 
-from jaywalk.core.errors import InputError, unknown
+from jaywalk.core.errors import InputError
+from jaywalk.stack.user_code.lookup import component_name
 from jaywalk.stack.user_code.origins import ImportedCode, NamedCode, Origin, address_of_file, address_of_module
 
 
@@ -23,19 +23,18 @@ def load(name: str, beside: Path | None, method: str, words: Iterable[str]) -> t
         method: The method by which to tell the class in a file, if the name does not say.
         words: As for `NamedCode`.
     """
-    source, _, class_name = (name, "", "") if name.endswith(".py") else name.rpartition(":")
+    source, class_name = split_name(name)
     try:
         module, origin = _import(source, beside, words)
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {source}: {type(error).__name__}: {error}") from error
-    classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
-    fitting = [key for key, cls in classes.items() if hasattr(cls, method) and cls.__module__ == module.__name__]
-    if not class_name and len(fitting) != 1:
-        raise InputError(f"{source}: {len(fitting)} classes have '{method}'. Name one, as {source}:Class.")
-    if class_name and class_name not in vars(module):
-        functions = [key for key, value in vars(module).items() if isfunction(value)]
-        raise InputError(f"{source}: {unknown('class', class_name, fitting or functions)}")
-    return module, class_name or fitting[0], origin
+    return module, component_name(module, source, class_name, method), origin
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """Return the file or module of a name, and its class, which is "" if it gives none."""
+    source, _, class_name = (name, "", "") if name.endswith(".py") else name.rpartition(":")
+    return source, class_name
 
 
 def _import(source: str, beside: Path | None, words: Iterable[str]) -> tuple[ModuleType, Origin | None]:

@@ -141,17 +141,25 @@ def _is_below(file: str, folder: Path, top: str) -> bool:
     return any(file.startswith(os.path.join(root, top)) for root in _roots(folder))
 
 
-def address_of_module(name: str, beside: Path | None) -> Address | None:
-    """Address a module beside or above a file, on `sys.path` or in the working folder. An installed one has none."""
+def address_beside(name: str, beside: Path | None) -> Address | None:
+    """Address a module that lies in a file's folder, or in one of the project's above that."""
     importlib.invalidate_caches()
-    top, here = name.partition(".")[0], os.getcwd()
-    if top in ("jaywalk", "__main__"):
-        return None
+    top = name.partition(".")[0]
     if beside is not None and is_users(str(folder := beside.resolve())):
         for each in (folder, *_parents_in_project(folder)):
             finder = Finder(_roots(each)) if each == folder else Finder((), _roots(each))
             if (found := descend(finder.own(top), name)) and found.origin and _is_below(found.origin, each, top):
                 return _address(name, each)
+    return None
+
+
+def address_of_module(name: str, beside: Path | None) -> Address | None:
+    """Address a module beside or above a file, on `sys.path` or in the working folder. An installed one has none."""
+    top, here = name.partition(".")[0], os.getcwd()
+    if top in ("jaywalk", "__main__"):
+        return None
+    if address := address_beside(name, beside):
+        return address
     package = find_anywhere(top)
     if (found := descend(package, name)) is None or not found.origin:
         found = descend(search(top, [here]), name)
