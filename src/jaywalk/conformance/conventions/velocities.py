@@ -1,0 +1,107 @@
+"""Finds the frame and the unit of a stage's velocities, or of the motion in its forecasts."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from jaywalk.conformance.conventions.mistakes import FEET
+from jaywalk.conformance.conventions.truth import LEAST_OBJECTS, NO_OBJECT, Truth
+from jaywalk.conformance.verdicts import OK, TOO_LITTLE, Verdict
+from jaywalk.core.arrays import Complexes, Ints
+
+_SETTLING_STEPS, _WINDOW = 4, 10
+_MOVING = 1.0
+_FITS, _CLEARLY_BETTER = 0.4, 0.55
+"""The most misfit that a reading may have: by itself, and as a share of the right reading's."""
+_ROTATE = "Rotate it by the ego's heading"
+_RELATIVE = "it is relative to the ego. Add the ego's own velocity"
+# From a true velocity and the unit headings of the ego and the object, to what the stage would report.
+_FRAMES: dict[str, Callable[[Complexes, Complexes, Complexes], Complexes]] = {
+    "": lambda v, ego, own: v,
+    "y is mirrored in the world frame. Negate it": lambda v, ego, own: v.conj(),
+    "y is mirrored in the ego frame. Negate it there": lambda v, ego, own: (v / ego).conj() * ego,
+    "x and y are swapped in the world frame. Swap them back": lambda v, ego, own: 1j * v.conj(),
+    "x and y are swapped in the ego frame. Swap them back there": lambda v, ego, own: 1j * (v / ego).conj() * ego,
+    f"it is in the ego frame. {_ROTATE}": lambda v, ego, own: v / ego,
+    f"it is in the ego frame, with y mirrored. Negate y. {_ROTATE}": lambda v, ego, own: (v / ego).conj(),
+    f"it has a camera's axes. Take x = forward and y = -right. {_ROTATE}": lambda v, ego, own: 1j * v / ego,
+    "it had a camera's axes before it was rotated. Take x = forward and y = -right": lambda v, ego, own: 1j * v,
+    "it is rotated by the ego's heading twice. Rotate it once": lambda v, ego, own: v * ego,
+    "it is in the object's own frame, forward and left. Rotate it by the object's heading": lambda v, ego, own: v / own,
+}
+
+
+class Motion(NamedTuple):
+    """The reading that fits some reported velocities best."""
+
+    mistakes: list[str]
+    """A sentence and its mend for each thing that is wrong with their frame."""
+    gain: float
+    """The reported speed over the true one."""
+    misfit: float
+    """The share of the reported velocities that the reading leaves unexplained."""
+    is_far: bool
+    """Whether, taken as they are, they are much worse than no velocity at all."""
+
+
+def fit_motion(reported: Complexes, steps: Ints, actors: Ints, truth: Truth) -> Motion | None:
+    """Fit (M,) velocities, given the step and the actor of each. Return None if too few moving actors are reported."""
+    first_seen = np.full(len(truth.size) + 1, len(truth.ego))
+    np.minimum.at(first_seen, actors, steps)
+    kept = (actors != NO_OBJECT) & (steps >= first_seen[actors] + _SETTLING_STEPS)
+    reported, steps, actors = reported[kept], steps[kept], actors[kept]
+    # The median over a second or so removes most of a tracker's noise, and the tracks that it has only just begun.
+    labels = actors * len(truth.ego) + steps // _WINDOW
+    groups = [rows for label in np.unique(labels) if len(rows := np.flatnonzero(labels == label)) >= 3]
+    middle = np.array([rows[len(rows) // 2] for rows in groups], np.int64)
+    given = np.array([complex(np.median(reported[rows].real), np.median(reported[rows].imag)) for rows in groups])
+    steps, actors = steps[middle], actors[middle]
+    true, ego, own = truth.velocity[steps, actors], truth.ego_heading[steps], truth.heading[steps, actors]
+    moving = np.abs(true) > _MOVING
+    if len(np.unique(actors[moving])) < LEAST_OBJECTS:
+        return None
+    is_far = bool(np.median(np.abs(given - true)[moving] - 1.3 * np.abs(true[moving])) > 0.5)
+
+    def read(mistakes: list[str], expected: Complexes) -> Motion:
+        gain = float(np.median((given * expected.conj()).real[moving] / (np.abs(expected[moving]) ** 2 + 1e-9)))
+        misfit = np.abs(given - gain * expected).sum() / np.abs(given).sum() if given.any() else 1.0
+        return Motion([words for words in mistakes if words], gain, float(misfit), is_far)
+
+    right, *wrong = (
+        read([relative, frame], convert(true - ego_velocity, ego, own))
+        for relative, ego_velocity in (("", 0), (_RELATIVE, truth.ego_speed[steps] * ego))
+        for frame, convert in _FRAMES.items()
+    )
+    best = min(wrong, key=lambda each: each.misfit + 0.02 * len(each.mistakes))
+    return best if best.misfit < min(_FITS, _CLEARLY_BETTER * right.misfit) else right
+
+
+def motion_verdict(motion: Motion | None, scale: Callable[[Motion], str]) -> Verdict:
+    """Name the mistakes. `scale` names that of a motion which fits but for its gain, or returns an empty string."""
+    if motion is None:
+        return TOO_LITTLE
+    mistakes = list(motion.mistakes)
+    if motion.misfit < _FITS:
+        mistakes += ["it points backwards. Negate it"] * (motion.gain < 0)
+        mistakes += filter(None, [scale(motion._replace(gain=abs(motion.gain)))])
+    if mistakes:
+        return Verdict("failed", ". Also, ".join(mistakes))
+    if motion.is_far:
+        return Verdict("failed", "it is far from the true motion, and no known mistake explains it. Give m/s, world frame")
+    return Verdict("note", f"it shows only {max(motion.gain, 0):.0%} of the true speed") if motion.gain < 0.5 else OK
+
+
+
+
+def speed_unit(motion: Motion, dt: float, unit: float) -> str:
+    """Name the unit of a velocity, given the step's length, s, and how many of the positions' units make a metre."""
+    units = {dt: "metres per step", 2.237: "miles per hour", 100.0: "centimetres per second"}
+    units |= {1000.0: "millimetres per second"} | ({FEET: "feet per second"} if unit == FEET else {3.6: "km/h"})
+    if abs(motion.gain - FEET) < 0.05 and motion.misfit < 0.05:
+        units[FEET] = "feet per second"
+    factor = min(units, key=lambda each: abs(math.log(motion.gain / each)))
+    if 0.7 < motion.gain / factor < 1.25 and motion.gain / factor > 0.92 * (factor == 2.237):
+        return f"it is in {units[factor]}. Give m/s"
+    return f"it is {motion.gain:.1f} times the true speed. Give m/s, with `setup.dt` as the step" * (motion.gain > 1.6)
