@@ -1,30 +1,43 @@
 """Tell whether a stage or an agent keeps the contract."""
 
+import logging
+from collections.abc import Mapping
 from typing import Any
 
-from jaywalk.conformance.simulators import CheckResult
-from jaywalk.conformance.stages import check_component
-from jaywalk.core.errors import StageError, unknown
-from jaywalk.stack.components import REGISTRIES, ComponentSpec
-from jaywalk.stack.config import DEFAULT_STACK, Stack
-from jaywalk.stack.system import Target
+from jaywalk.conformance.stages import StageCheck, check_components
+from jaywalk.core.errors import InputError, StageError, unknown
+from jaywalk.stack.components import REGISTRIES
+from jaywalk.stack.config import DEFAULT_STACK
+from jaywalk.stack.system import System, Target
 
 
-def stage_checks(role: str, stage: Any, stack: Target) -> list[CheckResult]:
-    """Run the checks of `check_stage`, and return the result of each."""
-    if (role := role.lower()) not in REGISTRIES:
+def stage_checks(chosen: Mapping[str, Any], stack: Target) -> list[StageCheck]:
+    """Check the components that are chosen by role, and all of the user's own in the stack."""
+    use = {role.lower(): choice for role, choice in chosen.items()}
+    for role in use.keys() - REGISTRIES:
         raise unknown("role", role, REGISTRIES)
-    built = Stack.load(stack, None if role == "agent" else {role: stage}).for_world(embedded=True)
-    return check_component(built.components.get(role) or ComponentSpec.choose(role, stage), built)
+    system = System.of(stack, {role: use[role] for role in use.keys() - {"agent"}}, use.get("agent"))
+    built, agent = system.build_stack().for_world(embedded=True), system.build_agent() if "agent" in use else None
+    roles = [role for role, each in built.components.items() if role in use or not each.capabilities.trusted]
+    for role in roles:
+        if built.components[role].is_oracle:
+            raise InputError(f"the {role} stage of {built.name} is an oracle, so there is nothing to check.")
+    return check_components(built, roles, agent)
 
 
 def check_stage(role: str, stage: Any, *, stack: Target = DEFAULT_STACK) -> None:
     """Run a stage in a few short episodes, and raise `StageError` with every breach of the contract that they show.
 
+    That includes mistakes of frames, axes, units and time. A finding that breaks no rule is logged as a warning.
+
     Args:
-        role: `detection`, `localization`, `tracking`, `prediction` or `agent`.
+        role: `detection`, `localization`, `tracking`, `perception`, `prediction` or `agent`.
         stage: A name, `module:Class`, a file, a class or an object.
         stack: The stack whose other stages give it its input.
     """
-    if failed := [check for check in stage_checks(role, stage, stack) if not check.passed]:
-        raise StageError("\n".join(f"Not {check.name}: {check.found}" for check in failed))
+    checks = [check for check in stage_checks({role: stage}, stack) if check.role == role.lower()]
+    for _, name, (result, found) in checks:
+        if result == "note":
+            logging.getLogger("jaywalk").warning("Is the %s %s? %s.", role, name, found[0].upper() + found[1:])
+    if failed := [f"Not {name}: {found}" for _, name, (result, found) in checks if result == "failed"]:
+        raise StageError("\n".join(failed))
