@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from jaywalk.conformance.drives import Drive, Probe
-from jaywalk.conformance.verdicts import OK, Verdict
+from jaywalk.conformance.verdicts import OK, Verdict, failure
 from jaywalk.core.arrays import Floats
 from jaywalk.core.records import Control
 
@@ -52,4 +52,4 @@ def check_steering(drive_through: Callable[[Probe], Drive]) -> Verdict:
         mistakes.append("`steer` has the wrong sign: it steers out of both bends. A positive angle turns left")
     if (angle := np.median(np.abs([left, right]))) > _QUARTER_TURN:
         mistakes.append(f"`steer` is in degrees: it asks for {angle:.1f} in a gentle bend. Give radians")
-    return Verdict("failed", ". Also, ".join(mistakes)) if mistakes else OK
+    return failure(mistakes) if mistakes else OK

@@ -1,6 +1,6 @@
 """Compares drives through one scene, to tell noise from state that survives `reset`.
 
-Noise makes two fresh instances differ as much as a fresh one and a used one. Leftover state sets only the used one apart.
+Noise makes two new instances differ as much as a new one and a used one. Leftover state sets only the used one apart.
 """
 
 from collections.abc import Iterator

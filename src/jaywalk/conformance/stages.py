@@ -41,7 +41,9 @@ class StageCheck(NamedTuple):
 
 def _with_oracles(stack: Stack, roles: Collection[str]) -> Stack:
     """Return a stack with oracles in some roles, and with no faults, repairs or latency."""
-    components = {role: ComponentSpec(role, ORACLE) if role in roles else each for role, each in stack.components.items()}
+    components = {
+        role: ComponentSpec(role, ORACLE) if role in roles else each for role, each in stack.components.items()
+    }
     return replace(stack, components=components, faults=(), latency=0.0, repairs=frozenset())
 
 
@@ -94,7 +96,9 @@ class _Examination:
         if component.role in ("detection", "localization") and component.capabilities.stateless:
             self._check("stateless, as it claims", lambda: self._is_stateless(bench, first))
         # Bundled stages give way to oracles, so that their errors blur nothing. The user's may feed each other.
-        bundled = [role for role, each in stack.components.items() if each.capabilities.trusted and each is not component]
+        bundled = [
+            role for role, each in stack.components.items() if each.capabilities.trusted and each is not component
+        ]
         exact = _with_oracles(stack, bundled)
         if component.role == "agent":
             self._check("right in its acceleration", lambda: check_pedals(Bench(exact, component).drive))
@@ -122,7 +126,9 @@ class _Examination:
 
         def answers(order: int) -> Drive:
             stage.reset(first.contexts[0].setup)
-            found = [stage.detect(at) if is_detector else stage.locate(out.detections, at) for out, at in inputs[::order]]
+            found = [
+                stage.detect(at) if is_detector else stage.locate(out.detections, at) for out, at in inputs[::order]
+            ]
             return first._replace(answers=found[::order])
 
         forwards = answers(1)

@@ -1,5 +1,6 @@
 """The result of one check of a stage or an agent."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 
@@ -13,3 +14,13 @@ class Verdict(NamedTuple):
 
 TOO_LITTLE = Verdict("note", "it reports too little to be judged")
 OK = Verdict("ok")
+
+
+def joined(mistakes: Iterable[str]) -> str:
+    """Return one text for the words of some mistakes. Empty ones are left out."""
+    return ". Also, ".join(filter(None, mistakes))
+
+
+def failure(mistakes: Iterable[str]) -> Verdict:
+    """Return the verdict that names some mistakes."""
+    return Verdict("failed", joined(mistakes))

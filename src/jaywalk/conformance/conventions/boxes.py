@@ -8,7 +8,7 @@ import numpy as np
 from jaywalk.conformance.conventions.mistakes import UNITS
 from jaywalk.conformance.conventions.truth import LEAST_OBJECTS, LEAST_REPORTS, Truth
 from jaywalk.conformance.drives import Drive
-from jaywalk.conformance.verdicts import OK, TOO_LITTLE, Verdict
+from jaywalk.conformance.verdicts import OK, TOO_LITTLE, Verdict, failure, joined
 from jaywalk.core.arrays import Bools, Floats, Ints
 from jaywalk.core.geometry.boxes import image_iou
 
@@ -41,9 +41,9 @@ def _named(matches: Mapping[str, Bools], actors: Ints, groups: list[Bools]) -> V
 
 
 def _groups(actors: Ints, truth: Truth) -> list[Bools]:
-    """Return (M,) which rows are about long objects, and which are about people who move."""
+    """Return (M,) which rows are about cars, about cars or cyclists, and about people who move."""
     is_long = truth.size[actors, 0] > 2 * truth.size[actors, 1]
-    return [is_long, ~is_long & (truth.velocity[-1, actors] != 0)]
+    return [truth.size[actors, 0] > 3, is_long, ~is_long & (truth.velocity[-1, actors] != 0)]
 
 
 def _is_along(heading: Floats, true: Floats) -> Bools:
@@ -53,30 +53,29 @@ def _is_along(heading: Floats, true: Floats) -> Bools:
 def check_headings(heading: Floats, size: Floats, steps: Ints, actors: Ints, truth: Truth) -> Verdict:
     """Judge (M,) headings, given the (M, 3) size, the step and the actor of each."""
     true, ego = np.angle(truth.heading[steps, actors]), np.angle(truth.ego_heading[steps])
-    matches = {}
-    for in_degrees in (False, True) if np.abs(heading).max(initial=0) > 4 * np.pi else (False,):
-        angle = np.radians(heading) if in_degrees else heading
-        readings = {
-            "": angle,
-            "it is mirrored, so that it turns clockwise. Negate it": -angle,
-            "it is relative to the ego. Add `context.ego.heading`": angle + ego,
-            "it is relative to the ego, and mirrored. Subtract it from `context.ego.heading`": ego - angle,
-            "it is mirrored in the ego frame. Negate it before you add the ego's heading": 2 * ego - angle,
-            "it turns clockwise from the y axis, like a compass. Subtract it from pi / 2": np.pi / 2 - angle,
-            "the ego's heading is added twice. Add it once": angle - ego,
-        }
-        for words, mended in readings.items():
-            unit = ["it is in degrees. Give radians"] * in_degrees
-            matches[". Also, ".join(unit + [words] * bool(words))] = _is_along(mended, true)
-    # With its sides swapped as well, the box is the right one.
-    is_long = size[:, 0] > size[:, 1]
-    matches["it is a quarter turn off. Give the direction of the length"] = is_long & _is_along(heading + np.pi / 2, true)
-    return _named(matches, actors, _groups(actors, truth))
+    in_degrees = np.sum(np.abs(heading) > 4 * np.pi) > len(heading) / 2
+    angle = np.radians(heading) if in_degrees else heading
+    readings = {
+        "": angle,
+        "it is mirrored, so that it turns clockwise. Negate it": -angle,
+        "it is relative to the ego. Add `context.ego.heading`": angle + ego,
+        "it is relative to the ego, and mirrored. Subtract it from `context.ego.heading`": ego - angle,
+        "it is mirrored in the ego frame. Negate it before you add the ego's heading": 2 * ego - angle,
+        "it turns clockwise from the y axis, like a compass. Subtract it from pi / 2": np.pi / 2 - angle,
+        "the ego's heading is added twice. Add it once": angle - ego,
+    }
+    matches = {words: _is_along(mended, true) for words, mended in readings.items()}
+    # With its sides swapped as well, the box would be the right one.
+    is_across = _is_along(angle + np.pi / 2, true) & (size[:, 0] > 1.5 * size[:, 1])
+    matches["it is a quarter turn off. Give the direction of the length"] = is_across
+    verdict = _named(matches, actors, _groups(actors, truth))
+    others = [verdict.found] * (verdict.result == "failed")
+    return failure(["it is in degrees. Give radians", *others]) if in_degrees else verdict
 
 
 def check_sizes(heading: Floats, size: Floats, steps: Ints, actors: Ints, truth: Truth) -> Verdict:
     """Judge (M, 3) sizes, given the heading, the step and the actor of each."""
-    is_long, is_person = _groups(actors, truth)
+    cars, is_long, _ = _groups(actors, truth)
     is_across = _is_along(heading + np.pi / 2, np.angle(truth.heading[steps, actors]))
     scales = {(f"they are in {name}. Give metres" if unit != 1 else ""): unit for unit, name in UNITS.items()}
     matches = {}
@@ -88,8 +87,8 @@ def check_sizes(heading: Floats, size: Floats, steps: Ints, actors: Ints, truth:
         is_same = ((ratio > 1 / _SAME_SIZE) & (ratio < _SAME_SIZE)).all(axis=1)
         if columns == [1, 0, 2]:
             is_same &= ~is_across
-        matches[". Also, ".join(filter(None, (unit, order)))] = is_same
-    return _named(matches, actors, [is_long, ~is_long])
+        matches[joined([unit, order])] = is_same
+    return _named(matches, actors, [cars, is_long, ~is_long])
 
 
 def _image_readings(boxes: Floats, width: int, height: int) -> dict[str, Floats]:
@@ -104,7 +103,7 @@ def _image_readings(boxes: Floats, width: int, height: int) -> dict[str, Floats]
             f"they are the centre, width and height. {_CORNERS}": np.hstack([first - second / 2, first + second / 2]),
             f"they are top, left, bottom and right. {_CORNERS}": boxes[:, [1, 0, 3, 2]] * scale,
         }
-        readings |= {". Also, ".join(filter(None, (unit, words))): each for words, each in layouts.items()}
+        readings |= {joined([unit, words]): each for words, each in layouts.items()}
     return readings
 
 
@@ -113,7 +112,9 @@ def check_image_boxes(drive: Drive) -> Verdict:
     overlaps: dict[str, list[Floats]] = {}
     for step, found in enumerate(drive.answers):
         for index, camera in enumerate(drive.contexts[0].setup.rig.cameras if found.image_box is not None else ()):
-            boxes = found.image_box[found.image_box.any(axis=1) & ((0 if found.camera is None else found.camera) == index)]
+            boxes = found.image_box[
+                found.image_box.any(axis=1) & ((0 if found.camera is None else found.camera) == index)
+            ]
             readings = [(words, each, 0) for words, each in _image_readings(boxes, camera.width, camera.height).items()]
             for age in range(1, 6):
                 readings.append((f"they are stale: they show the image of step n - {age}. Use this step's", boxes, age))

@@ -11,7 +11,7 @@ from jaywalk.conformance.conventions.scene import TURNING_STEP, variant_of
 from jaywalk.conformance.conventions.truth import LEAST_REPORTS, NO_OBJECT, Truth
 from jaywalk.conformance.conventions.velocities import Motion, fit_motion, motion_verdict, speed_unit
 from jaywalk.conformance.drives import Drive, Probe
-from jaywalk.conformance.verdicts import TOO_LITTLE, Verdict
+from jaywalk.conformance.verdicts import TOO_LITTLE, Verdict, failure
 from jaywalk.core.arrays import Complexes, Ints
 from jaywalk.core.concatenation import stack_forecasts, stack_rows
 from jaywalk.core.geometry.frames import as_points
@@ -86,7 +86,7 @@ def _check_forecasts(drive: Drive, truth: Truth) -> dict[str, Verdict]:
         start, best = positions.verdict(), positions.best
         if best.shift.is_delay and best.shift.frame_age == round(_FORECAST_STEP / truth.setup.dt):
             early = "they start at 0 s, or from tracks that are 0.2 s old. Give the points at jaywalk.FORECAST_TIMES"
-            start = Verdict("failed", ". Also, ".join([*best.convention.mistakes, early]))
+            start = failure([*best.convention.mistakes, early])
         if best.convention.unit != 1:
             paths = paths / best.convention.unit
     early_motion, late_motion = (_motion(paths, part, steps, actors, truth) for part in (slice(0, 3), slice(7, None)))

@@ -121,5 +121,7 @@ def shifts(setup: Setup) -> Iterator[Shift]:
     for age in range(1, _OLDEST + 1):
         old = f"{age} step{'s' * (age > 1)} ({age * setup.dt:.2g} s) old"
         yield Shift(f"they are stale: the output is {old}. Answer each step from that step's input", 0j, age, age)
-        yield Shift(f"they are stale: the sensor data is {old}, and the ego pose is not. Use this step's frame", 0j, age)
+        yield Shift(
+            f"they are stale: the sensor data is {old}, and the ego pose is not. Use this step's frame", 0j, age
+        )
         yield Shift(f"they are stale: the ego pose is {old}. Transform with this step's `context.ego`", 0j, 0, age)

@@ -10,7 +10,7 @@ import numpy as np
 
 from jaywalk.conformance.conventions.mistakes import Convention, Shift, conventions, shifts
 from jaywalk.conformance.conventions.truth import LEAST_OBJECTS, NO_OBJECT, Truth
-from jaywalk.conformance.verdicts import TOO_LITTLE, Verdict
+from jaywalk.conformance.verdicts import TOO_LITTLE, Verdict, failure
 from jaywalk.core.arrays import Complexes, Floats, Ints
 
 _NEAR, _GATE, _FLOOR = 0.6, 1.5, 0.05
@@ -79,7 +79,7 @@ class Positions:
     def verdict(self) -> Verdict:
         """Name the mistakes, if there are any."""
         if self.best.mistakes:
-            return Verdict("failed", ". Also, ".join(self.best.mistakes))
+            return failure(self.best.mistakes)
         if self._is_on_objects(self.best):
             found = self._objects(self.best)
             return Verdict("ok", f"they lie on {found} objects") if found >= LEAST_OBJECTS else TOO_LITTLE
@@ -98,7 +98,9 @@ class Positions:
         # A reading that gathers all reports in one place may hit an object by chance.
         likely = [each for each in sorted(wrong, key=lambda each: -rough[each]) if self._spreads(each)][:_SHORTLIST]
         likely = [each for each in likely if rough[each] > self._fit(right, Shift(), self._sample, 0).closeness]
-        fits = [self._fit(each, shift, self._sample) for each in (right, *likely) for shift in shifts(self._truth.setup)]
+        fits = [
+            self._fit(each, shift, self._sample) for each in (right, *likely) for shift in shifts(self._truth.setup)
+        ]
         honest = min((fit for fit in fits if not fit.mistakes), key=lambda fit: fit.cost)
         best = min(fits, key=lambda fit: fit.cost)
         plain = min(
@@ -152,5 +154,3 @@ class Positions:
                 bias = bias.clip(-_MOST_RANGE_BIAS, _MOST_RANGE_BIAS)
         parts = np.where(distance < _GATE, np.abs([error.real / stretch, error.imag]), _GATE)
         return Fit(convention, shift, nearest, distance, np.log(parts + _FLOOR).sum(axis=0))
-
-

@@ -23,7 +23,7 @@ _RADIUS, _START = 200.0, 260.0
 # Each object's kind, speed in m/s, and the room that it needs round its centre, m.
 _OBJECTS = (
     *[("adult", speed, 1.0) for speed in (0, 3, 1.5, 0, 3.5, 2, 0, 3, 2.5, 0, 1.5, 3.5)],
-    *[("car", speed, 2.6) for speed in (0, 6, 0, 7, 5)],
+    *[("car", speed, 2.6) for speed in (0, 6, 0, 7, 5, 0)],
     *[("cyclist", speed, 1.2) for speed in (4, 5, 4.5)],
 )
 _EGO_ROOM = 1.8
@@ -41,8 +41,11 @@ def _actors(ego: Complexes, ahead: Complexes, rng: np.random.Generator) -> Itera
     for number, (kind, speed, room) in enumerate(_OBJECTS):
         while True:
             step, heading = rng.integers(5, _STEPS), rng.uniform(-math.pi, math.pi)
+            if kind != "adult" and speed:
+                # A stack may ignore what is off the road, so a vehicle goes roughly along it, either way.
+                heading = np.angle(ahead[step]) + rng.choice([-1, 1]) * rng.uniform(0.15, 0.5) + rng.choice([0, math.pi])
             # People come near enough for a short range. Vehicles keep further off, so that they hide little.
-            far, wide = (13, 6) if kind == "adult" else (30, 9)
+            far, wide = (13, 6) if kind == "adult" else (30, 8)
             passing = ego[step] + ahead[step] * complex(rng.uniform(7, far), (-1) ** number * rng.uniform(1, wide))
             path = passing + cmath.rect(speed, heading) * (_TIMES - _TIMES[step])
             if all(np.abs(path - other).min() > room + needed for other, needed in taken):
@@ -68,7 +71,7 @@ def variant_of(probe: Probe) -> Probe:
     """Return the same scene up to `TURNING_STEP`, and one step more, in which every object's speed is another."""
     when = {"time": TURNING_STEP * DEFAULT_STEP_SECONDS}
     actors = {
-        name: actor | {"script": [{"when": when, "do": {"kph": 0 if actor["kph"] > 12 else actor["kph"] + 16}}]}
+        name: actor | {"script": [{"when": when, "do": {"kph": 0 if actor["kph"] > 12 else actor["kph"] + 16, "seconds": 0}}]}
         for name, actor in probe.scenario["actors"].items()
     }
     return probe._replace(scenario=probe.scenario | {"actors": actors}, steps=TURNING_STEP + 2)

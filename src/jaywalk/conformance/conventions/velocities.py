@@ -8,7 +8,7 @@ import numpy as np
 
 from jaywalk.conformance.conventions.mistakes import FEET
 from jaywalk.conformance.conventions.truth import LEAST_OBJECTS, NO_OBJECT, Truth
-from jaywalk.conformance.verdicts import OK, TOO_LITTLE, Verdict
+from jaywalk.conformance.verdicts import OK, TOO_LITTLE, Verdict, failure
 from jaywalk.core.arrays import Complexes, Ints
 
 _SETTLING_STEPS, _WINDOW = 4, 10
@@ -16,20 +16,20 @@ _MOVING = 1.0
 _FITS, _CLEARLY_BETTER = 0.4, 0.55
 """The most misfit that a reading may have: by itself, and as a share of the right reading's."""
 _ROTATE = "Rotate it by the ego's heading"
+_OWN_FRAME = "it is in the object's own frame, forward and left. Rotate it by the object's heading"
 _RELATIVE = "it is relative to the ego. Add the ego's own velocity"
-# From a true velocity and the unit headings of the ego and the object, to what the stage would report.
-_FRAMES: dict[str, Callable[[Complexes, Complexes, Complexes], Complexes]] = {
-    "": lambda v, ego, own: v,
-    "y is mirrored in the world frame. Negate it": lambda v, ego, own: v.conj(),
-    "y is mirrored in the ego frame. Negate it there": lambda v, ego, own: (v / ego).conj() * ego,
-    "x and y are swapped in the world frame. Swap them back": lambda v, ego, own: 1j * v.conj(),
-    "x and y are swapped in the ego frame. Swap them back there": lambda v, ego, own: 1j * (v / ego).conj() * ego,
-    f"it is in the ego frame. {_ROTATE}": lambda v, ego, own: v / ego,
-    f"it is in the ego frame, with y mirrored. Negate y. {_ROTATE}": lambda v, ego, own: (v / ego).conj(),
-    f"it has a camera's axes. Take x = forward and y = -right. {_ROTATE}": lambda v, ego, own: 1j * v / ego,
-    "it had a camera's axes before it was rotated. Take x = forward and y = -right": lambda v, ego, own: 1j * v,
-    "it is rotated by the ego's heading twice. Rotate it once": lambda v, ego, own: v * ego,
-    "it is in the object's own frame, forward and left. Rotate it by the object's heading": lambda v, ego, own: v / own,
+# From a true velocity and the ego's unit heading, to what the stage would report.
+_FRAMES: dict[str, Callable[[Complexes, Complexes], Complexes]] = {
+    "": lambda v, ego: v,
+    "y is mirrored in the world frame. Negate it": lambda v, ego: v.conj(),
+    "y is mirrored in the ego frame. Negate it there": lambda v, ego: (v / ego).conj() * ego,
+    "x and y are swapped in the world frame. Swap them back": lambda v, ego: 1j * v.conj(),
+    "x and y are swapped in the ego frame. Swap them back there": lambda v, ego: 1j * (v / ego).conj() * ego,
+    f"it is in the ego frame. {_ROTATE}": lambda v, ego: v / ego,
+    f"it is in the ego frame, with y mirrored. Negate y. {_ROTATE}": lambda v, ego: (v / ego).conj(),
+    f"it has a camera's axes. Take x = forward and y = -right. {_ROTATE}": lambda v, ego: 1j * v / ego,
+    "it had a camera's axes before it was rotated. Take x = forward and y = -right": lambda v, ego: 1j * v,
+    "it is rotated by the ego's heading twice. Rotate it once": lambda v, ego: v * ego,
 }
 
 
@@ -58,7 +58,7 @@ def fit_motion(reported: Complexes, steps: Ints, actors: Ints, truth: Truth) -> 
     middle = np.array([rows[len(rows) // 2] for rows in groups], np.int64)
     given = np.array([complex(np.median(reported[rows].real), np.median(reported[rows].imag)) for rows in groups])
     steps, actors = steps[middle], actors[middle]
-    true, ego, own = truth.velocity[steps, actors], truth.ego_heading[steps], truth.heading[steps, actors]
+    true, ego = truth.velocity[steps, actors], truth.ego_heading[steps]
     moving = np.abs(true) > _MOVING
     if len(np.unique(actors[moving])) < LEAST_OBJECTS:
         return None
@@ -70,10 +70,12 @@ def fit_motion(reported: Complexes, steps: Ints, actors: Ints, truth: Truth) -> 
         return Motion([words for words in mistakes if words], gain, float(misfit), is_far)
 
     right, *wrong = (
-        read([relative, frame], convert(true - ego_velocity, ego, own))
+        read([relative, frame], convert(true - ego_velocity, ego))
         for relative, ego_velocity in (("", 0), (_RELATIVE, truth.ego_speed[steps] * ego))
         for frame, convert in _FRAMES.items()
     )
+    # A heading may be off by half a turn, so in its own frame an object may go either way.
+    wrong.append(read([_OWN_FRAME], np.copysign(np.abs(true), given.real).astype(complex)))
     best = min(wrong, key=lambda each: each.misfit + 0.02 * len(each.mistakes))
     return best if best.misfit < min(_FITS, _CLEARLY_BETTER * right.misfit) else right
 
@@ -87,12 +89,12 @@ def motion_verdict(motion: Motion | None, scale: Callable[[Motion], str]) -> Ver
         mistakes += ["it points backwards. Negate it"] * (motion.gain < 0)
         mistakes += filter(None, [scale(motion._replace(gain=abs(motion.gain)))])
     if mistakes:
-        return Verdict("failed", ". Also, ".join(mistakes))
+        return failure(mistakes)
     if motion.is_far:
-        return Verdict("failed", "it is far from the true motion, and no known mistake explains it. Give m/s, world frame")
+        return Verdict(
+            "failed", "it is far from the true motion, and no known mistake explains it. Give m/s, world frame"
+        )
     return Verdict("note", f"it shows only {max(motion.gain, 0):.0%} of the true speed") if motion.gain < 0.5 else OK
-
-
 
 
 def speed_unit(motion: Motion, dt: float, unit: float) -> str:
