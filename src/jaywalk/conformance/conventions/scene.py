@@ -43,7 +43,9 @@ def _actors(ego: Complexes, ahead: Complexes, rng: np.random.Generator) -> Itera
             step, heading = rng.integers(5, _STEPS), rng.uniform(-math.pi, math.pi)
             if kind != "adult" and speed:
                 # A stack may ignore what is off the road, so a vehicle goes roughly along it, either way.
-                heading = np.angle(ahead[step]) + rng.choice([-1, 1]) * rng.uniform(0.15, 0.5) + rng.choice([0, math.pi])
+                heading = (
+                    np.angle(ahead[step]) + rng.choice([-1, 1]) * rng.uniform(0.15, 0.5) + rng.choice([0, math.pi])
+                )
             # People come near enough for a short range. Vehicles keep further off, so that they hide little.
             far, wide = (13, 6) if kind == "adult" else (30, 8)
             passing = ego[step] + ahead[step] * complex(rng.uniform(7, far), (-1) ** number * rng.uniform(1, wide))
@@ -71,7 +73,8 @@ def variant_of(probe: Probe) -> Probe:
     """Return the same scene up to `TURNING_STEP`, and one step more, in which every object's speed is another."""
     when = {"time": TURNING_STEP * DEFAULT_STEP_SECONDS}
     actors = {
-        name: actor | {"script": [{"when": when, "do": {"kph": 0 if actor["kph"] > 12 else actor["kph"] + 16, "seconds": 0}}]}
+        name: actor
+        | {"script": [{"when": when, "do": {"kph": 0 if actor["kph"] > 12 else actor["kph"] + 16, "seconds": 0}}]}
         for name, actor in probe.scenario["actors"].items()
     }
     return probe._replace(scenario=probe.scenario | {"actors": actors}, steps=TURNING_STEP + 2)
