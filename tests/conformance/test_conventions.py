@@ -62,7 +62,7 @@ def test_the_camera_as_the_origin_is_named():
 @pytest.mark.parametrize("kept", [0, 1])
 def test_a_stage_that_reports_too_little_is_told_just_that(kept):
     def few(answers, contexts):
-        return answers[-1].select(answers[-1].id < kept + answers[0].id.min())
+        return answers[-1].select(np.argsort(answers[-1].id)[:kept])
 
     assert set(verdicts("tracking", few).values()) == {("note", "it reports too little to be judged")}
 

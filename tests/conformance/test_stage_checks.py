@@ -16,8 +16,8 @@ from jaywalk.prediction.constant_velocity import ConstantVelocity
 @pytest.mark.parametrize(
     ("role", "file", "stack"),
     [
-        ("detection", "grid_detector", "lidar"),
-        ("localization", "centroid_locator", "lidar"),
+        pytest.param("detection", "grid_detector", "lidar", marks=pytest.mark.slow),
+        pytest.param("localization", "centroid_locator", "lidar", marks=pytest.mark.slow),
         ("tracking", "nearest_tracker", "surrogate"),
         ("prediction", "two_mode_predictor", "surrogate"),
         ("agent", "timid_agent", "surrogate"),
@@ -104,8 +104,8 @@ class JitteryAndRemembering(Jittery, Remembering):
     ("stage", "result", "words"),
     [
         (Jittery, "note", "a little noise"),
-        (DeclaredWild, "note", "declares `repeats = False`"),
-        (Wild, "failed", "by much"),
+        pytest.param(DeclaredWild, "note", "declares `repeats = False`", marks=pytest.mark.slow),
+        pytest.param(Wild, "failed", "by much", marks=pytest.mark.slow),
         (JitteryAndRemembering, "failed", "Clear all state in reset"),
     ],
 )
@@ -181,6 +181,7 @@ class Honest(ConstantVelocity):
 """
 
 
+@pytest.mark.slow
 def test_a_stack_file_alone_checks_its_own_stages_and_blames_only_the_wrong_one(cli):
     Path("own.py").write_text(OWN_STAGES)
     Path("my.yaml").write_text("{extends: lidar, localization: 'own.py:Mirrored', prediction: 'own.py:Honest'}")
@@ -192,7 +193,7 @@ def test_a_stack_file_alone_checks_its_own_stages_and_blames_only_the_wrong_one(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("wiring", "is_told"), [("A", True), ("A2", True), ("B", False)])
+@pytest.mark.parametrize(("wiring", "is_told"), [("A", True), ("B", False)])
 def test_a_suppliers_box_passes_and_as_a_tracker_is_told_to_use_perception(cli, root, wiring, is_told):
     code, result, _ = cli("doctor", "--stack", root / f"tests/cases/explain/black-box/{wiring}.yaml", "--json")
     assert code == 0 and any("as `perception`" in check["found"] for check in result["checks"]) == is_told

@@ -86,9 +86,10 @@ class _Examination:
         component, stack = self.component, self._stack
         # An object that was passed in must be copied before it has driven.
         self._packed = self._attempt(_AS_A_COPY, lambda: pack((stack, component)))
-        bench = self._attempt("valid in a crowd", lambda: Bench(stack, component))
-        self._first = first = bench and self._valid("valid in a crowd", lambda: bench.drive(_CROWD))
-        if bench is None or first is None:
+        if not (bench := self._attempt("valid in a crowd", lambda: Bench(stack, component))):
+            return
+        self._first = first = self._valid("valid in a crowd", lambda: bench.drive(_CROWD))
+        if first is None:
             return
         self._valid("valid on an empty road", lambda: bench.drive(_EMPTY))
         self._valid("valid at a standstill by night", lambda: bench.drive(_STANDSTILL))
@@ -136,14 +137,16 @@ class _Examination:
         problem = "it answers differently when the frames come in another order"
         return Verdict("failed", problem) if order.result == "failed" else OK
 
-    def check_copy(self) -> None:
-        """Drive a worker's copy, and judge by it how the component repeats."""
+    def check_copy(self, earlier: Collection[str]) -> None:
+        """Drive a worker's copy, and judge how the component repeats, given the earlier stages' results on that."""
         if self._first is None or not self._used:
             return
         packed = self._packed
         fresh = self._attempt(_AS_A_COPY, lambda: Bench(*cloudpickle.loads(packed)).drive(_CROWD)) if packed else None
-        repeats = all(each.capabilities.repeats for each in (*self._stack.components.values(), self.component))
+        repeats = self.component.capabilities.repeats and "note" not in earlier
         after_reset, as_a_copy = judge_repeats(self._first, self._used, fresh, repeats=repeats)
+        if after_reset != OK and ("failed" in earlier or ("note" in earlier and after_reset.result == "note")):
+            after_reset = Verdict("note", "its input differs from drive to drive, since an earlier stage's output does")
         self.verdicts = {_AFTER_RESET: after_reset, _AS_A_COPY: as_a_copy} | self.verdicts
 
 
@@ -164,16 +167,18 @@ def check_components(stack: Stack, roles: Collection[str], agent: ComponentSpec 
             absent += [each.role for each in components[number + 1 :]]
             examinations.append(_Examination(component, _with_oracles(stack, absent)))
             examinations[-1].check()
+    earlier: set[str] = set()
     for examination in examinations:
         # Each instance is closed before its copy starts, since two sets of ROS nodes would answer on the same topics.
         with Instances():
-            examination.check_copy()
+            examination.check_copy(earlier)
+        earlier.add(examination.verdicts.get(_AFTER_RESET, OK).result)
     return _listed(examinations)
 
 
 def _listed(examinations: list[_Examination]) -> list[StageCheck]:
     """List the verdicts. An error is listed once, though its time and other numbers may differ from probe to probe."""
-    checks, errors, is_steady = [], set(), True
+    checks, errors = [], set()
     for examination in examinations:
         verdicts = examination.verdicts
         for name in sorted(verdicts, key=lambda name: (not name.startswith("valid"), not name.startswith("the same"))):
@@ -181,8 +186,5 @@ def _listed(examinations: list[_Examination]) -> list[StageCheck]:
                 if (error := re.sub(r"[\d.]+", "", verdicts[name].found)) in errors:
                     continue
                 errors.add(error)
-            elif name in (_AFTER_RESET, _AS_A_COPY) and not is_steady and verdicts[name] != OK:
-                verdicts[name] = Verdict("note", "it cannot be judged, since a stage before it does not repeat")
             checks.append(StageCheck(examination.component.role, name, verdicts[name]))
-        is_steady &= all(verdicts.get(name, OK) == OK for name in {_AFTER_RESET, _AS_A_COPY} - examination.errors)
     return checks

@@ -93,7 +93,7 @@ def check_sizes(heading: Floats, size: Floats, steps: Ints, actors: Ints, truth:
 
 def _image_readings(boxes: Floats, width: int, height: int) -> dict[str, Floats]:
     """Return the (N, 4) boxes that some reported ones stand for, by the words for each mistake."""
-    readings = {}
+    readings: dict[str, Floats] = {}
     for unit, (across, down) in {"": (1, 1), "they are normalised. Give pixels": (width, height)}.items():
         scale = np.array([across, down, across, down])
         first, second = np.hsplit(boxes * scale, 2)

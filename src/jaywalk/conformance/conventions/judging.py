@@ -52,7 +52,8 @@ def check_conventions(drive_through: Callable[[Probe], Drive], probe: Probe) -> 
         unit = best.convention.unit
         checks["right in its velocity"] = motion_verdict(motion, lambda each: speed_unit(each, truth.setup.dt, unit))
     if rows.heading is not None and rows.size is not None:
-        matched = [column[actors != NO_OBJECT] for column in (rows.heading, rows.size, steps, actors)]
+        kept = actors != NO_OBJECT
+        matched = rows.heading[kept], rows.size[kept], steps[kept], actors[kept]
         checks["right in its heading"] = check_headings(*matched, truth)
         checks["right in its sizes"] = check_sizes(*matched, truth)
     return checks

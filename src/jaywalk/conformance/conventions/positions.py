@@ -93,11 +93,11 @@ class Positions:
         return Verdict("failed", f"{words}. Give each object's centre in the world frame, in metres")
 
     def _best_reading(self) -> Fit:
-        right, *wrong = conventions()
-        rough = {each: self._fit(each, Shift(), self._sample, rounds=0).closeness for each in wrong}
+        every = right, *wrong = [*conventions()]
+        rough = {each: self._fit(each, Shift(), self._sample[::3], rounds=0).closeness for each in every}
+        likely = sorted((each for each in wrong if rough[each] > rough[right]), key=lambda each: -rough[each])
         # A reading that gathers all reports in one place may hit an object by chance.
-        likely = [each for each in sorted(wrong, key=lambda each: -rough[each]) if self._spreads(each)][:_SHORTLIST]
-        likely = [each for each in likely if rough[each] > self._fit(right, Shift(), self._sample, 0).closeness]
+        likely = [*filter(self._spreads, likely)][:_SHORTLIST]
         fits = [
             self._fit(each, shift, self._sample) for each in (right, *likely) for shift in shifts(self._truth.setup)
         ]
