@@ -134,6 +134,8 @@ _warmed: set[tuple[str, ...]] = set()
 def warm_up(spec: EpisodeSpec) -> None:
     """Compile or load the kernels of an episode's bundled components, so that its timing holds no start-up."""
     untrusted = frozenset(role for role, each in spec.stack.components.items() if not each.capabilities.trusted)
+    # A repaired detector goes on running for the sake of its positions, unless those are repaired too.
+    untrusted |= {"localization"} if "detection" in untrusted else set()
     stack = replace(spec.stack.repaired(check_stages(untrusted, TERMS)), faults=())
     agent = spec.agent if spec.agent.capabilities.trusted else ComponentSpec.choose("agent", "cruise")
     key = (agent.name, *(component.name for component in stack.components.values()))

@@ -86,11 +86,11 @@ class TrackMatching:
         near = (distance < MATCHING_RADIUS) & (follows | ~on_another)
         far = (distance < _FARTHEST) & (follows | (in_line & ~on_another)) & truth.visibility.detectable
         allowed = (previous & (drift < _JUMP)) | (distance < _ON_TOP) | (could_know & same_class & (near | far))
-        allowed |= could_know & near & follows
+        allowed |= could_know & follows & (near | (far & in_line))
         allowed &= states.valid & (follows | ~stands)
-        cost = np.where(
-            previous, np.minimum(distance, drift + _SWITCH), distance + np.minimum(slip / 2, 1) + ~same_class
-        )
+        # Errors of range are common, so a track that is in line with an actor and moves with it counts as close.
+        apart = np.where(in_line & follows, np.minimum(distance, _ON_TOP), distance)
+        cost = np.where(previous, np.minimum(distance, drift + _SWITCH), apart + np.minimum(slip / 2, 1) + ~same_class)
         actor_ids = greedy_pairs(np.where(allowed, cost, np.inf))
 
         def pair_more(possible: Bools, rows: Bools) -> None:

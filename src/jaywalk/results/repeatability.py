@@ -64,7 +64,8 @@ def _first_difference(stored: _Trace, rerun: _Trace, tolerance: float) -> tuple[
     return min(found, key=lambda each: each[0], default=None)
 
 
-def _known_changes(manifest: Mapping[str, Any], rerun: EpisodeResult) -> list[str]:
+def known_changes(manifest: Mapping[str, Any], rerun: EpisodeResult) -> list[str]:
+    """Return a clause for each version, weight, file and setting that differs from a manifest's."""
     clauses = changed_versions(manifest) + changed_weights(manifest.get("models"), rerun.provenance)
     clauses += changed_code(manifest.get("files"), files_that_ran(rerun.spec.stack, rerun.spec.agent))
     if config := manifest.get("config"):
@@ -95,5 +96,5 @@ def why_not_repeated(original: Run | Path, manifest: Mapping[str, Any], rerun: E
         where = "Its digest differs, although the positions and the commanded accelerations are the same."
     else:
         return None
-    changes = _known_changes(manifest, rerun)
+    changes = known_changes(manifest, rerun)
     return f"{where} Since the run was made, {'; '.join(changes)}." if changes else f"{where} {_OTHER_CAUSES}"
