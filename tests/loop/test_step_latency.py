@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import jaywalk
-from jaywalk.agents.aeb import EmergencyBrake
 from jaywalk.prediction.kinematic import Kinematic
 from jaywalk.stack.components import ComponentSpec
 
@@ -13,7 +12,6 @@ def slow_agent(seconds):
     class Slow:
         def reset(self, setup):
             self.inner = ComponentSpec.choose("agent", "aeb").build()
-            assert isinstance(self.inner, EmergencyBrake)
             self.inner.reset(setup)
 
         def act(self, *given):
@@ -51,7 +49,7 @@ def test_each_command_arrives_at_its_own_time_and_one_that_is_overtaken_is_lost(
     np.testing.assert_allclose(-100 * applied, [1, 1, 1, 2, 3.5, 4, 5, 6, 7])
 
 
-def test_a_repair_removes_it_and_explain_names_it(cli):
+def test_a_repair_removes_it_and_explain_names_it():
     assert drive(agent=slow_agent(0.8), repairs=["latency"]).digest == drive(agent="aeb").digest
     assert jaywalk.explain(drive(agent=slow_agent(0.8))).cause == "latency"
 

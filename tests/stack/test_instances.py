@@ -89,7 +89,7 @@ def test_a_failure_to_close_loses_no_result(counts, caplog):
 
 @pytest.mark.slow
 def test_each_worker_has_one_instance(counts):
-    jaywalk.study("ncap/cpna", seeds=6, stack="ideal", agent="server.py", workers=2)
+    jaywalk.study("ncap/cpna", seeds=6, stack="ideal", agent="server.py", workers=2, report=False)
     assert counts() == {"start": 2, "close": 2}
 
 

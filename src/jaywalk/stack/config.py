@@ -62,17 +62,16 @@ def stored_components(described: Mapping[str, Any]) -> dict[str, Any]:
     return {role: described[role] for role in ROLES if described.get(role) is not None}
 
 
-def _roles_to_fill(file: _StackFile, document: Document, swaps: Collection[str], written: set[Any]) -> list[str]:
-    """Return the roles that a stack has. `written` are the keys that the user gave, with those that are null."""
-    roles = [role for role in ROLES if role in swaps or getattr(file, role) is not None]
+def _roles_to_fill(document: Document, swaps: Collection[str], own: Collection[str]) -> list[str]:
+    """Return the roles that a stack has. `own` are those that the user's file or mapping gives, if only as null."""
+    roles = [role for role in ROLES if role in swaps or document.data.get(role) is not None]
     if "perception" in roles:
-        for stage in set(BOXED).intersection(roles):
-            is_own = document.folder([stage]) != STACKS.folder or (stage,) not in document.places
-            if stage in swaps or (is_own and "perception" not in swaps):
+        for stage in (each for each in roles if each in BOXED):
+            if stage in swaps or (stage in own and "perception" not in swaps):
                 raise InputError(f"{document.name}: perception takes the place of {stage}, so give only one of them.")
         return [role for role in roles if role not in BOXED]
     for stage in PIPELINE:
-        if stage not in roles and stage not in written:
+        if stage not in (*roles, *own) and (stage,) not in document.places:
             raise document.error([stage], "is missing. Give it, or null if the agent does that work itself.")
     if roles != list(PIPELINE[: len(roles)]) or roles == ["detection"]:
         lacking = next(stage for stage in PIPELINE if stage not in roles)
@@ -107,16 +106,13 @@ class Stack:
         file = document.validate(_StackFile, document.data)
         swaps = {stage.lower(): choice for stage, choice in (use or {}).items()}
         check_stages(swaps, ROLES)
-        written = {
-            *document.data,
-            *(target if isinstance(target, Mapping) else ()),
-            *(at[0] for at in document.places if at),
-        }
+        own = {role for role in ROLES if (role,) in document.places and document.folder([role]) != STACKS.folder}
+        own.update(target if isinstance(target, Mapping) else ())
         components = {
             stage: ComponentSpec.choose(stage, swaps[stage])
             if stage in swaps
             else ComponentSpec.read(stage, getattr(file, stage), document, [stage])
-            for stage in _roles_to_fill(file, document, swaps, written)
+            for stage in _roles_to_fill(document, swaps, own)
         }
         for sensor, present in (("camera", file.rig.cameras), ("lidar", file.rig.lidar)):
             for component in components.values():
@@ -125,8 +121,7 @@ class Stack:
         is_modelled = "detection" in components and components["detection"].is_modelled
         if is_modelled and components["localization"].name not in (MODELLED, ORACLE):
             raise InputError(f"modelled detections have no pixels or points for {components['localization'].label}.")
-        unnamed = components.keys() - swaps - set(target if isinstance(target, Mapping) else ())
-        inherited = frozenset(stage for stage in unnamed if document.folder([stage]) == STACKS.folder)
+        inherited = frozenset(components.keys() - swaps - own)
         stack = cls(name, file.rig.build(), components, file.latency, file.faults, inherited)
         return stack.repaired(stack.check_repairs(file.repairs))
 

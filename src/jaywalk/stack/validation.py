@@ -79,9 +79,11 @@ def _column(record: Rows, name: str, column: Any, count: int) -> Array:
     return array
 
 
-def _in_range(record: Rows, name: str, low: float, high: float) -> None:
+def _in_range(record: Rows, name: str, low: float, high: float, hint: str = "") -> None:
     column = getattr(record, name)
-    _require(column is None or ((low <= column) & (column <= high)).all(), f"'{name}' outside {low:g} to {high:g}")
+    _require(
+        column is None or ((low <= column) & (column <= high)).all(), f"'{name}' outside {low:g} to {high:g}{hint}"
+    )
 
 
 def _among(keys: Array | None, known: Array | None, *also: int) -> bool:
@@ -224,7 +226,7 @@ class CheckedStage:
             _require(field.default is None or getattr(record, field.name) is not None, f"no '{field.name}'")
         if kind is not Forecasts:
             _in_range(record, "category", 0, Category.UNKNOWN)
-            _in_range(record, "size", 0, 1000)
+            _in_range(record, "size", 0, 1000, ", as if in other units than metres,")
         return record
 
     def _detections(self, context: Context, *arguments: Any) -> Detections:
