@@ -19,7 +19,7 @@ _STAGES = {
 }
 
 ENTRIES: dict[str, dict[str, Entry]] = {
-    role: {NAME: Entry(f"{__name__}.stages:{class_name}", summary, Capabilities())}
+    role: {NAME: Entry(f"{__name__}.stages:{class_name}", summary, Capabilities(takes_any_tracks=False))}
     for role, (class_name, summary) in _STAGES.items()
 }
 """By role, the names that it adds to the registries."""

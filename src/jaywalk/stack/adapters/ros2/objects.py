@@ -122,7 +122,9 @@ def predicted_objects(tracks: Tracks, forecasts: Forecasts, stamp: int) -> Messa
         modes = zip(forecasts.paths[row], forecasts.weights[row], strict=True)
         paths = [_predicted_path(state[0].pose, centres, weight) for centres, weight in modes if weight > 0]
         kinematics = new("PredictedObjectKinematics", *state, paths)
-        objects.append(new("PredictedObject", tracked.object_id, 1.0, tracked.classification, kinematics, tracked.shape))
+        objects.append(
+            new("PredictedObject", tracked.object_id, 1.0, tracked.classification, kinematics, tracked.shape)
+        )
     return new("PredictedObjects", header(stamp, MAP), objects)
 
 

@@ -49,7 +49,7 @@ class Session:
         self.restarts = settings.launch is not None and settings.restart
         self._resources = ExitStack()
         self._reserved = ExitStack()
-        self._is_open = self._has_stepped = False
+        self._is_open = self._has_stepped = self.is_clearing = False
         self._known_endpoints: Counter[Endpoint] | None = None
         self._usual_objects: int | None = None
         self.domain: int | None = None
@@ -76,7 +76,7 @@ class Session:
 
     @property
     def expected(self) -> list["Slot"]:
-        """The slots of this episode, in order. An agent is reset only after the stages' first step, so it is assumed."""
+        """The slots of this episode, in order. An agent counts although it is reset only after the first step."""
         agents = [] if any(slot.role == "agent" for slot in self.active) else self.slots
         late = [slot for slot in agents if slot.role == "agent"][-1:]
         return sorted(self.active + late, key=lambda slot: ROLES.index(slot.role))
@@ -100,7 +100,7 @@ class Session:
         self._set_epoch()
         self.before_start = self.clock = self.earlier_clock = self.epoch - round(setup.dt * NANOSECONDS) - _OFF_BEAT
         self._rig: Rig | None = None
-        self._is_ready = False
+        self._is_ready = self.is_clearing = False
 
     def _open(self) -> None:
         settings = self.settings
@@ -150,23 +150,25 @@ class Session:
             slot.await_nodes()
         self._known_endpoints, self._is_ready = Counter(self.dds.endpoints.values()), True
         if not self.restarts:
-            self.publish(RESET, lambda: new("Empty"))
-        if any(self.dds.subscribers(topic) for topic in (ROUTE, SET_SPEED)):
-            for topic, message in route_messages(self.setup, self.stamp).items():
-                self.dds.publish(topic, message)
-        self.inbox.clear()
-        if not self.restarts:
+            self.dds.publish(RESET, new("Empty"))
+            self._show_route()
             self._clear()
+        self._show_route()
+
+    def _show_route(self) -> None:
+        if any(self.dds.subscribers(topic) for topic in (ROUTE, SET_SPEED)):
+            for topic, message in route_messages(self.setup, self.epoch).items():
+                self.dds.publish(topic, message)
 
     def _clear(self) -> None:
         """Show the nodes an empty road until they report no more objects than they did the first time."""
-        usual = self._usual_objects
+        usual, self.is_clearing = self._usual_objects, True
         for step in range(_MOST_EMPTY_STEPS):
             context = empty_scene(self.setup, step * self.setup.dt)
             counts = {slot: slot.objects_in_empty_scene(context) for slot in self.expected}
             if step + 1 >= _FEWEST_EMPTY_STEPS and max(counts.values()) <= (usual or 0):
                 break
-        slot = max(counts, key=counts.__getitem__)
+        self.is_clearing, slot = False, max(counts, key=counts.__getitem__)
         if usual is not None and counts[slot] > usual:
             raise slot.error(
                 f"still report objects from the last episode after {_MOST_EMPTY_STEPS} steps of an empty road. Give a "

@@ -50,14 +50,12 @@ class Slot:
         self.role, self.settings, self._topics = role, settings, settings.topics
         self._trigger, self._silent_probes, self._stamps_by_clock = settings.trigger, 0, settings.trigger == "input"
         self._slowest: float | None = None
-        self._when = "before the first step"
         # A message of its own is better than the one that the loop gives at its limit.
         self._timeout = min(settings.timeout, 0.9 * allowed_seconds() or math.inf)
         self.session = Session.of(self)
 
     def reset(self, setup: Setup) -> None:
         """Begin an episode. A stage waits for its nodes only in its first step, so that all launches start together."""
-        self._when = "before the first step"
         self.session.join(self, setup)
         if self.role == "agent":
             self.session.prepare()
@@ -165,29 +163,27 @@ class Slot:
         printed = self.session.launch.tail() if self.session.launch else ""
         self.session.stop()
         subject = "the agent" if self.role == "agent" else self.role
-        message = f"{self._when}, the ROS 2 nodes for {subject} {problem}"
+        when = "on the empty road that clears them before an episode, " * self.session.is_clearing
+        message = f"{when}the nodes for {subject} {problem}"
         return StageError(f"{message}\nThe launch printed:\n{printed}" if printed else message)
 
     def _check_launch(self) -> None:
         if self.session.launch and (ending := self.session.launch.ending()):
-            raise self.error(f"are gone: their launch {ending}.")
+            raise self.error(f"are gone: their launch {ending.rstrip(',')}.")
 
     def exchange(
         self, context: Context, rows: Detections | Tracks | None = None, forecasts: Forecasts | None = None
     ) -> Message:
         """Publish a step with the slot's input, and return the reply."""
         if self not in self.session.active:
-            raise StageError(f"the ROS 2 nodes for {self.role} have been reset or stopped during this episode.")
+            raise StageError("the nodes have begun another episode during this one. They serve one at a time.")
         self.session.prepare()
-        self._when = f"at {context.time:.1f} s"
         return self._exchange(context, rows, forecasts)
 
     def objects_in_empty_scene(self, context: Context) -> int:
         """Publish a step with no objects, and return how many the nodes report."""
-        self._when = "on the empty road that clears them before an episode"
         nothing = Tracks.empty()
         reply = self._exchange(context, nothing, Forecasts(nothing.size, nothing.position, FORECAST_TIMES[:0]))
-        self._when = "before the first step"
         return len(getattr(reply, "objects", ()))
 
     def _exchange(self, context: Context, rows: Detections | Tracks | None, forecasts: Forecasts | None) -> Message:
@@ -303,7 +299,7 @@ class Slot:
         """Publish again what a best-effort subscriber may have lost."""
         self.session.show_clock(self.session.clock)
         for topic in self._lossy_topics():
-            logging.getLogger("jaywalk").info("No answer %s, so %s is sent again.", self._when, topic)
+            logging.getLogger("jaywalk").info("The ROS 2 nodes have not answered, so %s is sent again.", topic)
             self.session.dds.publish(topic, self.session.sent[topic])
 
     def _no_answer(self, output: str, wrong: int | None) -> str:
