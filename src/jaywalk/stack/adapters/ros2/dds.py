@@ -12,8 +12,9 @@ from cyclonedds.pub import DataWriter
 from cyclonedds.qos import Policy, Qos
 from cyclonedds.sub import DataReader
 from cyclonedds.topic import Topic
+from rosbags.interfaces import Nodetype
 
-from jaywalk.stack.adapters.ros2.messages import FULL_NAMES, NANOSECONDS, Message, encode
+from jaywalk.stack.adapters.ros2.messages import FULL_NAMES, NANOSECONDS, STORE, Message, encode
 
 _POLICY: Any = Policy
 """Its members are made at run time."""
@@ -37,11 +38,11 @@ class Endpoint(NamedTuple):
 class _Bytes(IdlStruct):
     """A sample that is CDR already. Cyclone's own serialiser takes ten times as long as that of rosbags."""
 
-    def __init__(self, data: bytes) -> None:
-        self.data = data
+    def __init__(self, cdr: bytes) -> None:
+        self.cdr = cdr
 
     def serialize(self, *_: Any, **__: Any) -> bytes:
-        return self.data
+        return self.cdr
 
     @classmethod
     def deserialize(cls, data: bytes, *_: Any, **__: Any) -> Self:
@@ -50,14 +51,22 @@ class _Bytes(IdlStruct):
     deserialize_key = deserialize
 
 
+def _member_type(kind: Nodetype, detail: Any) -> Any:
+    if kind == Nodetype.BASE:
+        return {"string": str, "bool": bool}.get(detail[0]) or getattr(types, detail[0])
+    if kind == Nodetype.NAME:
+        return _sample_class(detail)
+    item, length = detail
+    container: Any = types.array if kind == Nodetype.ARRAY else types.sequence
+    return container[_member_type(*item), length] if length else container[_member_type(*item)]
+
+
 @cache
-def _sample_class(kind: str) -> Any:
-    package, _, name = FULL_NAMES[kind].split("/")
-    wire_name, fields = f"{package}::msg::dds_::{name}_", {"unused": types.uint8}
-    cls: Any = make_idl_struct(name, wire_name, fields, dataclassify=False, bases=(_Bytes,))
-    # Announcing this stand-in's structure would keep it from matching the real type. Without any, the name decides.
-    cls.__idl__.fill_type_data = lambda: None
-    return cls
+def _sample_class(full_name: str) -> Any:
+    """Return a type as DDS knows it. Peers may compare its structure with their own."""
+    package, _, name = full_name.split("/")
+    members = {member: _member_type(*field) for member, field in STORE.fielddefs[full_name][1]}
+    return make_idl_struct(name, f"{package}::msg::dds_::{name}_", members, dataclassify=False, bases=(_Bytes,))
 
 
 def _qos(*, reliable: bool, latched: bool = False, depth: int = _DEPTH) -> Qos:
@@ -66,6 +75,7 @@ def _qos(*, reliable: bool, latched: bool = False, depth: int = _DEPTH) -> Qos:
         _POLICY.Durability.TransientLocal if latched else _POLICY.Durability.Volatile,
         _POLICY.History.KeepLast(depth),
         _POLICY.DataRepresentation(use_cdrv0_representation=True),
+        _POLICY.TypeConsistency.AllowTypeCoercion(ignore_member_names=True),
         _POLICY.IgnoreLocal.Participant,
     )
 
@@ -95,7 +105,7 @@ class Participant:
 
     def _topic(self, topic: str, kind: str) -> Any:
         self.changed = monotonic()
-        return Topic(self._participant, _PREFIX + topic, _sample_class(kind))
+        return Topic(self._participant, _PREFIX + topic, _sample_class(FULL_NAMES[kind]))
 
     def advertise(self, topic: str, kind: str, *, latched: bool = False) -> None:
         """Become a publisher. It is reliable, which best-effort subscribers match too."""
@@ -122,7 +132,7 @@ class Participant:
     def take(self) -> list[tuple[str, bytes]]:
         """Return the messages that have come since the last call, each with its topic."""
         return [
-            (topic, sample.data)
+            (topic, sample.cdr)
             for (topic, _), reader in self._readers.items()
             for sample in reader.take(_DEPTH)
             if sample.sample_info.valid_data
