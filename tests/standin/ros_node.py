@@ -86,7 +86,7 @@ class Node:
         if self.steps == 3 and fault == "hang":
             time.sleep(1000)
         if fault == "rubbish":
-            dds.encode = lambda message: messages.encode(message)[:9]
+            dds.encode = lambda message: messages.encode(message) + b"a field of a later version"
         if fault != "mute":
             participant.publish(self.says, self.reply(self.latest, ego, stamp))
 
@@ -104,6 +104,10 @@ def main():
     if options.log:
         with open(options.log, "a") as log:  # noqa: PTH123
             print(os.getpid(), os.environ["ROS_DOMAIN_ID"], file=log)
+    if options.fault == "short":
+        # Another version of the type has fewer fields, and Fast DDS does not say so beforehand.
+        fields = messages.STORE.fielddefs[name := messages.FULL_NAMES["Longitudinal"]]
+        messages.STORE.fielddefs[name] = fields[0], fields[1][:-3]
     if options.lossy:
         qos = dds._qos
         dds._qos = lambda **given: qos(**given | {"reliable": False})
@@ -111,11 +115,11 @@ def main():
     nodes, ego, clock, losses = [Node(pair, options) for pair in options.pairs], None, 0, options.lossy
     if options.reset:
         participant.subscribe("/jaywalk/reset", "Empty")
+    participant.subscribe("/clock", "Clock")
     participant.subscribe(ODOMETRY, "Odometry")
     for node in nodes:
         participant.subscribe(node.hears, TOPICS[node.input][1])
         participant.advertise(node.says, "Path" if options.fault == "type" else node.kind)
-    participant.subscribe("/clock", "Clock")
     while True:
         participant.wait(1.0)
         participant.discover()

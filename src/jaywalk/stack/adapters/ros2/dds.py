@@ -1,5 +1,7 @@
 """A DDS participant that carries ROS messages, and knows who else publishes and subscribes."""
 
+import atexit
+import logging
 from functools import cache
 from time import monotonic
 from typing import Any, NamedTuple, Self
@@ -8,6 +10,7 @@ from cyclonedds.builtin import BuiltinDataReader, BuiltinTopicDcpsPublication, B
 from cyclonedds.core import DDSException, InstanceState, ReadCondition, SampleState, ViewState, WaitSet
 from cyclonedds.domain import Domain, DomainParticipant
 from cyclonedds.idl import IdlStruct, make_idl_struct, types
+from cyclonedds.log import set_log_sink
 from cyclonedds.pub import DataWriter
 from cyclonedds.qos import Policy, Qos
 from cyclonedds.sub import DataReader
@@ -80,11 +83,26 @@ def _qos(*, reliable: bool, latched: bool = False, depth: int = _DEPTH) -> Qos:
     )
 
 
+_malformed: dict[int, str] = {}
+"""By domain, Cyclone's latest note of a message that it dropped because it did not fit its type."""
+
+
+def _log(_: object, note: Any) -> None:
+    logging.getLogger("jaywalk").debug("Cyclone DDS: %s", note.message.strip())
+    if "deserialization" in note.message:
+        _malformed[note.domid] = note.message
+
+
+set_log_sink(_log)
+atexit.register(set_log_sink, None)
+
+
 class Participant:
     """One member of a DDS domain. Topics and types go by their ROS names."""
 
     def __init__(self, domain: int, config: str) -> None:
-        self._domain = Domain(domain, config)
+        _malformed.pop(domain, None)
+        self._number, self._domain = domain, Domain(domain, config)
         self._participant = DomainParticipant(domain)
         self._key = self._participant.guid
         self._waitset = WaitSet(self._participant)
@@ -166,6 +184,17 @@ class Participant:
     def subscribers(self, topic: str) -> list[Endpoint]:
         """Return the others' subscribers to a topic."""
         return [each for each in self.endpoints.values() if each.topic == topic and not each.publishes]
+
+    def has_dropped(self, topic: str) -> bool:
+        """Tell whether a message on a topic has been dropped because its bytes did not fit the type."""
+        return f"{_PREFIX}{topic}/" in _malformed.get(self._number, "")
+
+    def is_unmatched(self, topic: str) -> bool:
+        """Tell whether others use a topic, and yet DDS has connected none of them to this participant."""
+        if topic in self._writers and self.subscribers(topic):
+            return not self._writers[topic].get_matched_subscriptions()
+        readers = [reader for (name, _), reader in self._readers.items() if name == topic]
+        return bool(readers and self.publishers(topic)) and not any(r.get_matched_publications() for r in readers)
 
     def wait(self, seconds: float) -> None:
         """Wait for so long, or until there is something to `take` or to `discover`."""

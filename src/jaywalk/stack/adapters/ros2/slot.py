@@ -227,11 +227,13 @@ class Slot:
 
     def _decoded(self, data: bytes) -> Message:
         try:
-            return decode(data, kind := KINDS[str(self.wiring.output)])
+            return decode(data, KINDS[str(self.wiring.output)])
         except SerdeError:
-            raise self.error(
-                f"answered with bytes that are no {FULL_NAMES[kind]}. Are they built on another version of it?"
-            ) from None
+            raise self._unreadable() from None
+
+    def _unreadable(self) -> StageError:
+        kind = FULL_NAMES[KINDS[str(self.wiring.output)]]
+        return self.error(f"answered with bytes that are no {kind}. Are they built on another version of it?")
 
     def _check_not_early(self, output: str) -> None:
         for data in self.session.inbox.pop(output, []):
@@ -266,6 +268,8 @@ class Slot:
                 if not session.before_start <= stamp < session.stamp or self._slowest is None:
                     deadline = min(deadline, monotonic() + _GRACE_SECONDS + _PROBE_SECONDS)
             self._check_wiring()
+            if session.dds.has_dropped(output):
+                raise self._unreadable()
             if (now := monotonic()) > deadline:
                 raise self.error(self._no_answer(output, wrong))
             if session.clock != session.stamp and self._trigger is None and now - started > _PROBE_SECONDS:
@@ -305,6 +309,10 @@ class Slot:
     def _no_answer(self, output: str, wrong: int | None) -> str:
         if wrong is not None:
             return f"answered on {output} with {what_is_wrong(wrong, self.session.stamp)}."
+        for topic in filter(self.session.dds.is_unmatched, (output, *self.session.sent)):
+            return (
+                f"cannot be connected on {topic}: their definition of its type, or their QoS, does not fit jaywalk's."
+            )
         problem = f"gave no answer on {output}. They must answer every step, even with no objects. {self._waited}"
         if large := [topic for topic in self._lossy_topics() if topic in self._sensors]:
             return f"{problem} If {large[-1]} gets lost, subscribe reliably, or raise the sysctl net.core.rmem_max."
