@@ -104,10 +104,6 @@ def main():
     if options.log:
         with open(options.log, "a") as log:  # noqa: PTH123
             print(os.getpid(), os.environ["ROS_DOMAIN_ID"], file=log)
-    if options.fault == "short":
-        # Another version of the type has fewer fields, and Fast DDS does not say so beforehand.
-        fields = messages.STORE.fielddefs[name := messages.FULL_NAMES["Longitudinal"]]
-        messages.STORE.fielddefs[name] = fields[0], fields[1][:-3]
     if options.lossy:
         qos = dds._qos
         dds._qos = lambda **given: qos(**given | {"reliable": False})

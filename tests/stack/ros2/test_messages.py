@@ -11,7 +11,8 @@ from jaywalk import FORECAST_TIMES, Forecasts, Tracks
 from jaywalk.core.records import Context, Ego, Frame, Setup
 from jaywalk.core.world.kinds import Category
 from jaywalk.core.world.rig import Camera, Rig, Vehicle
-from jaywalk.stack.adapters.ros2 import frames, launched_files, objects, sensors
+from jaywalk.stack.adapters.ros2 import frames, objects, sensors
+from jaywalk.stack.adapters.ros2.launch import launched_files
 from jaywalk.stack.adapters.ros2.messages import STORE, as_time, decode, encode, header, new
 from jaywalk.stack.adapters.ros2.settings import RosSettings
 
@@ -204,7 +205,7 @@ def test_a_bad_list_is_named(frame, items, problem):
 
 
 def test_the_files_of_a_launch_are_found(tmp_path):
-    for name in ("node.py", "car.yaml"):
+    for name in ("node.py", "car.yaml", "out.txt"):
         (tmp_path / name).touch()
-    found = launched_files({"launch": "python3 node.py params:=car.yaml&& true", "folder": str(tmp_path)})
+    found = launched_files(RosSettings(launch="python3 node.py params:=car.yaml>out.txt", folder=str(tmp_path)))
     assert [file.name for file in found] == ["car.yaml", "node.py"]

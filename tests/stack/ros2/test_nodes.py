@@ -12,6 +12,7 @@ import pytest
 import jaywalk
 from jaywalk import FORECAST_TIMES
 from jaywalk.core.errors import InputError, StageError
+from jaywalk.env.drive_env import DriveEnv
 from jaywalk.stack.adapters.ros2 import domains, slot
 from jaywalk.stack.adapters.ros2.launch import Launch
 from jaywalk.stack.adapters.ros2.settings import RosSettings
@@ -29,8 +30,7 @@ IDEAL_LIDAR = {"extends": "ideal", "rig": {"cameras": []}}
 
 
 @pytest.fixture(autouse=True)
-def _short_waits(monkeypatch):
-    monkeypatch.setattr(slot, "_GRACE_SECONDS", 0.0)
+def _nothing_is_left_running():
     yield
     assert [pid for pid, _ in started() if Path(f"/proc/{pid}").exists()] == []
 
@@ -100,9 +100,9 @@ def test_separate_launches_never_hear_each_other():
 def test_a_shared_launch_starts_once_and_each_node_gets_the_repaired_input():
     shared = nodes("lidar:detections detections:tracks tracks:control --remap detections tracks")
     use = {"detection": shared, "tracking": shared, "prediction": None}
-    blind = jaywalk.run(PARKED, stack="lidar", use=use, agent=shared, faults={"detection.dropout": 1.0})
-    assert blind.outcome.collided and len(started()) == 1
-    assert not jaywalk.run(PARKED, stack="lidar", use=use, agent=shared).outcome.collided
+    blind = jaywalk.run(PARKED, stack="lidar", use=use, agent=shared, faults={"detection.miss": 1.0})
+    before, seeing = len(started()), jaywalk.run(PARKED, stack="lidar", use=use, agent=shared)
+    assert blind.outcome.collided and not seeing.outcome.collided and len(started()) == before + 1
 
 
 def test_nodes_that_hear_each_other_are_told_the_remap():
@@ -153,7 +153,7 @@ def test_a_topic_can_be_renamed_and_a_wrong_name_is_pointed_out():
 
 def test_each_episode_gets_fresh_nodes_and_each_env_its_own():
     use = {"tracking": nodes("detections:tracks")}
-    first, second = (jaywalk.DriveEnv(SHORT, stack=IDEAL_LIDAR, use=use) for _ in range(2))
+    first, second = (DriveEnv(SHORT, stack=IDEAL_LIDAR, use=use) for _ in range(2))
     with closing(first), closing(second):
         before = first.reset(seed=0)[0]
         second.reset(seed=0)
@@ -170,7 +170,7 @@ def test_running_nodes_need_no_options_and_are_reset(by_hand):
 
 def test_nodes_that_remember_the_last_episode_are_refused():
     use = {"tracking": nodes("detections:tracks --remember", restart=False)}
-    with closing(jaywalk.DriveEnv(SHORT, stack=IDEAL_LIDAR, use=use)) as env:
+    with closing(DriveEnv(SHORT, stack=IDEAL_LIDAR, use=use)) as env:
         env.reset(seed=0)
         with pytest.raises(StageError, match="still report objects from the last episode"):
             env.reset(seed=0)
@@ -197,12 +197,14 @@ def test_running_nodes_serve_one_jaywalk_at_a_time():
         ("hang", "failed at 0.2 s: the nodes for tracking gave no answer"),
     ],
 )
-def test_a_bad_node_ends_in_one_message(cli, fault, message):
+def test_a_bad_node_ends_in_one_message(cli, monkeypatch, fault, message):
+    if "stamp" in message:
+        monkeypatch.setattr(slot, "_GRACE_SECONDS", -slot._PROBE_SECONDS)
     Path("node.yaml").write_text(
         repr(nodes(f"detections:tracks --fault {fault}", timeout=5 if fault == "hang" else 30))
     )
     code, _, err = cli("run", "ncap/ccrs", "--stack", "ideal", "--use", "tracking=node.yaml", "--no-report")
-    assert code == 3 and message in " ".join(err.split(" ")) and "Traceback" not in err
+    assert code == 3 and message in err and "Traceback" not in err
 
 
 @pytest.mark.parametrize(

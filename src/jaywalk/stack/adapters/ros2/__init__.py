@@ -1,9 +1,6 @@
 """ROS 2 nodes in any of a stack's slots."""
 
-import os
-import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from jaywalk.core.capabilities import Capabilities
@@ -29,11 +26,3 @@ def serves_one_at_a_time(name: str, options: Mapping[str, Any]) -> bool:
     """Tell whether a component is ROS nodes in a fixed domain, of which workers cannot each have their own."""
     has_own_domain = options.get("launch") and options.get("domain") is None and options.get("discovery") != "network"
     return name == NAME and not has_own_domain
-
-
-def launched_files(options: Mapping[str, Any]) -> list[Path]:
-    """Return the files that the words of a `launch` command name, as in `node.py` or `params:=car.yaml`."""
-    launch = options.get("launch") or ()
-    words = re.split(r"""[\s;&|<>()"']+""", launch) if isinstance(launch, str) else launch
-    paths = (Path(options.get("folder") or "", os.path.expanduser(word.rpartition("=")[2])) for word in words)
-    return sorted({path.resolve() for path in paths if os.path.isfile(path)})

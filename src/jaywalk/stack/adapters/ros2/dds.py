@@ -93,7 +93,7 @@ def _log(_: object, note: Any) -> None:
         _malformed[note.domid] = note.message
 
 
-set_log_sink(_log)
+set_log_sink(_log)  # type: ignore[no-untyped-call]
 atexit.register(set_log_sink, None)
 
 

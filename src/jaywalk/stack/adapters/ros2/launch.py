@@ -1,6 +1,7 @@
 """Runs the user's command that starts the nodes, and keeps what it prints."""
 
 import os
+import re
 import signal
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,7 +14,17 @@ from jaywalk.stack.adapters.ros2.domains import local_environment
 from jaywalk.stack.adapters.ros2.settings import RosSettings
 
 _STOP_SECONDS = 3.0
+_INPUT_SUFFIXES = (".py", ".sh", ".bash", ".launch", ".xml", ".yaml", ".yml")
 _TAIL_BYTES, _TAIL_LINES = 3000, 12
+
+
+def launched_files(settings: RosSettings) -> list[Path]:
+    """Return the programs, scripts and parameter files that `launch` names. Any other file may be its output."""
+    launch = settings.launch or ()
+    words = re.split(r"""[\s;&|<>()"']+""", launch) if isinstance(launch, str) else launch
+    named = (Path(settings.folder or "", os.path.expanduser(word.rpartition("=")[2])) for word in words)
+    files = {path.resolve() for path in named if os.path.isfile(path)}
+    return sorted(file for file in files if file.suffix in _INPUT_SUFFIXES or os.access(file, os.X_OK))
 
 
 class Launch:
@@ -41,9 +52,9 @@ class Launch:
             stack.callback(self._tree.close)
             self.close = stack.pop_all().close
 
-    def ending(self) -> str | None:
-        """Say how the command ended, or return None while it runs."""
-        return None if (code := self._tree.wait()) is None else how_it_ended(code)
+    def ending(self, seconds: float = 0.0) -> str | None:
+        """Say how the command ended, or return None if it still runs after so long."""
+        return None if (code := self._tree.wait(seconds)) is None else how_it_ended(code)
 
     def tail(self) -> str:
         """Return the last lines that it printed, indented."""

@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from time import monotonic, sleep
 
+import numpy as np
 from rosbags.serde import SerdeError
 
 from jaywalk.core.errors import StageError
-from jaywalk.core.records import FORECAST_TIMES, Context, Detections, Forecasts, Setup, Tracks
+from jaywalk.core.records import Context, Detections, Forecasts, Setup, Tracks
 from jaywalk.stack.adapters.ros2 import objects
 from jaywalk.stack.adapters.ros2.messages import FULL_NAMES, Message, decode
 from jaywalk.stack.adapters.ros2.sensors import sensor_sources, state_sources
@@ -167,8 +168,8 @@ class Slot:
         message = f"{when}the nodes for {subject} {problem}"
         return StageError(f"{message}\nThe launch printed:\n{printed}" if printed else message)
 
-    def _check_launch(self) -> None:
-        if self.session.launch and (ending := self.session.launch.ending()):
+    def _check_launch(self, seconds: float = 0.0) -> None:
+        if self.session.launch and (ending := self.session.launch.ending(seconds)):
             raise self.error(f"are gone: their launch {ending.rstrip(',')}.")
 
     def exchange(
@@ -183,7 +184,7 @@ class Slot:
     def objects_in_empty_scene(self, context: Context) -> int:
         """Publish a step with no objects, and return how many the nodes report."""
         nothing = Tracks.empty()
-        reply = self._exchange(context, nothing, Forecasts(nothing.size, nothing.position, FORECAST_TIMES[:0]))
+        reply = self._exchange(context, nothing, Forecasts(*np.empty((3, 0))))
         return len(getattr(reply, "objects", ()))
 
     def _exchange(self, context: Context, rows: Detections | Tracks | None, forecasts: Forecasts | None) -> Message:
@@ -219,6 +220,8 @@ class Slot:
         self._check_launch()
         now = self._find_wiring()
         if not self.session.dds.publishers(output := getattr(self._topics, str(self.wiring.output))):
+            # A node leaves the domain before it prints why.
+            self._check_launch(_GRACE_SECONDS)
             raise self.error(f"are gone: nothing publishes {output} any more.")
         if late := [self.wiring.inputs[name] for name in now.bypassed if name in self.wiring.inputs]:
             raise self.error(f"began to publish {late[0]} after the episode had started. Raise the option `settle`.")

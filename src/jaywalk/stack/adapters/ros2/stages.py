@@ -11,12 +11,14 @@ from jaywalk.core.errors import InputError
 from jaywalk.core.records import FORECAST_TIMES, Context, Control, Detections, Forecasts, Setup, Tracks
 from jaywalk.prediction.constant_velocity import spread_of, straight_paths
 from jaywalk.stack.adapters.ros2.settings import AgentSettings, PredictorSettings, RosSettings
+from jaywalk.stack.user_code.reported import ReportedCode
 
 if not (find_spec("cyclonedds") and find_spec("rosbags")):
     raise InputError("ROS 2 nodes need Cyclone DDS and rosbags. Install jaywalk with its extra: '.[ros2]'.")
 
 from jaywalk.stack.adapters.ros2 import objects
 from jaywalk.stack.adapters.ros2.frames import gear
+from jaywalk.stack.adapters.ros2.launch import launched_files
 from jaywalk.stack.adapters.ros2.messages import Message, as_nanoseconds
 from jaywalk.stack.adapters.ros2.slot import Slot
 
@@ -31,10 +33,12 @@ class _Nodes:
     Settings: ClassVar[type[RosSettings]] = RosSettings
 
     def __init__(self, settings: RosSettings) -> None:
+        self._origin, self._files = ReportedCode.being_built(), launched_files(settings)
         self._slot = Slot(self.role, settings)
 
     def reset(self, setup: Setup) -> None:
         """Restart the nodes, or else clear them."""
+        self._origin.report((str(file), "") for file in self._files)
         self._slot.reset(setup)
 
     def close(self) -> None:
