@@ -46,6 +46,10 @@ BASES = {
 }
 
 
+WITHOUT_BOXES = ("camera", "supplier's box", "examples", "ground-plane")
+"""These only guess headings, so no mistake is planted in their headings or sizes."""
+
+
 def changed(drive, change):
     return drive._replace(answers=PLANTED["applied"](change, drive.answers, drive.contexts))
 
@@ -71,6 +75,7 @@ def examine(base, seed, share):
     rng, columns = np.random.default_rng([seed, *base.encode()]), vars(honest(scene).answers[-1])
     for name, (column, change, words) in PLANTED["MISTAKES"].items():
         applies = columns.get(column) is not None and (column != "image_box" or role == "detection")
+        applies &= base not in WITHOUT_BOXES or column not in ("heading", "size")
         if applies and rng.random() < share:
             said = failures(lambda probe, change=change: changed(honest(probe), change), scene)
             is_named = any(all(each in found for each in words) for found in said.values())

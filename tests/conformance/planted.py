@@ -48,11 +48,6 @@ def ego_velocity(ego):
     return rotated(np.array([ego.speed, 0.0]), ego.heading)
 
 
-def in_own_frame(answers, contexts):
-    tracks = answers[-1]
-    return tracks.replace(velocity=np.reshape([*map(rotated, tracks.velocity, -tracks.heading)], (-1, 2)))
-
-
 def from_start(convert):
     def paths(given, ego):
         start = 2 * given[:, :, :1] - given[:, :, 1:2]
@@ -103,6 +98,8 @@ _CONVERSIONS = {
         "ego frame": (lambda v, ego: rotated(v, -ego.heading), "in the ego frame. Rotate"),
         "radar": (lambda v, ego: rotated(v - ego_velocity(ego), -ego.heading), "relative to", "in the ego frame"),
         "mirrored": (lambda v, ego: v * MIRROR, "y is mirrored in the world"),
+        "own frame": (lambda v, ego: np.linalg.norm(v, axis=1, keepdims=True) * (1, 0), "object's own frame"),
+        "askew": (lambda v, ego: rotated(v, 2.6), "far from the true motion"),
         "mirrored km/h": (lambda v, ego: 3.6 * v * MIRROR, "y is mirrored", "km/h"),
     },
     "heading": {
@@ -120,7 +117,7 @@ _CONVERSIONS = {
         "ego frame": (to_ego, "in the ego frame, not"),
         "mirrored": (lambda p, ego: p * MIRROR, "y is mirrored in the world"),
         "motion mirrored": (from_start(lambda start, way, ego: start + way * MIRROR), "y is mirrored"),
-        "10 Hz": (from_start(lambda start, way, ego: start + way / 2), "0.1 s apart"),
+        "10 Hz": (from_start(lambda start, way, ego: start + way / 2), "0.10 s apart"),
         "2 Hz": (from_start(lambda start, way, ego: start + way * 2.5), "another time base"),
         "from 0 s": (from_start(lambda start, way, ego: start + way * (1 - 0.2 / FORECAST_TIMES[:, None])), "at 0 s"),
     },
@@ -135,7 +132,6 @@ MISTAKES = {
     for name, conversions in _CONVERSIONS.items()
     for mistake, (convert, *words) in conversions.items()
 } | {
-    "velocity: own frame": ("velocity", in_own_frame, ["object's own frame"]),
     "position: old output": ("position", stale(2, 2), ["the output is 2 steps"]),
     "position: last output": ("position", stale(1, 1), ["the output is 1 step"]),
     "position: old frame": ("position", stale(1, 0), ["the sensor data is 1 step"]),
@@ -174,6 +170,23 @@ def smoothed(answers, contexts):
     return answers[-1].replace(position=np.reshape(means, (-1, 2)))
 
 
+def nearest_points(answers, contexts):
+    """Report only cars, each at the point of its box that is nearest to the ego."""
+    cars = answers[-1].select(answers[-1].category == 3)
+    offsets = [
+        rotated(rotated(contexts[-1].ego[:2] - centre, -heading).clip(-size[:2] / 2, size[:2] / 2), heading)
+        for centre, heading, size in zip(cars.position, cars.heading, cars.size, strict=True)
+    ]
+    return cars.replace(position=cars.position + np.reshape(offsets, (-1, 2)))
+
+
+def smoothed_noise(answers, contexts):
+    """Lag by two steps, with noise that another drive does not share."""
+    tracks = smoothed(answers, contexts)
+    rng = np.random.default_rng(int(np.abs(tracks.position).sum() * 1e6))
+    return tracks.replace(position=rng.normal(tracks.position, 0.02))
+
+
 WEAKNESSES = {
     "exact": lambda answers, contexts: answers[-1],
     "noise of 0.2 m": noisy(0.2),
@@ -183,5 +196,8 @@ WEAKNESSES = {
     "cars only": lambda answers, contexts: answers[-1].select(answers[-1].category == 3),
     "range 12 % short": column("position", in_ego_frame(lambda p: 0.88 * p)),
     "range 1 m long": column("position", in_ego_frame(lambda p: p + p / np.linalg.norm(p, axis=1, keepdims=True))),
+    "no heading": column("heading", lambda heading, ego: 0 * heading),
     "smoothed": smoothed,
+    "smoothed, noisy": smoothed_noise,
+    "cars' near sides": nearest_points,
 }

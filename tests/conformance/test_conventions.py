@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from conformance.planted import MISTAKES, WEAKNESSES, applied, column, in_ego_frame
+from conformance.planted import MISTAKES, WEAKNESSES, applied, both, column, in_ego_frame
 
 from jaywalk.conformance.conventions.judging import POSITIONS, check_conventions
 from jaywalk.conformance.conventions.scene import probe_scene
@@ -57,6 +57,11 @@ def test_a_filter_that_lags_gets_a_note():
 def test_the_camera_as_the_origin_is_named():
     from_camera = column("position", in_ego_frame(lambda points: points - (0.6, 0)))
     assert "their origin is the sensor 'front'" in failures("tracking", from_camera)[0]
+
+
+def test_a_shift_is_found_inside_the_boxes_of_cars():
+    cars_from_rear_axle = both(WEAKNESSES["cars only"], MISTAKES["position: rear axle"][1])
+    assert "their origin is the rear axle" in failures("tracking", cars_from_rear_axle)[0]
 
 
 @pytest.mark.parametrize("kept", [0, 1])

@@ -35,7 +35,7 @@ def _named(matches: Mapping[str, Bools], actors: Ints, groups: list[Bools]) -> V
         if len(members) >= LEAST_OBJECTS:
             shares = {words: np.mean([match[rows].mean() for rows in members]) for words, match in matches.items()}
             best, judged = max(shares, key=shares.__getitem__), True
-            if shares[best] >= max(0.55, shares[""] + 0.4):
+            if shares[best] >= max(0.5, shares[""] + 0.3):
                 return Verdict("failed", best)
     return OK if judged else TOO_LITTLE
 
@@ -53,6 +53,8 @@ def _is_along(heading: Floats, true: Floats) -> Bools:
 def check_headings(heading: Floats, size: Floats, steps: Ints, actors: Ints, truth: Truth) -> Verdict:
     """Judge (M,) headings, given the (M, 3) size, the step and the actor of each."""
     true, ego = np.angle(truth.heading[steps, actors]), np.angle(truth.ego_heading[steps])
+    if len(np.unique(heading)) < 2:
+        return TOO_LITTLE
     in_degrees = np.sum(np.abs(heading) > 4 * np.pi) > len(heading) / 2
     angle = np.radians(heading) if in_degrees else heading
     readings = {

@@ -1,7 +1,6 @@
 """Drives a stage through the probe scene, and judges each quantity that it reports."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -38,8 +37,9 @@ def check_conventions(drive_through: Callable[[Probe], Drive], probe: Probe) -> 
     rows = stack_rows([answer for answer in placed.values() if len(answer)])
     positions = Positions(as_points(rows.position), steps, truth)
     checks[POSITIONS], best = positions.verdict(), positions.best
-    if best.shift.is_delay and len(best.mistakes) == 1 and _responds_at_once(drive, drive_through(variant_of(probe))):
-        words = f"they trail moving objects by about {best.shift.frame_age * truth.setup.dt:.2g} s, as a filter's may"
+    is_only_late, age = best.shift.is_delay and len(best.mistakes) == 1, best.shift.frame_age
+    if is_only_late and _responds_at_once(drive, drive_through(variant_of(probe)), age):
+        words = f"they trail moving objects by about {age * truth.setup.dt:.2g} s, as a filter's may"
         checks[POSITIONS] = Verdict("note", words)
     if checks[POSITIONS].result == "failed" and not best.mistakes:
         return checks
@@ -59,16 +59,19 @@ def check_conventions(drive_through: Callable[[Probe], Drive], probe: Probe) -> 
     return checks
 
 
-def _responds_at_once(drive: Drive, variant: Drive) -> bool:
-    """Tell a filter that lags from a delay. Only the filter's output changes in the very step that its input does."""
-
-    def moved(one: Any, other: Any) -> float:
-        if not len(one) or not len(other):
-            return 0.0
-        return float(np.quantile(np.abs(as_points(one.position)[:, None] - as_points(other.position)).min(axis=1), 0.7))
-
-    *before, after = map(moved, drive.answers, variant.answers)
-    return len(before) > TURNING_STEP and after > 2 * float(np.median(before[-5:])) + 0.02
+def _responds_at_once(drive: Drive, variant: Drive, age: int) -> bool:
+    """Tell a filter that lags from a delay of `age` steps. Only the filter follows a change at once."""
+    step = TURNING_STEP + 1
+    if len(variant.answers) <= step or not len(drive.answers[step]) or not len(variant.answers[step]):
+        return False
+    true, changed = Truth.of(drive).position, Truth.of(variant).position
+    expected, reports = true[step - age], []
+    for each in (drive, variant):
+        given = as_points(each.answers[step].position)
+        reports.append(given[np.abs(given - expected[:, None]).argmin(axis=1)])
+    is_reported = (np.abs(np.subtract(reports, expected)) < 1.5).all(axis=0)
+    shares = ((reports[1] - reports[0]) / (changed[step] - true[step])).real[is_reported]
+    return len(shares) > 1 and bool(shares.mean() > 0.005 + 2.5 * shares.std(ddof=1) / np.sqrt(len(shares)))
 
 
 def _check_forecasts(drive: Drive, truth: Truth) -> dict[str, Verdict]:
@@ -97,7 +100,7 @@ def _check_forecasts(drive: Drive, truth: Truth) -> dict[str, Verdict]:
         is_steady = late_motion is not None and abs(abs(late_motion.gain) / motion.gain - 1) < 0.1
         if motion.gain < 1.5 and not (is_steady and 0.1 < motion.gain < 0.6 and motion.misfit < 0.15):
             return ""
-        apart = f"its points are about {motion.gain * _FORECAST_STEP:.2g} s apart, not {_FORECAST_STEP:g} s"
+        apart = f"its points are about {motion.gain * _FORECAST_STEP:.2f} s apart, not {_FORECAST_STEP:g} s"
         return f"it has another time base: {apart}. Give the points at jaywalk.FORECAST_TIMES"
 
     if early_motion and start.result == "failed":

@@ -52,8 +52,10 @@ class Fit(NamedTuple):
 
     @property
     def cost(self) -> float:
-        """What the best reading has least of."""
-        return float(self.errors.mean()) + _PRICE * (len(self.mistakes) + self.shift.is_guess / 2)
+        """What the best reading has least of. A delay costs less, since only objects that move can show it."""
+        return float(self.errors.mean()) + _PRICE * (
+            len(self.mistakes) + self.shift.is_guess / 2 - self.shift.is_delay / 2
+        )
 
 
 def _closeness(distance: Floats) -> Floats:
@@ -98,17 +100,24 @@ class Positions:
         likely = sorted((each for each in wrong if rough[each] > rough[right]), key=lambda each: -rough[each])
         # A reading that gathers all reports in one place may hit an object by chance.
         likely = [*filter(self._spreads, likely)][:_SHORTLIST]
-        fits = [
-            self._fit(each, shift, self._sample) for each in (right, *likely) for shift in shifts(self._truth.setup)
-        ]
-        honest = min((fit for fit in fits if not fit.mistakes), key=lambda fit: fit.cost)
-        best = min(fits, key=lambda fit: fit.cost)
-        plain = min(
-            (fit for fit in fits if fit.convention == best.convention and not fit.shift.mistake), key=lambda f: f.cost
-        )
-        best = best if self._is_better(best, plain) else plain
-        is_named = self._is_on_objects(best) and best.closeness > 0.45 and self._is_better(best, honest)
-        return best if is_named else honest
+        honest, *others = (self._shifted(each) for each in (right, *likely))
+        best = min([self._precise(*each) for each in (honest, *others)], key=lambda fit: fit.cost)
+        is_named = self._is_on_objects(best) and best.closeness > 0.45
+        return best if is_named and (best.convention == right or self._is_better(best, honest[0])) else honest[0]
+
+    def _shifted(self, convention: Convention, *, to_centres: bool = False) -> tuple[Fit, Fit]:
+        """Return the best fit with the right origin and time, and the best of all if that is clearly better."""
+        fits = [self._fit(convention, each, self._sample, to_centres=to_centres) for each in shifts(self._truth.setup)]
+        fits.sort(key=lambda fit: fit.cost)
+        plain = next(fit for fit in fits if not fit.shift.mistake)
+        return plain, fits[0] if self._is_better(fits[0], plain) else plain
+
+    def _precise(self, plain: Fit, best: Fit) -> Fit:
+        """A shift can hide inside cars' boxes. For a stage that reports mostly cars, compare with their centres too."""
+        if best is not plain or np.mean(self._slack[best.nearest, 0] > 1) < 0.5:
+            return best
+        plain, shifted = self._shifted(best.convention, to_centres=True)
+        return shifted if np.median(shifted.distance) < min(_SMALL, np.median(plain.distance) / 2) else best
 
     def _spreads(self, convention: Convention) -> bool:
         points = self._undone(convention, Shift(), self._sample)
@@ -133,7 +142,9 @@ class Positions:
         points = convention.undo(self._reported[rows], self._truth.ego[posed], self._truth.ego_heading[posed])
         return points + shift.origin
 
-    def _fit(self, convention: Convention, shift: Shift, rows: Ints, rounds: int = 3) -> Fit:
+    def _fit(
+        self, convention: Convention, shift: Shift, rows: Ints, rounds: int = 3, *, to_centres: bool = False
+    ) -> Fit:
         """Match the reports to objects, and estimate the range bias anew in each round."""
         points, seen = self._undone(convention, shift, rows), np.maximum(self._steps[rows] - shift.frame_age, 0)
         centres, headings, ranges = self._centres[seen], self._headings[seen], np.abs(points)
@@ -141,7 +152,7 @@ class Positions:
         terms, bias = np.column_stack([np.ones(len(rows)), ranges]), np.zeros(2)
         for left in range(rounds, -1, -1):
             offsets = ((points - rays * (terms @ bias))[:, None] - centres) * headings.conj()
-            along, across = self._slack.T
+            along, across = self._slack.T * (not to_centres)
             outside = offsets - (offsets.real.clip(-along, along) + 1j * offsets.imag.clip(-across, across))
             outside *= headings * rays.conj()[:, None]
             squares = (outside.real / stretch[:, None]) ** 2 + outside.imag**2

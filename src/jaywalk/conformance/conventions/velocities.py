@@ -43,7 +43,7 @@ class Motion(NamedTuple):
     misfit: float
     """The share of the reported velocities that the reading leaves unexplained."""
     is_far: bool
-    """Whether, taken as they are, they are much worse than no velocity at all."""
+    """Whether they point astray at the right speed, or are worse than no velocity at all."""
 
 
 def fit_motion(reported: Complexes, steps: Ints, actors: Ints, truth: Truth) -> Motion | None:
@@ -62,7 +62,9 @@ def fit_motion(reported: Complexes, steps: Ints, actors: Ints, truth: Truth) -> 
     moving = np.abs(true) > _MOVING
     if len(np.unique(actors[moving])) < LEAST_OBJECTS:
         return None
-    is_far = bool(np.median(np.abs(given - true)[moving] - 1.3 * np.abs(true[moving])) > 0.5)
+    ratios = given[moving] / true[moving]
+    is_askew = np.median(np.abs(np.abs(ratios) - 1)) < 0.2 and np.median(np.abs(np.angle(ratios))) > 0.6
+    is_far = bool(is_askew or np.median((np.abs(ratios - 1) - 1.3) * np.abs(true[moving])) > 0.5)
 
     def read(mistakes: list[str], expected: Complexes) -> Motion:
         gain = float(np.median((given * expected.conj()).real[moving] / (np.abs(expected[moving]) ** 2 + 1e-9)))
