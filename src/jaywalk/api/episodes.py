@@ -9,16 +9,18 @@ from typing import Any
 
 from jaywalk.agents import DEFAULT_AGENT
 from jaywalk.attribution.explanation import Explanation, explain_episode
-from jaywalk.attribution.measures import choose_measure
+from jaywalk.attribution.measures import NEEDLESS_BRAKES, choose_measure
+from jaywalk.attribution.noise.replays import MOST_REPLAYS
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.core.errors import InputError, SimulatorError
 from jaywalk.experiments.execution import Execution
 from jaywalk.loop.episodes import EpisodeSpec, play, warm_up
-from jaywalk.metrics.safety import Harm, fatality_risk, harm_of
+from jaywalk.loop.recording import Recording
+from jaywalk.metrics.safety import Harm, assess_safety, fatality_risk, harm_of
 from jaywalk.report.pages import explanation_page, run_page
 from jaywalk.results.folders import new_folder
 from jaywalk.results.manifests import write_result
-from jaywalk.results.repeatability import why_not_repeated
+from jaywalk.results.repeatability import _known_changes, why_not_repeated
 from jaywalk.results.run_folders import load_episode_spec, save_run
 from jaywalk.results.runs import Run
 from jaywalk.scenarios.logical import DEFAULT_SCENARIO, LogicalScenario, Source
@@ -99,6 +101,8 @@ def explain(
 ) -> Explanation:
     """Find out why an episode went wrong, by rerunning it with every combination of repairs.
 
+    A system that does not repeat itself is rerun until the cause is clear, and its terms get intervals.
+
     Args:
         run: What `run` returned, or a run folder.
         measure: What to attribute: `harm`, `contact`, `impact_speed`, `gap` or `needless_brakes`.
@@ -129,13 +133,14 @@ def explain_run(
         _check_simulator(original, str(stored.get("address")), sim)
         harm = harm or fatality_risk
     with closing(open_simulator(sim or str(stored.get("address")))) as simulator, Instances():
-        reruns = Reruns(spec, simulator)
-        if simulator.repeatable and (why := why_not_repeated(original, stored, reruns.original)):
+        reruns, outcome = Reruns(spec, simulator, stored_digest=stored.get("digest")), stored.get("outcome", {})
+        if not reruns.repeats:
+            _require_no_change(stored, reruns)
+            _find_same_ending(outcome, reruns, measure)
+        elif why := why_not_repeated(original, stored, reruns.first):
             raise SimulatorError(f"the episode did not repeat, so reruns cannot explain it. {why} Run it again first.")
-        outcome = stored.get("outcome", {})
-        _require_same_ending(outcome, reruns)
         scored_alike = math.isclose(harm_of(reruns.original.recording, harm), outcome.get("harm", 0.0), rel_tol=1e-4)
-        if simulator.repeatable and measure == "harm" and not scored_alike:
+        if reruns.repeats and measure == "harm" and not scored_alike:
             logging.getLogger("jaywalk").warning("The run was scored with another harm function. Pass it as harm=.")
         explanation = explain_episode(reruns, measure, harm)
         if execution.out is not None:
@@ -162,11 +167,30 @@ def _check_simulator(folder: Path, stored: str, named: str | None) -> None:
         raise InputError(f"{folder} was made on {world_of(stored)}, and can be explained only there.")
 
 
-def _require_same_ending(outcome: Mapping[str, Any], reruns: Reruns) -> None:
-    """On a simulator that does not repeat exactly, a rerun must at least agree on whether there was a collision."""
-    again = reruns.original.recording.outcome
-    if (again.contact is not None) != outcome.get("collided"):
+def _require_no_change(stored: Mapping[str, Any], reruns: Reruns) -> None:
+    """Under noise no digest can show that the system is still the same, so any known change is refused."""
+    if changes := _known_changes(stored, reruns.first):
         raise SimulatorError(
-            f"the run ended in {outcome.get('ending')} and its replay in {again.ending}, so it lies "
-            f"within the simulator's drift of {reruns.drift():.3f} m. Explain a clearer case."
+            f"the episode did not repeat, so reruns cannot explain it. Since the run was made, {'; '.join(changes)}. "
+            "Run it again first."
+        )
+
+
+def _find_same_ending(outcome: Mapping[str, Any], reruns: Reruns, measure: str) -> None:
+    """Make a replay the original that hits the same actor as the run, or nobody, and brakes needlessly if it did."""
+    is_braking = measure == NEEDLESS_BRAKES
+
+    def is_alike(replay: Recording) -> bool:
+        again = assess_safety(replay)
+        if is_braking:
+            return bool(again.needless_brakes) == bool(outcome.get("needless_brakes"))
+        return again.actor == outcome.get("actor")
+
+    if not reruns.find_original(is_alike):
+        ended = f"hit {outcome.get('actor')}" if outcome.get("collided") else "had no contact"
+        if is_braking:
+            ended = "braked needlessly" if outcome.get("needless_brakes") else "kept from braking needlessly"
+        raise SimulatorError(
+            f"the run {ended} and none of {MOST_REPLAYS} replays did, so that is "
+            f"too rare for reruns to explain. {reruns.noise} 'jaywalk study --attribute' averages over many episodes."
         )

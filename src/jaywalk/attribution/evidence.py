@@ -175,7 +175,7 @@ def _tracking(line: Timeline) -> str | None:
 def _existence(line: Timeline) -> str | None:
     errors = []
     if line.missed_share:
-        errors.append(f"it had no track in {_frames(line.missed_share, line.frames)} in which it was visible")
+        errors.append(f"it lacked a track in {_frames(line.missed_share, line.frames)} in which it was visible")
     if line.misclassified_share:
         errors.append(f"its track had the wrong class {line.misclassified_share:.0%} of the time")
     return ", and ".join(errors) or None

@@ -16,6 +16,7 @@ from jaywalk.loop.episodes import EpisodeResult, EpisodeSpec, play
 from jaywalk.loop.recording import Recording
 from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
 from jaywalk.loop.track_errors import TrackErrors
+from jaywalk.loop.world_changes import held_controls
 from jaywalk.metrics.safety import count_hard_brakes, times_to_collision
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.simulator import GroundTruth, Simulator
@@ -197,7 +198,9 @@ class Reruns:
         )
 
     def _completed(self, repair: Repair) -> Repair:
-        """Let the tracks that a repair adds to a box's have the errors that the box made in the original."""
+        """Add what a repair takes from the original: a box's errors, and under noise the driving until it begins."""
+        if repair.steps and not repair.held and not self.repeats and self.simulator.repeatable:
+            repair = replace(repair, held=held_controls(self.original.recording.controls[: repair.steps.start]))
         return replace(repair, track_errors=self._track_errors) if "existence" in repair.stages else repair
 
     def no_more_contact(self, instance: ScenarioInstance | None = None) -> Callable[[GroundTruth], bool]:

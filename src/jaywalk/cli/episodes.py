@@ -101,6 +101,7 @@ def explain(
     say(headline, "bold")
     say("\n".join(story))
     print_table(*share_table(found))
-    say(f"\nCause: {found.cause or 'none'}" + f", tied with {' and '.join(found.tied)}" * bool(found.tied), "bold")
+    others = f", tied with {' and '.join(found.tied)}" if found.settled else f" or {' or '.join(found.tied)}, not clear"
+    say(f"\nCause: {found.cause or 'none'}" + others * bool(found.tied), "bold")
     if out:
         say_where(out)

@@ -15,7 +15,7 @@ _LONGEST_TTC = 6.0
 
 
 _FIRST_TERMS = ("residual", "occlusion", "coverage", "other_objects")
-_TERM_LABELS = {"other_objects": "other\nobjects", "localization": "locali-\nzation"}
+_TERM_LABELS = {"other_objects": "other\nobjects", "localization": "locali-\nzation", "sensor_faults": "sensor\nfaults"}
 
 
 def time_plots(recordings: Mapping[str, Recording], end: float) -> str:

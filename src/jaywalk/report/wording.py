@@ -172,16 +172,23 @@ def share_table(findings: Findings) -> Table:
     """Tabulate each term: the impact speed without it, its part of the whole, and its share in the measure's unit."""
     style, fractions = measure_style(findings.measure), findings.fractions
     results = {term: _rerun_result(outcome, findings) for term, outcome in findings.outcomes.items()}
+
+    def amount(term: str, value: float) -> str:
+        ends = findings.intervals[term] if findings.intervals else None
+        return number(value + 0.0, style) + (f" ({ends.low:z{style}} to {ends.high:z{style}})" if ends else "")
+
     rows = [
-        [term, results.get(term, ""), percent(fractions[term]), number(value + 0.0, style)]
+        [term, results.get(term, ""), percent(fractions[term]), amount(term, value)]
         for term, value in findings.terms.items()
     ]
-    rows.append(["total", "", percent(1.0 if findings.harm > 0 else None), number(findings.harm, style)])
+    rows.append(["total", "", percent(1.0 if findings.harm > 0 else None), amount("harm", findings.harm)])
     scope = f"for {findings.subject}, from {findings.first_evidence:.1f} s on" if findings.subject else "for no object"
     note = (
         f"Each stage is repaired alone, {scope}. The rows below them repair every stage for every object. "
         "Coverage adds sensors of unlimited range and view, and occlusion also sees through obstacles."
     )
+    if findings.intervals:
+        note += f" Terms are means of reruns, and impacts are medians. {_INTERVAL_NOTE}"
     header = ["Term", "Impact when repaired", "Part of the whole", _MEASURE_LABELS[findings.measure]]
     return Table(f"Shares of {findings.measure}", header, rows, note)
 
@@ -287,7 +294,8 @@ def study_tables(study: "Study") -> list[Table]:
                 for term, share in arm.shares.items()
             ]
             pairs = [f"{pair} {value:{style}}" for pair, value in (arm.interactions or {}).items() if value.value]
-            note = _WHOLE_REPAIRS_NOTE + (
+            unsettled = [f"In {arm.unsettled} of the episodes, the cause did not become clear."] * bool(arm.unsettled)
+            note = " ".join([*arm.remarks, *unsettled, _WHOLE_REPAIRS_NOTE]) + (
                 " Interactions (negative means that either repair is enough): " + "; ".join(pairs) if pairs else ""
             )
             tables.append(

@@ -96,6 +96,9 @@ def run_study(plan: Plan, execution: Execution, page: Callable[[Study], str]) ->
                 journal = Journal(file, len(plan))
                 _run_missing(journal, sources, plan, execution)
                 study = replace(Study.of(plan.name, plan.measure, journal.table(), out), files=plan.files())
+        for arm in study.arms:
+            if arm.repeats is False:
+                _log.warning("The arm %s does not repeat its episodes, so its shares are means over noise.", arm.label)
         if execution.csv:
             study.to_csv(out / f"{EPISODES}.csv")
         report = page(study) if execution.report else None
