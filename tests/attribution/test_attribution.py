@@ -132,7 +132,7 @@ def test_the_story_gives_the_delay_at_the_time_of_braking():
     )
 
 
-def test_a_stage_that_does_not_repeat_is_refused():
+def test_an_agent_that_drifts_from_episode_to_episode_is_refused():
     class Erratic:
         runs = 0
 

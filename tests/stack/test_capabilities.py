@@ -3,7 +3,7 @@
 import pytest
 
 import jaywalk
-from jaywalk import Control, InputError, StageError
+from jaywalk import Control, StageError
 from jaywalk.agents.aeb import EmergencyBrake
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.prediction.constant_velocity import ConstantVelocity
@@ -47,9 +47,8 @@ def test_steering_against_the_declaration_is_an_error():
         run(SteersAnyway)
 
 
-def test_an_agent_that_says_it_does_not_repeat_is_not_explained():
-    with pytest.raises(InputError, match="repeats = False"):
-        jaywalk.explain(run(Erratic))
+def test_an_agent_that_says_it_does_not_repeat_is_taken_at_its_word():
+    assert "Erratic cannot repeat" in Reruns(run(Erratic).episode.spec, EmbeddedSimulator()).noise
 
 
 def test_the_manifest_identifies_the_weights_of_a_users_stage():
