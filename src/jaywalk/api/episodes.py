@@ -20,7 +20,7 @@ from jaywalk.metrics.safety import Harm, assess_safety, fatality_risk, harm_of
 from jaywalk.report.pages import explanation_page, run_page
 from jaywalk.results.folders import new_folder
 from jaywalk.results.manifests import write_result
-from jaywalk.results.repeatability import _known_changes, why_not_repeated
+from jaywalk.results.repeatability import known_changes, why_not_repeated
 from jaywalk.results.run_folders import load_episode_spec, save_run
 from jaywalk.results.runs import Run
 from jaywalk.scenarios.logical import DEFAULT_SCENARIO, LogicalScenario, Source
@@ -169,7 +169,7 @@ def _check_simulator(folder: Path, stored: str, named: str | None) -> None:
 
 def _require_no_change(stored: Mapping[str, Any], reruns: Reruns) -> None:
     """Under noise no digest can show that the system is still the same, so any known change is refused."""
-    if changes := _known_changes(stored, reruns.first):
+    if changes := known_changes(stored, reruns.first):
         raise SimulatorError(
             f"the episode did not repeat, so reruns cannot explain it. Since the run was made, {'; '.join(changes)}. "
             "Run it again first."
