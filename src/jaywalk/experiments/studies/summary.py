@@ -128,6 +128,7 @@ class ArmSummary:
         """Summarize the rows of one arm."""
         done = rows.filter(pl.col("error").is_null())
         attributed, draws = "cause" in done.columns, count_distinct(done)
+        repeats = not (numbers(done, "repeats") == 0).any()
         terms = {term: f"share_{term}" for term in (*TERMS, *_LATER_TERMS)}
         pairs = {"+".join(pair): "_".join(("interaction", *pair)) for pair in combinations(TERMS, 2)}
 
@@ -141,7 +142,9 @@ class ArmSummary:
         def means_of(columns: dict[str, str]) -> dict[str, Estimate] | None:
             # The table has the terms of all arms. One that only some of this arm's episodes have is 0 in the others.
             own = {name: values for name, each in columns.items() if not np.isnan(values := numbers(done, each)).all()}
-            return {name: estimate(np.nan_to_num(own[name]), draws) for name in own} if attributed else None
+            # Under noise, episodes that drive alike still have reruns of their own.
+            copies = draws if repeats else None
+            return {name: estimate(np.nan_to_num(own[name]), copies) for name in own} if attributed else None
 
         return cls(
             label=rows["arm"][0],
@@ -163,7 +166,7 @@ class ArmSummary:
             shares=means_of(terms),
             interactions=means_of(pairs),
             causes=dict(done["cause"].drop_nulls().value_counts().sort("cause").iter_rows()) if attributed else None,
-            repeats=not (numbers(done, "repeats") == 0).any() if attributed else None,
+            repeats=repeats if attributed else None,
             unsettled=int((numbers(done, "settled") == 0).sum()),
             remarks=sorted(filter(None, set(done["remarks"]))) if "remarks" in done.columns else [],
         )
