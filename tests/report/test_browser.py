@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from leaderboard_agents import CAMERA, OPEN, write_agent
 from playwright.sync_api import expect, sync_playwright
 
 import jaywalk
@@ -53,6 +54,15 @@ def visit(browser):
 
 def canvas_image(page, selector):
     return page.locator(selector).first.evaluate("(canvas) => canvas.toDataURL()")
+
+
+def test_the_player_reaches_the_last_of_shorter_steps(visit):
+    jaywalk.run(OPEN | {"duration": 0.35}, agent=write_agent([CAMERA]), out="run")
+    page = visit("run/report.html")
+    page.locator("#play").press("Enter")
+    expect(page.locator(".camera")).to_have_attribute("data-time", "0.35")
+    expect(page.locator("#clock")).to_have_text("0.35 s")
+    expect(page.locator("#play")).to_have_text("Play")
 
 
 def test_the_slider_moves_through_the_episode(visit):

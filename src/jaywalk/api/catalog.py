@@ -55,9 +55,9 @@ def _stages() -> Entries:
 
 
 def _agents() -> Entries:
-    from jaywalk.agents import AGENTS
+    from jaywalk.stack.components import REGISTRIES
 
-    return [{"name": name, "description": entry.summary} for name, entry in AGENTS.entries().items()]
+    return [{"name": name, "description": entry.summary} for name, entry in REGISTRIES["agent"].entries().items()]
 
 
 def _faults() -> Entries:

@@ -78,7 +78,7 @@ def run_episode(
     """Do what `run` does, for a system and an execution that are already described."""
     execution.require_free_folder()
     case = LogicalScenario.load(scenario).case(seed, settings)
-    spec = EpisodeSpec(case, system.build_stack().for_simulator(execution.address), system.build_agent())
+    spec = EpisodeSpec(case, *system.build(execution.address))
     with closing(open_simulator(execution.address)) as simulator, Instances():
         warm_up(spec)
         result = Run(play(spec, simulator, frames=execution.writes_report), harm)

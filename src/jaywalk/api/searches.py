@@ -37,6 +37,7 @@ from jaywalk.scenarios.suites import gather
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, world_of
 from jaywalk.stack.components import MODELLED, ComponentSpec
 from jaywalk.stack.config import DEFAULT_STACK, Stack
+from jaywalk.stack.own_sensors import has_own_sensors
 from jaywalk.stack.system import System, Target, warn_of_idle_faults
 
 SURROGATE = "surrogate"
@@ -108,7 +109,7 @@ def search_failures(
     """
     servers, seed = execution.addresses, selection.seed or 0
     execution.executor_config.check(servers)
-    stack, agent = system.build_stack(SURROGATE).for_simulator(servers[0]), system.build_agent()
+    stack, agent = system.build(servers[0], SURROGATE)
     full_stack = _full_stack(system, stack, options.confirm, servers[0])
     suite = gather(selection.targets, selection.settings)
     spaces = spaces_of(suite, selection.settings, options.doses)
@@ -181,7 +182,7 @@ def _full_stack(system: System, searched: Stack, confirm: Target | None, sim: st
     """Load the stack on which failures are confirmed, if there is one. It gets every swap but the modelled stages."""
     if confirm is None and searched.name == SURROGATE and detection_source(searched) == MODELLED:
         confirm = DEFAULT_STACK
-    if confirm is None:
+    if confirm is None or has_own_sensors(system.build_agent()):
         return None
     use = {stage: each for stage, each in system.use.items() if not searched.components[stage.lower()].is_modelled}
     return replace(system, stacks=(confirm,), use=use).build_stack().for_simulator(sim)

@@ -8,6 +8,7 @@ from jaywalk.conformance.stages import StageCheck, check_components
 from jaywalk.core.errors import InputError, StageError, unknown
 from jaywalk.stack.components import REGISTRIES
 from jaywalk.stack.config import DEFAULT_STACK
+from jaywalk.stack.own_sensors import driven_by
 from jaywalk.stack.system import System, Target
 
 
@@ -18,6 +19,7 @@ def stage_checks(chosen: Mapping[str, Any], stack: Target) -> list[StageCheck]:
         raise unknown("role", role, REGISTRIES)
     system = System.of(stack, {role: use[role] for role in use.keys() - {"agent"}}, use.get("agent"))
     built, agent = system.build_stack().for_world(embedded=True), system.build_agent() if "agent" in use else None
+    built = driven_by(built, agent) if agent else built
     roles = [role for role, each in built.components.items() if role in use or not each.capabilities.trusted]
     for role in roles:
         if built.components[role].is_oracle:

@@ -38,6 +38,7 @@ def _episode_page(runs: dict[str, Run], **content: Any) -> str:
         "runs": [playback(each, contact and contact.actor) for each in recordings.values()],
         "plot": [PLOT_LEFT, PLOT_RIGHT],
         "end": end,
+        "step": recording.dt,
     }
     defaults = {
         "name": first.episode.spec.case.name,

@@ -19,6 +19,7 @@ from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.stack.components import ComponentSpec, needs_consent, own_files
 from jaywalk.stack.config import Stack, stored_components
+from jaywalk.stack.own_sensors import driven_by
 
 _ROAD_COPY = "road.xodr"
 
@@ -72,6 +73,6 @@ def load_episode_spec(folder: Path, offered: Mapping[str, ComponentSpec]) -> tup
             config["scenario"]["road"]["file"] = str(folder / _ROAD_COPY)
         instance = instantiate(document.validate(Scenario, config["scenario"], ["config", "scenario"]), content["seed"])
         case = ConcreteScenario(content["scenario"], content["seed"], content["parameters"], instance)
-        return EpisodeSpec(case, replace(stack, name=content["stack"]), agent), content
+        return EpisodeSpec(case, driven_by(replace(stack, name=content["stack"]), agent), agent), content
     except (KeyError, TypeError, AttributeError, PlacementError) as error:
         raise InputError(f"{document.name} is damaged: {type(error).__name__}: {error}") from None

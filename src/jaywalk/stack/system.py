@@ -3,15 +3,18 @@
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
 from jaywalk.agents import DEFAULT_AGENT
 from jaywalk.core.errors import InputError
+from jaywalk.stack import STACKS
 from jaywalk.stack.components import ComponentSpec, with_own_objects
 from jaywalk.stack.config import DEFAULT_STACK, Stack, check_stages
 from jaywalk.stack.fault_specs import FAULT_KINDS, Fault
+from jaywalk.stack.own_sensors import SENSORS, driven_by, has_own_sensors
 from jaywalk.stack.user_code.source_files import listing
 
 Target = str | Path | Mapping[str, Any]
@@ -58,19 +61,36 @@ class System:
 
     def build_stacks(self) -> list[Stack]:
         """Load every stack, with the swapped stages, the faults and the repairs."""
-        return [_load_stack(each, self.use, self.faults, self.repairs) for each in self.stacks or [DEFAULT_STACK]]
+        return [_load_stack(each, self.use, self.faults, self.repairs) for each in self._targets(DEFAULT_STACK)]
 
     def build_stack(self, default: Target = DEFAULT_STACK) -> Stack:
         """Load the only stack, for a caller that cannot compare several."""
-        return _load_stack(only("stack", self.stacks, default), self.use, self.faults, self.repairs)
+        return _load_stack(only("stack", self._targets(default)), self.use, self.faults, self.repairs)
 
     def build_agents(self) -> list[ComponentSpec]:
         """Load every agent."""
-        return [ComponentSpec.choose("agent", each) for each in self.agents or [DEFAULT_AGENT]]
+        return list(self._loaded_agents)
 
     def build_agent(self) -> ComponentSpec:
         """Load the only agent, for a caller that cannot compare several."""
-        return ComponentSpec.choose("agent", only("agent", self.agents, DEFAULT_AGENT))
+        only("agent", self.agents)
+        return self._loaded_agents[0]
+
+    def build(self, address: str, default: Target = DEFAULT_STACK) -> tuple[Stack, ComponentSpec]:
+        """Load the only stack and the only agent, ready to run together on the simulator that `--sim` names."""
+        stack, agent = self.build_stack(default), self.build_agent()
+        return driven_by(stack, agent).for_simulator(address), agent
+
+    @cached_property
+    def _loaded_agents(self) -> tuple[ComponentSpec, ...]:
+        return tuple(ComponentSpec.choose("agent", each) for each in self.agents or [DEFAULT_AGENT])
+
+    def _targets(self, default: Target) -> tuple[Target, ...]:
+        """Where every agent has its own sensors, `sensors` stands for a bundled stack, so that its repairs apply."""
+        targets = self.stacks or (default,)
+        if self.use or not self.agents or not all(map(has_own_sensors, self._loaded_agents)):
+            return targets
+        return tuple(SENSORS if each in STACKS.names() else each for each in targets)
 
 
 def choices(keyword: str, given: Any) -> tuple[Any, ...]:

@@ -25,6 +25,7 @@ from jaywalk.sim.backends import EMBEDDED
 from jaywalk.stack import BOXED, STACKS
 from jaywalk.stack.components import REGISTRIES, ComponentSpec, needs_consent, own_files, starts_programs
 from jaywalk.stack.config import Stack, stored_components
+from jaywalk.stack.own_sensors import driven_by
 from jaywalk.stack.system import Target
 from jaywalk.stack.user_code.environment import installed_versions
 from jaywalk.stack.user_code.source_files import shown
@@ -183,7 +184,7 @@ class Baseline:
             stack = Stack.load(self.arms[0]["stack"], components)
         except InputError:
             return None
-        return replace(stack, name=self.episodes["stack"][0]), agent
+        return driven_by(replace(stack, name=self.episodes["stack"][0]), agent), agent
 
     def _rebuilt(self, role: str, current: ComponentSpec | None, named: ComponentSpec | None) -> ComponentSpec | None:
         """Return the baseline's component in a role, if it can be had from what the user named."""

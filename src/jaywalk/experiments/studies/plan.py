@@ -26,6 +26,7 @@ from jaywalk.sim.backends import carla_address, open_simulator, world_of
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 from jaywalk.stack.fault_specs import Fault
+from jaywalk.stack.own_sensors import pairings
 from jaywalk.stack.system import separated
 from jaywalk.stack.user_code.environment import installed_versions
 from jaywalk.stack.user_code.origins import ImportedCode, Origin
@@ -240,7 +241,7 @@ def _make_arms(
     worlds = {world_of(address): address for address in addresses}
     varied = [name for name, values in settings.items() if isinstance(values, list | tuple) and len(values) > 1]
     arms = []
-    for stack, agent, chosen, dose, world in product(stacks, agents, grid(settings), grid(doses), worlds):
+    for (stack, agent), chosen, dose, world in product(pairings(stacks, agents), grid(settings), grid(doses), worlds):
         words = [stack.name, agent.name, *(f"{name}={chosen[name]}" for name in varied)]
         words += [f"{kind}={value:g}" for kind, value in dose.items()] + [world] * (len(worlds) > 1)
         faulty = stack.for_simulator(worlds[world]).with_faults(Fault.of(*each) for each in dose.items())

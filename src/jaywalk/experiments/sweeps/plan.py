@@ -19,6 +19,7 @@ from jaywalk.metrics.safety import Harm
 from jaywalk.scenarios.suites import MAX_GRID, gather
 from jaywalk.sim.backends import world_of
 from jaywalk.sim.simulator import Simulator
+from jaywalk.stack.own_sensors import require_own_rig
 from jaywalk.stack.system import System
 
 
@@ -95,6 +96,7 @@ class SweepPlan:
         doses = {axis.name: float(named[axis.name]) for axis in self.axes if axis.kind != "parameter"}
         settings = base.settings | {name: dose for name, dose in named.items() if name not in doses}
         stack = with_doses(base.stack, doses).for_simulator(self.base.addresses[0])
+        require_own_rig(stack, base.agent)
         return replace(base, label=f"{base.label}, {describe(named)}", stack=stack, settings=settings, doses=doses)
 
     def study(self, points: Sequence[Doses], seeds: range) -> Plan:

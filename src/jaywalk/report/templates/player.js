@@ -5,7 +5,8 @@ const slider = document.getElementById("time");
 const button = document.getElementById("play");
 const TRACK = "#56b4e9", FORECAST = "#e69f00", FALSE_POSITIVE = "#cc79a7", VICTIM = "#ff7a3d";
 const NO_ACTOR = -1;
-const PIXELS_PER_METRE = 22, METRES_BEHIND = 12, STEP_MILLISECONDS = 100;
+const PIXELS_PER_METRE = 22, METRES_BEHIND = 12;
+const TIME_DIGITS = Number.isInteger(10 * data.step) ? 1 : 2;
 
 const shown = (name) => document.querySelector(`input[name=${name}]`).checked;
 
@@ -100,7 +101,7 @@ function drawTop(canvas, run, frame) {
     const at = world.transformPoint({ x: victim[0], y: victim[1] });
     writeLabel(context, run.victim.label + (victim[6] ? "" : ", not visible"), at.x + 20, at.y + 34, VICTIM);
   }
-  const ending = frame === run.frames.at(-1) ? ` · ${run.ending} at ${frame.time.toFixed(1)} s` : "";
+  const ending = frame === run.frames.at(-1) ? ` · ${run.ending} at ${frame.time.toFixed(TIME_DIGITS)} s` : "";
   writeLabel(context, `${frame.kph} km/h${ending}`, 16, 32, "#fff");
   strokeLine(context, [[16, canvas.height - 16], [16 + 10 * PIXELS_PER_METRE, canvas.height - 16]], "#fff", 2);
   writeLabel(context, "10 m", 16, canvas.height - 26, "#fff");
@@ -139,7 +140,7 @@ async function drawCamera(canvas, run, frame, camera) {
 
 function draw() {
   const time = slider.valueAsNumber, [left, right] = data.plot;
-  document.getElementById("clock").value = `${time.toFixed(1)} s`;
+  document.getElementById("clock").value = `${time.toFixed(TIME_DIGITS)} s`;
   document.getElementById("cursor").style.left = `${100 * (left + (right - left) * time / data.end)}%`;
   document.querySelectorAll(".run").forEach((panel, index) => {
     const run = data.runs[index], frame = run.frames.findLast((each) => each.time <= time + 1e-6);
@@ -149,6 +150,7 @@ function draw() {
 }
 
 let timer = null;
+const isAtEnd = () => slider.valueAsNumber + data.step > data.end + 1e-6;
 
 function pause() {
   clearInterval(timer);
@@ -158,13 +160,13 @@ function pause() {
 
 button.addEventListener("click", () => {
   if (timer !== null) return pause();
-  if (slider.valueAsNumber >= data.end) slider.value = 0;
+  if (isAtEnd()) slider.value = 0;
   button.textContent = "Pause";
   timer = setInterval(() => {
     slider.stepUp();
     draw();
-    if (slider.valueAsNumber >= data.end) pause();
-  }, STEP_MILLISECONDS);
+    if (isAtEnd()) pause();
+  }, 1000 * data.step);
 });
 document.addEventListener("input", draw);
 draw();
