@@ -40,6 +40,6 @@ def check_stage(role: str, stage: Any, *, stack: Target = DEFAULT_STACK) -> None
     checks = [check for check in stage_checks({role: stage}, stack) if check.role == role.lower()]
     for _, name, (result, found) in checks:
         if result == "note":
-            logging.getLogger("jaywalk").warning("Is the %s %s? %s.", role, name, found[0].upper() + found[1:])
+            logging.getLogger("jaywalk").warning("The check '%s: %s' notes that %s.", role, name, found)
     if failed := [f"Not {name}: {found}" for _, name, (result, found) in checks if result == "failed"]:
         raise StageError("\n".join(failed))

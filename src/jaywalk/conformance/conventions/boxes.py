@@ -53,8 +53,6 @@ def _is_along(heading: Floats, true: Floats) -> Bools:
 def check_headings(heading: Floats, size: Floats, steps: Ints, actors: Ints, truth: Truth) -> Verdict:
     """Judge (M,) headings, given the (M, 3) size, the step and the actor of each."""
     true, ego = np.angle(truth.heading[steps, actors]), np.angle(truth.ego_heading[steps])
-    if len(np.unique(heading)) < 2:
-        return TOO_LITTLE
     in_degrees = np.sum(np.abs(heading) > 4 * np.pi) > len(heading) / 2
     angle = np.radians(heading) if in_degrees else heading
     readings = {

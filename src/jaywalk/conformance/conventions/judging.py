@@ -41,7 +41,7 @@ def check_conventions(drive_through: Callable[[Probe], Drive], probe: Probe) -> 
     if is_only_late and _responds_at_once(drive, drive_through(variant_of(probe)), age):
         words = f"they trail moving objects by about {age * truth.setup.dt:.2g} s, as a filter's may"
         checks[POSITIONS] = Verdict("note", words)
-    if checks[POSITIONS].result == "failed" and not best.mistakes:
+    if checks[POSITIONS] == TOO_LITTLE or (checks[POSITIONS].result == "failed" and not best.mistakes):
         return checks
     actors = positions.actors()
     if isinstance(rows, Tracks):
@@ -54,7 +54,8 @@ def check_conventions(drive_through: Callable[[Probe], Drive], probe: Probe) -> 
     if rows.heading is not None and rows.size is not None:
         kept = actors != NO_OBJECT
         matched = rows.heading[kept], rows.size[kept], steps[kept], actors[kept]
-        checks["right in its heading"] = check_headings(*matched, truth)
+        if np.ptp(rows.heading):
+            checks["right in its heading"] = check_headings(*matched, truth)
         checks["right in its sizes"] = check_sizes(*matched, truth)
     return checks
 
