@@ -197,6 +197,7 @@ WEAKNESSES = {
     "range 12 % short": column("position", in_ego_frame(lambda p: 0.88 * p)),
     "range 1 m long": column("position", in_ego_frame(lambda p: p + p / np.linalg.norm(p, axis=1, keepdims=True))),
     "no heading": column("heading", lambda heading, ego: 0 * heading),
+    "one size for all": column("size", lambda size, ego: np.broadcast_to([4.4, 1.8, 1.5], size.shape)),
     "smoothed": smoothed,
     "smoothed, noisy": smoothed_noise,
     "cars' near sides": nearest_points,

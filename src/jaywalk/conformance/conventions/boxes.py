@@ -85,8 +85,8 @@ def check_sizes(heading: Floats, size: Floats, steps: Ints, actors: Ints, truth:
             # Some give the whole height beside half the sides. A person's visible part may look like that too.
             ratio[is_long, 2] = np.minimum(ratio[is_long, 2], np.maximum(ratio[is_long, 2] / 2, 1))
         is_same = ((ratio > 1 / _SAME_SIZE) & (ratio < _SAME_SIZE)).all(axis=1)
-        if columns == [1, 0, 2]:
-            is_same &= ~is_across
+        if order:
+            is_same &= is_long & ~(is_across & (columns == [1, 0, 2]))
         matches[joined([unit, order])] = is_same
     return _named(matches, actors, [cars, is_long, ~is_long])
 
