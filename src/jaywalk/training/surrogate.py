@@ -42,6 +42,7 @@ def collect(plan: Plan, folder: Path, executor_config: ExecutorConfig, progress:
 
 def train_error_model(plan: Plan, out: Path, executor_config: ExecutorConfig, progress: bool) -> Path:
     """Fit an error model in `out`, and return a stack file that uses it for detection and localization."""
+    plan.arms[0].stack.component("detection")
     plan.check()
     executor_config.check(plan.addresses)
     with work_dir(out, plan_hash(plan.describe())) as work:

@@ -16,6 +16,7 @@ from jaywalk.experiments.executors.shipping import pack
 from jaywalk.experiments.executors.tasks import DIED_TWICE, EpisodeTask, Executor, Job, Row
 from jaywalk.experiments.executors.workers import DIED, Worker, pack_for_worker
 from jaywalk.sim.backends import EMBEDDED, open_simulator, world_of
+from jaywalk.stack.adapters import ros2
 from jaywalk.stack.instances import Instances
 
 
@@ -47,15 +48,16 @@ class ExecutorConfig:
 
             return closing(RayExecutor(job, self.ray, self.workers))
         if world_of(servers[0]) == EMBEDDED:
-            servers = [EMBEDDED] * min(self.workers or cpu_count(), max(episodes, 2))
+            is_exclusive = any(ros2.serves_one_at_a_time(each.name, each.options) for each in job.components)
+            servers = [EMBEDDED] * min(self.workers or (1 if is_exclusive else cpu_count()), max(episodes, 2))
         return closing(_single_worker(job, servers[0]) if len(servers) == 1 else _ProcessExecutor(job, servers))
 
 
 def _single_worker(job: Job, address: str) -> Executor:
     """Start a worker process for a user's code. Code that no other process can load runs in this one."""
-    components = (each for stack, agent in job.drivers for each in (*stack.components.values(), agent))
+
     # A daemon, such as a worker of the user's own pool, may have no children.
-    if not (all(each.capabilities.trusted for each in components) or current_process().daemon):
+    if not (all(each.capabilities.trusted for each in job.components) or current_process().daemon):
         with suppress(InputError), ExitStack() as stack:
             executor = stack.enter_context(closing(_ProcessExecutor(job, [address])))
             if executor.can_load_job():

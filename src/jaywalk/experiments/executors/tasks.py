@@ -52,10 +52,14 @@ class Job:
     """Whether each row also says which of the user's files have been loaded, as `FileTracking` needs."""
 
     @property
+    def components(self) -> list[ComponentSpec]:
+        """The stages and the agent of every system."""
+        return [each for stack, agent in self.drivers for each in (*stack.components.values(), agent)]
+
+    @property
     def origins(self) -> list[Origin]:
         """Where the user's components come from, each once."""
-        components = (each for stack, agent in self.drivers for each in (*stack.components.values(), agent))
-        return list(dict.fromkeys(each.origin for each in components if each.origin))
+        return list(dict.fromkeys(each.origin for each in self.components if each.origin))
 
     def run(self, task: EpisodeTask, simulator: Simulator) -> Row:
         """Run a task and return its row. An error of jaywalk's makes a failed row, but `ServerLost` is raised."""
