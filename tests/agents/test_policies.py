@@ -42,6 +42,17 @@ def test_a_saved_model_drives_as_it_did_in_the_env_with_no_settings_given(algori
         assert jaywalk.run(SHORT, stack=SMALL_RIG, agent=agent).digest == expected
 
 
+def test_an_image_policy_needs_no_stages():
+    stack = SMALL_RIG | {"extends": "sensors"}
+    env = gymnasium.make(
+        "jaywalk/Drive-v0", scenario=SHORT, stack=stack, observation="sensors", render_mode="rgb_array"
+    )
+    model = stable_baselines3.PPO("MultiInputPolicy", env, seed=0, n_steps=64)
+    model.save("policy.zip")
+    expected = digest_in(env, lambda observation: model.predict(observation, deterministic=True)[0])
+    assert env.render().any() and jaywalk.run(SHORT, stack=stack, agent="policy.zip").digest == expected
+
+
 def test_a_function_is_an_agent(cli):
     Path("mine.py").write_text("def gentle(observation):\n    return [-observation[0]]")
     expected = digest_in(gymnasium.make("jaywalk/Drive-v0", stack="ideal"), lambda observation: [-observation[0]])

@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,11 @@ from jaywalk.attribution.explanation import Explanation, explain_episode
 from jaywalk.attribution.measures import NEEDLESS_BRAKES, choose_measure
 from jaywalk.attribution.noise.replays import MOST_REPLAYS
 from jaywalk.attribution.reruns import Reruns
+from jaywalk.attribution.sensors.narrative import UNUSED_TRACKS
+from jaywalk.attribution.sensors.unused_tracks import ignores_tracks, without_stages
 from jaywalk.core.errors import InputError, SimulatorError
 from jaywalk.experiments.execution import Execution
-from jaywalk.loop.episodes import EpisodeSpec, play, warm_up
+from jaywalk.loop.episodes import EpisodeResult, EpisodeSpec, play, warm_up
 from jaywalk.loop.recording import Recording
 from jaywalk.metrics.safety import Harm, assess_safety, fatality_risk, harm_of
 from jaywalk.report.pages import explanation_page, run_page
@@ -125,6 +128,7 @@ def explain_run(
     execution.require_free_folder()
     sim = only("sim", execution.sims)
     original = run if isinstance(run, Run) else Path(run)
+    stored: dict[str, Any]
     if isinstance(original, Run):
         spec, stored = original.episode.spec, original.as_json() | {"models": original.episode.provenance}
         harm = harm or original.harm
@@ -133,16 +137,23 @@ def explain_run(
         _check_simulator(original, str(stored.get("address")), sim)
         harm = harm or fatality_risk
     with closing(open_simulator(sim or str(stored.get("address")))) as simulator, Instances():
-        reruns, outcome = Reruns(spec, simulator, stored_digest=stored.get("digest")), stored.get("outcome", {})
+        driven = without_stages(spec) if ignores_tracks(spec, simulator) else spec
+        reruns, outcome = Reruns(driven, simulator, stored_digest=stored.get("digest")), stored.get("outcome", {})
+        # Stages that the agent ignores did not run again, and a change to them does not matter.
+        first = (
+            reruns.first if driven is spec else replace(reruns.first, spec=spec, provenance=stored.get("models") or {})
+        )
         if not reruns.repeats:
-            _require_no_change(stored, reruns)
+            _require_no_change(stored, first)
             _find_same_ending(outcome, reruns, measure)
-        elif why := why_not_repeated(original, stored, reruns.first):
+        elif why := why_not_repeated(original, stored, first):
             raise SimulatorError(f"the episode did not repeat, so reruns cannot explain it. {why} Run it again first.")
         scored_alike = math.isclose(harm_of(reruns.original.recording, harm), outcome.get("harm", 0.0), rel_tol=1e-4)
         if reruns.repeats and measure == "harm" and not scored_alike:
             logging.getLogger("jaywalk").warning("The run was scored with another harm function. Pass it as harm=.")
         explanation = explain_episode(reruns, measure, harm)
+        if driven is not spec:
+            explanation.story.insert(1, UNUSED_TRACKS)
         if execution.out is not None:
             with new_folder(execution.out) as scratch:
                 page = explanation_page(explanation, harm) if execution.report else None
@@ -167,9 +178,9 @@ def _check_simulator(folder: Path, stored: str, named: str | None) -> None:
         raise InputError(f"{folder} was made on {world_of(stored)}, and can be explained only there.")
 
 
-def _require_no_change(stored: Mapping[str, Any], reruns: Reruns) -> None:
+def _require_no_change(stored: Mapping[str, Any], replay: EpisodeResult) -> None:
     """Under noise no digest can show that the system is still the same, so any known change is refused."""
-    if changes := known_changes(stored, reruns.first):
+    if changes := known_changes(stored, replay):
         raise SimulatorError(
             f"the episode did not repeat, so reruns cannot explain it. Since the run was made, {'; '.join(changes)}. "
             "Run it again first."

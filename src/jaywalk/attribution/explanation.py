@@ -11,6 +11,9 @@ from jaywalk.attribution.noise.story import with_noise
 from jaywalk.attribution.phrases import one_box
 from jaywalk.attribution.questions import question_for
 from jaywalk.attribution.reruns import Reruns
+from jaywalk.attribution.sensors.findings import investigate_world
+from jaywalk.attribution.sensors.narrative import change_label, tell_world
+from jaywalk.attribution.sensors.question import WorldQuestion
 from jaywalk.loop.episodes import EpisodeResult
 from jaywalk.loop.stages.repairs import Repair
 from jaywalk.metrics.safety import Harm
@@ -67,16 +70,20 @@ def _typical_run(reruns: Reruns, repair: Repair) -> EpisodeResult:
 def explain_episode(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
     """Attribute a measure of the original episode, and tell its story."""
     question = question_for(reruns, measure, harm)
-    investigation = investigate(question)
-    findings, contrast = investigation.findings, None
-    story, drift = tell(question, investigation), reruns.drift()
+    if isinstance(question, WorldQuestion):
+        investigation = investigate_world(question)
+        story, label = tell_world(question, investigation), partial(change_label, question)
+    else:
+        investigation = investigate(question)
+        story, label = tell(question, investigation), partial(repair_label, question)
+    findings, contrast, drift = investigation.findings, None, reruns.drift()
     if reruns.as_box:
         story.insert(1, one_box(reruns.as_box))
     if not reruns.repeats:
-        story = with_noise(story, question, investigation)
-    if findings.cause:
-        shown = investigation.repair or question.later_repairs["occlusion"]
-        contrast = repair_label(question, shown), partial(_typical_run, reruns, shown)
+        story = with_noise(story, question, investigation, label)
+    shown = investigation.repair or question.later_repairs["occlusion"]
+    if findings.cause and (shown.stages or shown.hides or shown.beyond_rig is not None):
+        contrast = label(shown), partial(_typical_run, reruns, shown)
     return Explanation(
         **vars(findings),
         story=story,

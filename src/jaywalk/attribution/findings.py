@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from jaywalk.attribution.minimal_repair import Window, narrow
 from jaywalk.attribution.response import Response, response_to
+from jaywalk.attribution.sensors.sensing import Sensing
 from jaywalk.attribution.shares import Attribution, Question, attribute
 from jaywalk.attribution.sight_lines import SightLine, sight_line
 from jaywalk.attribution.timeline import Progress, Timeline, timeline_of
@@ -57,6 +58,8 @@ class Findings(Attribution):
     """The time that the stack had, and the time that it took."""
     sight_line: SightLine | None = None
     """Where the victim was just before it came into view, unless it was in view from the start."""
+    sensing: Sensing | None = None
+    """For a stack without stages, in place of `timeline` and `response`: what the agent could see, and what it did."""
     window: Window | None = None
     """The narrowest repair that avoids the crash, if any repair for the victim does and the system repeats."""
     everywhere: RerunOutcome | None = None
@@ -75,7 +78,8 @@ class Investigation(NamedTuple):
     """The rerun of `Findings.window`."""
 
 
-def _named_repair(question: Question, attribution: Attribution) -> Repair | None:
+def named_repair(question: Question, attribution: Attribution) -> Repair | None:
+    """Return the repair that removes the cause, with any other that it needs to avoid the problem."""
     if attribution.cause not in question.terms:
         return question.later_repairs.get(str(attribution.cause))
     with_cause = [stages for stages in attribution.causes if attribution.cause in stages]
@@ -86,7 +90,7 @@ def _named_repair(question: Question, attribution: Attribution) -> Repair | None
 def investigate(question: Question) -> Investigation:
     """Attribute an episode. For a crash, also find its timeline, its conditions, its proof and its robustness."""
     reruns, original, subject, attribution = question.reruns, question.original, question.subject, attribute(question)
-    contact, repair = None if question.about_braking else original.outcome.contact, _named_repair(question, attribution)
+    contact, repair = None if question.about_braking else original.outcome.contact, named_repair(question, attribution)
     repairs = {stage: question.repair(frozenset([stage])) for stage in question.terms} | question.later_repairs
     whole = [stage for stage in question.terms if attribution.cause == "other_objects"]
     findings = Findings(

@@ -1,6 +1,6 @@
 """Tells the story of an episode: what to fix and by how much, and then why. Every number comes from a recording."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from jaywalk.attribution import evidence
 from jaywalk.attribution.boxes.track_evidence import error_before_brake, late_track
@@ -25,6 +25,7 @@ _WITHOUT = {
 }
 _TERMS = {
     "other_objects": "the errors about other objects",
+    "sensor_faults": "the sensor faults",
     "agent": "the agent",
     "unavoidable": "the unavoidable part",
 }
@@ -88,7 +89,7 @@ def _of_crash(question: Question, investigation: Investigation, contact: Contact
     yield from (evidence.stage_error(stage, line, response) for stage in blamed)
     if findings.sight_line and _came_late(response):
         yield evidence.out_of_sight(line.actor, findings.sight_line, cause)
-    yield _tie(findings)
+    yield tie(findings)
     yield _repairs(question, findings, "crash")
     yield from _reruns(question, investigation, contact)
     if helpful := [stage for stage in question.terms if findings.shares[stage] < -_NOTABLE * abs(findings.harm)]:
@@ -157,10 +158,11 @@ def _is_marginal(findings: Findings) -> bool:
     return findings.everywhere is not None and (fails_nearby or not findings.everywhere.avoids)
 
 
-def _tie(findings: Findings) -> str | None:
+def tie(findings: Findings, label: Callable[[str], str] = term_label) -> str | None:
+    """Return the sentence on the terms that are tied with the cause, if there are any."""
     if not findings.tied or not findings.settled:
         return None
-    names = [term_label(name) for name in (str(findings.cause), *findings.tied)]
+    names = [label(name) for name in (str(findings.cause), *findings.tied)]
     near = "too close to tell apart" if findings.intervals else f"within {100 * TIE:.0f} % of each other"
     return sentence(f"{listed(names)} are tied: their shares are {near}")
 
@@ -280,7 +282,7 @@ def _of_braking(question: Question, findings: Findings) -> Iterator[str | None]:
     if count > 1:
         others = " Those that another object set off count as other_objects." * (findings.shares["other_objects"] > 0)
         yield f"It did so {count} times, and this was the first.{others}"
-    yield _tie(findings)
+    yield tie(findings)
     yield _repairs(question, findings, "needless brake")
     if findings.whole_repairs:
         yield f"Repairing {listed(findings.whole_repairs, 'or')} for every object ends it."

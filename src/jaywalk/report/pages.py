@@ -55,6 +55,7 @@ def _episode_page(runs: dict[str, Run], **content: Any) -> str:
             for title, run in runs.items()
         ],
         "player": player,
+        "has_stages": first.episode.spec.stack.has_stages,
         "opening": round(max(opening_time, 0.0), 1),
         "plots": content.get("plots") or time_plots(recordings, end),
         "plotted": "Speed, braking and time to collision",

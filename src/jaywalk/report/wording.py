@@ -187,6 +187,11 @@ def share_table(findings: Findings) -> Table:
         f"Each stage is repaired alone, {scope}. The rows below them repair every stage for every object. "
         "Coverage adds sensors of unlimited range and view, and occlusion also sees through obstacles."
     )
+    if "light" in findings.shares:
+        note = (
+            "Each change of the world is made alone, and counts only if it helps the agent to respond to the victim. "
+            "Occlusion makes all four, and also leaves the occluders unrendered."
+        )
     if findings.intervals:
         note += f" Terms are means of reruns, and impacts are medians. {_INTERVAL_NOTE}"
     header = ["Term", "Impact when repaired", "Part of the whole", _MEASURE_LABELS[findings.measure]]

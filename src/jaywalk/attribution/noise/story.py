@@ -1,14 +1,19 @@
 """The sentences that a story gains when it comes from repeated reruns."""
 
+from collections.abc import Callable
+
 from jaywalk.attribution.findings import Investigation
-from jaywalk.attribution.narrative import repair_label, term_label
+from jaywalk.attribution.narrative import term_label
 from jaywalk.attribution.phrases import listed, what_happened
 from jaywalk.attribution.shares import Question
+from jaywalk.loop.stages.repairs import Repair
 
 _RARE = 0.25
 
 
-def with_noise(story: list[str], question: Question, investigation: Investigation) -> list[str]:
+def with_noise(
+    story: list[str], question: Question, investigation: Investigation, label: Callable[[Repair], str]
+) -> list[str]:
     """Return a story that says how sure it is, how often the problem recurs, and where the noise comes from."""
     (findings, repair, _), reruns = investigation, question.reruns
     (headline, *rest), recurrence = story, findings.recurrence
@@ -26,7 +31,7 @@ def with_noise(story: list[str], question: Question, investigation: Investigatio
     if repair:
         draws = reruns.draws(repair, question.trials)
         avoided = f"in {sum(map(question.avoids, draws))} of {len(draws)}"
-        often += f", and with {repair_label(question, repair)} it is avoided {avoided}"
+        often += f", and with {label(repair)} it is avoided {avoided}"
     replay = "The times and errors above are those of one replay that ended as the run did."
     return [
         headline,

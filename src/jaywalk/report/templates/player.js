@@ -8,7 +8,7 @@ const NO_ACTOR = -1;
 const PIXELS_PER_METRE = 22, METRES_BEHIND = 12;
 const TIME_DIGITS = Number.isInteger(10 * data.step) ? 1 : 2;
 
-const shown = (name) => document.querySelector(`input[name=${name}]`).checked;
+const shown = (name) => document.querySelector(`input[name=${name}]`)?.checked;
 
 function traceBox(context, [x, y, heading, length, width], margin = 0) {
   context.save();

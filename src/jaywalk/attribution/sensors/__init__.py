@@ -1,0 +1,1 @@
+"""Explains an agent that reads the sensors itself, by changing the world that they show."""
