@@ -61,6 +61,8 @@ def test_a_point_ahead_and_to_the_left_arrives_in_every_other_step(mount, step, 
 def test_a_degree_is_111_km_and_north_is_y():
     degrees = latitude_longitude(np.array([[1113.1949, 0], [0, -1113.1949]]))
     assert degrees == pytest.approx(np.array([[0, 0.01], [-0.01, 0]]), abs=1e-9)
+    # This is what the client of CARLA 0.9.15 gives for its x = 300 and y = -2000.
+    assert latitude_longitude(np.array([300.0, 2000.0])) == pytest.approx([0.017966305388, 0.002694945852], abs=1e-11)
 
 
 @pytest.mark.parametrize(

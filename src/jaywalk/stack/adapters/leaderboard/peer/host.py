@@ -95,7 +95,7 @@ class Host:
         try:
             # The base class's own call would only add a line of print to each step.
             if callable(agent) and type(agent).__call__ is not self._base.__call__:
-                agent.sensor_interface = SimpleNamespace(get_data=lambda *_: inputs)
+                agent.sensor_interface = leaderboard_types.SensorInterface(inputs)
                 control = agent()
             else:
                 control = agent.run_step(inputs, self._clock.get_time())

@@ -62,6 +62,17 @@ def downsample_route(route: list[tuple[Any, Any]], sample_factor: float) -> list
     return kept
 
 
+class SensorInterface:
+    """Holds one tick's data, for an agent that replaces `__call__`."""
+
+    def __init__(self, data: Any = None) -> None:
+        self._data = data
+
+    def get_data(self, frame: int = 0) -> Any:
+        """Return each sensor's frame number and data, by its id."""
+        return self._data
+
+
 class AutonomousAgent:
     """The base class of agents, for either version of the Leaderboard."""
 
@@ -72,7 +83,7 @@ class AutonomousAgent:
         self.track = Track["SENSORS"]
         self._global_plan: Any = None
         self._global_plan_world_coord: Any = None
-        self.sensor_interface: Any = None
+        self.sensor_interface = SensorInterface()
         self.wallclock_t0 = None
         if AutonomousAgent.constructor_calls_setup:
             self.setup((*arguments, *keywords.values())[0])

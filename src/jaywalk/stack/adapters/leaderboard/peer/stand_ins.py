@@ -28,6 +28,7 @@ _SUPPLIED: dict[str, list[Any]] = {
     TIMER_MODULE: [leaderboard_types.GameTime],
     PLANNER_MODULE: [leaderboard_types.RoadOption],
     BASE_MODULE: [leaderboard_types.AutonomousAgent, leaderboard_types.Track],
+    "leaderboard.envs.sensor_interface": [leaderboard_types.SensorInterface],
     "leaderboard.utils.route_manipulation": [leaderboard_types.downsample_route],
     _PROVIDER_MODULE: [],
 }
