@@ -318,3 +318,29 @@ def test_a_needless_brake_is_explained_too():
     )
     found = jaywalk.explain(run, measure="needless_brakes")
     assert found.cause == "light" and found.story[0].startswith("The darkness caused it")
+
+
+@pytest.mark.slow
+def test_a_near_miss_an_empty_road_and_a_crash_at_the_start_have_stories():
+    def story(scenario, measure="harm"):
+        run = jaywalk.run(scenario, stack={"extends": "sensors", "rig": LIDAR, "latency": 0.3}, agent=LidarAgent)
+        return " ".join(jaywalk.explain(run, measure=measure).story)
+
+    assert "The latency took most off that gap" in story(scene(), "gap")
+    assert story(scene(actors={})).startswith("No contact")
+    assert story(scene(actors={"walker": {"kind": "adult", "at": {"s": 0.5}}})).startswith("The crash was unavoidable")
+
+
+@pytest.mark.slow
+def test_a_study_has_the_same_terms():
+    stack = {
+        "extends": "sensors",
+        "rig": LIDAR,
+        "latency": 0,
+        "faults": [{"kind": "detection.lidar_dropout", "value": 1}],
+    }
+    (arm,) = jaywalk.study(
+        scene(), seeds=1, stack=stack, agent=LidarAgent, attribute=True, workers=1, report=False
+    ).arms
+    assert set(arm.shares) == {*TERMS, "occlusion", "residual"}
+    assert [term for term, share in arm.shares.items() if share.value] == ["sensor_faults"]

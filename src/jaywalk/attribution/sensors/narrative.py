@@ -27,7 +27,8 @@ def change_label(question: WorldQuestion, repair: Repair) -> str:
     """Name a rerun's changes so that they can follow the word "with"."""
     changes = [_CHANGES[term] for term in question.in_order(repair.stages)]
     if repair.hides:
-        changes.append(f"{_some([each.label for each in question.sightings.occluders])} not rendered")
+        first, *others = question.sightings.occluders
+        changes.append(f"{'the occluders' if others else first.label} not rendered")
     return listed(changes) if changes else "nothing changed"
 
 
