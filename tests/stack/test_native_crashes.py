@@ -177,7 +177,7 @@ def test_a_signal_ends_the_whole_command(bad, send, number, code):
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-    assert (process.returncode, said) == (code, "jaywalk: interrupted.\n" if code == 130 else "")
+    assert (process.returncode, said) == (code, "" if number == signal.SIGKILL else "jaywalk: interrupted.\n")
 
 
 @pytest.mark.parametrize(

@@ -24,20 +24,23 @@ class PrivateFrame(Frame):
         self._images, self._cameras, self.seconds = {}, cameras, 0.0
         _SOURCES[self] = source
 
+    def _owned(self, data: Array) -> Array:
+        return data.copy()
+
     def image(self, camera: int = 0) -> Bytes:
         """Return the (H, W, 3) RGB image of one of `Rig.cameras`."""
         if camera not in self._images:
-            self._images[camera] = _SOURCES[self].image(camera).copy()
+            self._images[camera] = self._owned(_SOURCES[self].image(camera))
         return self._images[camera]
 
     @cached_property
     def points(self) -> Floats32:
         """(P, 4) x, y, z in m, ego frame, and intensity from 0 to 1."""
-        return _SOURCES[self].points.copy()
+        return self._owned(_SOURCES[self].points)
 
     def unread(self) -> "PrivateFrame":
         """Return a frame of the same step that holds no data yet."""
-        return PrivateFrame(_SOURCES[self].unread(), self._cameras)
+        return type(self)(_SOURCES[self].unread(), self._cameras)
 
     def __deepcopy__(self, _: object = None) -> Self:
         twin = type(self)(_SOURCES[self], self._cameras)

@@ -29,7 +29,7 @@ IN_A_STEP = {
     "is stopped": ("os.kill(os.getpid(), signal.SIGSTOP)", "it gave no answer for 1 s"),
     "writes rubbish": (f"os.write({SOCKET}, b'no'); time.sleep(600)", "it answered with rubbish (b'no'), so"),
     "writes half a message": (f"os.write({SOCKET}, b'jwk1'); time.sleep(600)", "it gave no answer for 1 s"),
-    "writes a broken pickle": (f"os.write({SOCKET}, b'jwk1\\1\\0\\0\\0' + bytes(8))", "it answered with rubbish"),
+    "writes a broken pickle": (f"os.write({SOCKET}, b'jwk1' + bytes(8))", "it answered with rubbish"),
     "returns no Control": ("return self", "returned Mine instead of Control at 0.2 s"),
     "returns a function": ("return lambda: 0", "its result cannot be sent to jaywalk"),
 }

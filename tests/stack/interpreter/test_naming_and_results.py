@@ -9,7 +9,10 @@ import gymnasium
 import pytest
 
 import jaywalk
+from jaywalk.experiments.gate.baseline import Baseline
+from jaywalk.results.reproduction import system_arguments
 from jaywalk.stack.components import ComponentSpec, needs_consent
+from jaywalk.stack.config import Stack
 
 SHORT = {"road": {"scenery": "open"}, "duration": 0.5}
 
@@ -109,13 +112,23 @@ def test_a_run_folder_starts_no_interpreter(agent, drive, write):
     assert not Path("started").exists()
 
 
+def test_a_stored_stack_cannot_take_its_stages_from_a_file(drive, write):
+    drive("aeb", out="run", report=False)
+    content = json.loads(Path("run/manifest.json").read_text())
+    stack = f"extends: ideal\ntracking: {{use: 'json:Any', python: {planted_interpreter(write)}}}"
+    content["config"]["stack"] = {"extends": write("run/stack.yaml", stack)}
+    write("run/manifest.json", json.dumps(content))
+    with pytest.raises(jaywalk.JaywalkError):
+        jaywalk.explain("run")
+    assert not Path("started").exists()
+
+
 @pytest.mark.slow
-def test_explain_gives_the_same_answer_from_one_instance(root, agent, bare_python):
+def test_explain_gives_the_same_answer(root, bare_python):
     def explain(**python):
         tracker = {"use": f"{root}/examples/nearest_tracker.py", **python}
-        return jaywalk.explain(
-            "ncap/cpna", stack="ideal", use={"tracking": tracker}, agent="aeb", faults={"latency": 1}
-        )
+        run = jaywalk.run("ncap/cpna", stack="ideal", use={"tracking": tracker}, agent="aeb", faults={"latency": 1})
+        return jaywalk.explain(run)
 
     here, there = explain(), explain(python=bare_python)
     assert there.cause == here.cause == "latency" and there.shares == pytest.approx(here.shares)
@@ -144,3 +157,31 @@ def test_an_environment_keeps_one_interpreter_until_it_is_closed(root, bare_pyth
         env.step(env.action_space.sample())
         assert processes and left_behind() == processes
     assert not left_behind()
+
+
+@pytest.mark.slow
+def test_a_baseline_is_checked_with_the_named_interpreter_and_starts_no_other(agent, write):
+    scenario, mapping, planted = write("short.yaml", "duration: 0.5"), agent(), planted_interpreter(write)
+    jaywalk.study(scenario, seeds=2, stack="ideal", agent=mapping, workers=1, out="base", report=False)
+    for file in Path("base").glob("*.json"):
+        file.write_text(file.read_text().replace(mapping["python"], planted))
+    with pytest.raises(jaywalk.InputError, match="an agent of your own"):
+        jaywalk.check(scenario, "base", workers=1, report=False)
+    current = Stack.load("ideal"), ComponentSpec.choose("agent", mapping)
+    rebuilt = Baseline.load(Path("base"), None, None).system_to_rerun(*current)
+    assert rebuilt[1].describe()["python"] == mapping["python"]
+    checked = jaywalk.check(scenario, "base", agent=mapping, workers=1, report=False)
+    assert checked.verdict == "pass" and not Path("started").exists()
+
+
+@pytest.mark.slow
+def test_doctor_checks_it(root, bare_python, cli):
+    tracker = f"tracking={{use: {root}/examples/nearest_tracker.py, python: {bare_python}}}"
+    code, out, _ = cli("doctor", "--use", tracker, "--stack", "ideal")
+    assert code == 0 and "the same after reset" in out
+
+
+def test_the_command_that_repeats_an_episode_names_the_interpreter(agent):
+    spec = ComponentSpec.choose("agent", mapping := agent())
+    again = ComponentSpec.choose("agent", system_arguments(Stack.load("ideal"), spec, "embedded", Path())[-1])
+    assert again.describe() == {"use": f"{Path('mine.py').absolute()}:Mine", "python": mapping["python"]}

@@ -4,6 +4,7 @@ import ast
 import json
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -135,6 +136,19 @@ def test_only_the_sensors_that_are_read_are_rendered_and_an_old_frame_can_still_
         driver.reset(first.setup)
         commands = [driver.act(jaywalk.Tracks.empty(), jaywalk.Tracks.empty(), context(t)).accel for t in (1, 2, 3, 4)]
     assert commands == [0, 0, 1, 1] and rendered == [("lidar", 1)]
+
+
+def test_a_view_of_an_old_sweep_keeps_its_values(other, agent, start, context_of):
+    first, nothing = context_of(*start()), jaywalk.Tracks.empty()
+    keep = "self.kept = [*getattr(self, 'kept', []), context.frame.points[-3:].T]"
+    mapping = agent(f"{keep}; return Control(sum(each[0, 0] for each in self.kept))") | {"python": other}
+    with Instances():
+        driver = CheckedStage(ComponentSpec.choose("agent", mapping))
+        driver.reset(first.setup)
+        for value in (1, 10, 100, 1000):
+            frame = Frame(None, partial(np.full, (60_000, 4), value, np.float32))
+            total = driver.act(nothing, nothing, first._replace(time=1.0, frame=frame)).accel
+    assert total == 1111
 
 
 def test_a_calibration_that_changes_in_an_episode_reaches_it(agent, start, context_of):

@@ -72,13 +72,17 @@ class RemoteObject:
         self._setup: Setup | None = None
         self.step_latency: Any = None
         """That attribute of the object, after the last call."""
-        self._notes = TemporaryFile()  # noqa: SIM115
-        finalize(self, self._notes.close)
+        shared_file, self._notes = TemporaryFile(), TemporaryFile()  # noqa: SIM115
+        for file in (shared_file, self._notes):
+            finalize(self, file.close).atexit = False
         inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
         script = str(start_script(tuple(modules)))
         ours, theirs = socket.socketpair()
         ours.settimeout(self._seconds or None)
-        wire, descriptors = Wire(ours), (theirs.fileno(), self._notes.fileno())
+        wire, descriptors = (
+            Wire(ours, shared_file.fileno()),
+            [each.fileno() for each in (theirs, shared_file, self._notes)],
+        )
         with theirs:
             try:
                 self._tree = ProcessTree(

@@ -57,14 +57,26 @@ def _failure(error: BaseException, operation: str) -> Failure:
     return Failure(summary, text, None)
 
 
-class _Sensors:
-    """Asks jaywalk for one frame's data."""
+class _Sensors(Frame):
+    """Asks jaywalk for a frame's data at each read, and so gives new arrays."""
 
     def __init__(self, server: "_Server", frame: int) -> None:
         self._server, self._frame = server, frame
 
-    def read(self, camera: int | None = None) -> Array:
+    def image(self, camera: int = 0) -> Array:
         return self._server.ask(Read(self._frame, camera))
+
+    @property
+    def points(self) -> Array:
+        return self._server.ask(Read(self._frame, None))
+
+    def unread(self) -> Frame:
+        return self
+
+
+class _ReceivedFrame(PrivateFrame):
+    def _owned(self, data: Array) -> Array:
+        return data
 
 
 class _Server:
@@ -137,7 +149,7 @@ class _Server:
             setup = replace(self._setup, **setup)
         sensors = _Sensors(self, value.frame)
         finalize(sensors, self._released.append, value.frame)
-        frame = PrivateFrame(Frame(sensors.read, sensors.read), len(setup.rig.cameras))
+        frame = _ReceivedFrame(sensors, len(setup.rig.cameras))
         return Context(value.time, value.ego, frame, setup)
 
     def ask(self, request: Read) -> Array:
@@ -191,11 +203,11 @@ def _leave_to_parent(wire: Wire) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
-def serve(connection: int, notes: int) -> None:
+def serve(connection: int, shared_file: int, notes: int) -> None:
     """Serve jaywalk over a socket. At a crash or at SIGTERM, the Python stack is written to the file `notes`."""
-    for descriptor in (connection, notes):
+    for descriptor in (connection, shared_file, notes):
         os.set_inheritable(descriptor, False)
-    wire, pid, signals = Wire(socket.socket(fileno=connection), is_server=True), os.getpid(), count()
+    wire, pid, signals = Wire(socket.socket(fileno=connection), shared_file, is_server=True), os.getpid(), count()
     server = _Server(wire)
 
     def stop(*_: object) -> None:

@@ -1,6 +1,6 @@
 """The script that another interpreter runs. Any Python can parse it, so that one which is too old can say so.
 
-Its arguments are two file descriptors: the socket to jaywalk, and a file for what it cannot say over that.
+Its arguments are file descriptors: the socket to jaywalk, a file for large arrays, and one for notes on how it ends.
 """
 
 # ruff: noqa: UP036
@@ -11,7 +11,7 @@ import os
 import sys
 
 if __name__ == "__main__":
-    here, connection, notes = sys.path.pop(0), int(sys.argv[1]), int(sys.argv[2])
+    here, (connection, shared_file, notes) = sys.path.pop(0), map(int, sys.argv[1:])
     del sys.argv[1:]
     try:
         if sys.version_info < (3, 9):
@@ -34,4 +34,4 @@ if __name__ == "__main__":
 
     from jaywalk.stack.adapters.interpreter.server import serve
 
-    serve(connection, notes)
+    serve(connection, shared_file, notes)

@@ -16,13 +16,13 @@ from jaywalk.core.arrays import Array, Rows
 from jaywalk.core.config.base import Config
 from jaywalk.core.errors import JaywalkError
 from jaywalk.core.records import Ego, Setup
+from jaywalk.stack.adapters.interpreter.shared_arrays import SharedArrays
 
 _MAGIC = b"jwk1"
-_HEADER = struct.Struct("<4sI")
-"""The magic word, and the number of parts. Their sizes follow, and then the pickle and its large arrays."""
+_HEADER = struct.Struct("<4sII")
+"""The magic word, the number of large arrays, and the size of what follows: their sizes, and the pickle."""
 _LARGE_BYTES = 1 << 15
-"""An array of this size goes straight from its memory to the socket."""
-_SOCKET_BYTES = 1 << 22
+"""An array of this size goes through `SharedArrays`."""
 
 
 class Rubbish(Exception):
@@ -157,9 +157,9 @@ class _ResultPickler(_Pickler):
 class Wire:
     """One end of the socket. A message is either whole or an error."""
 
-    def __init__(self, connection: socket.socket, *, is_server: bool = False) -> None:
-        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SOCKET_BYTES)
+    def __init__(self, connection: socket.socket, shared_file: int, *, is_server: bool = False) -> None:
         self._socket, self._pickler = connection, _ResultPickler if is_server else _Pickler
+        self._shared = SharedArrays(shared_file)
         finalize(self, connection.close).atexit = False
 
     @property
@@ -187,36 +187,29 @@ class Wire:
 
         try:
             self._pickler(file, 5, buffer_callback=is_in_band).dump(message)
+            self._shared.write(large)
         except Exception as error:
             raise pickle.PicklingError(f"{type(error).__name__}: {error}") from error
-        sizes = (file.tell(), *map(len, large))
-        self._socket.sendall(
-            _HEADER.pack(_MAGIC, len(sizes)) + struct.pack(f"<{len(sizes)}Q", *sizes) + file.getvalue()
-        )
-        for part in large:
-            self._socket.sendall(part)
+        sizes = struct.pack(f"<{len(large)}Q", *map(len, large))
+        self._socket.sendall(_HEADER.pack(_MAGIC, len(large), len(sizes) + file.tell()) + sizes + file.getvalue())
 
     def recv(self) -> Any:
         """Read a message. Raise `EOFError` if the other end is closed, and `Rubbish` for anything but a message."""
         start = self._socket.recv(_HEADER.size)
         if not _MAGIC.startswith(start[: len(_MAGIC)]):
             raise Rubbish(repr(start))
+        _, count, size = _HEADER.unpack(start + self._read(_HEADER.size - len(start)))
+        content = self._read(size)
         try:
-            count = _HEADER.unpack(start + self._read(_HEADER.size - len(start)).tobytes())[1]
-            content, *large = [
-                self._read(size).data for size in struct.unpack(f"<{count}Q", self._read(8 * count).data)
-            ]
-        except (MemoryError, OverflowError, ValueError) as error:
-            raise Rubbish("a message of impossible size") from error
-        try:
-            return pickle.loads(content, buffers=large)
+            large = self._shared.read(struct.unpack_from(f"<{count}Q", content))
+            return pickle.loads(content[8 * count :], buffers=large)
         except Exception as error:
             raise Rubbish(f"{type(error).__name__}: {error}") from error
 
-    def _read(self, size: int) -> Array:
-        content, filled = np.empty(size, np.uint8), 0
-        while filled < size:
-            if not (count := self._socket.recv_into(content.data[filled:])):
+    def _read(self, size: int) -> bytearray:
+        content = bytearray()
+        while len(content) < size:
+            if not (chunk := self._socket.recv(min(size - len(content), _LARGE_BYTES))):
                 raise EOFError
-            filled += count
+            content += chunk
         return content
