@@ -17,6 +17,8 @@ COMMANDS = {
     "scaling": "scaling.py",
     "explain-speed": "explain_speed.py",
     "study-scaling": "study_scaling.py",
+    "transport-speed": "own_stacks/transport_speed.py",
+    "same-outcome": "own_stacks/same_outcome.py",
     "carla-adapter": "carla_adapter.py",
     "carla-agreement": "simulators/carla_agreement.py --town {data}/maps/Town10HD.xodr",
     "finding": "study child-dart-out --seed 60000 --seeds 80 --stack fusion --stack lidar "

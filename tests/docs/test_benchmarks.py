@@ -25,3 +25,8 @@ def test_every_benchmark_and_example_imports(root, python):
     scripts = [script for script in scripts if "third_party/" not in script]
     folders = [str(root / "benchmarks"), str(root / "benchmarks/own_stacks")]
     python(f"import runpy, sys; sys.path += {folders!r}; list(map(runpy.run_path, {scripts!r}))")
+
+
+def test_each_third_party_adapter_has_under_40_lines(root):
+    lengths = [len(path.read_text().splitlines()) for path in root.glob("examples/third_party/*.py")]
+    assert len(lengths) >= 3 and max(lengths) < 40

@@ -22,7 +22,12 @@ SettingLists = Annotated[
 ]
 StackName = Annotated[str, Option("--stack", metavar="NAME|FILE", help="The perception stack.")]
 Uses = Annotated[
-    list[str] | None, Option("--use", metavar="STAGE=NAME|module:Class", help="Swap one stage. Can be repeated.")
+    list[str] | None,
+    Option(
+        "--use",
+        metavar="STAGE=NAME|module:Class",
+        help="Swap one stage, also as 'STAGE={use: my.py, python: PATH}'. Can be repeated.",
+    ),
 ]
 AgentName = Annotated[str, Option("--agent", metavar="NAME|module:Class|FILE", help="The agent that drives.")]
 FaultOption = Annotated[

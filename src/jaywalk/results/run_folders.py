@@ -17,7 +17,7 @@ from jaywalk.scenarios.instance import instantiate
 from jaywalk.scenarios.logical import ConcreteScenario
 from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import Scenario
-from jaywalk.stack.components import ComponentSpec, needs_consent, own_files
+from jaywalk.stack.components import ComponentSpec, needs_consent, own_files, require_whole
 from jaywalk.stack.config import Stack, stored_components
 from jaywalk.stack.own_sensors import driven_by
 
@@ -49,6 +49,7 @@ def load_episode_spec(folder: Path, offered: Mapping[str, ComponentSpec]) -> tup
     document = Document(str(folder / MANIFEST), content, {})
     try:
         config = content["config"]
+        require_whole(config["stack"])
         described = stored_components(config["stack"]) | {"agent": config["agent"]}
         components = {}
         for role, entry in described.items():

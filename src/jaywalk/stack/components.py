@@ -82,6 +82,12 @@ def needs_consent(described: Mapping[str, Any]) -> bool:
     return is_user_code(str(described["use"])) or starts_programs(described) or bool(own_files(described))
 
 
+def require_whole(stored_stack: Mapping[str, Any]) -> None:
+    """Raise `TypeError` if a stored stack extends a file, whose components would be loaded without consent."""
+    if "extends" in stored_stack:
+        raise TypeError("its stack extends another")
+
+
 def files_in(value: Any) -> list[str]:
     """Return the full paths of files that stand anywhere in an option's value."""
     if type(value) in (dict, list):

@@ -1,14 +1,18 @@
 """How an interpreter and its class are named, and what results then record and allow."""
 
+import json
 import os
 import sys
 import venv
 from pathlib import Path
 
+import cloudpickle
 import gymnasium
 import pytest
 
 import jaywalk
+from jaywalk.experiments.executors.shipping import pack_for_cluster
+from jaywalk.experiments.executors.tasks import Job
 from jaywalk.experiments.gate.baseline import Baseline
 from jaywalk.results.reproduction import system_arguments
 from jaywalk.stack.components import ComponentSpec, needs_consent
@@ -118,7 +122,7 @@ def test_a_stored_stack_cannot_take_its_stages_from_a_file(drive, write):
     stack = f"extends: ideal\ntracking: {{use: 'json:Any', python: {planted_interpreter(write)}}}"
     content["config"]["stack"] = {"extends": write("run/stack.yaml", stack)}
     write("run/manifest.json", json.dumps(content))
-    with pytest.raises(jaywalk.JaywalkError):
+    with pytest.raises(jaywalk.InputError, match="damaged"):
         jaywalk.explain("run")
     assert not Path("started").exists()
 
@@ -127,7 +131,9 @@ def test_a_stored_stack_cannot_take_its_stages_from_a_file(drive, write):
 def test_explain_gives_the_same_answer(root, bare_python):
     def explain(**python):
         tracker = {"use": f"{root}/examples/nearest_tracker.py", **python}
-        run = jaywalk.run("ncap/cpna", stack="ideal", use={"tracking": tracker}, agent="aeb", faults={"latency": 1})
+        run = jaywalk.run(
+            "ncap/cpna", stack="ideal", use={"tracking": tracker}, agent="aeb", faults={"latency.delay": 1}
+        )
         return jaywalk.explain(run)
 
     here, there = explain(), explain(python=bare_python)
@@ -185,3 +191,9 @@ def test_the_command_that_repeats_an_episode_names_the_interpreter(agent):
     spec = ComponentSpec.choose("agent", mapping := agent())
     again = ComponentSpec.choose("agent", system_arguments(Stack.load("ideal"), spec, "embedded", Path())[-1])
     assert again.describe() == {"use": f"{Path('mine.py').absolute()}:Mine", "python": mapping["python"]}
+
+
+def test_a_cluster_gets_the_interpreters_path_and_not_its_file(agent, drive):
+    spec = ComponentSpec.choose("agent", agent("return Control(-1)"))
+    packed = pack_for_cluster(Job([(Stack.load("ideal"), spec)], print))
+    assert len(packed) < 100_000 and drive(cloudpickle.loads(packed).drivers[0][1]).digest == drive(spec).digest

@@ -23,7 +23,7 @@ from jaywalk.results.changes import changed_settings, changed_versions
 from jaywalk.results.manifests import read_manifest
 from jaywalk.sim.backends import EMBEDDED
 from jaywalk.stack import BOXED, STACKS
-from jaywalk.stack.components import REGISTRIES, ComponentSpec, needs_consent, own_files, starts_programs
+from jaywalk.stack.components import REGISTRIES, ComponentSpec, needs_consent, own_files, require_whole, starts_programs
 from jaywalk.stack.config import Stack, stored_components
 from jaywalk.stack.own_sensors import driven_by
 from jaywalk.stack.system import Target
@@ -59,6 +59,8 @@ class Baseline:
         try:
             described = json.loads((folder / PLAN).read_bytes())
             arms = [arm for arm in described["arms"] if arm["label"] in episodes["arm"]]
+            for arm in arms:
+                require_whole(arm["stack"])
             systems = {json.dumps([arm["stack"], arm["agent"]]) for arm in arms}
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(f"{folder / PLAN} is damaged: {error}") from None
