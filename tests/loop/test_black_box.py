@@ -72,6 +72,10 @@ def test_a_standing_false_track_does_not_pass_for_a_walker_who_is_missed():
     assert drive(scripted(post)).errors.tracking.coverage < 0.2
 
 
+def test_a_lone_standing_track_beyond_the_gate_is_never_a_walker_s():
+    assert drive(scripted(lambda time, true: ((true[0] - 4, -5.0), (0.3, 0)))).errors.tracking.coverage == 0
+
+
 @pytest.mark.parametrize(
     ("repair", "left"),
     [("existence", (1, 1.5, 0.75)), ("position", (16 / 26, 0, 0.75)), ("velocity", (16 / 26, 1.5, 0))],

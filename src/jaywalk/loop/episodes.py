@@ -15,7 +15,7 @@ from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
 from jaywalk.scenarios.logical import ConcreteScenario, LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.sim.simulator import GroundTruth, Simulator
-from jaywalk.stack import TERMS
+from jaywalk.stack import PIPELINE, TERMS
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack, check_stages
 from jaywalk.stack.instances import Instances
@@ -76,10 +76,12 @@ class AgentDriver:
 
     def act(self, loop: Loop) -> Control:
         """Ask the agent for its command."""
-        started, output = perf_counter(), loop.stack_output
+        started, output, rendered = perf_counter(), loop.stack_output, loop.context.frame.seconds
         self.command = self._agent.act(output.tracks, output.forecasts, loop.context)
         loop.agent_latency = self._agent.step_latency
-        self.seconds += perf_counter() - started
+        rendering = loop.context.frame.seconds - rendered
+        loop.pipeline.seconds["sensors"] += rendering
+        self.seconds += perf_counter() - started - rendering
         return self.command
 
 
@@ -115,7 +117,9 @@ def play(
         provenance = {
             role: found for role, each in pipeline.components.items() if (found := each.provenance) is not None
         }
-    by_stage = {name: spent - before[name] for name, spent in pipeline.seconds.items()} | {"agent": driver.seconds}
+    absent = set(PIPELINE) - pipeline.stack.components.keys()
+    by_stage = {name: spent - before[name] for name, spent in pipeline.seconds.items() if name not in absent}
+    by_stage["agent"] = driver.seconds
     timing = Timing(truth.step, truth.time, seconds, by_stage)
     return EpisodeResult(replace(spec, stack=pipeline.stack), recording, timing, provenance)
 

@@ -88,6 +88,7 @@ class TrackMatching:
         allowed = (previous & (drift < _JUMP)) | (distance < _ON_TOP) | (could_know & same_class & (near | far))
         allowed |= could_know & follows & (near | (far & in_line))
         allowed &= states.valid & (follows | ~stands)
+        allowed &= (distance < MATCHING_RADIUS) | follows | ~(distance < _ON_TOP).any(axis=0)
         # Errors of range are common, so a track that is in line with an actor and moves with it counts as close.
         apart = np.where(in_line & follows, np.minimum(distance, _ON_TOP), distance)
         cost = np.where(previous, np.minimum(distance, drift + _SWITCH), apart + np.minimum(slip / 2, 1) + ~same_class)
@@ -99,6 +100,7 @@ class TrackMatching:
         pair_more(on_box, (actor_ids == UNPAIRED) & on_box.any(axis=1))
         free = truth.visibility.detectable & ~np.isin(np.arange(len(known)), actor_ids)
         left = (actor_ids == UNPAIRED)[:, None] & free & could_know & same_class & ~stands & (distance < _SOLE_GATE)
+        left &= (speed < _MOVED) | (np.hypot(*tracks.velocity.T)[:, None] > speed / 2)
         left &= left.sum(axis=0) == 1
         pair_more(left, left.any(axis=1))
         actor_ids[actor_ids == UNPAIRED] = NO_ACTOR

@@ -295,4 +295,4 @@ class CheckedStage:
 
 
 def _when(time: float | None) -> str:
-    return "before the first step" if time is None else f"at {time:.1f} s"
+    return "before the first step" if time is None else f"at {round(float(time), 2)} s"
