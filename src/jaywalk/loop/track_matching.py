@@ -75,6 +75,7 @@ class TrackMatching:
         )
         follows, stands = self._compare_motion(histories)
         follows |= (speed > _MOVED) & (slip < speed / 2)
+        keeps_up = (speed < _MOVED) | (np.hypot(*tracks.velocity.T)[:, None] > speed / 3)
         on_box = known & (_gaps(offsets, states.heading, states.size) < _ON_BOX)
         on_another = on_box.any(axis=1, keepdims=True) & ~on_box
         category = tracks.category[:, None]
@@ -84,7 +85,7 @@ class TrackMatching:
         ratio = (places[:, None] - ego) / (self._centres[-1] - ego + 1e-9)
         in_line = (np.abs(np.angle(ratio)) < _IN_LINE) & (np.abs(np.log(np.abs(ratio) + 1e-9)) < np.log(2))
         near = (distance < MATCHING_RADIUS) & (follows | ~on_another)
-        far = (distance < _FARTHEST) & (follows | (in_line & ~on_another)) & truth.visibility.detectable
+        far = (distance < _FARTHEST) & (follows | (in_line & keeps_up & ~on_another)) & truth.visibility.detectable
         allowed = (previous & (drift < _JUMP)) | (distance < _ON_TOP) | (could_know & same_class & (near | far))
         allowed |= could_know & follows & (near | (far & in_line))
         allowed &= states.valid & (follows | ~stands)
@@ -100,7 +101,7 @@ class TrackMatching:
         pair_more(on_box, (actor_ids == UNPAIRED) & on_box.any(axis=1))
         free = truth.visibility.detectable & ~np.isin(np.arange(len(known)), actor_ids)
         left = (actor_ids == UNPAIRED)[:, None] & free & could_know & same_class & ~stands & (distance < _SOLE_GATE)
-        left &= (speed < _MOVED) | (np.hypot(*tracks.velocity.T)[:, None] > speed / 2)
+        left &= keeps_up
         left &= left.sum(axis=0) == 1
         pair_more(left, left.any(axis=1))
         actor_ids[actor_ids == UNPAIRED] = NO_ACTOR

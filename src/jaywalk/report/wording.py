@@ -18,7 +18,7 @@ UNDEFINED = "n/a"
 _INTERVAL_NOTE = "Brackets give 95% confidence intervals."
 _UNFINISHED_NOTE = "Unfinished episodes left the road or did not arrive, which is as unsafe as a collision."
 _COPIES_NOTE = "Where seeds changed nothing, the figures are exact for those episodes, and have no interval."
-_WHOLE_REPAIRS_NOTE = "A stage's share is what repairing it for every object, from the start, would gain."
+_WHOLE_REPAIRS_NOTE = "A term's share is what repairing it for every object, from the start, would gain."
 _MEASURE_LABELS = {
     "harm": "Harm (risk of death)",
     "contact": "Contact",
