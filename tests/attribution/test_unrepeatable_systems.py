@@ -110,8 +110,11 @@ class Declared(EmergencyBrake):
 
 def test_it_says_when_the_reruns_run_out_before_the_cause_is_clear(monkeypatch):
     monkeypatch.setattr(shares, "MOST_RERUNS", 20)
-    found = jaywalk.explain(jaywalk.run(SHORT, use=tracker([True, False] + [False] * 5), **SYSTEM))
-    assert not found.settled and found.tied and "still not clear" in found.story[0]
+    found = jaywalk.explain(
+        jaywalk.run(SHORT, use=tracker([True] + [False] * 6), faults={"latency.delay": 0.1}, **SYSTEM)
+    )
+    assert not found.settled and {found.cause, *found.tied} == {"tracking", "latency"}
+    assert "still not clear" in found.story[0]
     assert "bad luck" in " ".join(found.story)
 
 
@@ -178,6 +181,18 @@ def test_state_that_outlives_reset_is_not_taken_for_noise():
 
     with pytest.raises(SimulatorError, match=r"only the first, with new instances.*Latched, clear all state"):
         jaywalk.explain(jaywalk.run(SHORT, stack="ideal", agent=Latched))
+
+
+def test_a_generator_that_is_seeded_only_once_is_noise():
+    class Wobbly(EmergencyBrake):
+        noise = None
+
+        def act(self, *given):
+            self.noise = self.noise or random.Random(0)
+            return Control(super().act(*given).accel + self.noise.gauss(0, 0.1))
+
+    run = jaywalk.run(SHORT, stack="ideal", agent=Wobbly)
+    assert not Reruns(run.episode.spec, EmbeddedSimulator(), stored_digest=run.digest).repeats
 
 
 def test_changed_code_is_not_taken_for_noise():

@@ -263,7 +263,7 @@ def _of_braking(question: Question, findings: Findings) -> Iterator[str | None]:
         yield what_happened(original)
         return
     count, target = (
-        round(findings.harm),
+        round(question.measure(original)),
         "a false-positive track" if subject and subject.actor < 0 else findings.subject,
     )
     when = (

@@ -298,27 +298,32 @@ def _attribution(question: Question, smallest: list[frozenset[str]], leading: li
     )
 
 
-def _compare(question: Question, rounds: Rounds, smallest: list[frozenset[str]]) -> tuple[list[str], bool]:
-    """Return the cause and the terms that are not shown to be smaller, and whether all those are shown to be level."""
+def _compare(question: Question, rounds: Rounds, smallest: list[frozenset[str]]) -> tuple[list[str], bool, bool]:
+    """Return the cause and the terms that are not shown to be smaller, whether all are level, and whether above 0."""
     measure, candidates = _candidates(question, smallest)
-    cause, *tied = _leading_terms(question, candidates)
     interval, risk = rounds.bounds(partial(question.cost_of, measure=measure)), RISK / max(len(candidates) - 1, 1)
+    own = {name: interval(rounds.weights[name], risk) for name in candidates}
+    # A term with nothing to repair is no rival, however little is known of the others.
+    candidates = {name: value for name, value in candidates.items() if own[name].high > 0} or candidates
+    cause, *tied = _leading_terms(question, candidates)
     leads = {name: interval(rounds.weights[cause] - rounds.weights[name], risk) for name in candidates if name != cause}
     tolerance = _LEVEL * max(question.cost(question.repair(frozenset()), measure), candidates[cause])
     open_leads = {name: lead for name, lead in leads.items() if lead.low <= 0}
-    is_clear = all(-tolerance < lead.low and lead.high < tolerance for lead in open_leads.values())
-    return [cause, *(name for name in leads if name in open_leads or name in tied)], is_clear
+    are_level = all(-tolerance < lead.low and lead.high < tolerance for lead in open_leads.values())
+    leading = [cause, *(name for name in leads if name in open_leads or name in tied)]
+    return leading, are_level and candidates[cause] > 0, own[cause].low > 0
 
 
 def _from_rounds(question: Question) -> Attribution:
     """Repeat the reruns until the cause is clear, or the budget is spent."""
     unrepaired = question.repair(frozenset())
     rounds = Rounds(question.reruns, lambda cost: question.split(cost)[1] | {"harm": cost(unrepaired)})
-    smallest, leading, is_clear = list[frozenset[str]](), list[str](), False
-    while not is_clear and rounds.drawn < MOST_RERUNS:
+    while True:
         rounds.draw()
         smallest = _smallest_repairs(question)
-        leading, is_clear = _compare(question, rounds, smallest) if question.has_problem else ([], True)
+        leading, settled, matters = _compare(question, rounds, smallest) if question.has_problem else ([], True, True)
+        if (settled and matters) or rounds.drawn >= MOST_RERUNS:
+            break
     found, intervals = _attribution(question, smallest, leading), {}
     interval = rounds.bounds(partial(question.cost_of, measure=question.measure))
     for name, value in (found.terms | {"harm": found.harm}).items():
@@ -327,7 +332,7 @@ def _from_rounds(question: Question) -> Attribution:
     draws = question.reruns.draws(unrepaired)
     recurs = sum(map(question.recurs, draws))
     recurrence = Recurrence(recurs, len(draws), **vars(rate_interval(recurs, len(draws))))
-    return replace(found, intervals=intervals, recurrence=recurrence, settled=is_clear)
+    return replace(found, intervals=intervals, recurrence=recurrence, settled=settled)
 
 
 def attribute(question: Question) -> Attribution:

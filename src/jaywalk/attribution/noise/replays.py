@@ -47,11 +47,15 @@ def find_noise(
                 return has_noise, max(drifts)
             continue
         grows = all(later > earlier + _ROUNDING for earlier, later in pairwise([0.0, *drifts]))
-        only_new_ones_repeat = is_stored and min(drifts) > _ROUNDING
+        only_new_ones_repeat = is_stored and max(drifts) - min(drifts) <= _ROUNDING < min(drifts)
         if not (grows or only_new_ones_repeat):
             return True, max(drifts)
         if len(drifts) >= (_GROWING if grows else MOST_REPLAYS):
-            sign = "each drifted farther than the last" if grows else "only the first, with new instances, did"
+            sign = (
+                "each drifted farther than the last"
+                if grows
+                else "only the first, with new instances, was the same as the run"
+            )
             raise SimulatorError(
                 f"the episode did not repeat, so reruns cannot explain it: {len(drifts) + 1} replays drifted "
                 f"{max(drifts):.3g} m apart, and {sign}. That is state and not noise. In {suspects}, clear all state "
