@@ -70,7 +70,8 @@ def test_one_box_gets_one_answer_however_it_is_wired():
     with Path("bb.py").open("a") as file:
         file.write("class Box(AsTracker):\n    def perceive(self, context): return self.track(None, context)\n")
     whole = {"extends": "lidar", "perception": {"use": "bb.py:Box", "max_range": 11}}
-    runs = [jaywalk.run(SHORT, stack=stack, agent="aeb") for stack in (whole, "A.yaml", "A2.yaml", "B.yaml")]
+    scene = SHORT | {"duration": 2.2, "actors": {"walker": {"kind": "adult", "at": {"s": 18}}}}
+    runs = [jaywalk.run(scene, stack=stack, agent="aeb") for stack in (whole, "A.yaml", "A2.yaml", "B.yaml")]
     reruns = [Reruns(run.episode.spec, EmbeddedSimulator()) for run in runs]
     first, *others = (attribute(Question(each)) for each in reruns)
     assert first.cause == "existence" and others == [first] * 3

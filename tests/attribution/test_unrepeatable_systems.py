@@ -16,6 +16,7 @@ from jaywalk.attribution.shares import Question, attribute
 from jaywalk.report.wording import share_table
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.stack.components import ComponentSpec
+from jaywalk.stack.instances import Instances
 
 STATEFUL = """
 import random
@@ -192,7 +193,8 @@ def test_a_generator_that_is_seeded_only_once_is_noise():
             return Control(super().act(*given).accel + self.noise.gauss(0, 0.1))
 
     run = jaywalk.run(SHORT, stack="ideal", agent=Wobbly)
-    assert not Reruns(run.episode.spec, EmbeddedSimulator(), stored_digest=run.digest).repeats
+    with Instances():
+        assert not Reruns(run.episode.spec, EmbeddedSimulator(), stored_digest=run.digest).repeats
 
 
 def test_changed_code_is_not_taken_for_noise():
