@@ -33,10 +33,7 @@ def with_noise(
         avoided = f"in {sum(map(question.avoids, draws))} of {len(draws)}"
         often += f", and with {label(repair)} it is avoided {avoided}"
     replay = "The times and errors above are those of one replay that ended as the run did."
-    return [
-        headline,
-        *rest,
-        f"{often}.",
-        replay,
-        f"{reruns.noise} Two identical runs drifted {reruns.drift():.3f} m apart.",
-    ]
+    # Noise that showed only in the tracks has moved nothing.
+    has_drift = reruns.drift() > 0 or not reruns.simulator.repeatable
+    drift = f" Two identical runs drifted {reruns.drift():.2g} m apart." * has_drift
+    return [headline, *rest, f"{often}.", replay, f"{reruns.noise}{drift}"]
