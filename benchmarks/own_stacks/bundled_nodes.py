@@ -77,7 +77,9 @@ class Node:
         heading, speed = 2 * math.atan2(pose.orientation.z, pose.orientation.w), twist.linear.x
         x, y = (pose.position.x, pose.position.y) + vehicle.rear_axle * np.array([math.cos(heading), math.sin(heading)])
         steer = math.atan(twist.angular.z * vehicle.wheelbase / speed) if speed else 0.0
-        ego = Ego(x, y, heading, speed, acceleration.accel.accel.linear.x, steer, self.setup.route.line.project(x, y)[0])
+        ego = Ego(
+            x, y, heading, speed, acceleration.accel.accel.linear.x, steer, self.setup.route.line.project(x, y)[0]
+        )
         return Context((stamp - self.start) / NANOSECONDS, ego, None, self.setup)
 
     def detection(self, cloud, context, stamp):
