@@ -99,6 +99,7 @@ class Session:
         self.ids: Ids = {}
         self._set_epoch()
         self.before_start = self.clock = self.earlier_clock = self.epoch - round(setup.dt * NANOSECONDS) - _OFF_BEAT
+        self._awaited: list[Slot] = []
         self._rig: Rig | None = None
         self._is_ready = self.is_clearing = False
 
@@ -144,10 +145,12 @@ class Session:
 
     def prepare(self) -> None:
         """Wait for the nodes of this episode, and make sure that they remember no other."""
+        for slot in self.expected:
+            if slot not in self._awaited:
+                slot.await_nodes()
+                self._awaited.append(slot)
         if self._is_ready:
             return
-        for slot in self.expected:
-            slot.await_nodes()
         self._known_endpoints, self._is_ready = Counter(self.dds.endpoints.values()), True
         if not self.restarts:
             self.dds.publish(RESET, new("Empty"))
