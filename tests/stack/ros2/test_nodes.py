@@ -89,6 +89,7 @@ def test_separate_launches_never_hear_each_other():
         "lidar",
         nodes("forecasts:control"),
         detection=nodes("lidar:detections"),
+        localization="ros2",
         tracking=nodes("detections:tracks"),
         prediction=nodes("tracks:forecasts"),
     )

@@ -62,6 +62,24 @@ class RosDetector(_Nodes):
         return self._read(objects.read_detections, self._slot.exchange(context), context)
 
 
+class RosLocator:
+    """`DetectedObjects` stand for detection and localization at once, so this slot has no nodes of its own."""
+
+    Settings = RosSettings
+
+    def __init__(self, settings: RosSettings) -> None:
+        """Take the same options as the detector, which uses them."""
+
+    def reset(self, setup: Setup) -> None:
+        """Do nothing, since it keeps no state."""
+
+    def locate(self, detections: Detections, context: Context) -> Detections:
+        """Return the detections as they are."""
+        if detections.position is None:
+            raise InputError("ROS has no message for detections without a position. Use ros2 for detection too.")
+        return detections
+
+
 class RosTracker(_Nodes):
     """Nodes that turn `DetectedObjects` into `TrackedObjects`, or straight into `PredictedObjects`."""
 
