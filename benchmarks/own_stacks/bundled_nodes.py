@@ -4,12 +4,13 @@ The stages read the map, which a real node would load itself. Here `MapWriter` l
 """
 
 import argparse
+import atexit
 import math
 import os
 import pickle
 import sys
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import gettempdir
 
 import numpy as np
 
@@ -50,11 +51,13 @@ class MapWriter:
     """A locator that changes nothing."""
 
     def __init__(self):
-        self.file = NamedTemporaryFile()  # noqa: SIM115
-        os.environ[MAP_FILE] = self.file.name
+        # The file outlives the instance, for the reruns in which localization is repaired.
+        self.file = Path(gettempdir(), f"bundled-nodes-{os.getpid()}.pickle")
+        os.environ[MAP_FILE] = str(self.file)
+        atexit.register(self.file.unlink, missing_ok=True)
 
     def reset(self, setup):
-        Path(self.file.name).write_bytes(pickle.dumps(setup))
+        self.file.write_bytes(pickle.dumps(setup))
 
     def locate(self, detections, context):
         return detections

@@ -226,3 +226,16 @@ def test_a_launch_is_kept_on_loopback_whatever_the_environment_says(monkeypatch)
     monkeypatch.setenv("CYCLONEDDS_URI", "no-such-file.xml")
     monkeypatch.setenv("ROS_DOMAIN_ID", "101")
     assert age(run(tracking=nodes("detections:tracks"))) and started()[0][1] != os.environ["ROS_DOMAIN_ID"]
+
+
+def test_explain_names_the_node_that_is_wrong():
+    tracker = nodes("detections:tracks --offset 30 --reset", restart=False)
+    assert jaywalk.explain(run(PARKED, agent="aeb", tracking=tracker)).cause == "tracking"
+    assert len(started()) == 2
+
+
+def test_each_worker_has_nodes_of_its_own():
+    use = {"tracking": nodes("detections:tracks")}
+    study = jaywalk.study(SHORT, stack=IDEAL_LIDAR, use=use, agent="cruise", seeds=4, workers=2, report=False)
+    assert study.finished == len(started()) == 4 and len({domain for _, domain in started()}) == 2
+    assert any(file["path"].endswith("ros_node.py") for file in study.as_json()["files"])
