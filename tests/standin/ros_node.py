@@ -121,7 +121,8 @@ def main():
         participant.discover()
         # A second look finds what was sent first but came while the other topics were being read.
         news = participant.take() + participant.take()
-        for topic, data in sorted(news, key=lambda each: each[0] != ODOMETRY):
+        # As in rclpy, a timer fires only after the messages that are waiting.
+        for topic, data in sorted(news, key=lambda each: (each[0] != ODOMETRY, each[0] == "/clock")):
             if topic == ODOMETRY:
                 ego = decode(data, "Odometry").pose.pose.position
             elif topic == "/jaywalk/reset":
