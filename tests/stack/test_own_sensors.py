@@ -1,9 +1,11 @@
 """An agent that decides the rig and the step, at every place where a stack meets an agent."""
 
+import json
 from pathlib import Path
 
 import pytest
-from leaderboard_agents import LIDAR, OPEN, SPEED, notes, write_agent
+import yaml
+from leaderboard_agents import EXAMPLE, LIDAR, OPEN, SPEED, notes, write_agent
 
 import jaywalk
 from jaywalk import Control
@@ -101,6 +103,28 @@ def test_a_run_folder_does_not_start_its_leaderboard_agent():
     with pytest.raises(InputError, match="name it again with --agent"):
         jaywalk.explain("run")
     assert not Path("notes.txt").exists()
+
+
+@pytest.mark.slow
+def test_a_leaderboard_agents_crash_is_explained_from_its_folder(cli):
+    Path("ahead.yaml").write_text(yaml.safe_dump(AHEAD | {"actors": {"walker": {"kind": "adult", "at": {"s": 16}}}}))
+    assert (
+        cli(
+            "run",
+            "ahead.yaml",
+            "--agent",
+            EXAMPLE,
+            "--fault",
+            "detection.lidar_dropout=1",
+            "--out",
+            "run",
+            "--no-report",
+        )[0]
+        == 0
+    )
+    code, found, _ = cli("explain", "run", "--agent", EXAMPLE, "--json", "--no-report")
+    assert (code, found["cause"]) == (0, "sensor_faults")
+    assert "leaderboard_agent.py" in json.dumps(json.loads(Path("run/manifest.json").read_text())["files"])
 
 
 @pytest.mark.slow
