@@ -5,6 +5,7 @@ from pathlib import Path
 from textwrap import dedent, indent
 
 import numpy as np
+import pytest
 
 EXAMPLE = str(Path(__file__).parents[1] / "examples" / "leaderboard.yaml")
 OPEN = {"road": {"scenery": "open"}, "ego": {"kph": 0}, "duration": 0.1}
@@ -43,11 +44,20 @@ class Mine(AutonomousAgent):
 KEEP = "np.savez(f'step{GameTime.get_frame() - 1}', **{id: each for id, (_, each) in data.items() if id != 'speed'})"
 
 
+_OPTIONS = {"use": "leaderboard", "agent": "mine.py"}
+
+
+@pytest.fixture(autouse=True)
+def in_bare_python(bare_python, monkeypatch):
+    """In a module that imports this, agents run in an environment without jaywalk, which starts sooner."""
+    monkeypatch.setitem(_OPTIONS, "python", bare_python)
+
+
 def write_agent(sensors=(SPEED,), step="", rest="", **options):
     """Write an agent whose `run_step` runs `step` from line 21 on, and return its mapping. `rest` are more methods."""
     code = {"step": indent(dedent(step).strip(), " " * 8), "rest": indent(dedent(rest), " " * 4)}
     Path("mine.py").write_text(_AGENT.format(sensors=list(sensors), **code))
-    return {"use": "leaderboard", "agent": "mine.py", **options}
+    return _OPTIONS | options
 
 
 def notes():

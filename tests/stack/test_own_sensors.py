@@ -5,7 +5,15 @@ from pathlib import Path
 
 import pytest
 import yaml
-from leaderboard_agents import EXAMPLE, LIDAR, OPEN, SPEED, notes, write_agent
+from leaderboard_agents import (
+    EXAMPLE,
+    LIDAR,
+    OPEN,
+    SPEED,
+    in_bare_python,  # noqa: F401
+    notes,
+    write_agent,
+)
 
 import jaywalk
 from jaywalk import Control

@@ -5,7 +5,16 @@ from pathlib import Path
 
 import pytest
 import yaml
-from leaderboard_agents import CAMERA, IMU, LIDAR, OPEN, SPEED, notes, write_agent
+from leaderboard_agents import (
+    CAMERA,
+    IMU,
+    LIDAR,
+    OPEN,
+    SPEED,
+    in_bare_python,  # noqa: F401
+    notes,
+    write_agent,
+)
 
 import jaywalk
 from jaywalk.core.errors import InputError, StageError
@@ -209,9 +218,11 @@ def test_a_failure_is_one_message_and_exit_code_3(cli, monkeypatch, step, messag
         ("", {"python_path": ["gone"]}, "no folder gone"),
     ],
 )
-def test_bad_input(write, text, options, message):
+def test_bad_input(write, bare_python, text, options, message):
     with pytest.raises(InputError, match=message):
-        jaywalk.run(OPEN, agent={"use": "leaderboard", "agent": write("mine.py", text)} | options)
+        jaywalk.run(
+            OPEN, agent={"use": "leaderboard", "agent": write("mine.py", text), "python": bare_python} | options
+        )
 
 
 def test_sensors_may_not_change_between_routes():

@@ -4,7 +4,20 @@ import math
 
 import numpy as np
 import pytest
-from leaderboard_agents import CAMERA, EXAMPLE, GNSS, IMU, KEEP, LIDAR, OPEN, SPEED, kept, notes, write_agent
+from leaderboard_agents import (
+    CAMERA,
+    EXAMPLE,
+    GNSS,
+    IMU,
+    KEEP,
+    LIDAR,
+    OPEN,
+    SPEED,
+    in_bare_python,  # noqa: F401
+    kept,
+    notes,
+    write_agent,
+)
 
 import jaywalk
 from jaywalk.core.geometry.polyline import Polyline
