@@ -1,7 +1,7 @@
 """Repairs that change what the sensors get, and nothing else: clear air, daylight, and objects left unrendered."""
 
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 
 from jaywalk.core.arrays import Floats
 from jaywalk.loop.stages.repairs import HeldControls, Repair
@@ -36,6 +36,8 @@ def changed_step(sim_step: SimStep, change: WorldChange) -> SimStep:
     return SimStep(frame, replace(truth, visibility=visibility, point_actor_ids=points, pixel_actor_ids=pixels))
 
 
+# CARLA tells a rerun from a new episode by the instance's identity.
+@lru_cache(maxsize=4)
 def changed_world(instance: ScenarioInstance, change: WorldChange) -> ScenarioInstance:
     """Return an episode in other weather or light, for a simulator that cannot render a step again."""
     if not change.conditions:
