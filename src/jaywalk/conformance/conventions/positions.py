@@ -102,7 +102,8 @@ class Positions:
         likely = [*filter(self._spreads, likely)][:_SHORTLIST]
         honest, *others = (self._shifted(each) for each in (right, *likely))
         best = min([self._precise(*each) for each in (honest, *others)], key=lambda fit: fit.cost)
-        is_named = self._is_on_objects(best) and best.closeness > 0.45
+        # Among so many readings some fit a few objects by chance, so each mistake needs two objects of its own.
+        is_named = self._objects(best) > 2 * len(best.mistakes) and best.closeness > 0.45 and self._is_on_objects(best)
         return best if is_named and (best.convention == right or self._is_better(best, honest[0])) else honest[0]
 
     def _shifted(self, convention: Convention, *, to_centres: bool = False) -> tuple[Fit, Fit]:
