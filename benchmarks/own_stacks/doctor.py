@@ -1,7 +1,7 @@
 """Measure how often `doctor` names a planted mistake, and how often it accuses an honest stage.
 
 Each base stage is driven once through each probe scene. Every mistake is then applied to its recorded output, and that
-is judged as `doctor` judges a live stage. The limits of the checks were set on the scenes below 100.
+is judged as `doctor` judges a live stage. The limits of the checks were set on the scenes below 200.
 """
 
 import argparse
@@ -85,7 +85,7 @@ def examine(base, seed, share):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", type=int, default=10)
-    parser.add_argument("--first-scene", type=int, default=100)
+    parser.add_argument("--first-scene", type=int, default=200)
     parser.add_argument("--share", type=float, default=0.3, help="The share of the mistakes to plant in each scene.")
     parser.add_argument("--base", action="append", choices=BASES)
     arguments, counts = parser.parse_args(), {}

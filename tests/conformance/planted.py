@@ -99,7 +99,7 @@ _CONVERSIONS = {
         "radar": (lambda v, ego: rotated(v - ego_velocity(ego), -ego.heading), "relative to", "in the ego frame"),
         "mirrored": (lambda v, ego: v * MIRROR, "y is mirrored in the world"),
         "own frame": (lambda v, ego: np.linalg.norm(v, axis=1, keepdims=True) * (1, 0), "object's own frame"),
-        "askew": (lambda v, ego: rotated(v, 2.6), "far from the true motion"),
+        "askew": (lambda v, ego: np.where(v[:, :1] > 0, rotated(v, 1.3), rotated(v, -1.3)), "far from the true motion"),
         "mirrored km/h": (lambda v, ego: 3.6 * v * MIRROR, "y is mirrored", "km/h"),
     },
     "heading": {

@@ -18,6 +18,7 @@ from jaywalk.prediction.constant_velocity import ConstantVelocity
     [
         pytest.param("detection", "grid_detector", "lidar", marks=pytest.mark.slow),
         pytest.param("localization", "centroid_locator", "lidar", marks=pytest.mark.slow),
+        pytest.param("perception", "object_list_box", "lidar", marks=pytest.mark.slow),
         ("tracking", "nearest_tracker", "surrogate"),
         ("prediction", "two_mode_predictor", "surrogate"),
         ("agent", "timid_agent", "surrogate"),

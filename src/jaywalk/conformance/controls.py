@@ -49,7 +49,7 @@ def check_steering(drive_through: Callable[[Probe], Drive]) -> Verdict:
     left, right = (_commands(drive_through(probe))[1] for probe in probes)
     mistakes = []
     if left.max() < -0.002 and right.min() > 0.002:
-        mistakes.append("`steer` has the wrong sign: it steers out of both bends. A positive angle turns left")
+        mistakes.append("`steer` has the wrong sign: it steers out of both bends. Negate it")
     if (angle := np.median(np.abs([left, right]))) > _QUARTER_TURN:
         mistakes.append(f"`steer` is in degrees: it asks for {angle:.1f} in a gentle bend. Give radians")
     return failure(mistakes) if mistakes else OK

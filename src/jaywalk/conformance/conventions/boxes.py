@@ -32,10 +32,10 @@ def _named(matches: Mapping[str, Bools], actors: Ints, groups: list[Bools]) -> V
     judged = False
     for group in groups:
         members = [rows for actor in np.unique(actors[group]) if (rows := group & (actors == actor)).sum() >= 3]
-        if len(members) >= LEAST_OBJECTS:
+        if len(members) > LEAST_OBJECTS:
             shares = {words: np.mean([match[rows].mean() for rows in members]) for words, match in matches.items()}
             best, judged = max(shares, key=shares.__getitem__), True
-            if shares[best] >= max(0.5, shares[""] + 0.3):
+            if shares[best] >= max(0.6, shares[""] + 0.4):
                 return Verdict("failed", best)
     return OK if judged else TOO_LITTLE
 

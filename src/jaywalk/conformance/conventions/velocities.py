@@ -101,11 +101,13 @@ def motion_verdict(motion: Motion | None, scale: Callable[[Motion], str]) -> Ver
 
 def speed_unit(motion: Motion, dt: float, unit: float) -> str:
     """Name the unit of a velocity, given the step's length, s, and how many of the positions' units make a metre."""
-    units = {dt: "metres per step", 2.237: "miles per hour", 100.0: "centimetres per second"}
-    units |= {1000.0: "millimetres per second"} | ({FEET: "feet per second"} if unit == FEET else {3.6: "km/h"})
-    if abs(motion.gain - FEET) < 0.05 and motion.misfit < 0.05:
-        units[FEET] = "feet per second"
+    units = {dt: "metres per step", 100.0: "centimetres per second", 1000.0: "millimetres per second"}
+    units |= {FEET: "feet per second"} if unit == FEET else {3.6: "km/h"}
+    # A slow filter's km/h looks like these, so only a close fit is taken for them.
+    for factor, name in ((FEET, "feet per second"), (2.237, "miles per hour")):
+        if abs(motion.gain / factor - 1) < 0.03 and motion.misfit < 0.1:
+            units[factor] = name
     factor = min(units, key=lambda each: abs(math.log(motion.gain / each)))
-    if 0.7 < motion.gain / factor < 1.25 and motion.gain / factor > 0.92 * (factor == 2.237):
+    if 0.65 < motion.gain / factor < 1.25:
         return f"it is in {units[factor]}. Give m/s"
     return f"it is {motion.gain:.1f} times the true speed. Give m/s, with `setup.dt` as the step" * (motion.gain > 1.6)
