@@ -16,6 +16,7 @@ import numpy as np
 
 from jaywalk import Forecasts
 from jaywalk.core.records import Context, Ego, Frame
+from jaywalk.perception.locator import BoxFitLocator
 from jaywalk.prediction.constant_velocity import spread_of
 from jaywalk.stack.adapters.ros2 import objects
 from jaywalk.stack.adapters.ros2.dds import Participant
@@ -47,10 +48,11 @@ def stages(faulty=None):
     return use | {"localization": f"{__file__}:MapWriter"}
 
 
-class MapWriter:
-    """A locator that changes nothing."""
+class MapWriter(BoxFitLocator):
+    """The usual locator, which leaves the nodes' boxes as they are."""
 
     def __init__(self):
+        super().__init__()
         # The file outlives the instance, for the reruns in which localization is repaired.
         self.file = Path(gettempdir(), f"bundled-nodes-{os.getpid()}.pickle")
         os.environ[MAP_FILE] = str(self.file)
@@ -58,9 +60,6 @@ class MapWriter:
 
     def reset(self, setup):
         self.file.write_bytes(pickle.dumps(setup))
-
-    def locate(self, detections, context):
-        return detections
 
 
 class Node:

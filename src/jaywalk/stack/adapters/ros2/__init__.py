@@ -9,7 +9,7 @@ from jaywalk.core.config.registry import Entry
 NAME = "ros2"
 _STAGES = {
     "detection": ("RosDetector", "ROS 2 nodes: sensors in, DetectedObjects out"),
-    "localization": ("RosLocator", "The positions that the nodes of detection=ros2 gave"),
+    "localization": ("RosLocator", "The same as box-fit, which keeps the positions of detection=ros2"),
     "tracking": ("RosTracker", "ROS 2 nodes: DetectedObjects in, TrackedObjects out"),
     "perception": ("RosPerceiver", "ROS 2 nodes: sensors in, TrackedObjects out"),
     "prediction": ("RosPredictor", "ROS 2 nodes: TrackedObjects in, PredictedObjects out"),

@@ -9,6 +9,7 @@ import numpy as np
 from jaywalk.core.assignment import UNPAIRED, greedy_pairs
 from jaywalk.core.errors import InputError
 from jaywalk.core.records import FORECAST_TIMES, Context, Control, Detections, Forecasts, Setup, Tracks
+from jaywalk.perception.locator import BoxFitLocator
 from jaywalk.prediction.constant_velocity import spread_of, straight_paths
 from jaywalk.stack.adapters.ros2.settings import AgentSettings, PredictorSettings, RosSettings
 from jaywalk.stack.user_code.reported import ReportedCode
@@ -62,22 +63,14 @@ class RosDetector(_Nodes):
         return self._read(objects.read_detections, self._slot.exchange(context), context)
 
 
-class RosLocator:
-    """`DetectedObjects` stand for detection and localization at once, so this slot has no nodes of its own."""
+class RosLocator(BoxFitLocator):
+    """`DetectedObjects` have positions already, so this slot has no nodes. It fits boxes only for a repair."""
 
     Settings = RosSettings
 
     def __init__(self, settings: RosSettings) -> None:
         """Take the same options as the detector, which uses them."""
-
-    def reset(self, setup: Setup) -> None:
-        """Do nothing, since it keeps no state."""
-
-    def locate(self, detections: Detections, context: Context) -> Detections:
-        """Return the detections as they are."""
-        if detections.position is None:
-            raise InputError("ROS has no message for detections without a position. Use ros2 for detection too.")
-        return detections
+        super().__init__()
 
 
 class RosTracker(_Nodes):
