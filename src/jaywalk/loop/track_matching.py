@@ -92,7 +92,9 @@ class TrackMatching:
         allowed &= (distance < MATCHING_RADIUS) | follows | ~(distance < _ON_TOP).any(axis=0)
         # Errors of range are common, so a track that is in line with an actor and moves with it counts as close.
         apart = np.where(in_line & follows, np.minimum(distance, _ON_TOP), distance)
-        cost = np.where(previous, np.minimum(distance, drift + _SWITCH), apart + np.minimum(slip / 2, 1) + ~same_class)
+        # A range error can put a walker's new track on a parked car, which must not keep it.
+        keeps = previous & (same_class | ~(follows & same_class & allowed).any(axis=1, keepdims=True))
+        cost = np.where(keeps, np.minimum(distance, drift + _SWITCH), apart + np.minimum(slip / 2, 1) + ~same_class)
         actor_ids = greedy_pairs(np.where(allowed, cost, np.inf))
 
         def pair_more(possible: Bools, rows: Bools) -> None:
