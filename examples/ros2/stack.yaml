@@ -3,4 +3,4 @@ extends: lidar
 tracking:
   use: ros2
   # It runs in this file's folder. Write the path of your ROS installation.
-  launch: source /opt/ros/jazzy/setup.bash && python3 tracker_node.py
+  launch: source /opt/ros/jazzy/setup.bash && /usr/bin/python3 tracker_node.py

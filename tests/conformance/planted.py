@@ -48,6 +48,17 @@ def ego_velocity(ego):
     return rotated(np.array([ego.speed, 0.0]), ego.heading)
 
 
+def as_twist(convert):
+    """Take a velocity for one along each object's own axes."""
+
+    def change(answers, contexts):
+        tracks = answers[-1]
+        turned = [*map(rotated, convert(tracks.velocity, contexts[-1].ego), tracks.heading)]
+        return tracks.replace(velocity=np.reshape(turned, (-1, 2)))
+
+    return change
+
+
 def from_start(convert):
     def paths(given, ego):
         start = 2 * given[:, :, :1] - given[:, :, 1:2]
@@ -132,6 +143,12 @@ MISTAKES = {
     for name, conversions in _CONVERSIONS.items()
     for mistake, (convert, *words) in conversions.items()
 } | {
+    "velocity: twist along the map": ("velocity", as_twist(lambda v, ego: v), ["along the world's axes"]),
+    "velocity: radar's twist": (
+        "velocity",
+        as_twist(_CONVERSIONS["velocity"]["radar"][0]),
+        ["along the ego's axes", "relative to"],
+    ),
     "position: old output": ("position", stale(2, 2), ["the output is 2 steps"]),
     "position: last output": ("position", stale(1, 1), ["the output is 1 step"]),
     "position: old frame": ("position", stale(1, 0), ["the sensor data is 1 step"]),

@@ -38,6 +38,7 @@ class Node:
     def __init__(self, pair, options):
         self.input, self.output = pair.split(":")
         self.options, self.steps, self.latest, self.uuids, self.remembered = options, 0, None, {}, []
+        self.last = None
         self.hears = ("/jaywalk" if self.input in options.remap else "") + TOPICS[self.input][0]
         self.says, self.kind = options.topic or TOPICS[self.output][0], TOPICS[self.output][1]
 
@@ -85,10 +86,15 @@ class Node:
             sys.exit("out of coffee")
         if self.steps == 3 and fault == "hang":
             time.sleep(1000)
+        if self.steps == 3 and fault == "pause":
+            time.sleep(1.5)
+        if fault == "repeat" and self.last:
+            participant.publish(self.says, self.last)
         if fault == "rubbish":
             dds.encode = lambda message: messages.encode(message) + b"a field of a later version"
         if fault != "mute":
-            participant.publish(self.says, self.reply(self.latest, ego, stamp))
+            self.last = self.reply(self.latest, ego, stamp)
+            participant.publish(self.says, self.last)
 
 
 def main():
@@ -98,13 +104,13 @@ def main():
     parser.add_argument("--offset", type=float, default=0.0)
     for name in ("fault", "stamp", "topic", "log"):
         parser.add_argument(f"--{name}")
-    for name in ("timer", "remember", "reset", "lossy"):
+    for name in ("timer", "remember", "reset", "lossy", "best-effort"):
         parser.add_argument(f"--{name}", action="store_true")
     options = parser.parse_args()
     if options.log:
         with open(options.log, "a") as log:  # noqa: PTH123
             print(os.getpid(), os.environ["ROS_DOMAIN_ID"], file=log)
-    if options.lossy:
+    if options.lossy or options.best_effort:
         qos = dds._qos
         dds._qos = lambda **given: qos(**given | {"reliable": False})
     participant = dds.Participant(int(os.environ["ROS_DOMAIN_ID"]), os.environ["CYCLONEDDS_URI"])

@@ -16,6 +16,7 @@ from jaywalk.conformance.verdicts import OK, Verdict
 from jaywalk.core.config.registry import ORACLE
 from jaywalk.core.errors import JaywalkError
 from jaywalk.experiments.executors.shipping import pack
+from jaywalk.stack.adapters import ros2
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 from jaywalk.stack.fault_specs import Fault
@@ -28,6 +29,10 @@ _AFTER_RESET, _AS_A_COPY = "the same after reset", "the same as a worker's copy"
 _USE_PERCEPTION = (
     "it reports tracks without any detections, so it reads the sensors itself, and `explain` would blame the wrong "
     "stages. Plug it in as `perception`, with `perceive(context)`"
+)
+_IN_ROS = (
+    "In a ROS message, poses are in the frame that header.frame_id names, and a twist is over the ground, along the "
+    "object's own axes"
 )
 
 
@@ -107,7 +112,10 @@ class _Examination:
                 self._check("right in its steering", lambda: check_steering(Bench(exact, component).drive))
             return
         scene, name = probe_scene(), "valid on a bend"
-        self.verdicts |= self._attempt(name, lambda: check_conventions(Bench(exact, component).drive, scene)) or {}
+        judged = self._attempt(name, lambda: check_conventions(Bench(exact, component).drive, scene)) or {}
+        for check, verdict in judged.items():
+            is_in_message = component.name == ros2.NAME and verdict.result == "failed"
+            self.verdicts[check] = verdict._replace(found=f"{verdict.found}. {_IN_ROS}") if is_in_message else verdict
         if component.role == "tracking":
             blind = _with_oracles(stack, stack.components.keys() - {"tracking"})
             blind = blind.with_faults([Fault.of("detection.miss", 1)])

@@ -158,10 +158,14 @@ def _programs(name: str, options: dict[str, Any], source: Document, at: Location
     if name == _ROS2 and options.get("launch"):
         folder = source.folder([*at, "folder" if "folder" in options else "launch"])
         return {"folder": str((folder / os.path.expanduser(str(options.get("folder") or "."))).resolve())}
+    found: dict[str, Any] = {}
+    if name == _LEADERBOARD and isinstance(given := options.get("python_path"), str | list | tuple):
+        folder, entries = source.folder([*at, "python_path"]), [given] if isinstance(given, str) else given
+        found["python_path"] = [str(folder / os.path.expanduser(str(each))) for each in entries]
     if PYTHON not in options or not (name == _LEADERBOARD or is_user_code(name)):
-        return {}
+        return found
     try:
-        return {PYTHON: find_interpreter(options[PYTHON], source.folder([*at, PYTHON]))}
+        return found | {PYTHON: find_interpreter(options[PYTHON], source.folder([*at, PYTHON]))}
     except InputError as error:
         raise source.error([*at, PYTHON], str(error)) from None
 

@@ -18,6 +18,7 @@ from leaderboard_agents import (
 
 import jaywalk
 from jaywalk.core.errors import InputError, StageError
+from jaywalk.stack.adapters.leaderboard.agent import LeaderboardAgent
 
 CALLS = """
 def setup(self, config):
@@ -135,6 +136,23 @@ def test_paths_start_at_the_yaml_file_and_weights_are_listed(write):
     assert notes()[0] == ["weights"] and {Path(file["path"]).name for file in files} == {"mine.py", "net.pth"}
 
 
+@pytest.mark.parametrize("options", ["", "python_path: [..]", "python_path: lib"])
+def test_an_agent_finds_its_repository_from_any_working_folder(write, options):
+    module = {"": "team_code.gains", "python_path: [..]": "repo.team_code.gains"}.get(options, "lib_gains")
+    write_agent(step=f"from {module} import BRAKE; note(BRAKE)")
+    for name in ("team_code/gains.py", "lib/lib_gains.py"):
+        write(f"code/repo/{name}", "BRAKE = 0.5")
+    Path("code/repo/.git").mkdir()
+    Path("mine.py").rename("code/repo/team_code/mine.py")
+    jaywalk.run(OPEN, agent=write("code/repo/agent.yaml", f"use: leaderboard\nagent: team_code/mine.py\n{options}"))
+    assert notes()[0] == [0.5]
+
+
+def test_a_config_may_lie_in_the_home_folder(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/me")
+    assert LeaderboardAgent.Settings(agent=__file__, config="~/weights").config == "/home/me/weights"
+
+
 def test_python_39_with_numpy_1_drives_alike(old_python):
     step = """
         points, pose = data["lidar"][1], self._global_plan_world_coord[-1][0]
@@ -215,7 +233,8 @@ def test_a_failure_is_one_message_and_exit_code_3(cli, monkeypatch, step, messag
         ("def get_entry_point(): return 'Gone'", {}, "returns 'Gone', which is no class"),
         ("class Idle: pass\ndef get_entry_point(): return 'Idle'", {}, "lacks setup, sensors"),
         ("", {"agent": "gone.py"}, "no Python file gone.py"),
-        ("", {"python_path": ["gone"]}, "no folder gone"),
+        ("", {"python_path": ["gone"]}, "no folder .*gone"),
+        ("import no_such_library", {}, "No module named 'no_such_library'.*`python_path`"),
     ],
 )
 def test_bad_input(write, bare_python, text, options, message):

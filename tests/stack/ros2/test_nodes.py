@@ -139,9 +139,23 @@ def test_an_agent_on_sensors_gets_only_those_that_it_subscribes_to(monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["--timer --stamp clock", "--timer", "--stamp clock", "--lossy"])
-def test_each_step_gets_its_own_answer_from_any_kind_of_node(kind):
+def test_each_step_gets_its_own_answer_from_any_kind_of_node(kind, monkeypatch):
+    monkeypatch.setattr(slot, "_RESEND_SECONDS", 1.0)
+    assert_own_answers(nodes(f"detections:tracks {kind}"))
+
+
+@pytest.mark.parametrize("kind", ["--fault repeat", "--stamp clock"])
+def test_the_last_answer_is_never_taken_for_the_next_if_the_trigger_is_given(kind):
+    assert_own_answers(nodes(f"detections:tracks {kind}", trigger="input"))
+
+
+def test_a_best_effort_node_that_pauses_gets_each_step_once():
+    assert age(run(tracking=nodes("detections:tracks --best-effort --fault pause"))) == [1, 2, 3, 4, 5, 6]
+
+
+def assert_own_answers(tracker):
     walker = {"kind": "adult", "at": {"s": 20}, "kph": 5, "heading_deg": 90}
-    result = run(SHORT | {"actors": {"walker": walker}}, tracking=nodes(f"detections:tracks {kind}"))
+    result = run(SHORT | {"actors": {"walker": walker}}, tracking=tracker)
     recording = result.episode.recording
     assert recording.perception.tracks.position[:, 1] == pytest.approx(recording.boxes[:, 0, 1])
 
@@ -209,7 +223,8 @@ def test_a_bad_node_ends_in_one_message(cli, monkeypatch, fault, message):
 
 
 @pytest.mark.parametrize(
-    ("launch", "message"), [("sleep 100", "never appeared in DDS domain"), (["no-such-program"], "cannot start")]
+    ("launch", "message"),
+    [("sleep 100", "never appeared in DDS domain"), (["no-such-program"], "cannot start")],
 )
 def test_a_launch_without_nodes_is_named(launch, message):
     with pytest.raises(StageError, match=message):
@@ -239,3 +254,22 @@ def test_each_worker_has_nodes_of_its_own():
     study = jaywalk.study(SHORT, stack=IDEAL_LIDAR, use=use, agent="cruise", seeds=4, workers=2, report=False)
     assert study.finished == len(started()) == 4 and len({domain for _, domain in started()}) == 2
     assert any(file["path"].endswith("ros_node.py") for file in study.as_json()["files"])
+
+
+def test_a_launch_that_leaves_its_nodes_in_the_background_is_told_to_wait():
+    with pytest.raises(StageError, match="end it with `wait`"):
+        run(agent={"use": "ros2", "launch": "sleep 100 &"})
+
+
+def test_a_study_resumes_only_if_the_nodes_have_a_version():
+    def study(out, **options):
+        use = {"tracking": nodes("detections:tracks", **options)}
+        return jaywalk.study(SHORT, stack=IDEAL_LIDAR, use=use, seeds=1, workers=1, report=False, out=out)
+
+    study("unknown")
+    with pytest.raises(InputError, match="cannot tell whether the ROS 2 nodes have changed"):
+        study("unknown")
+    study("known", version="a1b2")
+    assert study("known", version="a1b2").finished == 1 and len(started()) == 2
+    with pytest.raises(InputError, match="other settings or code"):
+        study("known", version="c3d4")

@@ -8,7 +8,7 @@ from jaywalk.conformance.conventions.boxes import check_headings, check_image_bo
 from jaywalk.conformance.conventions.positions import Positions
 from jaywalk.conformance.conventions.scene import TURNING_STEP, variant_of
 from jaywalk.conformance.conventions.truth import LEAST_REPORTS, NO_OBJECT, Truth
-from jaywalk.conformance.conventions.velocities import Motion, fit_motion, motion_verdict, speed_unit
+from jaywalk.conformance.conventions.velocities import Motion, fit_motion, fit_velocities, motion_verdict, speed_unit
 from jaywalk.conformance.drives import Drive, Probe
 from jaywalk.conformance.verdicts import TOO_LITTLE, Verdict, failure
 from jaywalk.core.arrays import Complexes, Ints
@@ -45,7 +45,7 @@ def check_conventions(drive_through: Callable[[Probe], Drive], probe: Probe) -> 
         return checks
     actors = positions.actors()
     if isinstance(rows, Tracks):
-        motion = fit_motion(as_points(rows.velocity), steps, actors, truth)
+        motion = fit_velocities(as_points(rows.velocity), rows.heading, steps, actors, truth)
         if motion and best.mistakes:
             # Velocities are made from positions, so a mistake in those may spoil them in ways that have no name.
             motion = motion._replace(is_far=False)

@@ -9,7 +9,7 @@ import numpy as np
 from jaywalk.conformance.conventions.mistakes import FEET
 from jaywalk.conformance.conventions.truth import LEAST_OBJECTS, NO_OBJECT, Truth
 from jaywalk.conformance.verdicts import OK, TOO_LITTLE, Verdict, failure
-from jaywalk.core.arrays import Complexes, Ints
+from jaywalk.core.arrays import Complexes, Floats, Ints
 
 _SETTLING_STEPS, _WINDOW = 4, 10
 _MOVING = 1.0
@@ -18,6 +18,8 @@ _FITS, _CLEARLY_BETTER = 0.4, 0.55
 _ROTATE = "Rotate it by the ego's heading"
 _OWN_FRAME = "it is in the object's own frame, forward and left. Rotate it by the object's heading"
 _RELATIVE = "it is relative to the ego. Add the ego's own velocity"
+_IN_EGO_FRAME = f"it is in the ego frame. {_ROTATE}"
+_TURNED = "it is rotated by the object's heading once too often"
 # From a true velocity and the ego's unit heading, to what the stage would report.
 _FRAMES: dict[str, Callable[[Complexes, Complexes], Complexes]] = {
     "": lambda v, ego: v,
@@ -25,7 +27,7 @@ _FRAMES: dict[str, Callable[[Complexes, Complexes], Complexes]] = {
     "y is mirrored in the ego frame. Negate it there": lambda v, ego: (v / ego).conj() * ego,
     "x and y are swapped in the world frame. Swap them back": lambda v, ego: 1j * v.conj(),
     "x and y are swapped in the ego frame. Swap them back there": lambda v, ego: 1j * (v / ego).conj() * ego,
-    f"it is in the ego frame. {_ROTATE}": lambda v, ego: v / ego,
+    _IN_EGO_FRAME: lambda v, ego: v / ego,
     f"it is in the ego frame, with y mirrored. Negate y. {_ROTATE}": lambda v, ego: (v / ego).conj(),
     f"it has a camera's axes. Take x = forward and y = -right. {_ROTATE}": lambda v, ego: 1j * v / ego,
     "it had a camera's axes before it was rotated. Take x = forward and y = -right": lambda v, ego: 1j * v,
@@ -82,6 +84,22 @@ def fit_motion(reported: Complexes, steps: Ints, actors: Ints, truth: Truth) -> 
     return best if best.misfit < min(_FITS, _CLEARLY_BETTER * right.misfit) else right
 
 
+def fit_velocities(reported: Complexes, heading: Floats, steps: Ints, actors: Ints, truth: Truth) -> Motion | None:
+    """Fit (M,) velocities of tracks, given the heading of each, by which an adapter may have rotated it.
+
+    That happens to a velocity that a message gives along the map's or the ego's axes, where the object's are expected.
+    """
+    motion = fit_motion(reported, steps, actors, truth)
+    turned = fit_motion(reported * np.exp(-1j * heading), steps, actors, truth)
+    if not (motion and turned and {*turned.mistakes} <= {_RELATIVE, _IN_EGO_FRAME}):
+        return motion
+    if turned.misfit < min(_FITS, _CLEARLY_BETTER * motion.misfit):
+        axes = "the ego's" if _IN_EGO_FRAME in turned.mistakes else "the world's"
+        words = f"{_TURNED}, as if it had been given along {axes} axes in place of the object's own"
+        return turned._replace(mistakes=[words, *(each for each in turned.mistakes if each == _RELATIVE)])
+    return motion
+
+
 def motion_verdict(motion: Motion | None, scale: Callable[[Motion], str]) -> Verdict:
     """Name the mistakes. `scale` names that of a motion which fits but for its gain, or returns an empty string."""
     if motion is None:
@@ -93,9 +111,7 @@ def motion_verdict(motion: Motion | None, scale: Callable[[Motion], str]) -> Ver
     if mistakes:
         return failure(mistakes)
     if motion.is_far:
-        return Verdict(
-            "failed", "it is far from the true motion, and no known mistake explains it. Give m/s, world frame"
-        )
+        return Verdict("failed", "it is far from the true motion, and no known mistake explains it. Give m/s")
     return Verdict("note", f"it shows only {max(motion.gain, 0):.0%} of the true speed") if motion.gain < 0.5 else OK
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from jaywalk.core.errors import InputError
-from jaywalk.experiments.studies.journal import is_finished
+from jaywalk.experiments.studies.journal import JOURNAL, is_finished
 from jaywalk.experiments.studies.plan import Plan
 from jaywalk.results.folders import free_name, replace_file, to_json
+from jaywalk.stack.adapters.ros2 import hides_its_code
 from jaywalk.stack.user_code.origins import Origin
 from jaywalk.stack.user_code.source_files import SourceFile, content_hash, listing, shown
 
@@ -45,7 +46,12 @@ def changed_files(stored: Iterable[SourceFile], origin: Origin) -> list[str]:
 
 def open_folder(parent: Path, name: str, plan: Plan) -> Path:
     """Return the folder that the same command left unfinished with the same code, or else a new one."""
-    return free_name(parent, name, lambda folder: is_finished(folder) or bool(SourceRecord(folder, plan).changes()))
+
+    def is_taken(folder: Path) -> bool:
+        record = SourceRecord(folder, plan)
+        return is_finished(folder) or record.may_be_outdated or bool(record.changes())
+
+    return free_name(parent, name, is_taken)
 
 
 class SourceRecord:
@@ -54,6 +60,16 @@ class SourceRecord:
     def __init__(self, folder: Path, plan: Plan) -> None:
         self._folder, self._origins = folder, plan.origins
         self._saved: list[list[SourceFile]] = []
+        components = (each for arm in plan.arms for each in (*arm.stack.components.values(), arm.agent))
+        self._has_hidden_code = any(hides_its_code(each.role, each.describe()) for each in components)
+
+    @property
+    def may_be_outdated(self) -> bool:
+        """Whether the folder holds episodes of code whose changes cannot be seen."""
+        journal = self._folder / JOURNAL
+        return self._has_hidden_code and (
+            is_finished(self._folder) or (journal.exists() and journal.stat().st_size > 0)
+        )
 
     def _stored(self) -> list[tuple[Origin, list[SourceFile]]]:
         return [
@@ -70,6 +86,11 @@ class SourceRecord:
             raise InputError(
                 f"{self._folder} holds a study with other settings or code (it differs in {', '.join(changed)}). "
                 "Choose another --out."
+            )
+        if self.may_be_outdated:
+            raise InputError(
+                f"{self._folder} holds earlier results, and jaywalk cannot tell whether the ROS 2 nodes have changed "
+                "since. Choose another --out. A study resumes if it was started with their option `version`."
             )
         for origin, files in self._stored():
             loaded = {file.module for file in origin.files() if file.module}

@@ -19,7 +19,7 @@ from jaywalk.stack.adapters.interpreter.client import RemoteObject
 from jaywalk.stack.adapters.leaderboard.plan import global_plan
 from jaywalk.stack.adapters.leaderboard.readings import Readings
 from jaywalk.stack.adapters.leaderboard.sensors import STEP_SECONDS, SensorSuite
-from jaywalk.stack.user_code.origins import Address
+from jaywalk.stack.user_code.origins import Address, address_of_file
 from jaywalk.stack.user_code.reported import ReportedCode
 
 _HOST = "jaywalk.stack.adapters.leaderboard.peer.host"
@@ -54,6 +54,7 @@ class LeaderboardAgent:
         @field_validator("config")
         @classmethod
         def _full_path(cls, text: str) -> str:
+            text = os.path.expanduser(text)
             return str(Path(text).absolute()) if os.path.isfile(text) else text
 
         @field_validator("python_path")
@@ -61,7 +62,7 @@ class LeaderboardAgent:
         def _existing_folders(cls, folders: tuple[str, ...]) -> tuple[str, ...]:
             for folder in folders:
                 if not Path(os.path.expanduser(folder)).is_dir():
-                    raise ValueError(f"there is no folder {folder}. One beside a YAML file is written ./{folder}")
+                    raise ValueError(f"there is no folder {folder}")
             return tuple(str(Path(folder).expanduser().resolve()) for folder in folders)
 
     def __init__(self, settings: Settings) -> None:
@@ -119,7 +120,8 @@ class LeaderboardAgent:
             options = {"file": settings.agent, "config": settings.config, "version": settings.version}
             # The files that it reads in these folders, such as weights, are listed with its code.
             weights = (str(Path(settings.config).absolute()),) if settings.config else ()
-            address = Address(_HOST, (str(Path(settings.agent).parent),), weights, (str(Path.cwd()),))
+            own = address_of_file(file := Path(settings.agent))
+            address = Address(_HOST, (str(file.parent), *own.folders), (*own.above, *weights), own.fallbacks)
             peer.build(f"{_HOST}:Host", options | {"plan": plan, "seed": seed}, address)
             self._peer = peer
         sensors, refused = self._peer.call("requests")

@@ -23,6 +23,11 @@ ENTRIES: dict[str, dict[str, Entry]] = {
 """By role, the names that it adds to the registries."""
 
 
+def hides_its_code(role: str, described: Mapping[str, Any]) -> bool:
+    """Tell whether a component is ROS nodes of which nothing says whether they are the same as in an earlier run."""
+    return described["use"] == NAME and role != "localization" and described.get("version") is None
+
+
 def serves_one_at_a_time(name: str, options: Mapping[str, Any]) -> bool:
     """Tell whether a component is ROS nodes in a fixed domain, of which workers cannot each have their own."""
     has_own_domain = options.get("launch") and options.get("domain") is None and options.get("discovery") != "network"

@@ -41,7 +41,8 @@ _PROBE_SECONDS, _PROBES, _REPEAT_SECONDS = 1.0, 2, 0.25
 answer again within the last."""
 _GRACE_SECONDS = 2.0
 """How long a right stamp may still follow a wrong one."""
-_RESEND_SECONDS, _FIRST_RESEND_SECONDS = 1.0, 5.0
+_RESEND_SECONDS, _SENSOR_RESEND_SECONDS = 5.0, 1.0
+"""A node that has only paused gets the step twice. Sensor data is large and does get lost, so it is resent sooner."""
 
 
 class Slot:
@@ -49,8 +50,11 @@ class Slot:
 
     def __init__(self, role: str, settings: RosSettings) -> None:
         self.role, self.settings, self._topics = role, settings, settings.topics
-        self._trigger, self._silent_probes, self._stamps_by_clock = settings.trigger, 0, settings.trigger == "input"
+        # Nodes that answer their input are probed too, since only those that stamp by their clock may be a tick late.
+        self._trigger: str | None = "clock" if settings.trigger == "clock" else None
+        self._silent_probes, self._stamps_by_clock = 0, False
         self._slowest: float | None = None
+        self._resent: set[str] = set()
         # A message of its own is better than the one that the loop gives at its limit.
         self._timeout = min(settings.timeout, 0.9 * allowed_seconds() or math.inf)
         self.session = Session.of(self)
@@ -143,7 +147,8 @@ class Slot:
                 break
         if problem := self._conflict(wiring):
             raise self.error(problem)
-        if session.inbox.get(getattr(self._topics, str(wiring.output))) and session.restarts:
+        has_spoken = session.inbox.get(getattr(self._topics, str(wiring.output)))
+        if has_spoken and session.restarts and self.settings.trigger is None:
             self._trigger = self._trigger or "clock"
         self.wiring = wiring
 
@@ -170,7 +175,9 @@ class Slot:
 
     def _check_launch(self, seconds: float = 0.0) -> None:
         if self.session.launch and (ending := self.session.launch.ending(seconds)):
-            raise self.error(f"are gone: their launch {ending.rstrip(',')}.")
+            advice = " It must run as long as they do, so end it with `wait` if it starts them with `&`."
+            is_clean = ending.rstrip(",").endswith("code 0")
+            raise self.error(f"are gone: their launch {ending.rstrip(',')}.{advice * is_clean}")
 
     def exchange(
         self, context: Context, rows: Detections | Tracks | None = None, forecasts: Forecasts | None = None
@@ -257,7 +264,8 @@ class Slot:
     def _await_reply(self, output: str) -> Message:
         session, started = self.session, monotonic()
         deadline, wrong, seen = started + self._timeout, None, 0
-        resend_after = _FIRST_RESEND_SECONDS if self._slowest is None else max(_RESEND_SECONDS, 4 * self._slowest)
+        is_large = self._slowest is not None and not self._sensors.keys().isdisjoint(self._lossy_topics())
+        resend_after = max(_SENSOR_RESEND_SECONDS if is_large else _RESEND_SECONDS, 4 * (self._slowest or 0.0))
         while True:
             # Another slot may need the same reply, so it stays in the inbox.
             for data in session.inbox[output][seen:]:
@@ -287,7 +295,9 @@ class Slot:
         session = self.session
         if self._trigger is not None:
             return
-        if self._stamps_by_clock:
+        if self.settings.trigger == "input":
+            self._trigger = "input"
+        elif self._stamps_by_clock:
             replies = len(session.inbox[output])
             sleep(_REPEAT_SECONDS)
             session.receive()
@@ -306,7 +316,13 @@ class Slot:
         """Publish again what a best-effort subscriber may have lost."""
         self.session.show_clock(self.session.clock)
         for topic in self._lossy_topics():
-            logging.getLogger("jaywalk").info("The ROS 2 nodes have not answered, so %s is sent again.", topic)
+            if topic not in self._resent:
+                self._resent.add(topic)
+                logging.getLogger("jaywalk").warning(
+                    "The ROS 2 nodes have not answered, so %s is sent again. If they were only slow, they get that "
+                    "step twice. A reliable subscriber never does.",
+                    topic,
+                )
             self.session.dds.publish(topic, self.session.sent[topic])
 
     def _no_answer(self, output: str, wrong: int | None) -> str:

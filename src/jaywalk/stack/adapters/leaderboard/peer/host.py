@@ -116,7 +116,13 @@ class Host:
             agent.destroy()
 
     def _load(self) -> Any:
-        module = import_code(self._file.stem, str(self._file))
+        try:
+            module = import_code(self._file.stem, str(self._file))
+        except ModuleNotFoundError as error:
+            raise InputError(
+                f"cannot load {self._file} in {sys.executable}: {error}. Name the agent's environment with the option "
+                "`python`, and more folders to import from with `python_path`."
+            ) from error
         if not hasattr(module, "get_entry_point"):
             raise InputError(f"{self._file} has no get_entry_point(), which must return the name of the agent's class.")
         name = module.get_entry_point()
