@@ -31,8 +31,8 @@ _USE_PERCEPTION = (
     "stages. Plug it in as `perception`, with `perceive(context)`"
 )
 _IN_ROS = (
-    "In a ROS message, poses are in the frame that header.frame_id names, and a twist is over the ground, along the "
-    "object's own axes"
+    "In a ROS message, header.frame_id must name the poses' frame, such as map or base_link, and a twist is over the "
+    "ground, along the object's own axes"
 )
 
 

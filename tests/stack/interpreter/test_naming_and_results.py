@@ -197,3 +197,9 @@ def test_a_cluster_gets_the_interpreters_path_and_not_its_file(agent, drive):
     spec = ComponentSpec.choose("agent", agent("return Control(-1)"))
     packed = pack_for_cluster(Job([(Stack.load("ideal"), spec)], print))
     assert len(packed) < 100_000 and drive(cloudpickle.loads(packed).drivers[0][1]).digest == drive(spec).digest
+
+
+def test_an_agents_own_sensors_are_refused_rather_than_ignored(write, bare_python):
+    methods = "".join(f"    def {name}(self, *_): ...\n" for name in ("reset", "act", "sensor_config"))
+    with pytest.raises(jaywalk.InputError, match="works only in jaywalk's own interpreter"):
+        ComponentSpec.choose("agent", {"use": write("own.py", f"class Own:\n{methods}"), "python": bare_python})

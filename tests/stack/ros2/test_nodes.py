@@ -273,3 +273,8 @@ def test_a_study_resumes_only_if_the_nodes_have_a_version():
     assert study("known", version="a1b2").finished == 1 and len(started()) == 2
     with pytest.raises(InputError, match="other settings or code"):
         study("known", version="c3d4")
+
+
+def test_a_launch_list_may_hold_numbers_and_the_home_folder(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/me")
+    assert RosSettings(launch=["~/node", "--rate", 10]).launch == ("/home/me/node", "--rate", "10")

@@ -115,6 +115,11 @@ class _Server:
                 inspect.signature(found).bind(**options)
         except (TypeError, ValueError) as error:
             raise InputError(f"{source}:{name} does not take these options: {error}.") from None
+        if method == "act" and hasattr(found, "sensor_config"):
+            raise InputError(
+                f"{source}:{name} has `sensor_config`, which works only in jaywalk's own interpreter. Remove it, and "
+                "give the rig in a stack file that extends `sensors`."
+            )
         methods = [each for each in ("reset", method) if each and callable(getattr(found, each, None))]
         declared = asdict(Capabilities.declared_by(found))
         return {"name": name, "methods": methods, "declared": declared, "packages": self._packages}

@@ -1,9 +1,10 @@
 """The options of `ros2`, with Autoware's topics as defaults."""
 
+import os
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from jaywalk.core.config.base import Config, Word
 
@@ -82,6 +83,14 @@ class RosSettings(Config):
     domain: int | None = Field(None, ge=0, le=232)
     """By default a launch gets a free domain, and running nodes are looked for in ROS_DOMAIN_ID."""
     discovery: Word[Literal["local", "network"]] = "local"
+
+    @field_validator("launch", mode="before")
+    @classmethod
+    def _as_words(cls, launch: Any) -> Any:
+        """YAML reads some arguments as numbers, and no shell is there to expand `~`."""
+        if not isinstance(launch, list | tuple):
+            return launch
+        return [os.path.expanduser(str(word)) if type(word) in (str, int, float) else word for word in launch]
 
 
 class PredictorSettings(RosSettings):
