@@ -1,6 +1,7 @@
 """A black box is explained by the kinds of error in its tracks, however it is wired."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,14 @@ import pytest
 import jaywalk
 from jaywalk import Tracks
 from jaywalk.attribution.boxes.wiring import why_one_box
+from jaywalk.attribution.findings import investigate
+from jaywalk.attribution.narrative import tell
+from jaywalk.attribution.noise.bounds import Interval
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.attribution.shares import Question, attribute
 from jaywalk.perception import TRACKERS
 from jaywalk.report.pages import study_page
+from jaywalk.report.wording import share_table
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.stack.config import Stack
 
@@ -117,3 +122,54 @@ def test_each_arm_of_a_study_has_its_own_terms():
     assert "existence+latency" in box.interactions.keys() - stages.interactions.keys()
     assert sum(share.value for share in box.shares.values()) == pytest.approx(box.harm.value)
     assert "existence" in study_page(study, {})
+
+
+class Scripted:
+    """Reports the walker of `SHORT` from its script, with a delay, an offset along the road and a class."""
+
+    def __init__(self, delay=0.0, beyond=0.0, category=0, speed=5 / 3.6, aside=-2.5):
+        self.delay, self.beyond, self.category, self.speed, self.aside = delay, beyond, category, speed, aside
+
+    def reset(self, setup):
+        self.line, self.station = setup.route.line, setup.route.start + setup.vehicle.length / 2 + 27 + self.beyond
+
+    def perceive(self, context):
+        place = self.line.pose(self.station, self.aside + self.speed * (context.time - self.delay))[:2]
+        return Tracks([7], [self.category], [place], [[0, self.speed]], [[0.5, 0.5, 1.7]], [0.0])
+
+
+def explained(scenario, box):
+    return jaywalk.explain(jaywalk.run(scenario, stack="ideal", use={"perception": box}, agent="aeb"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("box", "is_old"), [(Scripted(delay=1.6), True), (Scripted(beyond=7), False)])
+def test_a_position_error_that_a_delay_explains_is_told_as_one(box, is_old):
+    found = explained(SHORT, box)
+    assert found.cause == "position"
+    assert ("where it had been 1.6 s before" in " ".join(found.story)) == is_old == ("may be" in " ".join(found.story))
+
+
+@pytest.mark.slow
+def test_a_brake_for_a_false_track_is_no_detection_of_the_victim():
+    standing = SHORT | {"actors": {"walker": {"kind": "adult", "at": {"s": 27}}}}
+    found = explained(standing, Scripted(beyond=7, category=3, speed=0, aside=0))
+    story = " ".join(found.story)
+    assert (found.cause, found.response.delays) == ("existence", {}) and found.timeline.braked is not None
+    assert "it never got a track" in story and "to detect" not in story
+    assert "A track of the class car lay 7.0 m from it" in story
+
+
+@pytest.mark.slow
+def test_a_share_that_is_negative_by_chance_is_not_told_as_help():
+    question = Question(Reruns(jaywalk.run(SHORT, stack=BOX, agent="cruise").episode.spec, EmbeddedSimulator()))
+    found = investigate(question)
+    harm, terms = found.findings.harm, [*found.findings.terms, "harm"]
+
+    def told(high):
+        shares = found.findings.shares | {"prediction": -harm / 2, "latency": -1e-9}
+        findings = replace(found.findings, shares=shares, intervals=dict.fromkeys(terms, Interval(-harm, high)))
+        assert not any(cell.startswith(("-0%", "-0.00%")) for row in share_table(findings).rows for cell in row)
+        return "happened to help" in " ".join(tell(question, found._replace(findings=findings)))
+
+    assert told(-harm / 4) and not told(harm / 4)

@@ -344,3 +344,18 @@ def test_a_study_has_the_same_terms():
     ).arms
     assert set(arm.shares) == {*TERMS, "occlusion", "residual"}
     assert [term for term, share in arm.shares.items() if share.value] == ["sensor_faults"]
+
+
+class DimAndLatches(Dim):
+    def act(self, tracks, forecasts, context):
+        command = super().act(tracks, forecasts, context)
+        self.brake_until = 99.0 if command.accel < -5 else self.brake_until
+        return command
+
+
+@pytest.mark.slow
+def test_an_agent_that_stops_for_the_victim_by_day_need_not_drive_on():
+    found = jaywalk.explain(crash(scene(weather=NIGHT), DimAndLatches))
+    assert (found.cause, found.causes, found.shares["light"]) == ("light", [["light"]], pytest.approx(found.harm))
+    assert "although it then never drives on" in " ".join(found.story)
+    assert found.robustness.avoided == found.robustness.recurs > 0

@@ -57,7 +57,7 @@ def time_budget(actor: str, response: Response, *, enough: Collection[str], is_r
         took = (
             f"The stack took {listed([parts[0].replace(' ', ' s ', 1), *parts[1:]])}, and then"
             if parts
-            else "From then on,"
+            else f"From {seconds(response.start)} s on,"
         )
         return f"{sentence(had)} {took} {_where_it_stopped(response)}."
     parts += [f"{seconds(response.latency)} of latency"] * (response.latency > 0)

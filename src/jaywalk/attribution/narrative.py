@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from jaywalk.attribution import evidence
-from jaywalk.attribution.boxes.track_evidence import error_before_brake, late_track
+from jaywalk.attribution.boxes.track_evidence import error_before_brake, late_track, trailing_track, unmatched_track
 from jaywalk.attribution.findings import Findings, Investigation
 from jaywalk.attribution.phrases import FAILURES, length, listed, result_of, seconds, sentence, speed, what_happened
 from jaywalk.attribution.response import Response
@@ -16,6 +16,7 @@ _LATE_SECONDS = 1.0
 """If the victim came into view less than this before the last moment to brake, the story says what kept it unseen."""
 _MARGINAL = " That alone leaves little margin."
 _PLACING = ("localization", "position")
+_HINTS = {"existence": unmatched_track, "position": trailing_track}
 _NOTABLE, _MOST_LISTED = 0.2, 3
 _WITHOUT = {
     "grip": "on a dry road, with its better grip",
@@ -86,15 +87,24 @@ def _of_crash(question: Question, investigation: Investigation, contact: Contact
     blamed = question.in_order(named | {cause, *findings.tied})
     if "existence" in blamed and question.subject:
         yield late_track(question.original, question.subject)
-    yield from (evidence.stage_error(stage, line, response) for stage in blamed)
+    for stage in blamed:
+        yield evidence.stage_error(stage, line, response)
+        if stage in _HINTS and question.subject:
+            yield _HINTS[stage](question.original, question.subject, line)
     if findings.sight_line and _came_late(response):
         yield evidence.out_of_sight(line.actor, findings.sight_line, cause)
     yield tie(findings)
     yield _repairs(question, findings, "crash")
     yield from _reruns(question, investigation, contact)
-    if helpful := [stage for stage in question.terms if findings.shares[stage] < -_NOTABLE * abs(findings.harm)]:
+    if helpful := [stage for stage in question.terms if _helped(findings, stage, _NOTABLE)]:
         yield f"The errors of {listed(helpful)} happened to help, which makes a share negative."
     yield _robustness(question, investigation)
+
+
+def _helped(findings: Findings, term: str, part: float) -> bool:
+    """Tell whether a term is below 0 by more than a part of the whole, and not by the chance of noisy reruns."""
+    is_sure = findings.intervals is None or findings.intervals[term].high < 0
+    return is_sure and findings.shares[term] < -part * abs(findings.harm)
 
 
 def _came_late(response: Response) -> bool:
@@ -211,7 +221,7 @@ def _reruns(question: Question, investigation: Investigation, contact: Contact) 
         if findings.everywhere and not findings.everywhere.avoids:
             outcome = _outcome(question, Repair(repair.stages), victim)
             yield f"But with that repair for every object from the start, the episode goes otherwise, and {outcome}."
-        if findings.shares["other_objects"] < -TIE * findings.harm and not findings.outcomes["other_objects"].avoids:
+        if _helped(findings, "other_objects", TIE) and not findings.outcomes["other_objects"].avoids:
             outcome = _outcome(question, ideal, victim)
             yield f"With perfect perception of every object {outcome}, so other_objects is negative."
         return

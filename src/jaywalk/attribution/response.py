@@ -150,7 +150,11 @@ def response_to(reruns: Reruns, actor: int, progress: Progress, last_step_to_bra
         )
     threat = _threat_start(recording, actor, min(last, end if braking_since is None else braking_since))
     start = max(in_view, threat if command is None else min(threat, command))
-    steps = _chain_from(start, progress) if command is None else _chain_to(max(command, start), progress, start, dt)
+    # A car that brakes for a victim that it never tracks owes that to no link of the chain.
+    if command is None or not progress.tracked.any():
+        steps = _chain_from(start, progress)
+    else:
+        steps = _chain_to(max(command, start), progress, start, dt)
     late = None if command is None or last_step_to_brake is None else round((command - last) * dt + latency, 9)
     return Response(
         start=round(start * dt, 9),

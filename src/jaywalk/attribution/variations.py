@@ -1,10 +1,12 @@
 """Variations of an episode: in better conditions, and with other noise and timing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.attribution.subject import Subject, first_evidence
 from jaywalk.core.world.weather import ADVERSE_CONDITIONS
+from jaywalk.loop.recording import Recording
 from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
 
 NEIGHBOURS = 8
@@ -36,8 +38,13 @@ def necessary_conditions(reruns: Reruns, trials: int = 1) -> list[str]:
     return found
 
 
-def robustness_of(reruns: Reruns, victim: int, repair: Repair | None) -> Robustness:
-    """Drive the neighbours, and where the crash recurs, the repair too. One for the victim starts at its evidence."""
+def robustness_of(
+    reruns: Reruns, victim: int, repair: Repair | None, is_excused: Callable[[Recording], bool] = lambda _: False
+) -> Robustness:
+    """Drive the neighbours, and where the crash recurs, the repair too. One for the victim starts at its evidence.
+
+    `is_excused` tells which reruns avoid the crash although they do not succeed.
+    """
     instance, recurs, avoided = reruns.spec.case.instance, 0, 0
     for number in range(NEIGHBOURS):
         seconds = _TIMING_SECONDS * ((2 * number + 1) / NEIGHBOURS - 1)
@@ -47,5 +54,6 @@ def robustness_of(reruns: Reruns, victim: int, repair: Repair | None) -> Robustn
             recurs += 1
             if repair:
                 own = Subject(victim, first_evidence(crash, victim)).repair(repair.stages) if repair.steps else repair
-                avoided += reruns.succeeds(reruns.play(own, neighbour).recording, neighbour)
+                rerun = reruns.play(own, neighbour).recording
+                avoided += is_excused(rerun) or reruns.succeeds(rerun, neighbour)
     return Robustness(NEIGHBOURS, recurs, avoided if repair else None)

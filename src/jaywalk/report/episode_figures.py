@@ -63,7 +63,7 @@ def draw_waterfall(axes: Axes, terms: Mapping[str, float], measure: str) -> None
     colours = [GREY, *(COLOURS[1] if value > 0 else COLOURS[0] for value in values[1:]), GREY]
     heights = np.r_[values, values.sum()]
     bars = axes.bar(labels, heights, bottom=np.r_[np.cumsum(values) - values, 0], color=colours, width=0.7)
-    axes.bar_label(bars, [f"{height + 0.0:.2f}" for height in heights], padding=2)
+    axes.bar_label(bars, [f"{height:z.2f}" for height in heights], padding=2)
     axes.hlines(np.cumsum(values), np.arange(len(values)) - 0.35, np.arange(len(values)) + 1.35, GREY, linewidth=0.6)
     axes.use_sticky_edges = False
     axes.margins(y=0.12)

@@ -44,7 +44,7 @@ def number(value: float | None, style: str = ".2f", unit: str = "") -> str:
 
 def percent(value: float | None) -> str:
     """Format a fraction as a whole percentage, or return `UNDEFINED` for None."""
-    return number(value, ".0%")
+    return number(value, "z.0%")
 
 
 def measure_style(measure: str | None) -> str:
@@ -175,7 +175,7 @@ def share_table(findings: Findings) -> Table:
 
     def amount(term: str, value: float) -> str:
         ends = findings.intervals[term] if findings.intervals else None
-        return number(value + 0.0, style) + (f" ({ends.low:z{style}} to {ends.high:z{style}})" if ends else "")
+        return number(value, f"z{style}") + (f" ({ends.low:z{style}} to {ends.high:z{style}})" if ends else "")
 
     rows = [
         [term, results.get(term, ""), percent(fractions[term]), amount(term, value)]

@@ -36,6 +36,6 @@ def investigate_world(question: WorldQuestion) -> Investigation:
         findings,
         sensing=sensing_of(question),
         sight_line=sight_line(as_read, contact.actor, unseen[-1]) if unseen else None,
-        robustness=robustness_of(reruns, contact.actor, unheld) if reruns.repeats else None,
+        robustness=robustness_of(reruns, contact.actor, unheld, question.stays_stopped) if reruns.repeats else None,
     )
     return Investigation(findings, repair, None)

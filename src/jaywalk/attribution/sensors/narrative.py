@@ -184,6 +184,8 @@ def _rerun(question: WorldQuestion, repair: Repair, victim: int) -> str:
     result = result_of(rerun, victim)
     if rerun.outcome.ending in FAILURES and not question.avoids(rerun):
         result += f", but it {FAILURES[rerun.outcome.ending]}, which is no escape"
+    elif question.stays_stopped(rerun) and not question.reruns.succeeds(rerun):
+        result += ", although it then never drives on"
     return f"{change_label(question, repair)}{when}, the car {result}"
 
 

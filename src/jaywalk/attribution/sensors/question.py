@@ -31,6 +31,7 @@ _LEAD_SECONDS = 1.5
 """A change that comes late begins this long before the last moment to brake, or before a needless brake."""
 _DRAWS = 3
 """Where reruns differ, the median of this many decides whether a change has a flaw."""
+_STANDING = 0.1
 _WALKING, _COMPANY = 0.3, 1.0
 """An actor that is faster than this, m/s, and would come within this of the ego, m, is a reason to brake too."""
 
@@ -141,6 +142,23 @@ class WorldQuestion(Question):
         if not threats or shown.intersection(threats):
             return name
         return "occlusion" if covered.intersection(threats) else "coverage"
+
+    def stays_stopped(self, rerun: Recording) -> bool:
+        """Tell whether a rerun of a crash fails only in that the car stops and never drives on.
+
+        Many agents latch their emergency brake. That is an escape only where a control shows that the stop was for the
+        victim.
+        """
+        has_control = self.can_hide and not (self.whole or self.about_braking) and self.has_problem
+        is_standing = rerun.outcome.ending in ("timeout", "stalled") and rerun.ego[-1, 3] < _STANDING
+        return bool(has_control and is_standing)
+
+    def avoids(self, rerun: Recording) -> bool:
+        """Tell whether a rerun is free of the problem. It may end with the car standing."""
+        return super().avoids(rerun) or self.stays_stopped(rerun)
+
+    def _fails_otherwise(self, rerun: Recording) -> bool:
+        return super()._fails_otherwise(rerun) and not self.stays_stopped(rerun)
 
     def _lead_to(self, step: int) -> int:
         return max(step - round(_LEAD_SECONDS / self.original.dt), 0)
