@@ -145,7 +145,7 @@ def explained(scenario, box):
 @pytest.mark.slow
 @pytest.mark.parametrize(("box", "is_old"), [(Scripted(delay=1.6), True), (Scripted(beyond=7), False)])
 def test_a_position_error_that_a_delay_explains_is_told_as_one(box, is_old):
-    found = explained(SHORT, box)
+    found = explained(SHORT | {"duration": 8}, box)
     assert found.cause == "position"
     assert ("where it had been 1.6 s before" in " ".join(found.story)) == is_old == ("may be" in " ".join(found.story))
 

@@ -184,6 +184,22 @@ def test_state_that_outlives_reset_is_not_taken_for_noise():
         jaywalk.explain(jaywalk.run(SHORT, stack="ideal", agent=Latched))
 
 
+def test_a_crash_that_goes_away_by_itself_is_credited_to_no_repair():
+    class WarmsUp(EmergencyBrake):
+        episodes = 0
+
+        def reset(self, setup):
+            super().reset(setup)
+            self.episodes += 1
+
+        def act(self, *given):
+            return super().act(*given) if self.episodes > 25 else Control(random.gauss(0, 0.1))
+
+    run = jaywalk.run(SHORT, stack="ideal", agent=WarmsUp, faults={"latency.delay": 0.1})
+    with pytest.raises(SimulatorError, match=r"and none of the next \d+\. That is state.*WarmsUp, clear all state"):
+        jaywalk.explain(run)
+
+
 def test_a_generator_that_is_seeded_only_once_is_noise():
     class Wobbly(EmergencyBrake):
         noise = None

@@ -65,6 +65,8 @@ class Reruns:
         """How many episodes have been played."""
         self.noise: str | None = None
         """Sentences that say what does not repeat, or None if all does."""
+        self.suspects: str | None = None
+        """Names the user's components, if they do not repeat and have not declared it."""
         self._saved, self._early_stops, self._drift = Counter[str](), dict[ScenarioInstance, EarlyStop](), 0.0
         self._baselines: dict[ScenarioInstance, Recording] = {}
         self._own = _users_code(spec.stack, spec.agent)
@@ -108,6 +110,7 @@ class Reruns:
             has_noise, drift = find_noise(self.repaired(repair), replay, suspects, stored_digest)
             self._drift = max(self._drift, drift)
             if has_noise:
+                self.suspects = suspects
                 advice = "If that is not meant, clear all state in reset, and draw random numbers from setup.seed."
                 self._note_noise(f"The reruns differ, since {suspects} does not repeat itself. {advice}", drift)
 

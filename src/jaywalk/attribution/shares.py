@@ -15,6 +15,7 @@ from jaywalk.attribution.measures import (
     steps_past_contact,
 )
 from jaywalk.attribution.noise.bounds import RISK, Interval, rate_interval
+from jaywalk.attribution.noise.replays import require_recurrence
 from jaywalk.attribution.noise.rounds import MOST_RERUNS, Cost, Rounds
 from jaywalk.attribution.reference_driver import is_avoidable, last_step_to_brake
 from jaywalk.attribution.reruns import Reruns
@@ -316,10 +317,13 @@ def _compare(question: Question, rounds: Rounds, smallest: list[frozenset[str]])
 
 def _from_rounds(question: Question) -> Attribution:
     """Repeat the reruns until the cause is clear, or the budget is spent."""
-    unrepaired = question.repair(frozenset())
-    rounds = Rounds(question.reruns, lambda cost: question.split(cost)[1] | {"harm": cost(unrepaired)})
+    reruns, unrepaired = question.reruns, question.repair(frozenset())
+    rounds = Rounds(reruns, lambda cost: question.split(cost)[1] | {"harm": cost(unrepaired)})
     while True:
         rounds.draw()
+        if question.has_problem and (suspects := reruns.suspects):
+            history = [question.recurs(each) for each in reruns.draws(unrepaired)]
+            require_recurrence(history, lambda: question.recurs(reruns.play(unrepaired).recording), suspects)
         smallest = _smallest_repairs(question)
         leading, settled, matters = _compare(question, rounds, smallest) if question.has_problem else ([], True, True)
         if (settled and matters) or rounds.drawn >= MOST_RERUNS:
@@ -329,7 +333,7 @@ def _from_rounds(question: Question) -> Attribution:
     for name, value in (found.terms | {"harm": found.harm}).items():
         ends = interval(rounds.weights[name], RISK / 2)
         intervals[name] = Interval(min(ends.low, value), max(ends.high, value))
-    draws = question.reruns.draws(unrepaired)
+    draws = reruns.draws(unrepaired)
     recurs = sum(map(question.recurs, draws))
     recurrence = Recurrence(recurs, len(draws), **vars(rate_interval(recurs, len(draws))))
     return replace(found, intervals=intervals, recurrence=recurrence, settled=settled)

@@ -1,5 +1,6 @@
 """Tells from replays whether a user's code repeats an episode, has noise, or keeps state between episodes."""
 
+import math
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -14,8 +15,11 @@ _REPLAYS = 10
 """How often a user's code must repeat an episode. A coin that it tosses once an episode gets by one time in 1,024."""
 _GROWING = 8
 """Noise moves so many replays ever farther from the first less than one time in 40,000."""
+_BY_CHANCE = 1e-4
+"""A problem that comes only in early reruns is put down to state if chance would do that less often than this."""
 _ROUNDING = 1e-6
 """Runs that come no farther apart than this are the same episode, m."""
+_CLEAR = "That is state and not noise. In {}, clear all state in reset."
 
 
 def drift_between(first: Floats, second: Floats) -> float:
@@ -58,9 +62,29 @@ def find_noise(
             )
             raise SimulatorError(
                 f"the episode did not repeat, so reruns cannot explain it: {len(drifts) + 1} replays drifted "
-                f"{max(drifts):.3g} m apart, and {sign}. That is state and not noise. In {suspects}, clear all state "
-                "in reset."
+                f"{max(drifts):.3g} m apart, and {sign}. {_CLEAR.format(suspects)}"
             )
+
+
+def require_recurrence(history: list[bool], recurs: Callable[[], bool], suspects: str) -> None:
+    """Raise `SimulatorError` if a problem has gone by itself, since every repair would then seem to avoid it.
+
+    Args:
+        history: Whether each rerun without a repair had the problem, in order.
+        recurs: Plays one more, and tells the same.
+        suspects: Names the user's components.
+    """
+    if not (count := sum(history)):
+        return
+    early = len(history) - history[::-1].index(True)
+    for total in range(len(history) + 1, len(history) + 1 + MOST_REPLAYS):
+        if math.comb(early, count) < _BY_CHANCE * math.comb(total - 1, count):
+            raise SimulatorError(
+                f"the episode did not repeat, so reruns cannot explain it: {count} of the first {early} reruns without "
+                f"a repair ended as the run did, and none of the next {total - 1 - early}. {_CLEAR.format(suspects)}"
+            )
+        if recurs():
+            return
 
 
 def _tracks_differ(first: Recording, again: Recording) -> bool:
