@@ -67,3 +67,13 @@ def test_repairing_detection_keeps_the_position_errors_and_a_run_folder_keeps_th
     assert repaired.errors.detection.recall == 1 and repaired.errors.localization.mae == pytest.approx(8, abs=0.7)
     assert jaywalk.explain("run", use={"detection": Boxes((8, 0), blind=True)}).cause == "localization"
     assert run(Boxes((8, 0)), repairs=["detection", "localization"]).errors.localization.mae == 0
+
+
+def test_a_detector_that_has_seen_nothing_yet_is_repaired_with_true_boxes():
+    class ShortSighted(Boxes):
+        def detect(self, context):
+            found = super().detect(context)
+            return found.select(np.linalg.norm(found.position - context.ego[:2], axis=1) < 7)
+
+    explanation = jaywalk.explain(run(ShortSighted))
+    assert (explanation.cause, explanation.causes) == ("detection", [["detection"]])

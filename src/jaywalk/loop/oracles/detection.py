@@ -68,7 +68,7 @@ class DetectionOracle(Oracle):
     def observe(self, given: Matched, real: Matched, step: Step) -> None:
         """Note the position errors of a detector that gives 3D boxes."""
         self._errors[self._seen_at < step.truth.time - _ERROR_SECONDS] = np.nan
-        if self._real_boxes and real.rows.position is not None and len(real.actor_ids):
+        if self._real_boxes and real.rows.position is not None:
             self._gives_boxes, rows = True, np.argsort(real.rows.score)
             rows = rows[real.actor_ids[rows] != NO_ACTOR]
             self._seen_at[real.actor_ids[rows]] = step.truth.time
