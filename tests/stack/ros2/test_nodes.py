@@ -183,6 +183,12 @@ def test_running_nodes_need_no_options_and_are_reset(by_hand):
     assert age(run(tracking="ros2")) == age(run(tracking="ros2")) == [11, 12, 13, 14, 15, 16]
 
 
+def test_running_nodes_get_one_worker_however_many_are_asked_for(by_hand):
+    by_hand("detections:tracks")
+    study = jaywalk.study(SHORT, stack=IDEAL_LIDAR, use={"tracking": "ros2"}, seeds=3, workers=2, report=False)
+    assert (study.finished, study.failed) == (3, 0)
+
+
 def test_nodes_that_remember_the_last_episode_are_refused():
     use = {"tracking": nodes("detections:tracks --remember", restart=False)}
     with closing(DriveEnv(SHORT, stack=IDEAL_LIDAR, use=use)) as env:

@@ -48,8 +48,10 @@ class ExecutorConfig:
 
             return closing(RayExecutor(job, self.ray, self.workers))
         if world_of(servers[0]) == EMBEDDED:
-            is_exclusive = any(ros2.serves_one_at_a_time(each.name, each.options) for each in job.components)
-            servers = [EMBEDDED] * min(self.workers or (1 if is_exclusive else cpu_count()), max(episodes, 2))
+            # The locator has no nodes of its own.
+            components = (each for each in job.components if each.role != "localization")
+            is_exclusive = any(ros2.serves_one_at_a_time(each.name, each.options) for each in components)
+            servers = [EMBEDDED] * (1 if is_exclusive else min(self.workers or cpu_count(), max(episodes, 2)))
         return closing(_single_worker(job, servers[0]) if len(servers) == 1 else _ProcessExecutor(job, servers))
 
 

@@ -69,7 +69,7 @@ class RosSettings(Config):
     """Where `launch` runs."""
     restart: bool = True
     """Start `launch` afresh for each episode. Otherwise the nodes are cleared, as those without a `launch` are."""
-    version: str | int | float | None = None
+    version: str | int | None = None
     """Names the nodes' code, which jaywalk cannot see. Only with it does a study resume."""
     topics: Topics = Topics()
     point_type: Word[Literal["xyzirc", "xyzi"]] = "xyzirc"
