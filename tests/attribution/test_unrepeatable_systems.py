@@ -237,3 +237,13 @@ def test_a_study_finds_out_whether_a_tracker_tosses_a_coin(cli, chance):
     assert (code, arm["repeats"], "does not repeat" in said) == (0, not chance, bool(chance))
     assert (set(arm["causes"]), len(arm["remarks"])) == (({"tracking"}, 1) if chance else (set(), 0))
     assert (jaywalk.load_study(result["out"]).episodes["drift"] > 0).any() == bool(chance)
+
+
+@pytest.mark.slow
+def test_a_study_does_not_take_state_for_noise(cli):
+    once = STATEFUL.format(chance=0).replace("coin.random() < 0", 'hasattr(self, "inner")')
+    Path("stateful.py").write_text(once)
+    jaywalk.load_scenario(SHORT).save("short.yaml")
+    words = "study short.yaml --seeds 2 --stack ideal --agent aeb --use tracking=stateful.py:Flaky --attribute"
+    code, _, said = cli(*words.split(), "--workers", 1, "--no-report", "--json")
+    assert code == 3 and "That is state and not noise" in " ".join(said.split())

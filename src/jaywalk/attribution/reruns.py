@@ -23,6 +23,7 @@ from jaywalk.sim.simulator import GroundTruth, Simulator
 from jaywalk.stack import BOXED, TRACK_ERRORS
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
+from jaywalk.stack.instances import Instances
 
 _IMMINENT = 3.0
 _AS_FAR = 10.0
@@ -70,11 +71,13 @@ class Reruns:
         self._saved, self._early_stops, self._drift = Counter[str](), dict[ScenarioInstance, EarlyStop](), 0.0
         self._baselines: dict[ScenarioInstance, Recording] = {}
         self._own = _users_code(spec.stack, spec.agent)
+        is_new = all(isinstance(each.source, type) and each not in Instances.current() for each in self._own)
         self.first = self.play(whole=True)
         """The first replay, which is of the stack as it was given."""
         self._adopt(self.first)
         self._note_declared_noise()
-        self._look_for_noise(NO_REPAIR, stored_digest)
+        # A study has no stored run, so the first episode of new instances stands for one.
+        self._look_for_noise(NO_REPAIR, stored_digest or (self.first.recording.digest if is_new else None))
         self.as_box = why_one_box(spec.stack)
         """Why the first three stages are repaired as one box, if they are."""
         if self.as_box:

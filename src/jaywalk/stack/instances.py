@@ -47,6 +47,9 @@ class Instances:
             self._built[spec] = build()
         return self._built[spec]
 
+    def __contains__(self, spec: ComponentSpec) -> bool:
+        return spec in self._built
+
     def discard(self, spec: ComponentSpec) -> None:
         """Close a component's instance, if it has one. A failure is only logged, so that no result is lost to it."""
         instance, seconds = self._built.pop(spec, None), allowed_seconds()
