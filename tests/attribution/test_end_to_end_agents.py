@@ -359,3 +359,15 @@ def test_an_agent_that_stops_for_the_victim_by_day_need_not_drive_on():
     assert (found.cause, found.causes, found.shares["light"]) == ("light", [["light"]], pytest.approx(found.harm))
     assert "although it then never drives on" in " ".join(found.story)
     assert found.robustness.avoided == found.robustness.recurs > 0
+
+
+class AlsoBrakesForALamp(LidarAgent):
+    def sees(self, context):
+        return 1.0 < context.time < 3.2 or super().sees(context)
+
+
+@pytest.mark.slow
+def test_latency_is_the_cause_if_the_agent_braked_in_time_for_whatever_reason():
+    found = jaywalk.explain(crash(scene(), AlsoBrakesForALamp, LIDAR, latency=1.5))
+    assert (found.cause, found.causes) == ("latency", [["latency"]])
+    assert "did respond to the victim" not in " ".join(found.story)

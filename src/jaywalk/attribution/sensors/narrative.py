@@ -70,7 +70,7 @@ def _of_crash(question: WorldQuestion, investigation: Investigation, contact: Co
     shown = repair or question.later_repairs["occlusion"]
     if shown.stages or shown.hides:
         yield f"{'With' if repair else 'Even with'} {_rerun(question, shown, contact.actor)}."
-    if repair and question.can_hide and question.is_avoided(repair):
+    if repair and question.needs_control(repair) and question.is_avoided(repair):
         yield "If the victim is not rendered in that rerun, the car crashes, so the agent did respond to the victim."
     if findings.occlusion > 0 and shown != (unhidden := question.later_repairs["occlusion"]):
         yield f"With {_rerun(question, unhidden, contact.actor)}."

@@ -16,7 +16,7 @@ from jaywalk.attribution.reference_driver import on_collision_course
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.attribution.sensors.sightings import Sightings
 from jaywalk.attribution.shares import Question
-from jaywalk.attribution.subject import Subject, victim_of
+from jaywalk.attribution.subject import BRAKING, Subject, victim_of
 from jaywalk.attribution.timeline import first_step
 from jaywalk.core.records import Ego
 from jaywalk.loop.recording import Recording
@@ -157,6 +157,16 @@ class WorldQuestion(Question):
         """Tell whether a rerun is free of the problem. It may end with the car standing."""
         return super().avoids(rerun) or self.stays_stopped(rerun)
 
+    def needs_control(self, repair: Repair) -> bool:
+        """Tell whether a rerun that helps must pass a control.
+
+        One without latency need not, if the original's agent braked in time and until the contact. It only delivers
+        the same braking sooner, whatever that was for.
+        """
+        last = self.last_step_to_brake
+        braked_in_time = last is not None and (self.original.controls[last:, 0] <= BRAKING).all()
+        return self.can_hide and not (braked_in_time and repair.stages == {"latency"} and not repair.hides)
+
     def _fails_otherwise(self, rerun: Recording) -> bool:
         return super()._fails_otherwise(rerun) and not self.stays_stopped(rerun)
 
@@ -188,7 +198,7 @@ class WorldQuestion(Question):
         if self._hits_unrendered(repair):
             return "unrendered"
         gain, is_clear = self.cost(before) - self.cost(repair), rerun.outcome.contact is None
-        if self.victim is None or not self.can_hide or not (gain > 0 or (is_clear and self.has_problem)):
+        if self.victim is None or not self.needs_control(repair) or not (gain > 0 or (is_clear and self.has_problem)):
             return None
         control = self._typical(replace(repair, hidden_actors=repair.hidden_actors | self._reasons_to_brake))
         if self.has_problem and is_clear:
