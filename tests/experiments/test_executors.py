@@ -18,7 +18,7 @@ def run(workers, *actions):
     folder = Path.cwd()
 
     class ScriptedJob:
-        drivers = origins = ()
+        components = origins = ()
         score = staticmethod(play)
 
         def run(self, task, simulator):

@@ -6,16 +6,18 @@ from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jaywalk.core.capabilities import Capabilities
 from jaywalk.core.errors import InputError
-from jaywalk.stack.adapters.interpreter.client import RemoteObject
 from jaywalk.stack.user_code.environment import is_users
 from jaywalk.stack.user_code.loading import split_name
 from jaywalk.stack.user_code.origins import Address, address_beside, address_of_file
 from jaywalk.stack.user_code.reported import ReportedCode
 from jaywalk.stack.user_code.source_files import content_hash
+
+if TYPE_CHECKING:
+    from jaywalk.stack.adapters.interpreter.client import RemoteObject
 
 PYTHON = "python"
 """The key that names the interpreter. It is no option of the class."""
@@ -52,7 +54,7 @@ def _address(source: str, beside: Path | None) -> Address:
 class RemoteStage:
     """Stands for the running instance: a call of one of its methods goes to the other interpreter."""
 
-    def __init__(self, remote: RemoteObject, methods: list[str]) -> None:
+    def __init__(self, remote: "RemoteObject", methods: list[str]) -> None:
         self._remote = remote
         vars(self).update({method: partial(remote.call, method) for method in methods}, close=remote.close)
 
@@ -78,7 +80,7 @@ class RemoteCode(ReportedCode):
         super().__init__()
         source, class_name = split_name(name)
         self.python, self.address, self._label = str(options[PYTHON]), _address(source, beside), label
-        with closing(RemoteObject(self.python, label, origin=self)) as remote:
+        with closing(self._start()) as remote:
             found = remote.load(self.address, class_name, method, _of_class(options))
         self.attribute: str = found["name"]
         self.methods: list[str] = found["methods"]
@@ -86,9 +88,15 @@ class RemoteCode(ReportedCode):
         self.capabilities = Capabilities(**found["declared"])
         self._file, self._packages = Path(found["file"]), found["packages"]
 
+    def _start(self) -> "RemoteObject":
+        # The client loads numba, which `jaywalk list` must not wait for.
+        from jaywalk.stack.adapters.interpreter.client import RemoteObject
+
+        return RemoteObject(self.python, self._label, origin=self)
+
     def build(self, options: Mapping[str, Any]) -> RemoteStage:
         """Start an interpreter, and construct the class in it."""
-        remote = RemoteObject(self.python, self._label, origin=self)
+        remote = self._start()
         remote.build(f":{self.attribute}", _of_class(options), self.address)
         return RemoteStage(remote, self.methods)
 
