@@ -19,6 +19,12 @@ COMMANDS = {
     "study-scaling": "study_scaling.py",
     "transport-speed": "own_stacks/transport_speed.py",
     "same-outcome": "own_stacks/same_outcome.py",
+    "ros2-speed": "own_stacks/ros2_speed.py",
+    "ros2-stack": "own_stacks/ros2_stack.py",
+    "planted-box-faults": "own_stacks/planted_box_faults.py",
+    "planted-world-causes": "own_stacks/planted_world_causes.py",
+    "interval-coverage": "own_stacks/interval_coverage.py",
+    "doctor": "own_stacks/doctor.py",
     "carla-adapter": "carla_adapter.py",
     "carla-agreement": "simulators/carla_agreement.py --town {data}/maps/Town10HD.xodr",
     "finding": "study child-dart-out --seed 60000 --seeds 80 --stack fusion --stack lidar "

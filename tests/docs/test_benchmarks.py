@@ -22,7 +22,8 @@ def test_every_benchmark_and_example_imports(root, python):
     """This uses a new process, because some benchmarks set thread limits when they are imported."""
     scripts = [str(path) for folder in ("benchmarks", "examples") for path in sorted((root / folder).rglob("*.py"))]
     # These import libraries that live in environments of their own.
-    scripts = [script for script in scripts if "third_party/" not in script and "examples/ros2/" not in script]
+    foreign = ("examples/third_party/", "examples/ros2/", "examples/leaderboard_agent.py")
+    scripts = [script for script in scripts if not any(each in script for each in foreign)]
     folders = [str(root / "benchmarks"), str(root / "benchmarks/own_stacks")]
     python(f"import runpy, sys; sys.path += {folders!r}; list(map(runpy.run_path, {scripts!r}))")
 
