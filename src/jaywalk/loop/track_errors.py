@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from jaywalk.core.arrays import Complexes
+from jaywalk.core.arrays import Complexes, Floats
 from jaywalk.core.geometry.frames import as_points
+from jaywalk.core.records import Tracks
 
 if TYPE_CHECKING:
     from jaywalk.loop.recording import Recording
@@ -19,6 +20,12 @@ _LAST = 3
 def along_sight(errors: Complexes, targets: Complexes, ego: Complexes | complex, sign: int = -1) -> Complexes:
     """Turn (N, 2) errors from the world's axes to those of each target's line of sight, or with `sign` 1 back."""
     return np.asarray(errors * np.exp(sign * 1j * np.angle(targets - ego))[:, None])
+
+
+def errors_of(tracks: Tracks, position: Floats, velocity: Floats, ego: Complexes | complex) -> Complexes:
+    """Return (N, 2) each track's error, as in `TrackErrors`, from its actor's (N, 2) state in the world frame."""
+    errors = np.column_stack([as_points(tracks.position - position), as_points(tracks.velocity - velocity)])
+    return along_sight(errors, as_points(position), ego)
 
 
 def _median(errors: Complexes) -> Complexes:
@@ -43,14 +50,9 @@ class TrackErrors:
         real = recording.perception.track_actor >= 0
         tracks = recording.perception.tracks.select(real)
         steps, actors = recording.perception.track_step[real], recording.perception.track_actor[real]
-        true = as_points(recording.boxes[steps, actors, :2])
-        errors = np.column_stack(
-            [as_points(tracks.position) - true, as_points(tracks.velocity - recording.velocity[steps, actors])]
-        )
-        errors, settled = (
-            along_sight(errors, true, as_points(recording.ego[steps, :2])),
-            round(SETTLING_SECONDS / recording.dt),
-        )
+        true = recording.boxes[steps, actors, :2], recording.velocity[steps, actors]
+        errors = errors_of(tracks, *true, as_points(recording.ego[steps, :2]))
+        settled = round(SETTLING_SECONDS / recording.dt)
         order, by_age = np.argsort(np.abs(errors[:, 0]), kind="stable"), {}
         for actor in np.unique(actors).tolist():
             rows = order[actors[order] == actor]

@@ -57,7 +57,6 @@ class ExecutorConfig:
 
 def _single_worker(job: Job, address: str) -> Executor:
     """Start a worker process for a user's code. Code that no other process can load runs in this one."""
-
     # A daemon, such as a worker of the user's own pool, may have no children.
     if not (all(each.capabilities.trusted for each in job.components) or current_process().daemon):
         with suppress(InputError), ExitStack() as stack:

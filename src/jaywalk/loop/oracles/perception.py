@@ -14,7 +14,7 @@ from jaywalk.loop.oracles.localization import LocalizationOracle
 from jaywalk.loop.oracles.tracking import FIRST_SPLICED_TRACK_ID, TrackingOracle
 from jaywalk.loop.stages.interface import Matched, Stage, Step, chain, with_keys
 from jaywalk.loop.stages.repairs import Repair
-from jaywalk.loop.track_errors import SETTLING_SECONDS, along_sight
+from jaywalk.loop.track_errors import SETTLING_SECONDS, along_sight, errors_of
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.simulator import NO_ACTOR
 
@@ -95,16 +95,11 @@ class RepairedTracks:
         self._known_since[known & (self._known_since == _NEVER)] = now
         self._known_since[~known] = self._tracked_since[~known] = _NEVER
         rows = np.flatnonzero(actor_ids != NO_ACTOR)
-        true = as_points(states.position[actor_ids[rows], :2])
-        errors = np.column_stack(
-            [
-                as_points(tracks.position[rows]) - true,
-                as_points(tracks.velocity[rows] - states.velocity[actor_ids[rows]]),
-            ]
-        )
+        true = states.position[actor_ids[rows], :2], states.velocity[actor_ids[rows]]
+        errors = errors_of(tracks.select(rows), *true, _ego(step))
         order = np.argsort(np.abs(errors[:, 0]), kind="stable")
         actors, first = np.unique(actor_ids[rows[order]], return_index=True)
-        self._latest[actors] = along_sight(errors, true, _ego(step))[order[first]]
+        self._latest[actors] = errors[order[first]]
         self._tracked_since[actors[self._tracked_since[actors] == _NEVER]] = now
         return np.isin(np.arange(len(actor_ids)), rows[order[first]])
 
