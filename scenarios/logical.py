@@ -13,7 +13,7 @@ from jaywalk.scenarios.expressions import Value, evaluate
 from jaywalk.scenarios.instance import ScenarioInstance, instantiate, seed_in_split
 from jaywalk.scenarios.parameters import ConstraintError, Parameter, check_declared, take_parameters
 from jaywalk.scenarios.references import PlacementError
-from jaywalk.scenarios.schema import FORMAT, Scenario
+from jaywalk.scenarios.schema import FILE_KEYS, FORMAT, Scenario
 
 DEFAULT_SCENARIO = "child-dart-out"
 _PLAIN_TEXT = ("description", "notes")
@@ -134,8 +134,10 @@ class LogicalScenario:
         body = {
             key: value if key in _PLAIN_TEXT else self._substitute(value, known, [key]) for key, value in body.items()
         }
-        if isinstance(road := body.get("road"), dict) and isinstance(road.get("file"), str):
-            road["file"] = str((self.document.folder(["road", "file"]) / Path(road["file"]).expanduser()).absolute())
+        for key, name in FILE_KEYS:
+            if isinstance(part := body.get(key), dict) and isinstance(part.get(name), str):
+                part[name] = str((self.document.folder([key, name]) / Path(part[name]).expanduser()).absolute())
+        if isinstance(road := body.get("road"), dict) and road.get("file"):
             folders = [place.folder for path, place in self.document.places.items() if path[-1] == "x"]
             if folders and all(folder.is_relative_to(SCENARIOS.folder) for folder in folders):
                 road.setdefault("coordinates", "layout")

@@ -12,6 +12,7 @@ from jaywalk.core.config.base import Config, Word
 from jaywalk.core.errors import InputError, writing
 from jaywalk.core.world.rig import Vehicle
 from jaywalk.core.world.weather import Weather
+from jaywalk.scenarios.drives.spec import TABLES, DriveSpec
 from jaywalk.scenarios.events import EGO, Condition, Event, Motion, Relation
 from jaywalk.scenarios.roads.layouts import RoadSpec
 from jaywalk.scenarios.units import MAX_ACTORS, MAX_PLACES, Coordinate, Count, Kph, Metres, Place, Places, Share
@@ -19,6 +20,8 @@ from jaywalk.scenarios.weather_changes import VARIABLES, WeatherChange, weather_
 
 FORMAT = 1
 MAX_ACTOR_SECONDS = 200_000
+FILE_KEYS = (("road", "file"), *(("drive", table) for table in TABLES))
+"""The keys whose values are paths."""
 
 Side = Annotated[float, Field(ge=0.1, le=2000)]
 
@@ -177,6 +180,8 @@ class Scenario(Config):
     """The time limit, s."""
     road: RoadSpec = RoadSpec()
     """The road layout or map."""
+    drive: DriveSpec | None = None
+    """A recorded drive, which gives the road, the ego's route and speed, and further actors."""
     weather: Weather = Weather()
     """The light, rain, fog and grip at time 0."""
     weather_changes: tuple[WeatherChange, ...] = Field((), max_length=1000)
@@ -260,6 +265,19 @@ class Scenario(Config):
         copy._spared += (condition,)
         return copy
 
+    @property
+    def files(self) -> list[Path]:
+        """The map or the tables that it reads."""
+        return [Path(file) for key, name in FILE_KEYS if (file := getattr(getattr(self, key), name, None))]
+
+    def with_files(self, place: Callable[[Path], str | Path]) -> Self:
+        """Return a copy that reads each of its `files` from the path that `place` gives for it."""
+        copy = self
+        for key, name in FILE_KEYS:
+            if file := getattr(part := getattr(copy, key), name, None):
+                copy = copy.model_copy(update={key: part.model_copy(update={name: str(place(Path(file)))})})
+        return copy
+
     def as_file(self) -> dict[str, Any]:
         """Return the content of a scenario file that loads as this scenario."""
         return {"format": FORMAT, **self.model_dump(mode="json", exclude_defaults=True)}
@@ -268,10 +286,13 @@ class Scenario(Config):
         """Write the scenario as a new YAML file. Raise an `InputError` if the path exists."""
         if Path(path).exists():
             raise InputError(f"{path} already exists, and nothing is overwritten.")
-        content = self.as_file()
-        if self.road.file:
-            road, folder = Path(self.road.file).expanduser().absolute(), Path(path).absolute().parent
-            content["road"]["file"] = road.relative_to(folder).as_posix() if road.is_relative_to(folder) else str(road)
+        folder = Path(path).absolute().parent
+
+        def from_folder(file: Path) -> str | Path:
+            file = file.expanduser().absolute()
+            return file.relative_to(folder).as_posix() if file.is_relative_to(folder) else file
+
+        content = self.with_files(from_folder).as_file()
         with writing(path):
             text = yaml.safe_dump(content, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
             try:

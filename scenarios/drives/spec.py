@@ -1,0 +1,41 @@
+"""The `drive` key of a scenario, which names the tables that `jaywalk import` wrote and says what to change."""
+
+from pydantic import Field
+
+from jaywalk.core.config.base import Config
+from jaywalk.scenarios.units import MAX_ACTORS, Metres, Seconds
+
+TABLES = ("objects", "map", "detections")
+"""The keys of `DriveSpec` that name files."""
+
+
+class ActorChange(Config):
+    """How a recorded actor departs from its recording."""
+
+    delay: float = Field(0.0, ge=-3600, le=3600)
+    """It does everything this much later, s. A negative delay makes it earlier."""
+    ahead: Metres = 0.0
+    """Its whole path is moved this far along the ego's route, m."""
+    left: Metres = 0.0
+    """Its whole path is moved this far to the left of the ego's route, m."""
+    speed: float = Field(1.0, ge=0.1, le=10)
+    """A factor on its speed."""
+
+
+class DriveSpec(Config):
+    """A recorded drive. It gives the road, the ego's route and speed, and actors that follow the scenario's own."""
+
+    objects: str
+    """The path of the table of the ego's and the actors' motion."""
+    map: str | None = None
+    """The path of the table of lanes, pavements and crossings. Without one, the ground is open."""
+    detections: str | None = None
+    """The path of the table of what the log's detector reported, which the stack `recorded` needs."""
+    start: Seconds = 0.0
+    """The time in the recording at which the episode starts, s."""
+    seconds: float | None = Field(None, gt=0, le=3600)
+    """How much of the recording is played, s. The default is all the rest."""
+    ego_speed: float = Field(1.0, ge=0.1, le=10)
+    """A factor on the ego's recorded speed."""
+    changes: dict[str, ActorChange] = Field({}, max_length=MAX_ACTORS)
+    """Changes to recorded actors, by their id."""
