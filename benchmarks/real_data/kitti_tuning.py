@@ -37,7 +37,7 @@ def load(root, kind):
     for name, files in kitti_files.find_sequences(root / "det_pointrcnn" / kind).items():
         calibration = kitti_files.Calibration(root / f"calib/{name}.txt")
         found = ScoreReader("logit").kitti(kitti_files.read_objects(files, Counter()))
-        poses = kitti_files.read_poses(root / f"poses_orbslam3/{name}.txt", calibration)
+        poses = kitti_files.poses_of(name, root / "poses_orbslam3", calibration, 1)
         labels = kitti_files.read_objects([root / f"label_02/{name}.txt"], Counter())
         yield name, (found, calibration.projection, poses), labels
 

@@ -37,6 +37,7 @@ class MapLane(NamedTuple):
     in_junction: bool = False
     left_marking: Marking = "none"
     right_marking: Marking = "none"
+    for_bicycles: bool = False
 
 
 class DriveMap(NamedTuple):

@@ -22,6 +22,7 @@ from jaywalk.sim.logs.text_tables import Skips
 
 LOG_STEP_SECONDS = 0.1
 """The time between two steps of a drive, s. It is the frame period of KITTI, and videos are resampled to it."""
+STANDING_NOTE = "There are no poses, so the ego is taken to stand still."
 _WIDEST, _MOST_STEPS = 1280, 36_000
 _KITTI_FOLDERS = ("image_02", "velodyne", "label_02", "calib")
 
@@ -147,6 +148,19 @@ def _centred_camera(calibration: Calibration, size: Floats) -> tuple[Camera, Flo
         raise InputError("the calibration's P2 describes no camera that jaywalk can model. Is it in pixels?") from None
 
 
+def kitti_detections(path: Path, sequence: str, reader: ScoreReader, skips: Skips) -> Objects:
+    """Read a sequence's detections from a file or a folder, with probabilities for scores."""
+    files = kitti.find_sequences(path)
+    if sequence not in files and not path.is_file():
+        raise InputError(f"{path} holds no detections for sequence {sequence}.")
+    return reader.kitti(kitti.read_objects(files.get(sequence, [path]), skips))
+
+
+def kitti_poses_path(root: Path, given: Path | None) -> Path | None:
+    """Return the poses that were given, or else the data set's own, if it has any."""
+    return given or min((each for each in root.glob("*") if each.name.startswith(("oxts", "pose"))), default=None)
+
+
 def open_kitti(
     root: Path, sequence: str | None, detections: Path | None, poses: Path | None, scores: str | None = None
 ) -> Drive:
@@ -158,11 +172,7 @@ def open_kitti(
     labels = kitti.read_objects([file], skips) if (file := root / "label_02" / f"{name}.txt").is_file() else None
     found, reader = None, ScoreReader(scores)
     if detections:
-        files = kitti.find_sequences(detections)
-        if name not in files and not detections.is_file():
-            raise InputError(f"{detections} holds no detections for sequence {name}.")
-        found = kitti.read_objects(files.get(name, [detections]), skips)
-        found = reader.kitti(found)
+        found = kitti_detections(detections, name, reader, skips)
         frames = np.arange(max(int(each.frame.max(initial=0)) for each in (found, labels) if each is not None) + 1)
     elif recorded := sweeps or images:
         frames = np.arange(min(recorded), min(max(recorded), min(recorded) + _MOST_STEPS) + 1)
@@ -170,14 +180,13 @@ def open_kitti(
         raise InputError(f"{root} has neither images nor sweeps for sequence {name}. Give --detections.")
     _check_length(root, len(frames))
 
-    folders = [poses] if poses else sorted(each for each in root.glob("*") if each.name.startswith(("oxts", "pose")))
-    way = kitti.poses_of(name, next(iter(folders), None), calibration, frames[-1] + 1)
+    poses = kitti_poses_path(root, poses)
+    way = kitti.poses_of(name, poses, calibration, frames[-1] + 1)
     for kind, present in (("an image", images), ("a sweep", sweeps)):
         if present and not detections and (missing := len(set(frames.tolist()) - present.keys())):
             skips[f"frames without {kind}"] = missing
     drive = kitti_drive(name, calibration, frames, way[frames], images, sweeps, labels, found, skips)
-    standing = ["There are no poses, so the ego is taken to stand still."] * (not folders)
-    return replace(drive, notes=(*standing, *reader.notes()))
+    return replace(drive, notes=(*[STANDING_NOTE] * (poses is None), *reader.notes()))
 
 
 def kitti_drive(

@@ -172,8 +172,8 @@ def _imu_poses(oxts: Floats) -> Floats:
     return poses
 
 
-def read_poses(path: Path, calibration: Calibration) -> Floats:
-    """Read the ego's (F, 3) x, y and heading from oxts rows or pose matrices, in the ego frame of frame 0."""
+def _read_matrices(path: Path, calibration: Calibration) -> Floats:
+    """Read the ego's (F, 4, 4) poses from oxts rows or pose matrices, in the ego frame of frame 0."""
     table = read_table(path, (12, 16, 30), "poses")
     if not len(table) or not np.isfinite(table[:, :12]).all():
         raise InputError(f"{path}: a pose is missing, or is NaN. Mend it, or leave the poses out.")
@@ -190,18 +190,23 @@ def read_poses(path: Path, calibration: Calibration) -> Floats:
         own_x, _, own_z = np.abs(np.einsum("fij,fi->j", poses[:-1, :3, :3], np.diff(poses[:, :3, 3], axis=0)))
         to_camera = calibration.from_lidar if own_x > max(2 * own_z, 0.5) else np.eye(4)
     to_ego = TO_EGO @ to_camera
-    moved = to_ego @ np.linalg.inv(poses[0]) @ poses @ np.linalg.inv(to_ego)
-    return np.column_stack([moved[:, :2, 3], np.unwrap(np.arctan2(moved[:, 1, 0], moved[:, 0, 0]))])
+    return np.asarray(to_ego @ np.linalg.inv(poses[0]) @ poses @ np.linalg.inv(to_ego))
 
 
-def poses_of(sequence: str, given: Path | None, calibration: Calibration, frames: int) -> Floats:
-    """Return at least `frames` poses, as `read_poses` gives them. Without a file the ego stands still."""
+def pose_matrices(sequence: str, given: Path | None, calibration: Calibration, frames: int) -> Floats:
+    """Return at least `frames` (4, 4) poses, in the ego frame of frame 0. Without a file the ego stands still."""
     if given is None:
-        return np.zeros((max(frames, 1), 3))
-    poses = read_poses(file := file_of(sequence, given, "pose file"), calibration)
+        return np.tile(np.eye(4), (max(frames, 1), 1, 1))
+    poses = _read_matrices(file := file_of(sequence, given, "pose file"), calibration)
     if len(poses) < frames:
         raise InputError(f"{file} has {len(poses)} poses, and the sequence goes on to frame {frames - 1}.")
     return poses
+
+
+def poses_of(sequence: str, given: Path | None, calibration: Calibration, frames: int) -> Floats:
+    """Return `pose_matrices` as (F, 3) x, y and heading, projected onto the ground of frame 0."""
+    moved = pose_matrices(sequence, given, calibration, frames)
+    return np.column_stack([moved[:, :2, 3], np.unwrap(np.arctan2(moved[:, 1, 0], moved[:, 0, 0]))])
 
 
 def read_sweep(path: Path, calibration: Calibration, skips: Skips) -> Floats32:

@@ -18,6 +18,11 @@ _CORNERS = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (0.0, -1.0) for z i
 _NEAREST = 0.1
 
 
+def visible_shares(objects: Objects) -> Floats:
+    """Return the (N,) visible share that is assumed for each object's level of occlusion."""
+    return np.array([1.0, 0.7, 0.35, 0.35])[np.clip(objects.occluded.astype(int), 0, 3)]
+
+
 def in_world(objects: Objects, poses: Floats) -> tuple[Floats, Floats]:
     """Return the objects' (N, 2) centres in m and (N,) headings in rad, world frame."""
     places = (objects.place[:, 2] - 1j * objects.place[:, 0]) * np.exp(1j * poses[:, 2])

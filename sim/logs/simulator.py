@@ -20,7 +20,7 @@ from jaywalk.sim.contact import ego_box
 from jaywalk.sim.logs import kitti_files as kitti
 from jaywalk.sim.logs.drives import LOG_STEP_SECONDS, Drive, unmapped
 from jaywalk.sim.logs.kitti_files import Objects
-from jaywalk.sim.logs.kitti_geometry import KIND_OF_TYPE, in_world
+from jaywalk.sim.logs.kitti_geometry import KIND_OF_TYPE, in_world, visible_shares
 from jaywalk.sim.simulator import NO_ACTOR, GroundTruth, SimStep
 from jaywalk.sim.visibility import ActorVisibility
 
@@ -28,8 +28,6 @@ LOG = "log"
 HISTORY_STEPS = 5
 """A label's velocity is its mean over this many past steps, so a forecast from labels cannot see the future."""
 _MARGIN = 0.15
-_SHARES = np.array([1.0, 0.7, 0.35, 0.35])
-"""The visible share that is assumed for each of KITTI's occlusion levels."""
 
 
 class LogSimulator:
@@ -69,7 +67,7 @@ class LogSimulator:
         centres, heading = in_world(labels, self._drive.poses[labels.frame])
         self._position = table(np.column_stack([centres, kitti.CAMERA_HEIGHT - labels.place[:, 1]]), ABSENT_DISTANCE)
         self._heading, self._image_box = table(heading, 0), table(labels.image_box, 0)
-        self._share = table(_SHARES[np.clip(labels.occluded.astype(int), 0, 3)], 0)
+        self._share = table(visible_shares(labels), 0)
         self._velocity, self._valid = np.zeros((*self._share.shape, 2)), self._share > 0
         for lag in range(1, HISTORY_STEPS + 1):
             both = self._valid[lag:] & self._valid[:-lag]

@@ -77,7 +77,7 @@ def test_an_exports_boxes_points_and_poses_agree_with_each_other(drive):
     whole = labels.select((labels.type == kitti_files.CAR) & (labels.truncated == 0))
     assert np.diag(image_iou(projected(whole, calibration.projection), whole.image_box)).min() > 0.7
     ego = jaywalk.run(STREET, stack="ideal", agent="cruise").episode.recording.ego
-    poses = kitti_files.read_poses(drive / "poses/0000.txt", calibration)
+    poses = kitti_files.poses_of("0000", drive / "poses", calibration, 1)
     assert poses[:, 2] == pytest.approx(ego[:, 2] - ego[0, 2], abs=1e-6) and poses[-1, 2] > 0.2
     van = jaywalk.replay(drive, stack="ideal").tables["actors"].filter(name="label 3", visible=True)
     assert van["x"].std() < 1e-3 and van["y"].std() < 1e-3
