@@ -3,6 +3,7 @@ from .agents.policies import Policy as Policy
 from .api.episodes import explain as explain, run as run
 from .api.exports import export as export
 from .api.gate import check as check
+from .api.imports import Imported as Imported, import_log as import_log
 from .api.replays import Replay as Replay, replay as replay
 from .api.scenario_files import load_scenario as load_scenario
 from .api.searches import search as search

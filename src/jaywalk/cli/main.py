@@ -7,7 +7,7 @@ import sys
 
 from typer import Typer
 
-from jaywalk.cli import doctor, episodes, gate, listing, logs, scenario_files, search, studies, training
+from jaywalk.cli import doctor, episodes, gate, imports, listing, logs, scenario_files, search, studies, training
 from jaywalk.cli.default_folders import RESERVATIONS
 from jaywalk.core.errors import JaywalkError
 
@@ -35,6 +35,7 @@ for command in (
     doctor.doctor,
 ):
     app.command()(command)
+app.command("import")(imports.import_drive)
 app.add_typer(training.train, name="train")
 
 

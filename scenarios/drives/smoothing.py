@@ -1,0 +1,171 @@
+"""Turns a log's jittery labels into smooth motion at even steps, in which what was parked stands still."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.linalg import solveh_banded
+
+from jaywalk.core.arrays import Floats
+from jaywalk.core.world.rig import Vehicle
+from jaywalk.scenarios.drives.record import SIZE, DriveRecord
+from jaywalk.scenarios.drives.tables import MOTION_COLUMNS, TABLE_STEP_SECONDS
+from jaywalk.scenarios.events import EGO
+
+_ON_FOOT = ("adult", "child")
+_EGO_HEIGHT = 1.5
+_LONGEST_GAP, _SAME_PLACE = 3.0, 2.0
+"""An id that is unlabelled for longer, s, and comes back further away, m, went an unknown way in between."""
+_FASTEST, _LEAP = 70.0, 10.0
+"""Nothing on a road goes faster, m/s. An id that does so over this distance, m, has passed to another object."""
+_OUTLIER = 0.5
+"""A label this far from the smooth path counts half, m."""
+_SHORTEST_STAND, _BLEND_STEPS = 5, 10
+"""A stop lasts at least so many steps, and the path is bent over so many to meet the place of the stop."""
+
+
+class _Noise(NamedTuple):
+    seconds: float
+    """Changes that are quicker than about this are jitter."""
+    speed: float
+    """A smoothed speed below this may be jitter, m/s."""
+    drift: float
+    """How far the labels of a standing object stray, m."""
+
+
+_OF_EGO, _OF_PERSON, _OF_VEHICLE = _Noise(0.3, 0.08, 0.08), _Noise(0.3, 0.15, 0.25), _Noise(0.45, 0.3, 0.4)
+_DRIFT_WITH_RANGE, _DRIFT_WITH_TRAVEL = 0.01, 0.04
+"""Labels stray further by these shares of their range, and of the way that the ego's pose has been carried."""
+
+
+def with_separate_visits(record: DriveRecord) -> DriveRecord:
+    """Return the record with a new id, such as `12 (2)`, wherever one id cannot be a single object's known path."""
+    waited = pl.col("time").diff().over("id")
+    moved = (pl.col("x").diff() ** 2 + pl.col("y").diff() ** 2).sqrt().over("id")
+    objects = record.objects.sort("id", "time").with_columns(waited=waited, moved=moved)
+    waited, moved = pl.col("waited"), pl.col("moved")
+    lost = (waited > _LONGEST_GAP) & (waited > 3 * waited.median().over("id")) & (moved > _SAME_PLACE)
+    objects = objects.with_columns(visit=(lost | (moved > _LEAP + _FASTEST * waited)).fill_null(False))
+    visit = pl.col("visit").cum_sum().over("id") + 1
+    named = pl.when(visit > 1).then(pl.format("{} ({})", "id", visit)).otherwise("id")
+    return replace(record, objects=objects.with_columns(id=named).select(record.objects.columns))
+
+
+def smoothed(record: DriveRecord) -> pl.DataFrame:
+    """Return the motion of the ego and of every object while the ego was recorded, as `MOTION_COLUMNS`."""
+    ego_times = record.ego["time"].to_numpy()
+    steps = np.arange(math.floor(ego_times[-1] / TABLE_STEP_SECONDS + 0.5) + 1)
+    ego = _track(steps, ego_times, record.ego.select("x", "y", "heading").to_numpy(), _OF_EGO)
+    size = record.ego_size or (Vehicle().length, Vehicle().width, _EGO_HEIGHT)
+    labels = record.objects.filter(pl.col("time").is_between(-1e-6, ego_times[-1] + TABLE_STEP_SECONDS / 2))
+    labels = labels.sort("id", "time")
+    actors = labels.group_by("id", maintain_order=True).agg(
+        pl.col("kind").mode().sort().first(), pl.col(*SIZE).median(), rows=pl.len()
+    )
+    raw = labels.select("time", "x", "y", "heading", "visible").to_numpy()
+    tracks = [np.column_stack([steps, ego, np.full(len(steps), np.nan)])]
+    for kind, rows in zip(actors["kind"], np.split(raw, actors["rows"].cum_sum().to_numpy())[:-1], strict=True):
+        tracks.append(_actor(kind, rows, ego))
+    constant = pl.concat(
+        [pl.DataFrame([(EGO, "car", *size)], actors.drop("rows").schema, orient="row"), actors.drop("rows")]
+    )
+    moving = pl.DataFrame(np.concatenate(tracks), ["time", "x", "y", "heading", "vx", "vy", "visible"], orient="row")
+    table = constant[np.repeat(np.arange(len(tracks)), [*map(len, tracks)])].hstack(moving)
+    table = table.with_columns((pl.col("time") * TABLE_STEP_SECONDS).round(6), pl.col("visible").fill_nan(None))
+    return table.select(MOTION_COLUMNS.names()).sort("id", "time")
+
+
+def _actor(kind: str, rows: Floats, ego: Floats) -> Floats:
+    """Return (S, 7) step, x, y, heading, vx, vy and visible share, from (R, 5) time, x, y, heading and share."""
+    times, poses = rows[:, 0], rows[:, 1:4].copy()
+    nearest = np.clip(np.rint(times / TABLE_STEP_SECONDS).astype(int), 0, len(ego) - 1)
+    steps, noise = np.arange(nearest[0], nearest[-1] + 1), _OF_PERSON if kind in _ON_FOOT else _OF_VEHICLE
+    if kind not in _ON_FOOT:
+        poses[:, 2] = _without_flips(poses[:, 2])
+    if (place := _parked_at(times, poses, ego[nearest], noise)) is None:
+        track = _track(steps, times, poses, noise)
+    else:
+        track = np.tile([*place, 0.0, 0.0], (len(steps), 1))
+    return np.column_stack([steps, track, np.interp(steps * TABLE_STEP_SECONDS, times, rows[:, 4])])
+
+
+def _without_flips(headings: Floats) -> Floats:
+    """Return (R,) unwrapped headings that all face the way that most do. Trackers often swap front and back."""
+    axis = np.unwrap(headings, period=math.pi)
+    return axis + math.pi * bool(np.cos(axis - headings).sum() < 0)
+
+
+def _parked_at(times: Floats, poses: Floats, ego: Floats, noise: _Noise) -> Floats | None:
+    """Return the (3,) pose of an object whose (R, 3) poses differ only as the labels of a standing one do, or None.
+
+    `ego` is the (R, 5) motion of the ego at those times. Labels are best where the ego is nearest.
+    """
+    ranges = np.hypot(*(poses[:, :2] - ego[:, :2]).T)
+    best = np.argsort(ranges, kind="stable")[: max(len(ranges) // 3, 1)]
+    near = ranges <= ranges[best[-1]] + 2.0
+    place = np.median(np.column_stack([poses[near, :2], np.unwrap(poses[near, 2])]), axis=0)
+    travel = np.hypot(*(ego[:, :2] - np.median(ego[near, :2], axis=0)).T)
+    allowed = noise.drift + _DRIFT_WITH_RANGE * ranges + _DRIFT_WITH_TRAVEL * travel
+    strays = np.hypot(*(poses[:, :2] - place[:2]).T) > allowed
+    # A track that is too short to get far shows by its speed.
+    speed = math.dist(poses[0, :2], poses[-1, :2]) / max(times[-1] - times[0], TABLE_STEP_SECONDS)
+    is_slow = speed < 2 * noise.speed + 3 * _DRIFT_WITH_TRAVEL * np.hypot(ego[:, 3], ego[:, 4]).mean()
+    # A few stray labels are outliers, unless they are the start or the end of a journey.
+    ends = max(strays[:3].mean(), strays[-3:].mean())
+    return place if is_slow and strays.mean() <= 0.1 and ends < 1 else None
+
+
+def _track(steps: Floats, times: Floats, poses: Floats, noise: _Noise) -> Floats:
+    """Return (S, 5) x, y, heading, vx and vy at some steps, from (R, 3) poses at (R,) times."""
+    poses = np.column_stack([poses[:, :2], np.unwrap(poses[:, 2])])
+    raw = _resampled(steps * TABLE_STEP_SECONDS, times, poses)
+    stiffness = (noise.seconds / TABLE_STEP_SECONDS) ** 4
+    track = _penalised(raw, np.ones(len(raw)), stiffness)
+    if (errors := np.hypot(*(raw - track)[:, :2].T)).max() > _OUTLIER:
+        for _ in range(2):
+            track = _penalised(raw, 1 / (1 + (errors / _OUTLIER) ** 4), stiffness)
+            errors = np.hypot(*(raw - track)[:, :2].T)
+    if len(track) == 1:
+        return np.column_stack([track, np.zeros((1, 2))])
+    stands = _hold_stops(track, noise)
+    velocity = np.gradient(track[:, :2], TABLE_STEP_SECONDS, axis=0)
+    return np.column_stack([track, np.where(stands[:, None], 0.0, velocity)])
+
+
+def _resampled(wanted: Floats, times: Floats, poses: Floats) -> Floats:
+    """Interpolate (R, 3) poses at (S,) times. The first and the last may lie up to half a step outside."""
+    if len(times) == 1:
+        return np.tile(poses, (len(wanted), 1))
+    after = np.clip(np.searchsorted(times, wanted), 1, len(times) - 1)
+    share = np.clip((wanted - times[after - 1]) / (times[after] - times[after - 1]), -5, 6)
+    return np.asarray(poses[after - 1] + share[:, None] * (poses[after] - poses[after - 1]))
+
+
+def _penalised(values: Floats, weights: Floats, stiffness: float) -> Floats:
+    """Return the (S, 3) Whittaker smoothing of values, which trades their weighted error against acceleration."""
+    if len(values) < 3:
+        return values.copy()
+    ones, bands = np.full(len(values) - 2, stiffness), np.zeros((3, len(values)))
+    bands[0] = weights + 1e-9 + np.convolve(ones, [1, 4, 1])
+    bands[1, :-1], bands[2, :-2] = np.convolve(ones, [-2, -2]), ones
+    offsets = (weights[:, None] + 1e-9) * (values - values[0])
+    return np.asarray(values[0] + solveh_banded(bands, offsets, lower=True, check_finite=False))
+
+
+def _hold_stops(track: Floats, noise: _Noise) -> np.ndarray:
+    """Make (S, 3) poses constant through each stop, in place, and return (S,) whether each step is in one."""
+    slow = np.hypot(*np.gradient(track[:, :2], TABLE_STEP_SECONDS, axis=0).T) < noise.speed
+    stands, shifts = np.zeros(len(track), bool), np.zeros_like(track)
+    for first, end in np.flatnonzero(np.diff(slow, prepend=False, append=False)).reshape(-1, 2):
+        shift = np.median(track[first:end], axis=0) - track[first:end]
+        if end - first >= _SHORTEST_STAND and np.hypot(*shift[:, :2].T).max() < noise.drift:
+            stands[first:end], shifts[first:end] = True, shift
+            track[first:end] = np.median(track[first:end], axis=0)
+    if stands.any():
+        beside = np.convolve(stands, np.ones(2 * _BLEND_STEPS + 1))[_BLEND_STEPS:-_BLEND_STEPS] > 0
+        known, moving = np.flatnonzero(stands | ~beside), np.flatnonzero(beside & ~stands)
+        for axis in range(3):
+            track[moving, axis] += np.interp(moving, known, shifts[known, axis])
+    return stands

@@ -1,0 +1,114 @@
+"""Turn a recorded drive into a scenario."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from jaywalk.core.errors import InputError
+from jaywalk.logs.importing import CLIPS_FILE, SCENARIO_FILE, clips_of, tables_of, write_scenario
+from jaywalk.results.folders import new_folder, require_free
+from jaywalk.results.manifests import write_result
+from jaywalk.scenarios.drives.record import DriveRecord
+from jaywalk.scenarios.events import EGO
+
+_SUITE_FILE = "suite.yaml"
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What `import_log` wrote."""
+
+    out: Path
+    name: str
+    log_format: str
+    seconds: float
+    actors: dict[str, int]
+    """The number of actors of each kind."""
+    has_map: bool
+    """Whether the road comes from the log's map. Otherwise it is inferred from where people drove and walked."""
+    has_detections: bool
+    clips: int
+    """How many episodes cover the drive. If there are several, `scenario` plays the first, and clips.yaml lists all."""
+    near_misses: int
+    notes: tuple[str, ...]
+    skipped: dict[str, int]
+    """The number of the log's rows that were left out, by reason."""
+
+    @property
+    def scenario(self) -> Path:
+        """The scenario file, which `run` and every other function takes."""
+        return self.out / SCENARIO_FILE
+
+    @property
+    def suite(self) -> Path | None:
+        """The suite of near misses, if there are any."""
+        return self.out / _SUITE_FILE if self.near_misses else None
+
+    @property
+    def clip_suite(self) -> Path | None:
+        """The suite that covers a drive which is too long for one episode."""
+        return self.out / CLIPS_FILE if self.clips > 1 else None
+
+    def as_json(self) -> dict[str, Any]:
+        """Return what `jaywalk import --json` prints."""
+        return asdict(self) | {"out": str(self.out)}
+
+
+def import_log(
+    log: str | Path,
+    out: str | Path,
+    *,
+    sequence: str | None = None,
+    detections: str | Path | None = None,
+    poses: str | Path | None = None,
+    scores: str | None = None,
+    near_misses: int = 0,
+    seed: int = 0,
+) -> Imported:
+    """Write a recorded drive as a scenario, which plays its traffic in closed loop.
+
+    Args:
+        log: A KITTI tracking folder, an Argoverse 2 log or scenario, a ScenarioNet file, a ROS 2 bag, or a table.
+        out: A new or empty folder, for scenario.yaml and its tables.
+        sequence: The drive to take, if the log holds several.
+        detections: What the log's detector reported, for the stack `recorded`.
+        poses: The ego's poses for a KITTI drive, if they are not in the folder's oxts/ or poses*/.
+        scores: How to read the scores of the detections, as in `track`.
+        near_misses: How many hazards to make from the drive, as suite.yaml.
+        seed: Another number gives other near misses.
+    """
+    from jaywalk.logs.readers import read_log
+
+    if near_misses < 0:
+        raise InputError(f"the number of near misses cannot be {near_misses}.")
+    require_free(folder := Path(out).expanduser())
+    log, *files = (Path(each).expanduser() if each else None for each in (log, detections, poses))
+    return import_record(read_log(log, sequence, *files, scores), folder, near_misses, seed)
+
+
+def import_record(record: DriveRecord, out: Path, near_misses: int = 0, seed: int = 0) -> Imported:
+    """Do what `import_log` does, for a drive that is already read."""
+    tables = tables_of(record)
+    motion, clips = tables["objects"], clips_of(tables["objects"])
+    kinds = (
+        motion.filter(motion["id"] != EGO).unique("id")["kind"].value_counts().sort("count", "kind", descending=True)
+    )
+    with new_folder(out) as folder:
+        write_result(folder, "import", {}, tables=tables)
+        write_scenario(record, tables, clips, folder)
+        made = 0
+        imported = Imported(
+            out,
+            record.name,
+            record.format,
+            clips[-1].start + clips[-1].seconds,
+            dict(kinds.iter_rows()),
+            record.map is not None,
+            "detections" in tables,
+            len(clips),
+            made,
+            record.notes,
+            dict(record.skips),
+        )
+        write_result(folder, "import", imported.as_json())
+    return imported

@@ -1,0 +1,113 @@
+"""Writes a recorded drive as a scenario: a short YAML file beside its tables."""
+
+import math
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+import yaml
+
+from jaywalk.core.errors import InputError
+from jaywalk.core.world.rig import Vehicle
+from jaywalk.scenarios.drives.record import DriveRecord
+from jaywalk.scenarios.drives.smoothing import smoothed, with_separate_visits
+from jaywalk.scenarios.events import EGO
+from jaywalk.scenarios.schema import FORMAT, MAX_ACTOR_SECONDS
+from jaywalk.scenarios.units import MAX_ACTORS
+
+SCENARIO_FILE, CLIPS_FILE = "scenario.yaml", "clips.yaml"
+_SHORTEST = 1.0
+_LONGEST_WHOLE, _CLIP_SECONDS, _OVERLAP = 300.0, 60.0, 5.0
+"""A longer drive is cut into clips, s. They overlap, so that a tracker has settled before each moment in one of them."""
+_SPARE = 0.4
+"""The share of a scenario's limits that a recording may take. A late ego gets more time, and users add actors."""
+
+
+class Clip(NamedTuple):
+    """A part of a drive that one episode plays, s."""
+
+    start: float
+    seconds: float
+
+
+def tables_of(record: DriveRecord) -> dict[str, pl.DataFrame]:
+    """Return the tables of a drive, by their keys in `DriveSpec`."""
+    if (seconds := record.ego["time"][-1]) < _SHORTEST:
+        raise InputError(f"the ego of {record.name} is recorded for {seconds:g} s, and a drive needs {_SHORTEST:g} s.")
+    record = with_separate_visits(record)
+    motion = smoothed(record)
+    return {"objects": motion}
+
+
+def clips_of(motion: pl.DataFrame) -> list[Clip]:
+    """Return the whole drive as one clip if a scenario can hold it, and else clips that cover it."""
+    spans = motion.group_by("id").agg(first=pl.min("time"), last=pl.max("time"))
+    first, last, end = np.sort(spans["first"]), np.sort(spans["last"]), float(spans["last"].to_numpy().max())
+
+    def fits(start: float, seconds: float) -> bool:
+        actors = np.searchsorted(first, start + seconds, "right") - np.searchsorted(last, start)
+        return bool(actors <= _SPARE * MAX_ACTORS and actors * seconds <= _SPARE * MAX_ACTOR_SECONDS)
+
+    if end <= _LONGEST_WHOLE and fits(0.0, end):
+        return [Clip(0.0, end)]
+    clips, start = list[Clip](), 0.0
+    while True:
+        seconds = _CLIP_SECONDS
+        while seconds > 2 * _OVERLAP and not fits(start, seconds):
+            seconds -= _OVERLAP
+        clips.append(Clip(start, min(seconds, round(end - start, 6))))
+        if start + seconds >= end:
+            return clips
+        start += seconds - _OVERLAP
+
+
+def _vehicle(length: float, width: float) -> dict[str, float]:
+    """Return the keys of a vehicle of this size, with the default one's proportions."""
+    usual = Vehicle()
+    if math.isclose(length, usual.length) and math.isclose(width, usual.width):
+        return {}
+    scale = length / usual.length
+    keys = {
+        "length": length,
+        "width": width,
+        "wheelbase": usual.wheelbase * scale,
+        "rear_axle": usual.rear_axle * scale,
+    }
+    try:
+        Vehicle.model_validate(keys)
+    except ValueError:
+        raise InputError(
+            f"the ego is {length:g} m long and {width:g} m wide, which is no car. Check the units."
+        ) from None
+    return {key: round(value, 3) for key, value in keys.items()}
+
+
+def write_scenario(record: DriveRecord, tables: dict[str, pl.DataFrame], clips: list[Clip], folder: Path) -> None:
+    """Write the scenario that plays the first clip from the tables in a folder, and a suite if there are more."""
+    ego = tables["objects"].filter(pl.col("id") == EGO).row(-1, named=True)
+    content: dict[str, Any] = {
+        "format": FORMAT,
+        "description": f"The recorded drive {record.name} ({record.format}, {ego['time']:g} s).",
+        "extends": "_weather",
+        "parameters": {
+            "start": {"value": 0.0, "min": 0.0, "max": round(ego["time"] - _SHORTEST / 2, 6)},
+            "seconds": {"value": clips[0].seconds, "min": _SHORTEST / 2, "max": math.ceil(ego["time"])},
+        },
+        "drive": {key: f"{key}.parquet" for key in tables} | {"start": "$start", "seconds": "$seconds"},
+    }
+    if vehicle := _vehicle(ego["length"], ego["width"]):
+        content["ego"] = {"vehicle": vehicle}
+    if record.notes:
+        content["notes"] = list(record.notes)
+    _write_yaml(folder / SCENARIO_FILE, content)
+    if len(clips) > 1:
+        suite = [{"scenario": SCENARIO_FILE, "set": clip._asdict()} for clip in clips]
+        _write_yaml(
+            folder / CLIPS_FILE, {"description": f"All of {record.name}, in clips.", "seeds": 1, "suite": suite}
+        )
+
+
+def _write_yaml(path: Path, content: dict[str, Any]) -> None:
+    text = yaml.safe_dump(content, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
+    path.write_text(text, encoding="utf-8")
