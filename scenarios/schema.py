@@ -1,6 +1,6 @@
 """A scenario with all its parameters filled in. docs/scenarios.md describes the file format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
@@ -266,16 +266,16 @@ class Scenario(Config):
         return copy
 
     @property
-    def files(self) -> list[Path]:
-        """The map or the tables that it reads."""
-        return [Path(file) for key, name in FILE_KEYS if (file := getattr(getattr(self, key), name, None))]
+    def files(self) -> dict[str, Path]:
+        """The map or the tables that it reads, by their last key in `FILE_KEYS`."""
+        return {name: Path(file) for key, name in FILE_KEYS if (file := getattr(getattr(self, key), name, None))}
 
-    def with_files(self, place: Callable[[Path], str | Path]) -> Self:
-        """Return a copy that reads each of its `files` from the path that `place` gives for it."""
+    def with_files(self, files: Mapping[str, str | Path]) -> Self:
+        """Return a copy that reads its `files` from other paths."""
         copy = self
         for key, name in FILE_KEYS:
-            if file := getattr(part := getattr(copy, key), name, None):
-                copy = copy.model_copy(update={key: part.model_copy(update={name: str(place(Path(file)))})})
+            if name in files:
+                copy = copy.model_copy(update={key: getattr(copy, key).model_copy(update={name: str(files[name])})})
         return copy
 
     def as_file(self) -> dict[str, Any]:
@@ -287,12 +287,9 @@ class Scenario(Config):
         if Path(path).exists():
             raise InputError(f"{path} already exists, and nothing is overwritten.")
         folder = Path(path).absolute().parent
-
-        def from_folder(file: Path) -> str | Path:
-            file = file.expanduser().absolute()
-            return file.relative_to(folder).as_posix() if file.is_relative_to(folder) else file
-
-        content = self.with_files(from_folder).as_file()
+        files = {name: file.expanduser().absolute() for name, file in self.files.items()}
+        near = {name: f.relative_to(folder).as_posix() if f.is_relative_to(folder) else f for name, f in files.items()}
+        content = self.with_files(near).as_file()
         with writing(path):
             text = yaml.safe_dump(content, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
             try:

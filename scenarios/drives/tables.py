@@ -8,9 +8,10 @@ import polars as pl
 from jaywalk.core.errors import InputError
 from jaywalk.core.world.kinds import KIND_NAMES
 from jaywalk.scenarios.drives.record import OBJECT_COLUMNS
+from jaywalk.scenarios.drives.versions import table_hash
 
 TABLE_STEP_SECONDS = 0.1
-MOTION_COLUMNS = pl.Schema({**OBJECT_COLUMNS, "vx": pl.Float64, "vy": pl.Float64})
+MOTION_COLUMNS = pl.Schema([*OBJECT_COLUMNS.items(), ("vx", pl.Float64()), ("vy", pl.Float64())])
 """Smoothed motion in the world frame, ordered by id and then by time. The ego has the id `ego`.
 
 An id has a row at every multiple of `TABLE_STEP_SECONDS` from its first to its last, with one kind and one size. Its
@@ -20,15 +21,11 @@ heading is unwrapped. While it stands, its pose is constant and its velocity is 
 
 def read_table(path: str | Path, columns: pl.Schema) -> pl.DataFrame:
     """Return these columns of an imported table. The same object comes back for as long as the file is unchanged."""
-    try:
-        status = Path(path).stat()
-        return _read(Path(path), tuple(columns.items()), (status.st_mtime_ns, status.st_size, status.st_ino))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}.") from None
+    return _read(Path(path), tuple(columns.items()), table_hash(path))
 
 
 @lru_cache(maxsize=12)
-def _read(path: Path, columns: tuple[tuple[str, pl.DataType], ...], version: object) -> pl.DataFrame:
+def _read(path: Path, columns: tuple[tuple[str, pl.DataType], ...], content_hash: str) -> pl.DataFrame:
     try:
         table = pl.read_parquet(path.read_bytes(), columns=[name for name, _ in columns]).cast(dict(columns))
     except pl.exceptions.PolarsError as error:

@@ -26,6 +26,7 @@ def import_drive(
 ) -> None:
     """Turn a recorded drive into a scenario."""
     from jaywalk.api.imports import import_log
+    from jaywalk.report.logs import skip_lines
 
     out = out or reserve_folder(Path("runs"), f"drive-{sequence or log.stem}")
     with at_work():
@@ -45,7 +46,7 @@ def import_drive(
     actors = ", ".join(f"{count} {kind}" for kind, count in found.actors.items()) or "none"
     road = "comes from its map" if found.has_map else "is inferred from where people drove and walked"
     say(f"Imported {found.name} ({found.log_format}, {found.seconds:g} s). Actors: {actors}. The road {road}.")
-    for line in (*found.notes, *(f"Skipped {count} {reason}." for reason, count in found.skipped.items())):
+    for line in (*found.notes, *skip_lines(found.skipped)):
         say(line, "bold")
     say(f"To play it: jaywalk run {shlex.quote(str(found.scenario))} --agent log")
     if found.clip_suite:

@@ -19,7 +19,7 @@ from jaywalk.scenarios.units import MAX_ACTORS
 SCENARIO_FILE, CLIPS_FILE = "scenario.yaml", "clips.yaml"
 _SHORTEST = 1.0
 _LONGEST_WHOLE, _CLIP_SECONDS, _OVERLAP = 300.0, 60.0, 5.0
-"""A longer drive is cut into clips, s. They overlap, so that a tracker has settled before each moment in one of them."""
+"""A longer drive is cut into clips, s. They overlap, so that each moment is played once with a settled tracker."""
 _SPARE = 0.4
 """The share of a scenario's limits that a recording may take. A late ego gets more time, and users add actors."""
 

@@ -21,7 +21,13 @@ from jaywalk.stack.components import ComponentSpec, needs_consent, own_files, re
 from jaywalk.stack.config import Stack, stored_components
 from jaywalk.stack.own_sensors import driven_by
 
-_ROAD_COPY = "road.xodr"
+
+def _copies(scenario: Scenario, folder: Path) -> dict[str, Path]:
+    """Return where a run folder keeps the map or the tables of its scenario."""
+    return {
+        name: folder / ("road.xodr" if name == "file" else f"drive/{name}{file.suffix}")
+        for name, file in scenario.files.items()
+    }
 
 
 def save_run(run: Run, folder: Path, page: Callable[[Run], str] | None) -> None:
@@ -33,8 +39,9 @@ def save_run(run: Run, folder: Path, page: Callable[[Run], str] | None) -> None:
         "agent": spec.agent.describe(),
     }
     with new_folder(folder) as scratch:
-        if scenario.road.file:
-            shutil.copyfile(scenario.road.file, scratch / _ROAD_COPY)
+        for name, copy in _copies(scenario, scratch).items():
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copyfile(scenario.files[name], copy)
         summary = run.as_json() | {"models": run.episode.provenance, "config": config}
         write_result(scratch, "run", summary, tables=run.tables, report=page(run) if page else None)
     run.out = folder
@@ -70,9 +77,8 @@ def load_episode_spec(folder: Path, offered: Mapping[str, ComponentSpec]) -> tup
                 )
         agent = components.pop("agent")
         stack = Stack.load(config["stack"], components)
-        if config["scenario"]["road"].get("file"):
-            config["scenario"]["road"]["file"] = str(folder / _ROAD_COPY)
-        instance = instantiate(document.validate(Scenario, config["scenario"], ["config", "scenario"]), content["seed"])
+        scenario = document.validate(Scenario, config["scenario"], ["config", "scenario"])
+        instance = instantiate(scenario.with_files(_copies(scenario, folder)), content["seed"])
         case = ConcreteScenario(content["scenario"], content["seed"], content["parameters"], instance)
         return EpisodeSpec(case, driven_by(replace(stack, name=content["stack"]), agent), agent), content
     except (KeyError, TypeError, AttributeError, PlacementError) as error:

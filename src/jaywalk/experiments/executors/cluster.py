@@ -30,20 +30,19 @@ def _fetch_job(packed: Any) -> Job:
 
 
 @lru_cache(maxsize=64)
-def _fetch_map(reference: Any) -> str:
+def _fetch_file(reference: Any) -> str:
     import ray
 
     return str(ray.get(reference).unpack())
 
 
 def _run_task(task: EpisodeTask, expected_installation: str, references: list[Any]) -> Row:
-    """Run a task on a Ray worker, which fetches `references` once: the job, and the task's map if it has one."""
+    """Run a task on a Ray worker, which fetches `references` once: the job, and then the scenario's files."""
     os.environ.update(ONE_THREAD)
     if installation() != expected_installation:
         return task.failed(f"{socket.gethostname()} has another jaywalk than this machine. Install the same on both.")
-    if len(references) > 1:
-        road = task.scenario.road.model_copy(update={"file": _fetch_map(references[1])})
-        task = task._replace(scenario=task.scenario.model_copy(update={"road": road}))
+    files = dict(zip(task.scenario.files, map(_fetch_file, references[1:]), strict=True))
+    task = task._replace(scenario=task.scenario.with_files(files))
     with closing(EmbeddedSimulator()) as simulator:
         return _fetch_job(references[0]).run(task, simulator)
 
@@ -90,15 +89,15 @@ class RayExecutor:
                 raise SimulatorError(f"cannot join the Ray cluster at {address}: {error}") from None
         self._ray: Any = ray
         self._remote_run, self._packed = ray.remote(num_cpus=1, max_retries=1)(_run_task), ray.put(packed)
-        self._maps: dict[str, Any] = {}
+        self._files: dict[Path, Any] = {}
         self._pending: dict[Any, EpisodeTask] = {}
 
     def _submit(self, task: EpisodeTask) -> None:
         references = [self._packed]
-        if file := task.scenario.road.file:
-            if file not in self._maps:
-                self._maps[file] = self._ray.put(ShippedFile.of(Path(file)))
-            references.append(self._maps[file])
+        for file in task.scenario.files.values():
+            if file not in self._files:
+                self._files[file] = self._ray.put(ShippedFile.of(file))
+            references.append(self._files[file])
         self._pending[self._remote_run.remote(task, installation(), references)] = task
 
     def run(self, tasks: Iterable[EpisodeTask]) -> Generator[Row]:

@@ -1,7 +1,6 @@
 """Says how the scenarios of a check differ from those of its baseline. Both are given as `Plan.describe` has them."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 from jaywalk.core.hashes import file_hash
@@ -17,10 +16,12 @@ def _listed(names: Iterable[str]) -> str:
 
 
 def changed_maps(stored: Mapping[str, Any], plan: Plan) -> str:
-    """Return a clause that names the plan's map files whose content the baseline did not use."""
-    files = {Path(scenario.road.file) for scenario in plan.first_scenarios if scenario.road.file}
-    changed = sorted(file.name for file in files if file_hash(file) not in (stored.get("maps") or ()))
-    return f"the map {_listed(changed)} differs" if changed else "it used a map that this check does not"
+    """Return a clause that names the plan's maps and drive tables whose content the baseline did not use."""
+    changed = sorted(file for file in plan.scenario_files if file_hash(file) not in (stored.get("maps") or ()))
+    if tables := [f"{file.parent.name}/{file.name}" for file in changed if file.suffix != ".xodr"]:
+        return f"the content of {_listed(tables)} differs"
+    names = sorted(file.name for file in changed)
+    return f"the map {_listed(names)} differs" if changed else "it used a map or a drive that this check does not"
 
 
 def changed_scenarios(stored: Mapping[str, Any], present: Mapping[str, Any]) -> list[str]:

@@ -76,11 +76,12 @@ def save_scenarios(found: list[Failure], folder: Path) -> list[Failure]:
     for number, each in enumerate(found, 1):
         file = f"{'unconfirmed-' * (each.confirmed is False)}{safe_name(each.scenario)}-{number:02}.yaml"
         values = ", ".join(f"{name}={value}" for name, value in each.point.items())
-        changes: dict[str, Any] = {"description": f"A failure found in {each.scenario} at {values}."}
-        if road := each.simplest.road.file:
-            copy = shutil.copyfile(road, folder / f"{Path(road).stem}-{file_hash(Path(road))[:6]}.xodr")
-            changes["road"] = each.simplest.road.model_copy(update={"file": str(copy)})
-        each.simplest.model_copy(update=changes).save(folder / file)
+        copies = {
+            name: shutil.copyfile(path, folder / f"{path.stem}-{file_hash(path)[:6]}{path.suffix}")
+            for name, path in each.simplest.files.items()
+        }
+        description = f"A failure found in {each.scenario} at {values}."
+        each.simplest.with_files(copies).model_copy(update={"description": description}).save(folder / file)
         saved.append(replace(each, file=file))
     if listed := [each.file for each in saved if each.confirmed is not False]:
         suite = {"description": "Failures that a search found.", "seeds": 1, "suite": listed}

@@ -19,6 +19,8 @@ from jaywalk.loop.episodes import EpisodeSpec
 from jaywalk.loop.faults import FaultInjector
 from jaywalk.metrics.safety import Harm, fatality_risk
 from jaywalk.results.runs import detection_source
+from jaywalk.scenarios.drives.spec import TABLES
+from jaywalk.scenarios.drives.versions import table_hash
 from jaywalk.scenarios.logical import Source
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.scenarios.suites import SuiteItem, check_parameters, gather, grid
@@ -34,7 +36,7 @@ from jaywalk.stack.user_code.source_files import listing
 
 MAX_EPISODES = 5_000_000
 _DEFAULT_SEEDS = 20
-_NO_EFFECT: dict[str, Any] = {"road": {"file"}, "notes": True, "description": True}
+_NO_EFFECT: dict[str, Any] = {"road": {"file"}, "drive": {*TABLES}, "notes": True, "description": True}
 
 
 @dataclass(frozen=True)
@@ -176,6 +178,11 @@ class Plan:
         """List the user's files that have run so far, here or in a worker, with their hashes."""
         return listing(file for origin in self.origins for file in origin.files())
 
+    @property
+    def files(self) -> set[Path]:
+        """The maps and the drives' tables that its scenarios read."""
+        return {file for scenario in self.first_scenarios for file in scenario.files.values()}
+
     def describe(self) -> dict[str, Any]:
         """Return all that decides the results, as JSON. Only a plan with the same description resumes a folder."""
         logicals = {id(item.logical): item.logical for item in self.items}
@@ -191,7 +198,7 @@ class Plan:
                 {"name": f.name, "parameters": {n: p.model_dump() for n, p in f.parameters.items()}, **f.document.data}
                 for f in logicals.values()
             ],
-            "maps": sorted(map(file_hash, {Path(s.road.file) for s in self.first_scenarios if s.road.file})),
+            "maps": sorted(map(file_hash, self.scenario_files)),
             # An imported file's catalogs show only here.
             "cases": short_hash("".join(map(case_hash, self.first_scenarios)).encode()),
             "members": [{"scenario": item.logical.name, "set": item.settings} for item in self.items],
@@ -211,7 +218,9 @@ class Plan:
 
 def case_hash(scenario: Scenario) -> str:
     """Hash all that decides what happens in a scenario. Defaults are left out, so a new key changes no hash."""
-    return short_hash(scenario.model_dump_json(exclude=_NO_EFFECT, exclude_defaults=True).encode())
+    # All that sets one drive apart from another is in its tables.
+    tables = "".join(table_hash(file) for name, file in scenario.files.items() if name in TABLES)
+    return short_hash((scenario.model_dump_json(exclude=_NO_EFFECT, exclude_defaults=True) + tables).encode())
 
 
 def plan_hash(described: dict[str, Any]) -> str:
