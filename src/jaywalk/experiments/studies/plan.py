@@ -179,7 +179,7 @@ class Plan:
         return listing(file for origin in self.origins for file in origin.files())
 
     @property
-    def files(self) -> set[Path]:
+    def scenario_files(self) -> set[Path]:
         """The maps and the drives' tables that its scenarios read."""
         return {file for scenario in self.first_scenarios for file in scenario.files.values()}
 
