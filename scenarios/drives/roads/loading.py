@@ -1,0 +1,103 @@
+"""Reads the part of a drive's road that an episode needs."""
+
+import math
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+import numpy as np
+import polars as pl
+import shapely
+
+from jaywalk.core.arrays import Array, Bools, Floats
+from jaywalk.core.errors import InputError, suggestion
+from jaywalk.core.geometry.boxes import corners
+from jaywalk.core.geometry.polyline import Polyline
+from jaywalk.core.world.road import Crossing, Lane, LaneKind, Marking, Road
+from jaywalk.scenarios.drives.roads.table import AREA_KINDS, ROAD_COLUMNS
+
+_ROAD_REACH, _SCENERY_REACH = 110.0, 90.0
+"""How far from the route, m, lanes are kept and scenery stands. The difference is more than a building's size."""
+_NAMES = {
+    "kind": (*get_args(LaneKind), "crossing", *AREA_KINDS),
+    **dict.fromkeys(("left_marking", "right_marking"), get_args(Marking)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class DriveRoad(Road):
+    """The road near the played part of a drive, with what the whole recording says of where scenery may stand."""
+
+    surroundings: shapely.Geometry = field(kw_only=True)
+    """The area in which scenery is placed."""
+    visited: Array = field(kw_only=True)
+    seen_across: Array = field(kw_only=True)
+    """Polygons of the two `AREA_KINDS`."""
+
+    def has_room_for(self, footprints: Floats, opaque: Bools) -> Bools:
+        """Return which of (N, 5) ground boxes are where nobody went and, if they are `opaque`, hide nobody."""
+        shapely.prepare(self.surroundings)
+        fits = np.asarray(shapely.contains_xy(self.surroundings, footprints[:, 0], footprints[:, 1]))
+        props = shapely.STRtree(shapely.polygons(corners(footprints)))
+        fits[props.query(self.visited, "intersects")[1]] = False
+        in_sight = props.query(self.seen_across, "intersects")[1]
+        fits[in_sight[opaque[in_sight]]] = False
+        return fits
+
+
+class _Rows(NamedTuple):
+    table: pl.DataFrame
+    lines: Array
+    index: shapely.STRtree
+
+
+def road_of(path: Path | str, near: Polyline) -> DriveRoad:
+    """Return what a table of `ROAD_COLUMNS` has near a line, which is the played part of the ego's route."""
+    try:
+        stat = Path(path).stat()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}.") from None
+    return _road(Path(path).resolve(), (stat.st_mtime_ns, stat.st_size), near.points.tobytes())
+
+
+@lru_cache(maxsize=4)
+def _rows(path: Path, version: tuple[int, int]) -> _Rows:
+    table = pl.read_parquet(path).select(ROAD_COLUMNS.names())
+    for column, names in _NAMES.items():
+        if wrong := set(table[column]) - set(names):
+            name = min(map(str, wrong))
+            raise InputError(f"{path}: the column '{column}' holds '{name}'. {suggestion(name, names)}")
+    counts = table["x"].list.len()
+    if not ((counts == table["y"].list.len()) & (counts >= 2)).all():
+        raise InputError(f"{path}: 'x' and 'y' must be lists of the same length, with at least two points.")
+    points = table.select("x", "y").explode("x", "y", empty_as_null=False).to_numpy()
+    if not np.isfinite(points).all() or (table["width"] < 0).any():
+        raise InputError(f"{path}: a coordinate is missing or not finite, or a width is negative.")
+    lines = shapely.linestrings(points, indices=np.repeat(np.arange(len(table)), counts))
+    return _Rows(table, np.asarray(lines), shapely.STRtree(shapely.convex_hull(lines)))
+
+
+@lru_cache(maxsize=32)
+def _road(path: Path, version: tuple[int, int], near: bytes) -> DriveRoad:
+    table, lines, index = _rows(path, version)
+    route = shapely.simplify(shapely.linestrings(np.frombuffer(near).reshape(-1, 2)), 1.0)
+    kept = np.sort(index.query(shapely.buffer(route, _ROAD_REACH), "intersects"))
+    kept = kept[shapely.length(lines[kept]) > 1e-3]
+    rows = dict(zip(kept.tolist(), table[kept].iter_rows(named=True), strict=True))
+    numbers = {row: lane for lane, row in enumerate(row for row in rows if rows[row]["kind"] in get_args(LaneKind))}
+    lanes, crossings, areas = [], [], {kind: list[shapely.Geometry]() for kind in AREA_KINDS}
+    for row in rows.values():
+        points = np.column_stack([row["x"], row["y"]])
+        if row["kind"] in areas:
+            areas[row["kind"]].append(shapely.polygons(np.concatenate([points, points[:1], points[:1]])))
+        elif row["kind"] == "crossing":
+            (x, y), (dx, dy) = (points[0] + points[-1]) / 2, points[-1] - points[0]
+            crossings.append(Crossing(float(x), float(y), math.atan2(dy, dx), math.hypot(dx, dy), row["width"]))
+        else:
+            successors = tuple(numbers[each] for each in row["successors"] if each in numbers)
+            traits = row["left_marking"], row["right_marking"], row["in_junction"]
+            lanes.append(Lane(row["kind"], Polyline.through(points), row["width"], successors, *traits))
+    visited, seen_across = (np.array(areas[kind], object) for kind in AREA_KINDS)
+    surroundings = shapely.buffer(route, _SCENERY_REACH)
+    return DriveRoad(tuple(lanes), tuple(crossings), surroundings=surroundings, visited=visited, seen_across=seen_across)
