@@ -74,7 +74,9 @@ def _mapped_lanes(map: DriveMap) -> list[RoadRow]:
             simplified(lane.centre),
             lane.width or LANE_WIDTH,
             tuple(rows[each] for each in lane.successors if each in rows),
-            *lane[3:],
+            lane.in_junction,
+            lane.left_marking,
+            lane.right_marking,
         )
         for lane in (map.lanes[index] for index in kept)
     ]
