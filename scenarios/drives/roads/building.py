@@ -40,7 +40,7 @@ def road_table(map: DriveMap | None, motion: pl.DataFrame) -> pl.DataFrame:
     shapely.prepare(mapped)
     ego, vehicles, people = _road_users(traces_of(motion), has_map=not mapped.is_empty)
     ego = _continued(ego, mapped)
-    inferred = list(driven_lanes(ego, vehicles, mapped))
+    inferred = driven_lanes(ego, vehicles, mapped, len(lanes))
     street = street_along(ego, vehicles, people) if mapped.is_empty else mapped
     roads = shapely.union(street, _area_of(inferred))
     lanes += inferred

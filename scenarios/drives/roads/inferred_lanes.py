@@ -1,7 +1,6 @@
 """Infers driving lanes and kerbs from where the ego and other vehicles went."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -33,8 +32,8 @@ def _cells(x: Floats, y: Floats, heading: Floats) -> Ints:
 
 
 def _cells_along(line: Floats) -> list[int]:
-    """Return the keys of all poses that are in the lane along (P, 2) points."""
-    dense = shapely.get_coordinates(shapely.segmentize(shapely.linestrings(line), 0.6))
+    """Return the keys of the poses in the lane along (P, 2) points, but not at its end, where another may go on."""
+    dense = shapely.get_coordinates(shapely.segmentize(shapely.linestrings(line), 0.6))[:-5]
     heading = np.arctan2(*np.diff(dense, axis=0).T[::-1])[:, None, None]
     x, y = dense[1:].T[..., None, None]
     turned = heading + np.array([[-1], [0], [1]]) * math.tau / _SECTORS
@@ -44,10 +43,10 @@ def _cells_along(line: Floats) -> list[int]:
     return keys
 
 
-def driven_lanes(ego: pl.DataFrame, vehicles: pl.DataFrame, mapped: shapely.Geometry) -> Iterator[RoadRow]:
-    """Yield a lane wherever the ego or a vehicle drove forwards, off the `mapped` area and off the lanes so far.
+def driven_lanes(ego: pl.DataFrame, vehicles: pl.DataFrame, mapped: shapely.Geometry, first_row: int) -> list[RoadRow]:
+    """Return a lane wherever the ego or a vehicle drove forwards, off the `mapped` area and off the lanes so far.
 
-    The ego comes first, and then whoever drove furthest.
+    The ego comes first, and then whoever drove furthest. Successors count from `first_row`.
     """
     ranked = pl.concat([ego, vehicles.filter("moves").sort("travel", descending=True, maintain_order=True)])
     x, y, heading = boxes_of(ranked).T[:3]
@@ -56,15 +55,19 @@ def driven_lanes(ego: pl.DataFrame, vehicles: pl.DataFrame, mapped: shapely.Geom
     drives_on = (along > np.abs(across)) & (np.diff(track, append=-1) == 0) & ~shapely.intersects_xy(mapped, x, y)
     s = np.cumsum(along * drives_on)
     cells, taken, last_lane = _cells(x, y, heading), set[int](), -1
+    lanes: list[RoadRow] = []
     # A long drive is taken in pieces, since it may come back to its own lane.
     piece = (s - s[np.searchsorted(track, track)]) // LONGEST_LANE
     for rows in np.split(np.arange(len(x)), np.flatnonzero((np.diff(track) != 0) | (np.diff(piece) != 0)) + 1):
         new = drives_on[rows] & np.array([cell not in taken for cell in cells[rows].tolist()])
         for first, last in rows[0] + np.flatnonzero(np.diff(new, prepend=False, append=False)).reshape(-1, 2):
             if along[first:last].sum() > _SHORTEST_LANE or first == last_lane:
+                if first == last_lane:
+                    lanes[-1] = lanes[-1]._replace(successors=(first_row + len(lanes),))
                 line, last_lane = simplified(np.column_stack([x[first : last + 1], y[first : last + 1]])), last
                 taken.update(_cells_along(line))
-                yield RoadRow("driving", line, LANE_WIDTH)
+                lanes.append(RoadRow("driving", line, LANE_WIDTH))
+    return lanes
 
 
 def _stations(ego: pl.DataFrame) -> Floats:
