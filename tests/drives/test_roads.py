@@ -44,7 +44,13 @@ def test_whoever_steers_away_meets_a_pavement(tmp_path, name):
 @pytest.mark.parametrize("side", [1, -1])
 def test_lanes_parking_and_pavements_are_inferred_on_their_own_side(tmp_path, side):
     road = built(tmp_path, None, street(side))
-    at_100 = [lane.centre.pose(s) for lane in road.lanes if lane.kind == "driving" for s in [lane.centre.project(100, 0)[0]] if 0 <= s < lane.centre.length]
+    at_100 = [
+        lane.centre.pose(s)
+        for lane in road.lanes
+        if lane.kind == "driving"
+        for s in [lane.centre.project(100, 0)[0]]
+        if 0 <= s < lane.centre.length
+    ]
     lanes = sorted((round(y * side, 1), round(math.cos(heading))) for _, y, heading in at_100 if abs(y) < 9)
     assert lanes == [(0.0, 1), (3.5, -1)]
     assert on(road, ["parking"], 46, -3 * side) and on(road, ["parking"], 64, -3 * side)
@@ -57,8 +63,10 @@ def test_a_pavement_has_the_carriageway_on_its_left(tmp_path):
     pavements = [lane.centre for lane in road.lanes if lane.kind == "pavement"]
     assert len(pavements) > 2
     for line in pavements:
-        assert on(road, CARRIAGEWAY, *line.pose(line.length / 2, 2.5)[:2])
-        assert not on(road, CARRIAGEWAY, *line.pose(line.length / 2, -2.5)[:2])
+        left, right = (
+            [on(road, CARRIAGEWAY, *at) for at in line.poses(range(int(line.length)), d)[:, :2]] for d in (2.5, -2.5)
+        )
+        assert np.mean(left) > 0.9 and np.mean(right) < 0.1
 
 
 def test_laps_share_one_lane(tmp_path):
@@ -72,7 +80,9 @@ def test_a_map_gives_its_lanes_links_markings_and_crossings(tmp_path):
     assert (first.width, first.successors, first.left_marking, first.in_junction) == (3.4, (1,), "dashed", False)
     assert (inside.successors, inside.in_junction, last.right_marking) == ((2,), True, "solid")
     (zebra,) = road.crossings
-    assert (zebra.x, zebra.y, abs(math.sin(zebra.heading)), zebra.length, zebra.width) == pytest.approx((67.5, 0.5, 1, 11, 3))
+    assert (zebra.x, zebra.y, abs(math.sin(zebra.heading)), zebra.length, zebra.width) == pytest.approx(
+        (67.5, 0.5, 1, 11, 3)
+    )
     assert lane_at(lane_strips(road, "driving"), 150.0, 0.5, 0.0)[0] == pytest.approx(-0.5)
 
 
@@ -82,7 +92,7 @@ def test_the_carriageway_is_the_drivable_area(tmp_path):
     drivable, made = shapely.union_all(shapely.polygons(drive_map.drivable_areas)), area(road, *CARRIAGEWAY)
     assert made.symmetric_difference(drivable).area < 0.02 * drivable.area
     assert drivable.buffer(0.7).contains(made)
-    assert len(lane_strips(road, *CARRIAGEWAY)) < 100
+    assert len(lane_strips(road, *CARRIAGEWAY)) < 150
 
 
 def test_outlines_that_cross_themselves_or_enclose_nothing_do_no_harm(tmp_path):

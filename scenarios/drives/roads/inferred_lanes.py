@@ -51,7 +51,7 @@ def driven_lanes(ego: pl.DataFrame, vehicles: pl.DataFrame, mapped: shapely.Geom
     ranked = pl.concat([ego, vehicles.filter("moves").sort("travel", descending=True, maintain_order=True)])
     x, y, heading = boxes_of(ranked).T[:3]
     track, steps = ranked["id"].rle_id().to_numpy(), np.diff([x, y], append=np.array([x[-1:], y[-1:]]))
-    along, across = unrotate(*steps, np.cos(heading), np.sin(heading))
+    along, across = unrotate(steps[0], steps[1], np.cos(heading), np.sin(heading))
     drives_on = (along > np.abs(across)) & (np.diff(track, append=-1) == 0) & ~shapely.intersects_xy(mapped, x, y)
     s = np.cumsum(along * drives_on)
     cells, taken, last_lane = _cells(x, y, heading), set[int](), -1

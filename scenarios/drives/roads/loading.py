@@ -16,9 +16,12 @@ from jaywalk.core.geometry.boxes import corners
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.world.road import Crossing, Lane, LaneKind, Marking, Road
 from jaywalk.scenarios.drives.roads.table import AREA_KINDS, ROAD_COLUMNS
+from jaywalk.scenarios.drives.tables import read_table
+from jaywalk.scenarios.drives.versions import table_hash
 
 _ROAD_REACH, _SCENERY_REACH = 110.0, 90.0
 """How far from the route, m, lanes are kept and scenery stands. The difference is more than a building's size."""
+_WIDEST = 200
 _NAMES = {
     "kind": (*get_args(LaneKind), "crossing", *AREA_KINDS),
     **dict.fromkeys(("left_marking", "right_marking"), get_args(Marking)),
@@ -54,16 +57,12 @@ class _Rows(NamedTuple):
 
 def road_of(path: Path | str, near: Polyline) -> DriveRoad:
     """Return what a table of `ROAD_COLUMNS` has near a line, which is the played part of the ego's route."""
-    try:
-        stat = Path(path).stat()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}.") from None
-    return _road(Path(path).resolve(), (stat.st_mtime_ns, stat.st_size), near.points.tobytes())
+    return _road(Path(path), table_hash(path), near.points.tobytes())
 
 
 @lru_cache(maxsize=4)
-def _rows(path: Path, version: tuple[int, int]) -> _Rows:
-    table = pl.read_parquet(path).select(ROAD_COLUMNS.names())
+def _rows(path: Path, content_hash: str) -> _Rows:
+    table = read_table(path, ROAD_COLUMNS)
     for column, names in _NAMES.items():
         if wrong := set(table[column]) - set(names):
             name = min(map(str, wrong))
@@ -72,15 +71,17 @@ def _rows(path: Path, version: tuple[int, int]) -> _Rows:
     if not ((counts == table["y"].list.len()) & (counts >= 2)).all():
         raise InputError(f"{path}: 'x' and 'y' must be lists of the same length, with at least two points.")
     points = table.select("x", "y").explode("x", "y", empty_as_null=False).to_numpy()
-    if not np.isfinite(points).all() or (table["width"] < 0).any():
-        raise InputError(f"{path}: a coordinate is missing or not finite, or a width is negative.")
+    if not (np.isfinite(points).all() and table["width"].is_between(0, _WIDEST).all()) or any(
+        table.null_count().row(0)
+    ):
+        raise InputError(f"{path}: a value is missing or not finite, or a width is negative or over {_WIDEST} m.")
     lines = shapely.linestrings(points, indices=np.repeat(np.arange(len(table)), counts))
     return _Rows(table, np.asarray(lines), shapely.STRtree(shapely.convex_hull(lines)))
 
 
 @lru_cache(maxsize=32)
-def _road(path: Path, version: tuple[int, int], near: bytes) -> DriveRoad:
-    table, lines, index = _rows(path, version)
+def _road(path: Path, content_hash: str, near: bytes) -> DriveRoad:
+    table, lines, index = _rows(path, content_hash)
     route = shapely.simplify(shapely.linestrings(np.frombuffer(near).reshape(-1, 2)), 1.0)
     kept = np.sort(index.query(shapely.buffer(route, _ROAD_REACH), "intersects"))
     kept = kept[shapely.length(lines[kept]) > 1e-3]
@@ -100,4 +101,6 @@ def _road(path: Path, version: tuple[int, int], near: bytes) -> DriveRoad:
             lanes.append(Lane(row["kind"], Polyline.through(points), row["width"], successors, *traits))
     visited, seen_across = (np.array(areas[kind], object) for kind in AREA_KINDS)
     surroundings = shapely.buffer(route, _SCENERY_REACH)
-    return DriveRoad(tuple(lanes), tuple(crossings), surroundings=surroundings, visited=visited, seen_across=seen_across)
+    return DriveRoad(
+        tuple(lanes), tuple(crossings), surroundings=surroundings, visited=visited, seen_across=seen_across
+    )

@@ -11,14 +11,14 @@ from jaywalk.core.world.road import Marking
 
 ROAD_COLUMNS = pl.Schema(
     {
-        "kind": pl.String,
+        "kind": pl.String(),
         "x": pl.List(pl.Float64),
         "y": pl.List(pl.Float64),
-        "width": pl.Float64,
+        "width": pl.Float64(),
         "successors": pl.List(pl.Int64),
-        "in_junction": pl.Boolean,
-        "left_marking": pl.String,
-        "right_marking": pl.String,
+        "in_junction": pl.Boolean(),
+        "left_marking": pl.String(),
+        "right_marking": pl.String(),
     }
 )
 """One row for each `RoadRow`."""

@@ -11,6 +11,7 @@ import yaml
 from jaywalk.core.errors import InputError
 from jaywalk.core.world.rig import Vehicle
 from jaywalk.scenarios.drives.record import DriveRecord
+from jaywalk.scenarios.drives.roads import road_table
 from jaywalk.scenarios.drives.smoothing import smoothed, with_separate_visits
 from jaywalk.scenarios.events import EGO
 from jaywalk.scenarios.schema import FORMAT, MAX_ACTOR_SECONDS
@@ -37,7 +38,7 @@ def tables_of(record: DriveRecord) -> dict[str, pl.DataFrame]:
         raise InputError(f"the ego of {record.name} is recorded for {seconds:g} s, and a drive needs {_SHORTEST:g} s.")
     record = with_separate_visits(record)
     motion = smoothed(record)
-    return {"objects": motion}
+    return {"objects": motion, "map": road_table(record.map, motion)}
 
 
 def clips_of(motion: pl.DataFrame) -> list[Clip]:
