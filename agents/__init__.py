@@ -12,6 +12,7 @@ AGENTS = Registry(
         "aeb": Entry("jaywalk.agents.aeb:EmergencyBrake", "Holds its speed until it must brake", bundled()),
         "cruise": Entry("jaywalk.agents.cruise:Cruise", "Holds its speed and never brakes", bundled()),
         "crawl": Entry("jaywalk.agents.aeb:Crawl", "Slows to 8 km/h, and brakes when it must", bundled()),
+        "log": Entry("jaywalk.agents.log:LogFollower", "Drives as the recorded ego did, and sees nothing", bundled()),
         "ppo": Entry(
             "jaywalk.agents.policies:BundledPolicy", "A small network, trained by PPO on surrogate", bundled()
         ),

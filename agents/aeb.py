@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from jaywalk.agents.corridor import TIMES, Corridor, corridor, speed_profile
-from jaywalk.agents.cruise import PULL_AWAY, hold_speed
+from jaywalk.agents.cruise import PULL_AWAY, hold_speed, target_speed
 from jaywalk.core.config.base import Config
 from jaywalk.core.jit import kernel
 from jaywalk.core.records import Context, Control, Forecasts, Setup, Tracks
@@ -36,6 +36,7 @@ class EmergencyBrake:
     """The `aeb` agent, which holds the set speed until it must brake fully."""
 
     Settings = BrakeSettings
+    _speed_limit = np.inf
 
     def __init__(self, settings: BrakeSettings | None = None) -> None:
         self._settings = settings or BrakeSettings()
@@ -43,30 +44,26 @@ class EmergencyBrake:
     def reset(self, setup: Setup) -> None:
         """Release the brake, and work out the reaction time from the step's length and the vehicle."""
         vehicle = setup.vehicle
-        self._speed = setup.route.speed
         self._reaction = setup.dt + vehicle.actuator_delay + self._settings.trigger_decel / vehicle.max_jerk / 2
         self._brake_until = -1.0
 
     def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
         """Return full braking if a threat can wait no longer, and otherwise hold the set speed."""
         settings, speed = self._settings, context.ego.speed
-        ahead = corridor(tracks, forecasts, context)
+        ahead, top_speed = corridor(tracks, forecasts, context), min(target_speed(context), self._speed_limit)
         margins = (settings.stand_off, settings.side_margin)
-        in_path, urgent = _assess(ahead, speed, self._speed, self._reaction, settings.trigger_decel, *margins)
+        in_path, urgent = _assess(ahead, speed, top_speed, self._reaction, settings.trigger_decel, *margins)
         if urgent or (in_path and context.time <= self._brake_until):
             self._brake_until = context.time + settings.release_seconds + 1e-6
         if context.time <= self._brake_until:
             return Control(-context.setup.vehicle.max_decel)
-        return Control(hold_speed(speed, self._speed, hardest_braking=3.0))
+        return Control(hold_speed(speed, top_speed, hardest_braking=3.0))
 
 
 class Crawl(EmergencyBrake):
     """`aeb` at 8 km/h. It is safe but useless, so a safety metric must not reward it."""
 
-    def reset(self, setup: Setup) -> None:
-        """Start an episode with the set speed capped at 8 km/h."""
-        super().reset(setup)
-        self._speed = min(self._speed, _CRAWL_SPEED)
+    _speed_limit = _CRAWL_SPEED
 
 
 @kernel

@@ -7,6 +7,14 @@ from jaywalk.core.records import Context, Control, Forecasts, Setup, Tracks
 
 PULL_AWAY = 2.0
 """The acceleration with which agents gain speed, m/s²."""
+_PREVIEW_SECONDS = 1.0
+"""`hold_speed` follows a changing target this much later."""
+
+
+def target_speed(context: Context) -> float:
+    """Return the set speed as it will be once `hold_speed` has taken effect, m/s."""
+    time, ego, _, setup = context
+    return setup.route.set_speed(time + _PREVIEW_SECONDS, ego.station + _PREVIEW_SECONDS * ego.speed)
 
 
 def hold_speed(speed: float, target: float, hardest_braking: float = 0.0) -> float:
@@ -30,9 +38,9 @@ class Cruise:
         self._share = (settings or CruiseSettings()).share
 
     def reset(self, setup: Setup) -> None:
-        """Take the set speed from the route."""
-        self._speed = self._share * setup.route.speed
+        """Note whether the set speed ever calls for braking."""
+        self._hardest_braking = 3.0 * (self._share < 1 or setup.route.profile is not None)
 
     def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
         """Return the acceleration that holds the speed."""
-        return Control(hold_speed(context.ego.speed, self._speed, hardest_braking=3.0 * (self._share < 1)))
+        return Control(hold_speed(context.ego.speed, self._share * target_speed(context), self._hardest_braking))

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from jaywalk.agents.corridor import TIMES, Corridor, corridor, speed_profile
-from jaywalk.agents.cruise import PULL_AWAY, hold_speed
+from jaywalk.agents.cruise import PULL_AWAY, hold_speed, target_speed
 from jaywalk.core.arrays import Floats
 from jaywalk.core.config.base import Config
 from jaywalk.core.jit import kernel
@@ -66,7 +66,8 @@ class Planner:
     def act(self, tracks: Tracks, forecasts: Forecasts, context: Context) -> Control:
         """Return the first acceleration of the cheapest speed profile."""
         ego, route = context.ego, context.setup.route
-        top_speed = min(route.speed, _bend_speed(route.line.table, ego.station, ego.speed, self._settings.cornering))
+        in_bends = _bend_speed(route.line.table, ego.station, ego.speed, self._settings.cornering)
+        top_speed = min(target_speed(context), in_bends)
         free = min(hold_speed(ego.speed, top_speed, hardest_braking=3.0), _signal_accel(context))
         self._last = _best_accel(
             corridor(tracks, forecasts, context), ego.speed, top_speed, free, self._last, self._costs

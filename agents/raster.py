@@ -70,6 +70,6 @@ class Raster:
         known = (lane_strips(context.setup.road, *CARRIAGEWAY), route.line.table, route.goal)
         image = _draw(np.array(context.ego), *known, boxes, *contiguous(forecasts.paths, forecasts.weights))
         image[4, : _ROWS // 2], image[4, _ROWS // 2 :] = (
-            min(round(6 * v), 255) for v in (context.ego.speed, route.speed)
+            min(round(6 * v), 255) for v in (context.ego.speed, context.set_speed)
         )
         return image

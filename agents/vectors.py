@@ -54,7 +54,7 @@ def ego_values(context: Context, size: int) -> Floats32:
     for station, signal in route.stops:
         if station > ego.station and signal.light(context.time) != Light.GREEN:
             to_red = min(to_red, station - ego.station)
-    return _ego_values(route.line.table, ego[:], route.speed, route.goal, to_red, size)
+    return _ego_values(route.line.table, ego[:], context.set_speed, route.goal, to_red, size)
 
 
 @kernel

@@ -16,6 +16,8 @@ from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.road import Road, Route
 from jaywalk.scenarios.adaptation import along_route, for_left_hand_traffic, mirrored
 from jaywalk.scenarios.background import scatter
+from jaywalk.scenarios.drives.recorded_motion import RecordedMotion
+from jaywalk.scenarios.drives.spec import DriveSpec
 from jaywalk.scenarios.events import Condition
 from jaywalk.scenarios.meeting import start_time
 from jaywalk.scenarios.placed_actors import PlacedActor, draw_size
@@ -43,11 +45,20 @@ class ScenarioInstance:
     start_speed: float
     """The ego's speed at time 0, m/s."""
     actors: tuple[PlacedActor, ...]
-    """The scenario's own actors in file order, then the background, then any that a simulator adds."""
+    """The scenario's own actors in file order, then the background or the recorded ones, then any that a simulator adds."""
     noise: int = 0
     """Another number gives the same scene with other noise in the sensors, the error model and the faults."""
     head_start: float = 0.0
     """How far past the route's start the ego begins, m. It shifts the ego's timing against all else."""
+    recorded_ego: RecordedMotion | None = None
+    """On a recorded drive, the ego as the recorded actors met it."""
+    time_limit: float | None = None
+    """The time limit that follows from a recorded drive, s."""
+
+    @property
+    def duration(self) -> float:
+        """The time limit, s."""
+        return self.time_limit or self.scenario.duration
 
     @property
     def noise_seed(self) -> int:
@@ -175,6 +186,8 @@ def instantiate(scenario: Scenario, seed: int, town: Road | None = None) -> Scen
 
     Raise a `PlacementError` if it does not fit or refers to something that does not exist.
     """
+    if scenario.drive:
+        return _on_drive(scenario, scenario.drive, seed)
     check_references(scenario)
     if town := town or _map_of(scenario):
         scenario = _adapted(scenario, town)
@@ -182,11 +195,7 @@ def instantiate(scenario: Scenario, seed: int, town: Road | None = None) -> Scen
     road, route = _route_on_map(scenario, placement) if town else (placement.road, _route(ego, placement))
     start_speed = (ego.kph if ego.start_kph is None else ego.start_kph) / 3.6
     bare = ScenarioInstance(scenario, seed, road, route, start_speed, ())
-    directed = {actor for event, actor in scenario.events() if event.do.moves}
-    for event, actor in scenario.events():
-        if event.do.follow:
-            _path_through(event.do.follow.path, bare, ["actors", actor])
-    actors = [_place_actor(name, actor, bare, name in directed) for name, actor in scenario.actors.items()]
+    actors = _own_actors(bare)
     if town and road.signals:
         actors = [_obeying_lights(actor, road) for actor in actors]
     actors += scatter(scenario.background, bare.road, bare.route, placement.lanes, actors, bare.seed)
@@ -197,6 +206,27 @@ def instantiate(scenario: Scenario, seed: int, town: Road | None = None) -> Scen
         problem = f"{len(actors)} actors for {scenario.duration:g} s is past the limit of {limit}."
         raise PlacementError(["duration"], problem)
     return replace(bare, actors=tuple(actors))
+
+
+def _on_drive(scenario: Scenario, spec: DriveSpec, seed: int) -> ScenarioInstance:
+    from jaywalk.scenarios.drives.playback import place_drive
+
+    drive, start_kph = place_drive(scenario, spec), scenario.ego.start_kph
+    check_references(scenario, recorded={actor.name for actor in drive.actors})
+    scenario = scenario.model_copy(update={"notes": tuple(dict.fromkeys((*scenario.notes, *drive.notes)))})
+    start_speed = drive.route.set_speed(0.0, drive.route.start) if start_kph is None else start_kph / 3.6
+    bare = ScenarioInstance(scenario, seed, drive.road, drive.route, start_speed, ())
+    bare = replace(bare, recorded_ego=drive.recorded_ego, time_limit=drive.time_limit)
+    return replace(bare, actors=(*_own_actors(bare), *drive.actors))
+
+
+def _own_actors(instance: ScenarioInstance) -> list[PlacedActor]:
+    scenario = instance.scenario
+    directed = {actor for event, actor in scenario.events() if event.do.moves}
+    for event, actor in scenario.events():
+        if event.do.follow:
+            _path_through(event.do.follow.path, instance, ["actors", actor])
+    return [_place_actor(name, actor, instance, name in directed) for name, actor in scenario.actors.items()]
 
 
 def _path_through(places: Sequence[Place], instance: ScenarioInstance, at: Location) -> Polyline:
@@ -238,6 +268,6 @@ def _place_actor(name: str, actor: Actor, instance: ScenarioInstance, directed: 
         directed=directed,
     )
     if actor.script and (meeting := actor.script[0].when.meet):
-        when = Condition(time=start_time(placed, meeting, instance.scenario, instance.route))
+        when = Condition(time=start_time(placed, meeting, instance.scenario, instance.route, instance.duration))
         placed = replace(placed, script=(actor.script[0].model_copy(update={"when": when}), *actor.script[1:]))
     return placed

@@ -45,14 +45,17 @@ def _contact(
     return s, station
 
 
-def start_time(actor: PlacedActor, meeting: Meeting, scenario: Scenario, route: Route) -> float:
+def start_time(actor: PlacedActor, meeting: Meeting, scenario: Scenario, route: Route, duration: float) -> float:
     """Return the time, s, at which the actor must start in order to be hit as `meeting` says."""
     at: Location = ["actors", actor.name, "script", 0, "when", "meet"]
     ego, action = scenario.ego, actor.script[0].do
-    if ego.kph == 0 or ego.start_kph not in (None, ego.kph):
+    if ego.kph == 0 or ego.start_kph not in ((None,) if route.profile else (None, ego.kph)):
         raise PlacementError(at, "this needs an ego that starts at its steady speed, above 0.")
     met, station = _contact(actor, meeting, scenario, route, at)
-    contact, distance, speed = (station - route.start) / route.speed, max(met - actor.start, 0), (action.kph or 0) / 3.6
+    contact = route.profile.time_at(station) if route.profile else (station - route.start) / route.speed
+    if route.profile and contact > route.profile.seconds:
+        raise PlacementError(at, "the recorded ego does not get that far. Move the actor closer.")
+    distance, speed = max(met - actor.start, 0), (action.kph or 0) / 3.6
     seconds = speed / (action.accel or USUAL_ACCEL[actor.kind]) if action.seconds is None else action.seconds
     run_up = action.run_up or speed * seconds / 2
     needed = 2 * math.sqrt(distance * run_up) / speed if distance < run_up else (distance + run_up) / speed
@@ -61,6 +64,6 @@ def start_time(actor: PlacedActor, meeting: Meeting, scenario: Scenario, route: 
             f"it needs {needed:.2f} s to get there, but the ego arrives after {contact:.2f} s. Move it further on."
         )
         raise PlacementError(at, problem)
-    if contact - needed > scenario.duration:
+    if contact - needed > duration:
         raise PlacementError(at, f"the ego gets there after {contact:.0f} s. Raise the scenario's duration.")
     return float(contact - needed)

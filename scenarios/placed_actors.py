@@ -10,6 +10,7 @@ from jaywalk.core.arrays import Floats
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.world.kinds import KIND_SIZE, Kind
 from jaywalk.core.world.road import Signal
+from jaywalk.scenarios.drives.recorded_motion import RecordedMotion
 from jaywalk.scenarios.events import Event
 from jaywalk.scenarios.schema import Temperament
 
@@ -50,7 +51,9 @@ class PlacedActor:
     centre: tuple[float, float] = (0.0, 0.0)
     """How far the centre of its box lies ahead and to the left of the point that follows the path, m."""
     directed: bool = False
-    """Whether some event moves it."""
+    """Whether some event moves it, or its recording does."""
+    recorded: RecordedMotion | None = None
+    """The motion that it follows in place of its path, if it comes from a recorded drive."""
 
     @property
     def moves(self) -> bool:

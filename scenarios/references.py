@@ -30,8 +30,18 @@ def _require(name: str | None, what: str, known: Collection[str], at: Location) 
         raise PlacementError(at, f"there is no {what} '{name}'. {suggestion(name, known)}")
 
 
-def check_references(scenario: Scenario) -> None:
-    """Raise a `PlacementError` for an unknown or duplicate name, a misplaced event, or an exceeded limit."""
+def _require_actor(name: str | None, actors: set[str], recorded: Collection[str], at: Location) -> None:
+    if name in recorded:
+        problem = f"'{name}' is a recorded actor, which events cannot name. 'drive.changes' can move or retime it."
+        raise PlacementError(at, problem)
+    _require(name, "actor", actors, at)
+
+
+def check_references(scenario: Scenario, recorded: Collection[str] = ()) -> None:
+    """Raise a `PlacementError` for an unknown or duplicate name, a misplaced event, or an exceeded limit.
+
+    `recorded` are the names of the actors that the scenario's drive adds.
+    """
     if EGO in scenario.actors:
         raise PlacementError(["actors", EGO], "that name stands for the car under test. Choose another.")
     events = list(_with_locations(scenario.story, EGO, ["story"]))
@@ -45,27 +55,27 @@ def check_references(scenario: Scenario) -> None:
         if event.name in named:
             raise PlacementError([*at, "name"], f"two events are called '{event.name}'.")
         named |= {event.name} if event.name else set()
-        _require(actor_name, "actor", actors, [*at, "actor"])
+        _require_actor(actor_name, actors, recorded, [*at, "actor"])
         if actor_name == EGO and event.do.moves:
             raise PlacementError([*at, "do"], "the agent drives the ego. Name another 'actor' for this event.")
         if event.when.meet and (len(at) != 4 or at[0] != "actors"):
             raise PlacementError([*at, "when", "meet"], "'meet' belongs in the first event of an actor's script.")
         lane, arrival, change = event.do.lane, event.do.arrive, event.do.variable
         for other in (*event.do.followed, lane.of if lane else None, arrival.other if arrival else None):
-            _require(other, "actor", actors, [*at, "do"])
+            _require_actor(other, actors, recorded, [*at, "do"])
         _require(change.name if change else None, "variable", scenario.variables, [*at, "do", "variable"])
         conditions += [(event.when, actor_name, [*at, "when"]), (event.until, actor_name, [*at, "until"])]
-    _check_conditions(conditions, scenario, actors, named)
+    _check_conditions(conditions, scenario, actors, recorded, named)
 
 
 def _check_conditions(
-    conditions: list[tuple[Condition | None, str, Location]], scenario: Scenario, actors: set[str], named: set[str]
+    conditions: list[tuple[Condition | None, str, Location]], scenario: Scenario, actors: set[str], recorded: Collection[str], named: set[str]
 ) -> None:
     delays = 0.0
     for condition, actor_name, at in conditions:
         for check in (check for group in (condition.groups(actor_name) if condition else ()) for check in group):
             for other in (*check.actors, check.to):
-                _require(other, "actor", actors, at)
+                _require_actor(other, actors, recorded, at)
             what, known = ("variable", set(scenario.variables)) if check.of == "variable" else ("event", named)
             _require(check.name, what, known, at)
             if (delays := delays + check.delay) > MAX_DELAY_SECONDS:

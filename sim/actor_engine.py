@@ -20,6 +20,7 @@ from jaywalk.sim.actor_states import ActorStates
 from jaywalk.sim.actor_tables import EGO_ROW, STATE, Capacity, build_actor_tables, init_velocities
 from jaywalk.sim.behaviours import SNAPSHOT_COLUMNS, advance, record_speed
 from jaywalk.sim.contact import find_contact
+from jaywalk.sim.playback import Playback
 from jaywalk.sim.simulator import GroundTruth, Rendering, WorldChange
 from jaywalk.sim.stop_lines import later_stops, past_stop_lines
 from jaywalk.sim.story.event_tables import KEEP_SPACING, build_event_tables
@@ -76,7 +77,10 @@ class ActorEngine:
         self._scratch, actions = np.empty((len(self.rows), SNAPSHOT_COLUMNS)), self.event_tables.actions
         self._has_story = self.event_tables.events["last"][0] > 1 or instance.scenario.until is not None
         self._has_trailers, self._reads_map = bool((actions["couples"] == 1).any()), bool(deferred.checks)
-        self._may_jump = bool(courses or deferred.actions) or bool(
+        self._playback = Playback(instance, instance.recorded_ego, self.dt) if instance.recorded_ego else None
+        if self._playback:
+            self._playback.rewind(self.rows)
+        self._may_jump = bool(courses or deferred.actions or self._playback) or bool(
             ((actions["speed_plan"] == KEEP_SPACING) | (actions["drives"] == 1) | (actions["shift_of"] >= 0)).any()
         )
         self._deferred, self.step = deferred, 0
@@ -133,6 +137,8 @@ class ActorEngine:
         self.actor_tables, self.event_tables, self.step = self._first_tables, self._first_events.copy(), 0
         self._last: GroundTruth | None = None
         self._finished = False
+        if self._playback:
+            self._playback.rewind(self.rows)
 
     @property
     def state(self) -> Array:
@@ -167,6 +173,8 @@ class ActorEngine:
             self._replanner().extend_paths(time + self.dt)
         if self._has_trailers:
             tow(self.actor_tables, self.rows, time + self.dt, self.dt)
+        if self._playback:
+            self._playback.advance(self.rows, time)
         self.step += 1
 
     def follow(self, first: int, positions: Floats, headings: Floats, velocities: Floats) -> None:
@@ -215,5 +223,7 @@ class ActorEngine:
             point_actor_ids,
             pixel_actor_ids,
             render=render,
+            recording_times=self._playback.recording_times if self._playback else None,
+            delays=self._playback.delays if self._playback else None,
         )
         return self._last

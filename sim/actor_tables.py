@@ -63,8 +63,9 @@ TRAITS = record_type(
 )
 """Everything about an actor that stays constant.
 
-`used` is 0 in a spare row, and `unseen` marks the copy of the ego that carries out nominal actions. `kerb` and
-`far_kerb` are the arc lengths at which a walker's path enters and leaves the driving lanes.
+`used` is 0 in a spare row and for a recorded actor, which no behaviour moves. `unseen` marks the copy of the ego that
+carries out nominal actions. `kerb` and `far_kerb` are the arc lengths at which a walker's path enters and leaves the
+driving lanes.
 """
 
 SCRIPTED, TRAFFIC, WALKER = range(3)
@@ -138,7 +139,7 @@ def _kerbs(path: Floats, start: float, driving: Floats) -> tuple[float, float]:
 
 def _traits(actor: PlacedActor, road: Road, rng: np.random.Generator) -> tuple[float, ...]:
     traits = {
-        "used": True,
+        "used": actor.recorded is None,
         "length": actor.size[0],
         "width": actor.size[1],
         "centre_x": actor.centre[0],

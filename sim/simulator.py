@@ -76,6 +76,13 @@ class GroundTruth:
     """The present weather, if the scenario has changes. None stands for the scenario's own."""
     render: Callable[[WorldChange], Rendering] | None = None
     """Renders this step again in a changed world, with the same noise. It is None if the simulator cannot."""
+    recording_times: Floats | None = None
+    """(N,) the time in the recording that each actor's pose is from, s, or NaN if the actor is not a recorded one.
+
+    It runs on while an actor outlasts its labels. It is None in a scenario without a drive.
+    """
+    delays: Floats | None = None
+    """(N,) the time that each actor has lost so far by giving way, s. It is None in a scenario without a drive."""
 
 
 class SimStep(NamedTuple):

@@ -98,6 +98,8 @@ class CarlaSimulator:
 
     def reset(self, instance: ScenarioInstance, rig: Rig, dt: float = DEFAULT_STEP_SECONDS) -> SimStep:
         """Start an episode whose steps last `dt` seconds, which must be a whole number of the server's ticks."""
+        if instance.scenario.drive:
+            raise InputError("CARLA cannot play a recorded drive, whose road is no OpenDRIVE map. Use --sim embedded.")
         ticks, server = ticks_per_step(dt), self._server
         rig, setting = rig.in_gear(instance.scenario.ego.reverse), self._choose_setting(instance)
         opendrive = None if setting.road == "town" else _opendrive_of(instance)

@@ -11,6 +11,7 @@ from jaywalk.core.arrays import Floats
 from jaywalk.core.geometry.polyline import project_between
 from jaywalk.core.jit import tight_kernel
 from jaywalk.core.records import DEFAULT_STEP_SECONDS, Ego
+from jaywalk.core.world.lane_keeping import bend_at, slip_at
 from jaywalk.core.world.rig import Vehicle
 from jaywalk.core.world.road import Route
 
@@ -42,8 +43,14 @@ class Chassis:
             ]
         )
         self.ego = Ego(*route.line.pose(route.start), speed, 0.0, 0.0, route.start)
+        if route.profile:
+            # A recording may begin in the middle of a turn.
+            steer = math.atan(vehicle.wheelbase * bend_at(self._route, route.start, 3.0))
+            heading = self.ego.heading - slip_at(self._route, route.start, vehicle.rear_axle)
+            self.ego = self.ego._replace(heading=heading, steer=min(max(steer, -vehicle.max_steer), vehicle.max_steer))
         self._state = np.array([*self.ego, 0.0])
         self._commands = np.zeros((round(vehicle.actuator_delay / (dt / self._substeps)) + self._substeps, 2))
+        self._commands[:, 1] = self.ego.steer
 
     def set_friction(self, friction: float) -> None:
         """Change the tyres' friction coefficient from the next step on."""

@@ -314,7 +314,7 @@ def build_event_tables(
         np.array(builder.actors, np.int64),
         np.concatenate(builder.timetables),
         lane_strips(instance.road, *CARRIAGEWAY),
-        instance.start_speed == instance.route.speed,
+        instance.start_speed == instance.route.speed and not instance.route.profile,
     )
     if capacity:
         own = {name: padded(getattr(event_tables, name), capacity.events) for name in EventTables._fields[:8]}

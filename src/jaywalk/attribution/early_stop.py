@@ -33,11 +33,13 @@ class EarlyStop:
         )
         self._applies = bend < _TIGHTEST and bend * speed**2 < _GENTLE and (vehicle.actuator_delay <= 0.2 or not bend)
         self._applies &= not instance.scenario.story and all(map(_is_plain, instance.actors))
+        # Recorded actors come and go, and a drive's ego can still fail to arrive when nothing can be hit any more.
+        self._applies &= not instance.scenario.drive
         self._half_length = vehicle.length / 2 + _LANE_KEEPING
         strip = (instance.route.start - self._half_length, instance.route.goal + self._half_length + 0.2 * speed)
         self._threats = []
-        for actor, placed in enumerate(instance.actors):
-            end, reach = _extent(placed, instance.scenario.duration)
+        for actor, placed in enumerate(instance.actors if self._applies else ()):
+            end, reach = _extent(placed, instance.duration)
             last, furthest = _conflicts(placed.path.table, placed.start, end, *reach, line, *strip, vehicle.width / 2)
             if last > -math.inf:
                 returns = placed.temperament.turn_back or any(event.do.turn_back for event in placed.script)

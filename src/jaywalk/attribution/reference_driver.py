@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from jaywalk.agents.cruise import hold_speed
+from jaywalk.agents.log import follow_recording
 from jaywalk.attribution.reruns import Reruns, perfect_stack
 from jaywalk.core.arrays import Floats
 from jaywalk.core.geometry.boxes import box_gap
@@ -72,7 +72,7 @@ def _until_threatened(loop: Loop, actor: int, on_sight: bool) -> Control | None:
     motion = truth.actor_states.boxes[actor], truth.actor_states.velocity[actor]
     if (truth.visibility.visible[actor] or not on_sight) and on_collision_course(loop.setup, truth.ego, *motion):
         return None
-    return Control(hold_speed(truth.ego.speed, loop.setup.route.speed))
+    return Control(follow_recording(loop.context))
 
 
 def is_avoidable(reruns: Reruns, actor: int) -> bool:

@@ -114,6 +114,11 @@ class Context(NamedTuple):
     setup: Setup
     """What `reset` was given."""
 
+    @property
+    def set_speed(self) -> float:
+        """The speed to hold now, m/s. It is the route's speed, except on a recorded drive."""
+        return self.setup.route.set_speed(self.time, self.ego.station)
+
 
 @dataclass(frozen=True, eq=False)
 class Detections(Rows):

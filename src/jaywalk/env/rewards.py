@@ -23,16 +23,20 @@ WEIGHTS = {
     "off_road": -2.0,
     "red_light": -1.0,
 }
+_CREEPING = 0.5
+"""On a recorded drive, this is added to the speed and the set speed, m/s, so that their ratio is 1 while both are 0."""
 
 
 def terms_of(loop: Loop, before: Ego) -> Terms:
     """Return the terms of the step that the loop has just made, given the ego's state before it."""
     (time, ego, _, setup), outcome = loop.context, loop.outcome
     route, driven, contact = setup.route, ego.station - before.station, outcome and outcome.contact
-    share, front = driven / max(route.speed * setup.dt, 1e-9), setup.vehicle.length / 2
+    wanted = route.set_speed(time - setup.dt / 2, before.station + driven / 2) * setup.dt
+    slack = _CREEPING * setup.dt if route.profile else 0.0
+    share, front = (driven + slack) / max(wanted + slack, 1e-9), setup.vehicle.length / 2
     passed = route.stops and [signal for s, signal in route.stops if before.station < s - front <= ego.station]
     return {
-        "progress": min(driven, route.speed * setup.dt) / (route.goal - route.start),
+        "progress": min(driven, wanted) / (route.goal - route.start),
         "time_lost": max(1 - share, 0.0) * setup.dt,
         "speeding": min(max(share - 1, 0.0), 1.0) * setup.dt,
         "discomfort": (ego.accel / setup.vehicle.max_decel) ** 2,

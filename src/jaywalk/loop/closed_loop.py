@@ -75,7 +75,7 @@ class Loop:
         # A hash object could not be copied with the loop.
         self._digested = bytearray()
         self._history: list[Snapshot] = []
-        self._last_step = math.ceil(instance.scenario.duration / stack.dt - 1e-9)
+        self._last_step = math.ceil(instance.duration / stack.dt - 1e-9)
         self._observe(sim_step)
 
     def step(self, command: Control) -> None:
@@ -132,7 +132,7 @@ class Loop:
             return Outcome("contact", truth.contact.time, truth.contact)
         if truth.off_road:
             return Outcome("off_road", truth.time, None)
-        if truth.ego.station >= self.setup.route.goal:
+        if self.setup.route.has_arrived(truth.time, truth.ego.station):
             return Outcome("goal", truth.time, None)
         if truth.finished:
             has_stalled = Progress.at_end(self._history, self.setup).has_stalled

@@ -21,7 +21,10 @@ _SLOW_SHARE, _BLOCKING_SHARE = 0.5, 0.8
 _STANDING_SPEED, _PULLING_AWAY = 1.0, 0.5
 """A car that only creeps is standing, m/s. One that gains speed at this rate is on its way, m/s²."""
 _MARGIN = 0.5
-"""An actor this close to the strip that the ego sweeps is in its way, m."""
+"""An actor this close to the strip that the ego sweeps is in its way, m.
+
+That is not so on a recorded drive, where the route is known to lead past whatever stands beside it.
+"""
 _WAIT_SECONDS = 3.0
 """The ego may wait for an actor from this long before it is in the way, until this long after, s."""
 _IDLE_SECONDS = 5.0
@@ -37,7 +40,7 @@ class Snapshot(NamedTuple):
     actors: ActorStates
 
 
-def reach(set_speed: float, speed: float | Floats = 0.0) -> Floats:
+def reach(set_speed: float | Floats, speed: float | Floats = 0.0) -> Floats:
     """Return how far ahead of the bumper the ego has driven up to a thing, m. One that rolls will yet come closer."""
     return np.asarray(4.0 + set_speed + _WAIT_SECONDS * speed)
 
@@ -53,18 +56,22 @@ class Progress:
     """(S,) the speed along the route of the slowest thing in the way, m/s. It is infinite if nothing was."""
     reach: Floats
     """(S,) how far ahead of the bumper that was looked for, m."""
+    set_speed: Floats
+    """(S,) m/s."""
 
     @classmethod
     def of(cls, setup: Setup, ego: Floats, boxes: Floats, velocity: Floats, valid: Bools, speed: Floats) -> Self:
         """Take the actors' (S, N, 5) boxes and (S, N, 2) velocities, and the (S,) speeds that set the reach."""
-        route, vehicle, ahead = setup.route, setup.vehicle, reach(setup.route.speed, speed)
-        limits = ahead + vehicle.length / 2, vehicle.width, _BLOCKING_SHARE * route.speed
+        route, vehicle = setup.route, setup.vehicle
+        set_speed = np.array([route.set_speed(step * setup.dt, s) for step, s in enumerate(ego[:, 6].tolist())], float)
+        ahead, margin = reach(set_speed, speed), 0.0 if route.profile else _MARGIN
+        limits = ahead + vehicle.length / 2, vehicle.width, margin, _BLOCKING_SHARE * set_speed
         blocking = _blocking_speeds(route.line.table, ego, boxes, velocity, valid, *limits)
         for station, signal in route.stops:
             for step in np.flatnonzero((ego[:, 6] < station) & (station < ego[:, 6] + limits[0])):
                 if signal.light(float(step * setup.dt)) != Light.GREEN:
                     blocking[step] = 0.0
-        return cls(setup, ego, blocking, ahead)
+        return cls(setup, ego, blocking, ahead, set_speed)
 
     @classmethod
     def at_end(cls, history: Sequence[Snapshot], setup: Setup) -> Self:
@@ -93,7 +100,9 @@ class Progress:
     def has_stalled(self) -> bool:
         """Whether the ego is slow for no reason at the end, was so for half of the time, or stood idle for long."""
         speed = self.ego[:, 3]
-        idle = self.unhindered & (speed < _SLOW_SHARE * self.setup.route.speed)
+        idle = self.unhindered & (speed < _SLOW_SHARE * self.set_speed)
+        if self.setup.route.profile:
+            idle &= self.set_speed >= _STANDING_SPEED
         stood = np.count_nonzero(idle & (speed < _STANDING_SPEED)) * self.setup.dt
         return bool(idle[-1] or idle.mean() > 0.5 or stood > _IDLE_SECONDS)
 
@@ -102,7 +111,7 @@ class Progress:
         """Whether the ego ends up standing before something that it drove up to, or following it no faster."""
         speed, ahead = self.ego[-1, 3], self.blocking_speed[-1]
         keeps_behind = speed < _STANDING_SPEED + (max(ahead, 0.0) if np.isfinite(ahead) else 0.0)
-        is_slower = speed < _BLOCKING_SHARE * self.setup.route.speed
+        is_slower = speed < _BLOCKING_SHARE * self.set_speed[-1]
         return bool(self.held_up[-1] and keeps_behind and is_slower and not self.has_stalled)
 
 
@@ -125,7 +134,7 @@ def place_on_route(
 
 @kernel
 def _blocking_speeds(
-    route: Floats, ego: Floats, boxes: Floats, velocity: Floats, valid: Bools, ahead: Floats, width: float, fast: float
+    route: Floats, ego: Floats, boxes: Floats, velocity: Floats, valid: Bools, ahead: Floats, width: float, margin: float, fast: Floats
 ) -> Floats:
     """(S,) the speed of the slowest actor that is under `fast`, and in the strip ahead or about to enter it."""
     speeds = np.full(len(ego), np.inf)
@@ -137,9 +146,9 @@ def _blocking_speeds(
         s, d, length, breadth = place_on_route(route, box, station, float(ahead[step]) + 20, width)
         heading = pose_at(route, s, 0.0)[2]
         along, across = vx * math.cos(heading) + vy * math.sin(heading), vy * math.cos(heading) - vx * math.sin(heading)
-        outside = abs(d) - (breadth + width) / 2 - _MARGIN
+        outside = abs(d) - (breadth + width) / 2 - margin
         enters = outside < 0 or (across * d < 0 and outside < _WAIT_SECONDS * abs(across))
-        if enters and along < fast and station < s < station + ahead[step] + length / 2:
+        if enters and along < fast[step] and station < s < station + ahead[step] + length / 2:
             speeds[step] = min(speeds[step], along)
     return speeds
 

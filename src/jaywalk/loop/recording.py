@@ -96,6 +96,14 @@ class Recording:
     """For a log: whether objects at (N, 2) positions would have labels at a step. Only those can be false."""
     weathers: tuple[Weather, ...] = ()
     """The weather at each step, if the scenario has changes."""
+    delays: Floats | None = None
+    """On a recorded drive, (N,) the time that each actor lost by giving way, s."""
+
+    @property
+    def gave_way(self) -> dict[str, float]:
+        """The seconds that recorded actors lost by giving way, by their ids."""
+        delays = [] if self.delays is None else np.round(self.delays, 2).tolist()
+        return {actor.name: delay for actor, delay in zip(self.instance.actors, delays, strict=False) if delay}
 
     def weather_at(self, step: int) -> Weather:
         """Return the weather at a step."""
@@ -210,6 +218,7 @@ class Recorder:
             perception=perception,
             frames=self._frames,
             weathers=tuple(self._weathers),
+            delays=loop.sim_step.truth.delays,
         )
 
 

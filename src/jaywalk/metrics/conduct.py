@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from jaywalk.core.arrays import Floats
 from jaywalk.core.geometry.polyline import pose_at
@@ -15,6 +16,8 @@ _LANE_MARGIN = 1.0
 """An ego whose centre is this far from its route has left its lane, m."""
 _LEAST_SECONDS = 1.0
 """Less time than this with a clear way ahead says nothing about the ego's pace, s."""
+_LEEWAY_SECONDS = 1.5
+"""An ego may follow a change of its set speed this much sooner or later."""
 
 
 class Conduct(NamedTuple):
@@ -32,16 +35,22 @@ def assess_conduct(recording: Recording) -> Conduct:
         recording.setup, recording.ego, recording.boxes, recording.velocity, recording.valid, speed.copy()
     )
     # An ego that starts too fast is not to blame for that, but it may not gain speed.
-    limit = np.maximum(np.minimum.accumulate(speed), route.speed)
+    limit = np.maximum(np.minimum.accumulate(speed), _highest_nearby(progress.set_speed, recording.dt))
     is_speeding = speed - limit > np.maximum(_SPEEDING_SHARE * limit, _SPEED_MARGIN)
-    free = speed[progress.unhindered]
-    shortfall = route.speed - float(np.median(free)) if len(free) * recording.dt >= _LEAST_SECONDS else 0.0
+    free = (progress.set_speed - speed)[progress.unhindered & (progress.set_speed > 0)]
+    shortfall = float(np.median(free)) if len(free) * recording.dt >= _LEAST_SECONDS else 0.0
     offsets = _offsets(route.line.table, recording.ego)
     return Conduct(
         speeding=float((speed - limit).max(initial=0.0, where=is_speeding)),
         dawdling=shortfall if shortfall > max(_DAWDLING_SHARE * route.speed, _SPEED_MARGIN) else 0.0,
         lane_departure=float(offsets.max(initial=0.0, where=~progress.held_up & (offsets > _LANE_MARGIN))),
     )
+
+
+def _highest_nearby(set_speed: Floats, dt: float) -> Floats:
+    """(S,) the highest set speed within `_LEEWAY_SECONDS` of each step, m/s."""
+    steps = round(_LEEWAY_SECONDS / dt)
+    return np.asarray(sliding_window_view(np.pad(set_speed, steps, "edge"), 2 * steps + 1).max(axis=1))
 
 
 @kernel

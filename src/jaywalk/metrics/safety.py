@@ -23,6 +23,8 @@ Harm = Callable[[str, float], float]
 HARD_BRAKING, _BRAKING = 4.0, 1.0
 _NEEDED_WITHIN, _NEEDED_SECONDS = 0.5, 4.0
 """Braking was needed if, unbraked, the ego would have come this close to an actor, m, within this time, s."""
+_AS_RECORDED = 2.5
+"""It was also needed if the set speed a second later is this far under the speed, m/s."""
 _CROSSING = math.sin(math.radians(30))
 _MOVING = 0.2
 
@@ -71,7 +73,7 @@ class Safety:
     rms_jerk: float
     """The root mean square of the jerk, m/s³."""
     time_lost: float
-    """How much longer the distance took than it would at the set speed, s."""
+    """How much longer the distance took than it would at the set speed, or than it did in a recorded drive, s."""
     completion: float
     """The share of the route that was driven; 1 for a success."""
     red_lights: int
@@ -123,12 +125,19 @@ def assess_safety(recording: Recording, harm: Harm = fatality_risk) -> Safety:
         needless_brakes=needless,
         peak_decel=max(0.0, -float(accel.min())),
         rms_jerk=float(np.sqrt(np.mean(np.diff(accel, prepend=0.0) ** 2 * (speed > 0))) / recording.dt),
-        time_lost=round(float(recording.times[-1]) - driven / route.speed, 6) + 0.0 if route.speed else 0.0,
+        time_lost=round(_time_lost(recording, driven), 6) + 0.0,
         completion=1.0 if outcome.ending in SUCCESSES else min(max(driven / (route.goal - route.start), 0.0), 1.0),
         red_lights=sum(signal.is_red(float(time)) for signal, time in crossed),
         brake_ttc=float(times[braking[0]]) if len(braking) else None,
         **assess_conduct(recording)._asdict(),
     )
+
+
+def _time_lost(recording: Recording, driven: float) -> float:
+    route, time = recording.setup.route, float(recording.times[-1])
+    if route.profile:
+        return route.profile.lateness(time, route.start + driven)
+    return time - driven / route.speed if route.speed else 0.0
 
 
 def times_to_collision(recording: Recording) -> Floats:
@@ -189,7 +198,9 @@ def hard_brakes(recording: Recording) -> dict[int, bool]:
         reach = station + speed * _NEEDED_SECONDS
         for_signal = any(station < s < reach and signal.light(step * dt) for s, signal in route.stops)
         unbraked = (route.line.table, station, speed, recording.ego_boxes[step].copy())
-        needless[step] = not for_signal and not _would_come_close(
+        # On a recorded drive, the set speed itself may fall that fast.
+        as_recorded = route.profile is not None and route.set_speed(step * dt + 1, station + speed) < speed - _AS_RECORDED
+        needless[step] = not (for_signal or as_recorded) and not _would_come_close(
             *unbraked, recording.boxes[step:], recording.velocity[-1], dt
         )
     return needless

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.jit import anywhere
+from jaywalk.core.world.speed_profile import SpeedProfile
 
 KERB_HEIGHT = 0.12
 """Pavements stand this far above the carriageway, m."""
@@ -114,6 +115,16 @@ class Route:
     goal: float
     """Arc length at which the ego has arrived, m."""
     speed: float
-    """The speed to hold where nothing is in the way, m/s."""
+    """The speed to hold where nothing is in the way, m/s. With a `profile`, it is the recording's usual speed."""
     stops: tuple[tuple[float, Signal], ...] = ()
     """Each stop line on the way: its arc length and its signal."""
+    profile: SpeedProfile | None = None
+    """On a recorded drive, how the recorded ego drove this route."""
+
+    def set_speed(self, time: float, station: float) -> float:
+        """Return the speed to hold at a time and an arc length, m/s. It is `speed` unless there is a `profile`."""
+        return self.profile.set_speed(time, station) if self.profile else self.speed
+
+    def has_arrived(self, time: float, station: float) -> bool:
+        """Tell whether an ego at this arc length has reached the goal. A recording must be over as well."""
+        return self.profile.has_arrived(time, station) if self.profile else station >= self.goal
