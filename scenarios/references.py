@@ -69,7 +69,11 @@ def check_references(scenario: Scenario, recorded: Collection[str] = ()) -> None
 
 
 def _check_conditions(
-    conditions: list[tuple[Condition | None, str, Location]], scenario: Scenario, actors: set[str], recorded: Collection[str], named: set[str]
+    conditions: list[tuple[Condition | None, str, Location]],
+    scenario: Scenario,
+    actors: set[str],
+    recorded: Collection[str],
+    named: set[str],
 ) -> None:
     delays = 0.0
     for condition, actor_name, at in conditions:

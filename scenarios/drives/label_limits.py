@@ -103,7 +103,11 @@ def outlasting_labels(tracks: list[Track], ego: Track, last_time: float) -> list
         time, box = track.motion.times[row], track.boxes[row]
 
         def beyond(all_times: Floats) -> slice:
-            return slice(np.searchsorted(all_times, time + 1e-6), None) if row else slice(np.searchsorted(all_times, time - 1e-6))
+            return (
+                slice(np.searchsorted(all_times, time + 1e-6), None)
+                if row
+                else slice(np.searchsorted(all_times, time - 1e-6))
+            )
 
         used = _comes_within(box, boxes[beyond(times)], -min(_BRUSHING, min(box[3:]) / 2))
         return not used and not _comes_within(box, ego_boxes[beyond(ego.motion.times)], _CLEARANCE)

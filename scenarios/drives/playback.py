@@ -1,8 +1,6 @@
 """Cuts the played window out of a drive's tables, and places its road, the ego's route and the recorded actors."""
 
 import math
-from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +9,7 @@ import polars as pl
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.road import Road, Route
+from jaywalk.scenarios.drives.changes import changed
 from jaywalk.scenarios.drives.ego_route import recorded_route
 from jaywalk.scenarios.drives.label_limits import Track, clear_of_ego, outlasting_labels
 from jaywalk.scenarios.drives.recorded_motion import RECORDING_TIME, RecordedMotion
@@ -109,7 +108,7 @@ def place_drive(scenario: Scenario, spec: DriveSpec) -> PlacedDrive:
     """Place the played window of a scenario's drive. Raise a `PlacementError` if it does not go with the scenario."""
     _refuse_replaced_keys(scenario)
     recorded = pl.read_parquet(spec.objects).cast(MOTION_COLUMNS)
-    motion = recorded.with_columns(recording_time=pl.col("time"))
+    motion = changed(recorded, spec)
     is_ego, vehicle = pl.col("id") == EGO, scenario.ego.vehicle
     ego_rows = motion.filter(is_ego)
     seconds = _played_seconds(ego_rows, spec)
@@ -136,6 +135,5 @@ def place_drive(scenario: Scenario, spec: DriveSpec) -> PlacedDrive:
         notes.append(f"The recorded ego backs up by {reversed_by:.1f} m. In the loop it waits there instead.")
     for name in sorted(scenario.actors.keys() & {track.name for track in tracks}):
         raise PlacementError(["actors", name], "a recorded actor has that name. Choose another.")
-    near = route.line.between(route.start, route.goal)
     road = Road(())
     return PlacedDrive(road, route, [_placed(track) for track in tracks], ego.motion, limit, notes)

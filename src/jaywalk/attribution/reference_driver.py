@@ -80,12 +80,17 @@ def is_avoidable(reruns: Reruns, actor: int) -> bool:
     return not _hits(reruns, actor, partial(_until_threatened, actor=actor, on_sight=False))
 
 
+def contact_on_sight(spec: EpisodeSpec, actor: int) -> Contact | None:
+    """Return the contact of a driver who brakes fully as soon as an actor is visible and on a collision course."""
+    return _contact(spec, EmbeddedSimulator(), None, partial(_until_threatened, actor=actor, on_sight=True))
+
+
 def best_impact_speed(spec: EpisodeSpec, actor: int) -> float | None:
     """Return the least impact speed that the brakes allow, m/s, or None if they avoid the actor.
 
     Braking begins at the first step at which the actor is visible and on a collision course.
     """
-    contact = _contact(spec, EmbeddedSimulator(), None, partial(_until_threatened, actor=actor, on_sight=True))
+    contact = contact_on_sight(spec, actor)
     return contact.impact_speed if contact and contact.at_fault else None
 
 

@@ -134,7 +134,15 @@ def place_on_route(
 
 @kernel
 def _blocking_speeds(
-    route: Floats, ego: Floats, boxes: Floats, velocity: Floats, valid: Bools, ahead: Floats, width: float, margin: float, fast: Floats
+    route: Floats,
+    ego: Floats,
+    boxes: Floats,
+    velocity: Floats,
+    valid: Bools,
+    ahead: Floats,
+    width: float,
+    margin: float,
+    fast: Floats,
 ) -> Floats:
     """(S,) the speed of the slowest actor that is under `fast`, and in the strip ahead or about to enter it."""
     speeds = np.full(len(ego), np.inf)

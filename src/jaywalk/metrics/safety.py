@@ -199,7 +199,9 @@ def hard_brakes(recording: Recording) -> dict[int, bool]:
         for_signal = any(station < s < reach and signal.light(step * dt) for s, signal in route.stops)
         unbraked = (route.line.table, station, speed, recording.ego_boxes[step].copy())
         # On a recorded drive, the set speed itself may fall that fast.
-        as_recorded = route.profile is not None and route.set_speed(step * dt + 1, station + speed) < speed - _AS_RECORDED
+        as_recorded = (
+            route.profile is not None and route.set_speed(step * dt + 1, station + speed) < speed - _AS_RECORDED
+        )
         needless[step] = not (for_signal or as_recorded) and not _would_come_close(
             *unbraked, recording.boxes[step:], recording.velocity[-1], dt
         )

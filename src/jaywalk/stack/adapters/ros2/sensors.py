@@ -58,7 +58,12 @@ def route_messages(setup: Setup, stamp: int) -> dict[str, Message]:
     line, in_map = setup.route.line, header(stamp, frames.MAP)
     poses = line.poses(np.arange(0.0, line.length, _ROUTE_SPACING)).tolist()
     path = new("Path", in_map, [new("PoseStamped", in_map, frames.level_pose(*pose)) for pose in poses])
-    return {ROUTE: path, SET_SPEED: new("Float64", frames.gear(setup) * setup.route.speed)}
+    return {ROUTE: path, SET_SPEED: set_speed_message(setup, setup.route.set_speed(0.0, setup.route.start))}
+
+
+def set_speed_message(setup: Setup, speed: float) -> Message:
+    """Return the message for a set speed, m/s, which is negative in reverse gear."""
+    return new("Float64", frames.gear(setup) * speed)
 
 
 def _odometry(context: Context, stamp: int) -> Message:

@@ -18,7 +18,7 @@ from jaywalk.stack.adapters.ros2.frames import static_transforms
 from jaywalk.stack.adapters.ros2.launch import Launch
 from jaywalk.stack.adapters.ros2.messages import NANOSECONDS, Message, as_time, new
 from jaywalk.stack.adapters.ros2.objects import Ids
-from jaywalk.stack.adapters.ros2.sensors import empty_scene, route_messages
+from jaywalk.stack.adapters.ros2.sensors import empty_scene, route_messages, set_speed_message
 from jaywalk.stack.adapters.ros2.settings import CLOCK, RESET, ROUTE, SET_SPEED, TF_STATIC, RosSettings
 
 if TYPE_CHECKING:
@@ -192,6 +192,8 @@ class Session:
             if (rig := context.setup.rig) != self._rig:
                 self._rig = rig
                 self.dds.publish(TF_STATIC, static_transforms(context.setup, stamp))
+            if context.setup.route.profile:
+                self.publish(SET_SPEED, lambda: set_speed_message(context.setup, context.set_speed))
 
     def publish(self, topic: str, build: Callable[[], Message]) -> None:
         """Publish this step's message on a topic, once. It is only built if a node subscribes."""
