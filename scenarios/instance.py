@@ -45,7 +45,7 @@ class ScenarioInstance:
     start_speed: float
     """The ego's speed at time 0, m/s."""
     actors: tuple[PlacedActor, ...]
-    """The scenario's own actors in file order, then the background or the recorded ones, then any that a simulator adds."""
+    """The scenario's own actors in file order, then the background or a drive's, then any of a simulator's."""
     noise: int = 0
     """Another number gives the same scene with other noise in the sensors, the error model and the faults."""
     head_start: float = 0.0

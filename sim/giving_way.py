@@ -1,7 +1,7 @@
 """Slows a recorded actor's clock where an ego that drives differently would make the actor run into it.
 
 An actor never leaves its recorded path. At each step it tries to go on, and then ever harder braking, against the
-forecasts of the ego and of the actors that are later than itself. Nobody needs more room than they had in the recording.
+forecasts of the ego and of the actors that are later than itself. None needs more room than it had in the recording.
 """
 
 import math
@@ -79,7 +79,7 @@ def _forecast_ego(forecast: Floats, ego: Any, track: Any, route: Floats, accel: 
 @tight_kernel
 def _ahead_of(body: Floats, other: Floats) -> float:
     """Return how far the centre of `other` is ahead of a body's, m."""
-    return unrotate(other[0] - body[0], other[1] - body[1], math.cos(body[2]), math.sin(body[2]))[0]
+    return float(unrotate(other[0] - body[0], other[1] - body[1], math.cos(body[2]), math.sin(body[2]))[0])
 
 
 @tight_kernel
@@ -166,9 +166,9 @@ def advance_clocks(recorded: RecordedTracks, clocks: Array, ego: Any, route: Flo
     braking, recorded_ego, delays = np.empty((_SAMPLES, 7)), np.empty(5), np.empty(len(clocks))
     _forecast_ego(scene.forecasts[EGO_ROW], ego, tracks[EGO_ROW], route, min(ego.accel, 1.0), 0.0)
     _forecast_ego(braking, ego, tracks[EGO_ROW], route, -_EGO_DECEL, _REACTION_SECONDS)
-    for actor in range(len(clocks)):
-        delays[actor] = clocks[actor].delay
-    # The ego, and then the actors from the latest on. Each waits only for those before it, so no two wait for each other.
+    for row in range(len(clocks)):
+        delays[row] = clocks[row].delay
+    # The ego, and then the actors from the latest on. Each waits only for those before it, so there is no deadlock.
     late, count = np.full(len(tracks), EGO_ROW), 1
     for actor in np.argsort(-delays, kind="mergesort"):
         track, own = tracks[actor], clocks[actor]

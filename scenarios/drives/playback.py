@@ -1,6 +1,7 @@
 """Cuts the played window out of a drive's tables, and places its road, the ego's route and the recorded actors."""
 
 import math
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from jaywalk.scenarios.drives.ego_route import recorded_route
 from jaywalk.scenarios.drives.label_limits import Track, clear_of_ego, outlasting_labels
 from jaywalk.scenarios.drives.recorded_motion import RECORDING_TIME, RecordedMotion
 from jaywalk.scenarios.drives.spec import DriveSpec
-from jaywalk.scenarios.drives.tables import MOTION_COLUMNS, TABLE_STEP_SECONDS
+from jaywalk.scenarios.drives.tables import MOTION_COLUMNS, TABLE_STEP_SECONDS, read_table
 from jaywalk.scenarios.events import EGO
 from jaywalk.scenarios.placed_actors import PlacedActor
 from jaywalk.scenarios.references import PlacementError
@@ -107,7 +108,7 @@ def _check_size(actors: int, seconds: float, limit: float) -> None:
 def place_drive(scenario: Scenario, spec: DriveSpec) -> PlacedDrive:
     """Place the played window of a scenario's drive. Raise a `PlacementError` if it does not go with the scenario."""
     _refuse_replaced_keys(scenario)
-    recorded = pl.read_parquet(spec.objects).cast(MOTION_COLUMNS)
+    recorded = read_table(Path(spec.objects), MOTION_COLUMNS)
     motion = changed(recorded, spec)
     is_ego, vehicle = pl.col("id") == EGO, scenario.ego.vehicle
     ego_rows = motion.filter(is_ego)

@@ -32,7 +32,7 @@ class RecordedMotion:
     @property
     def distances(self) -> Floats:
         """(T,) how far it has come since the first row, m."""
-        return np.r_[0.0, np.cumsum(np.hypot(*np.diff(self.table[:, :2], axis=0).T))]
+        return np.append(0.0, np.cumsum(np.hypot(*np.diff(self.table[:, :2], axis=0).T)))
 
     def boxes(self, size: Floats) -> Floats:
         """Return its (T, 5) ground boxes, world frame, given its length and width, m."""

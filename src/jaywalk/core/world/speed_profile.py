@@ -9,7 +9,7 @@ from jaywalk.core.arrays import Floats
 _WAIT_GAIN = 1.0
 """The set speed falls by this much for each metre that the ego is ahead of the recording, 1/s."""
 _PACE_METRES = 10.0
-"""A late ego may go as fast as the recorded one has been within this distance ahead, so it skips stops that are over."""
+"""A late ego may go as fast as the recorded one has been within this distance ahead, so it skips past stops."""
 _SAME_PLACE = 2.0
 """An ego that stops this close to where the recorded one did has come as far, m."""
 _OVERRUN = 10.0
