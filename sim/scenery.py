@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from jaywalk.core.arrays import Bools, Floats
+from jaywalk.core.arrays import Bools, Floats, Ints
 from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.geometry.polyline import pose_at
@@ -161,22 +161,36 @@ def way_of(actor: PlacedActor) -> Floats:
     return _strip_boxes(way.table, actor.size[1] + 0.6)
 
 
+def _numbers_of(points: Floats) -> Ints:
+    """Return (N,) numbers for (N, 2) world points, by which a part of a road gets the same scenery as the whole."""
+    return np.round(points * 100).astype(np.int64) @ np.array([2**30, 1])
+
+
 def place_props(instance: ScenarioInstance) -> Props:
-    """Return an episode's props, signal posts first. No other prop stands on a lane or in an actor's path."""
+    """Return an episode's props, signal posts first. No other prop stands on a lane or in an actor's path.
+
+    On a recorded drive none stands where anybody ever was, and only lamps stand where the ego saw somebody beyond.
+    """
     road, key, in_town = instance.road, stream(instance.seed, "scenery"), instance.scenario.road.scenery == "town"
-    rows = [
-        _along_pavement(lane.centre.table, lane.width / 2, in_town, key, index)
-        for index, lane in enumerate(road.lanes)
-        if lane.kind == "pavement"
-    ]
+    kerbs = {index: lane for index, lane in enumerate(road.lanes) if lane.kind == "pavement" and not lane.in_junction}
+    if is_recorded := bool(instance.scenario.drive and kerbs):
+        starts = np.array([lane.centre.points[0] for lane in kerbs.values()])
+        kerbs = dict(zip(_numbers_of(starts).tolist(), kerbs.values(), strict=True))
+    rows = [_along_pavement(lane.centre.table, lane.width / 2, in_town, key, index) for index, lane in kerbs.items()]
     props = np.concatenate([np.empty((0, 7)), *rows])
     props = props[np.argsort(props[:, 6] != _LAMP, kind="stable")]
     footprints = props[:, :5].copy()
     footprints[props[:, 6] == _TREE, 3:] = 0.5
-    ways = [way_of(actor) for actor in instance.actors if not actor.keeps_to_lane]
+    if is_recorded:
+        from jaywalk.scenarios.drives.roads.scenery_room import has_room
+
+        free = has_room(instance, footprints, props[:, 6] != _LAMP)
+        props, footprints = props[free], footprints[free]
+    ways = [way_of(actor) for actor in instance.actors if not (actor.keeps_to_lane or actor.recorded)]
     kept = np.flatnonzero(_fitting(footprints, np.concatenate([_kept_free(road), *ways])))
+    numbers = _numbers_of(props[kept, :2]) if is_recorded else kept
     props = np.concatenate([_signal_posts(road), props[kept]])
-    looks = uniforms(key + 1, np.concatenate([-1 - np.arange(len(road.signals)), kept]), 0) * 2**31
+    looks = uniforms(key + 1, np.concatenate([-1 - np.arange(len(road.signals)), numbers]), 0) * 2**31
     kind = props[:, 6].astype(np.int64)
     position = np.column_stack([props[:, :2], np.where(_ON_KERB[kind], KERB_HEIGHT, -0.03)])
     return Props(kind, position, props[:, 2].copy(), props[:, 3:6].copy(), looks.astype(np.int64))

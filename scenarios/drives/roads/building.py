@@ -70,10 +70,10 @@ def _mapped_lanes(map: DriveMap) -> list[RoadRow]:
     rows = {index: row for row, index in enumerate(kept)}
     return [
         RoadRow(
-            "driving",
+            "shoulder" if lane.for_bicycles else "driving",
             simplified(lane.centre),
             lane.width or LANE_WIDTH,
-            tuple(rows[each] for each in lane.successors if each in rows),
+            tuple(rows[each] for each in lane.successors if each in rows and not map.lanes[each].for_bicycles),
             lane.in_junction,
             lane.left_marking,
             lane.right_marking,

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from jaywalk.core.arrays import Floats, Ints
 from jaywalk.core.geometry.frames import unrotate
-from jaywalk.scenarios.drives.roads.shapes import LONGEST_LANE, simplified
+from jaywalk.scenarios.drives.roads.shapes import LONGEST_LANE, hulls_of, simplified
 from jaywalk.scenarios.drives.roads.table import RoadRow
 from jaywalk.scenarios.drives.roads.traces import boxes_of
 
@@ -104,4 +104,4 @@ def street_along(ego: pl.DataFrame, vehicles: pl.DataFrame, people: pl.DataFrame
     reach = np.maximum(np.minimum(reach, ndimage.minimum_filter1d(room, _WALKED_STATIONS)), _HALF_STREET)
     left = np.column_stack([-np.sin(stations[:, 2]), np.cos(stations[:, 2])])
     kerbs = stations[:, None, :2] + left[:, None] * ndimage.uniform_filter1d(reach, 3).T[..., None] * [[1], [-1]]
-    return shapely.union_all(shapely.convex_hull(shapely.linestrings(np.concatenate([kerbs[:-1], kerbs[1:]], axis=1))))
+    return shapely.union_all(hulls_of(np.concatenate([kerbs[:-1], kerbs[1:]], axis=1)))

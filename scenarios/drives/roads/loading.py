@@ -10,9 +10,8 @@ import numpy as np
 import polars as pl
 import shapely
 
-from jaywalk.core.arrays import Array, Bools, Floats
+from jaywalk.core.arrays import Array, Floats
 from jaywalk.core.errors import InputError, suggestion
-from jaywalk.core.geometry.boxes import corners
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.world.road import Crossing, Lane, LaneKind, Marking, Road
 from jaywalk.scenarios.drives.roads.table import AREA_KINDS, ROAD_COLUMNS
@@ -38,16 +37,6 @@ class DriveRoad(Road):
     seen_across: Array = field(kw_only=True)
     """Polygons of the two `AREA_KINDS`."""
 
-    def has_room_for(self, footprints: Floats, opaque: Bools) -> Bools:
-        """Return which of (N, 5) ground boxes are where nobody went and, if they are `opaque`, hide nobody."""
-        shapely.prepare(self.surroundings)
-        fits = np.asarray(shapely.contains_xy(self.surroundings, footprints[:, 0], footprints[:, 1]))
-        props = shapely.STRtree(shapely.polygons(corners(footprints)))
-        fits[props.query(self.visited, "intersects")[1]] = False
-        in_sight = props.query(self.seen_across, "intersects")[1]
-        fits[in_sight[opaque[in_sight]]] = False
-        return fits
-
 
 class _Rows(NamedTuple):
     table: pl.DataFrame
@@ -57,11 +46,16 @@ class _Rows(NamedTuple):
 
 def road_of(path: Path | str, near: Polyline) -> DriveRoad:
     """Return what a table of `ROAD_COLUMNS` has near a line, which is the played part of the ego's route."""
-    return _road(Path(path), table_hash(path), near.points.tobytes())
+    return _cached_road(Path(path), table_hash(path), near.points.tobytes())
+
+
+def road_from(table: pl.DataFrame, near: Polyline) -> DriveRoad:
+    """Do what `road_of` does, for a table that `road_table` has returned."""
+    return _road(_indexed(table), near.points)
 
 
 @lru_cache(maxsize=4)
-def _rows(path: Path, content_hash: str) -> _Rows:
+def _checked_rows(path: Path, content_hash: str) -> _Rows:
     table = read_table(path, ROAD_COLUMNS)
     for column, names in _NAMES.items():
         if wrong := set(table[column]) - set(names):
@@ -70,19 +64,31 @@ def _rows(path: Path, content_hash: str) -> _Rows:
     counts = table["x"].list.len()
     if not ((counts == table["y"].list.len()) & (counts >= 2)).all():
         raise InputError(f"{path}: 'x' and 'y' must be lists of the same length, with at least two points.")
-    points = table.select("x", "y").explode("x", "y", empty_as_null=False).to_numpy()
+    points = _points(table)
     if not (np.isfinite(points).all() and table["width"].is_between(0, _WIDEST).all()) or any(
         table.null_count().row(0)
     ):
         raise InputError(f"{path}: a value is missing or not finite, or a width is negative or over {_WIDEST} m.")
-    lines = shapely.linestrings(points, indices=np.repeat(np.arange(len(table)), counts))
+    return _indexed(table)
+
+
+def _points(table: pl.DataFrame) -> Floats:
+    return table.select("x", "y").explode("x", "y", empty_as_null=False).to_numpy()
+
+
+def _indexed(table: pl.DataFrame) -> _Rows:
+    lines = shapely.linestrings(_points(table), indices=np.repeat(np.arange(len(table)), table["x"].list.len()))
     return _Rows(table, np.asarray(lines), shapely.STRtree(shapely.convex_hull(lines)))
 
 
 @lru_cache(maxsize=32)
-def _road(path: Path, content_hash: str, near: bytes) -> DriveRoad:
-    table, lines, index = _rows(path, content_hash)
-    route = shapely.simplify(shapely.linestrings(np.frombuffer(near).reshape(-1, 2)), 1.0)
+def _cached_road(path: Path, content_hash: str, near: bytes) -> DriveRoad:
+    return _road(_checked_rows(path, content_hash), np.frombuffer(near).reshape(-1, 2))
+
+
+def _road(all_rows: _Rows, near: Floats) -> DriveRoad:
+    table, lines, index = all_rows
+    route = shapely.simplify(shapely.linestrings(near), 1.0)
     kept = np.sort(index.query(shapely.buffer(route, _ROAD_REACH), "intersects"))
     kept = kept[shapely.length(lines[kept]) > 1e-3]
     rows = dict(zip(kept.tolist(), table[kept].iter_rows(named=True), strict=True))

@@ -8,7 +8,7 @@ import shapely
 
 from jaywalk.core.arrays import Array, Floats
 from jaywalk.core.geometry.boxes import corners
-from jaywalk.scenarios.drives.roads.shapes import TOLERANCE
+from jaywalk.scenarios.drives.roads.shapes import TOLERANCE, hulls_of
 from jaywalk.scenarios.drives.roads.table import RoadRow
 from jaywalk.scenarios.drives.roads.traces import boxes_of
 
@@ -22,10 +22,6 @@ def _seconds(motion: pl.DataFrame) -> pl.DataFrame:
     second, actor = (pl.col("time") + 1e-6).floor(), pl.col("id")
     rows = motion.with_columns(second=second, seen=(pl.col("visible").fill_null(1.0) > 0).any().over(actor, second))
     return rows.filter((pl.col("second").diff() != 0) | actor.is_first_distinct() | actor.is_last_distinct())
-
-
-def _hulls(points: Floats) -> Array:
-    return np.asarray(shapely.convex_hull(shapely.linestrings(points)))
 
 
 def _outlines(kind: str, hulls: Array, times: Floats, carriageway: shapely.Geometry) -> Iterator[RoadRow]:
@@ -47,7 +43,7 @@ def open_ground(motion: pl.DataFrame, carriageway: shapely.Geometry) -> Iterator
     outlines, times = corners(boxes_of(rows)), rows["time"].to_numpy()
     bodies = np.concatenate([outlines, outlines[following]], axis=1)
     is_new = rows["id"].is_first_distinct().to_numpy() | (outlines != outlines[following]).any(axis=(1, 2))
-    yield from _outlines("visited", _hulls(bodies[is_new]), times[is_new], carriageway)
+    yield from _outlines("visited", hulls_of(bodies[is_new]), times[is_new], carriageway)
 
     # The sensors are somewhere between the middle of the ego and its front.
     x, y, heading, length, _ = (np.interp(times, ego["time"], each) for each in boxes_of(ego).T)
@@ -55,4 +51,4 @@ def open_ground(motion: pl.DataFrame, carriageway: shapely.Geometry) -> Iterator
     is_new |= (eyes != eyes[following]).any(axis=(1, 2)) | rows["seen"].ne_missing(rows["seen"].shift()).to_numpy()
     seen = is_new & rows["seen"].to_numpy() & (rows["id"] != "ego").to_numpy()
     views = np.concatenate([bodies, eyes, eyes[following]], axis=1)[seen]
-    yield from _outlines("seen_across", _hulls(views), times[seen], carriageway)
+    yield from _outlines("seen_across", hulls_of(views), times[seen], carriageway)

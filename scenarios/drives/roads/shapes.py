@@ -27,6 +27,11 @@ def closed(area: shapely.Geometry, gap: float) -> shapely.Geometry:
     return grown(grown(area, gap / 2), -gap / 2)
 
 
+def hulls_of(points: Floats) -> Array:
+    """Return (N,) the convex hull of each row of (N, P, 2) points."""
+    return np.asarray(shapely.convex_hull(shapely.linestrings(points)))
+
+
 def simplified(points: Floats) -> Floats:
     """Return (Q, 2) the vertices that a line through (P, 2) points needs."""
     return np.asarray(shapely.get_coordinates(shapely.simplify(shapely.linestrings(points), TOLERANCE)))
