@@ -213,9 +213,8 @@ def _on_drive(scenario: Scenario, spec: DriveSpec, seed: int) -> ScenarioInstanc
 
     drive, start_kph = place_drive(scenario, spec), scenario.ego.start_kph
     check_references(scenario, recorded={actor.name for actor in drive.actors})
-    scenario = scenario.model_copy(update={"notes": tuple(dict.fromkeys((*scenario.notes, *drive.notes)))})
     start_speed = drive.route.set_speed(0.0, drive.route.start) if start_kph is None else start_kph / 3.6
-    bare = ScenarioInstance(scenario, seed, drive.road, drive.route, start_speed, ())
+    bare = ScenarioInstance(drive.scenario, seed, drive.road, drive.route, start_speed, ())
     bare = replace(bare, recorded_ego=drive.recorded_ego, time_limit=drive.time_limit)
     return replace(bare, actors=(*_own_actors(bare), *drive.actors))
 

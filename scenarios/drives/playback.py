@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from jaywalk.core.config.base import Config
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.road import Road, Route
@@ -14,6 +15,7 @@ from jaywalk.scenarios.drives.changes import changed
 from jaywalk.scenarios.drives.ego_route import recorded_route
 from jaywalk.scenarios.drives.label_limits import Track, clear_of_ego, outlasting_labels
 from jaywalk.scenarios.drives.recorded_motion import RECORDING_TIME, RecordedMotion
+from jaywalk.scenarios.drives.roads import road_of
 from jaywalk.scenarios.drives.spec import DriveSpec
 from jaywalk.scenarios.drives.tables import MOTION_COLUMNS, TABLE_STEP_SECONDS, read_table
 from jaywalk.scenarios.events import EGO
@@ -45,7 +47,8 @@ class PlacedDrive(NamedTuple):
     recorded_ego: RecordedMotion
     """The ego as the recorded actors met it, without `ego_speed`."""
     time_limit: float
-    notes: list[str]
+    scenario: Scenario
+    """With the notes on how the drive is played."""
 
 
 def time_limit(seconds: float) -> float:
@@ -53,9 +56,24 @@ def time_limit(seconds: float) -> float:
     return 1.5 * seconds + 10.0
 
 
+def _given_keys(config: Config) -> set[str]:
+    """Return the keys that the user set. A stored scenario spells out every key, so there only their values tell."""
+    if config.model_fields_set < type(config).model_fields.keys():
+        return config.model_fields_set
+    return set(config.model_dump(exclude_defaults=True))
+
+
+def _as_played(scenario: Scenario, notes: list[str]) -> Scenario:
+    """Return a scenario with its drive's notes, and with a `duration` that is still the user's once it is stored."""
+    changes: dict[str, object] = {"notes": tuple(dict.fromkeys((*scenario.notes, *notes)))}
+    if "duration" in _given_keys(scenario) and scenario.duration == Scenario().duration:
+        changes["duration"] = math.nextafter(scenario.duration, 0.0)
+    return scenario.model_copy(update=changes)
+
+
 def _refuse_replaced_keys(scenario: Scenario) -> None:
     for part, honoured in _HONOURED.items():
-        for key in sorted(getattr(scenario, part).model_fields_set - honoured):
+        for key in sorted(_given_keys(getattr(scenario, part)) - honoured):
             raise PlacementError([part, key], f"this does not go with 'drive'. {_ADVICE.get(key, _ADVICE[part])}")
 
 
@@ -113,7 +131,7 @@ def place_drive(scenario: Scenario, spec: DriveSpec) -> PlacedDrive:
     is_ego, vehicle = pl.col("id") == EGO, scenario.ego.vehicle
     ego_rows = motion.filter(is_ego)
     seconds = _played_seconds(ego_rows, spec)
-    limit = scenario.duration if "duration" in scenario.model_fields_set else time_limit(seconds)
+    limit = scenario.duration if "duration" in _given_keys(scenario) else time_limit(seconds)
 
     # A late ego meets the window's actors as the recording goes on to show them.
     rows = _between(motion, spec.start, spec.start + limit).filter(~is_ego)
@@ -136,5 +154,7 @@ def place_drive(scenario: Scenario, spec: DriveSpec) -> PlacedDrive:
         notes.append(f"The recorded ego backs up by {reversed_by:.1f} m. In the loop it waits there instead.")
     for name in sorted(scenario.actors.keys() & {track.name for track in tracks}):
         raise PlacementError(["actors", name], "a recorded actor has that name. Choose another.")
-    road = Road(())
-    return PlacedDrive(road, route, [_placed(track) for track in tracks], ego.motion, limit, notes)
+    road = road_of(spec.map, route.line.between(route.start, route.goal)) if spec.map else Road(())
+    return PlacedDrive(
+        road, route, [_placed(track) for track in tracks], ego.motion, limit, _as_played(scenario, notes)
+    )

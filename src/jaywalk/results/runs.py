@@ -91,6 +91,7 @@ class Run:
             "simulator_notes": self.episode.recording.notes,
             "detections": detection_source(spec.stack),
             "actors_react_to_ego": spec.case.instance.scenario.reacts_to_ego,
+            "gave_way": self.episode.recording.gave_way,
             "notes": list(spec.case.instance.scenario.notes),
             "out": self.out and str(self.out),
             "digest": self.digest,
