@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy.linalg import solveh_banded
 
-from jaywalk.core.arrays import Floats
+from jaywalk.core.arrays import Array, Bools, Floats
 from jaywalk.core.world.rig import Vehicle
 from jaywalk.scenarios.drives.record import SIZE, DriveRecord
 from jaywalk.scenarios.drives.tables import MOTION_COLUMNS, TABLE_STEP_SECONDS
@@ -21,7 +21,7 @@ _LONGEST_GAP, _SAME_PLACE = 3.0, 2.0
 _FASTEST, _LEAP = 70.0, 10.0
 """Nothing on a road goes faster, m/s. An id that does so over this distance, m, has passed to another object."""
 _OUTLIER = 0.5
-"""A label this far from the smooth path counts half, m."""
+"""A label that is further from the smooth path pulls no harder than at this distance, m."""
 _SHORTEST_STAND, _BLEND_STEPS = 5, 10
 """A stop lasts at least so many steps, and the path is bent over so many to meet the place of the stop."""
 
@@ -33,11 +33,16 @@ class _Noise(NamedTuple):
     """A smoothed speed below this may be jitter, m/s."""
     drift: float
     """How far the labels of a standing object stray, m."""
+    drift_with_travel: float = 0.0
+    """They also move along the ego's way by up to this share of it, as its poses drift."""
 
 
-_OF_EGO, _OF_PERSON, _OF_VEHICLE = _Noise(0.3, 0.08, 0.08), _Noise(0.3, 0.15, 0.25), _Noise(0.45, 0.3, 0.4)
-_DRIFT_WITH_RANGE, _DRIFT_WITH_TRAVEL = 0.01, 0.04
-"""Labels stray further by these shares of their range, and of the way that the ego's pose has been carried."""
+_OF_EGO = _Noise(0.3, 0.08, 0.08)
+_OF_PERSON = _Noise(0.3, 0.15, 0.25, 0.03)
+_OF_VEHICLE = _Noise(0.45, 0.3, 0.4, 0.05)
+_DRIFT_WITH_RANGE = 0.01
+_WANDERING, _FORWARD_SHARE = 4.0, 0.7
+"""A vehicle that stays within this distance, m, and gains less than this share of its way along its axis, is parked."""
 
 
 def with_separate_visits(record: DriveRecord) -> DriveRecord:
@@ -84,9 +89,11 @@ def _actor(kind: str, rows: Floats, ego: Floats) -> Floats:
     steps, noise = np.arange(nearest[0], nearest[-1] + 1), _OF_PERSON if kind in _ON_FOOT else _OF_VEHICLE
     if kind not in _ON_FOOT:
         poses[:, 2] = _without_flips(poses[:, 2])
-    if (place := _parked_at(times, poses, ego[nearest], noise)) is None:
+    place, stands = _standing_pose(times, poses, ego[nearest], noise)
+    if not stands:
         track = _track(steps, times, poses, noise)
-    else:
+        stands = kind not in _ON_FOOT and _wanders(track)
+    if stands:
         track = np.tile([*place, 0.0, 0.0], (len(steps), 1))
     return np.column_stack([steps, track, np.interp(steps * TABLE_STEP_SECONDS, times, rows[:, 4])])
 
@@ -97,8 +104,16 @@ def _without_flips(headings: Floats) -> Floats:
     return axis + math.pi * bool(np.cos(axis - headings).sum() < 0)
 
 
-def _parked_at(times: Floats, poses: Floats, ego: Floats, noise: _Noise) -> Floats | None:
-    """Return the (3,) pose of an object whose (R, 3) poses differ only as the labels of a standing one do, or None.
+def _wanders(track: Floats) -> bool:
+    """Tell whether (S, 5) motion goes sideways or to and fro on the spot, as no vehicle does."""
+    moves = np.diff(track[:, :2], axis=0)
+    forward = moves[:, 0] @ np.cos(track[1:, 2]) + moves[:, 1] @ np.sin(track[1:, 2])
+    on_the_spot = np.hypot(*np.ptp(track[:, :2], axis=0)) < _WANDERING
+    return bool(on_the_spot and abs(forward) < _FORWARD_SHARE * np.hypot(*moves.T).sum())
+
+
+def _standing_pose(times: Floats, poses: Floats, ego: Floats, noise: _Noise) -> tuple[Floats, bool]:
+    """Return the (3,) pose at which an object would stand, and whether its (R, 3) labels stray no further than jitter.
 
     `ego` is the (R, 5) motion of the ego at those times. Labels are best where the ego is nearest.
     """
@@ -106,27 +121,32 @@ def _parked_at(times: Floats, poses: Floats, ego: Floats, noise: _Noise) -> Floa
     best = np.argsort(ranges, kind="stable")[: max(len(ranges) // 3, 1)]
     near = ranges <= ranges[best[-1]] + 2.0
     place = np.median(np.column_stack([poses[near, :2], np.unwrap(poses[near, 2])]), axis=0)
-    travel = np.hypot(*(ego[:, :2] - np.median(ego[near, :2], axis=0)).T)
-    allowed = noise.drift + _DRIFT_WITH_RANGE * ranges + _DRIFT_WITH_TRAVEL * travel
-    strays = np.hypot(*(poses[:, :2] - place[:2]).T) > allowed
+    travel = ego[:, :2] - np.median(ego[near, :2], axis=0)
+    strays = _beyond_drift(poses[:, :2] - place[:2], travel, noise) > noise.drift + _DRIFT_WITH_RANGE * ranges
     # A track that is too short to get far shows by its speed.
-    speed = math.dist(poses[0, :2], poses[-1, :2]) / max(times[-1] - times[0], TABLE_STEP_SECONDS)
-    is_slow = speed < 2 * noise.speed + 3 * _DRIFT_WITH_TRAVEL * np.hypot(ego[:, 3], ego[:, 4]).mean()
+    gone = _beyond_drift(poses[-1:, :2] - poses[:1, :2], 2 * (travel[-1:] - travel[:1]), noise)[0]
+    is_slow = gone < 2 * noise.speed * max(times[-1] - times[0], TABLE_STEP_SECONDS)
     # A few stray labels are outliers, unless they are the start or the end of a journey.
     ends = max(strays[:3].mean(), strays[-3:].mean())
-    return place if is_slow and strays.mean() <= 0.1 and ends < 1 else None
+    return place, bool(is_slow and strays.mean() <= 0.1 and ends < 1)
 
 
-def _track(steps: Floats, times: Floats, poses: Floats, noise: _Noise) -> Floats:
+def _beyond_drift(moves: Floats, travel: Floats, noise: _Noise) -> Floats:
+    """Return the (R,) part of (R, 2) moves, m, that an error in the scale of the ego's (R, 2) travel cannot explain."""
+    share = np.vecdot(moves, travel) / (np.vecdot(travel, travel) + 1e-9)
+    drift = np.clip(share, -noise.drift_with_travel, noise.drift_with_travel)[:, None] * travel
+    return np.asarray(np.hypot(*(moves - drift).T))
+
+
+def _track(steps: Array, times: Floats, poses: Floats, noise: _Noise) -> Floats:
     """Return (S, 5) x, y, heading, vx and vy at some steps, from (R, 3) poses at (R,) times."""
     poses = np.column_stack([poses[:, :2], np.unwrap(poses[:, 2])])
     raw = _resampled(steps * TABLE_STEP_SECONDS, times, poses)
     stiffness = (noise.seconds / TABLE_STEP_SECONDS) ** 4
     track = _penalised(raw, np.ones(len(raw)), stiffness)
-    if (errors := np.hypot(*(raw - track)[:, :2].T)).max() > _OUTLIER:
-        for _ in range(2):
-            track = _penalised(raw, 1 / (1 + (errors / _OUTLIER) ** 4), stiffness)
-            errors = np.hypot(*(raw - track)[:, :2].T)
+    for _ in range(4):
+        if (errors := np.hypot(*(raw - track)[:, :2].T)).max() > _OUTLIER:
+            track = _penalised(raw, _OUTLIER / np.maximum(errors, _OUTLIER), stiffness)
     if len(track) == 1:
         return np.column_stack([track, np.zeros((1, 2))])
     stands = _hold_stops(track, noise)
@@ -148,13 +168,13 @@ def _penalised(values: Floats, weights: Floats, stiffness: float) -> Floats:
     if len(values) < 3:
         return values.copy()
     ones, bands = np.full(len(values) - 2, stiffness), np.zeros((3, len(values)))
-    bands[0] = weights + 1e-9 + np.convolve(ones, [1, 4, 1])
+    bands[0] = weights + np.convolve(ones, [1, 4, 1])
     bands[1, :-1], bands[2, :-2] = np.convolve(ones, [-2, -2]), ones
-    offsets = (weights[:, None] + 1e-9) * (values - values[0])
+    offsets = weights[:, None] * (values - values[0])
     return np.asarray(values[0] + solveh_banded(bands, offsets, lower=True, check_finite=False))
 
 
-def _hold_stops(track: Floats, noise: _Noise) -> np.ndarray:
+def _hold_stops(track: Floats, noise: _Noise) -> Bools:
     """Make (S, 3) poses constant through each stop, in place, and return (S,) whether each step is in one."""
     slow = np.hypot(*np.gradient(track[:, :2], TABLE_STEP_SECONDS, axis=0).T) < noise.speed
     stands, shifts = np.zeros(len(track), bool), np.zeros_like(track)

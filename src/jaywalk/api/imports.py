@@ -82,8 +82,7 @@ def import_log(
     if near_misses < 0:
         raise InputError(f"the number of near misses cannot be {near_misses}.")
     require_free(folder := Path(out).expanduser())
-    log, *files = (Path(each).expanduser() if each else None for each in (log, detections, poses))
-    return import_record(read_log(log, sequence, *files, scores), folder, near_misses, seed)
+    return import_record(read_log(log, sequence, detections, poses, scores), folder, near_misses, seed)
 
 
 def import_record(record: DriveRecord, out: Path, near_misses: int = 0, seed: int = 0) -> Imported:
