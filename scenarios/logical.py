@@ -1,7 +1,8 @@
 """Logical scenarios, which have parameters, and the concrete scenarios that a seed and settings make of them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,10 @@ from jaywalk.core.config.documents import Document, Location
 from jaywalk.core.errors import InputError, suggestion
 from jaywalk.core.randomness import generator
 from jaywalk.scenarios import SCENARIOS
+from jaywalk.scenarios.drives.parameters import DriveParameters, name_of_drive
 from jaywalk.scenarios.expressions import Value, evaluate
 from jaywalk.scenarios.instance import ScenarioInstance, instantiate, seed_in_split
-from jaywalk.scenarios.parameters import ConstraintError, Parameter, check_declared, take_parameters
+from jaywalk.scenarios.parameters import ConstraintError, Parameter, take_parameters, undeclared
 from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import FILE_KEYS, FORMAT, Scenario
 
@@ -77,7 +79,22 @@ class LogicalScenario:
         for key in document.data.keys() - {*Scenario.model_fields, "derived"}:
             known = [*Scenario.model_fields, "parameters", "derived", "extends", "format"]
             raise document.error([key], f"unknown key. {suggestion(key, known)}")
-        return LogicalScenario(name, parameters, document)
+        return LogicalScenario(name_of_drive(name, document, target), parameters, document)
+
+    @cached_property
+    def drive(self) -> DriveParameters | None:
+        """The parameters that a recorded drive has without declaring them, or None if it has no drive."""
+        spec = self.resolve(0, {})[0].drive if self.document.data.get("drive") else None
+        return DriveParameters(spec) if spec else None
+
+    def parameter(self, name: str) -> Parameter | None:
+        """Return the parameter that a user sets by a name, or None if there is none."""
+        return self.parameters.get(name) or (self.drive.parameter(name) if self.drive else None)
+
+    def no_parameter(self, name: str, owner: str = "", declared: Collection[str] = ()) -> InputError:
+        """Return the error for a name that is no parameter, here or in a suite `owner` that has `declared`."""
+        owner, declared = owner or self.name, declared or self.parameters
+        return self.drive.error(owner, name, declared) if self.drive else undeclared(owner, declared, name)
 
     @property
     def description(self) -> str:
@@ -86,7 +103,9 @@ class LogicalScenario:
 
     def case(self, seed: int, settings: Mapping[str, Any] | None = None) -> ConcreteScenario:
         """Return the concrete scenario for a seed, with the parameters in `settings` set instead of sampled."""
-        check_declared(self.name, self.parameters, settings or {})
+        for name in settings or {}:
+            if not self.parameter(name):
+                raise self.no_parameter(name)
         scenario, values = self.resolve(seed, settings or {})
         try:
             return ConcreteScenario(self.name, seed, values, instantiate(scenario, seed))
@@ -110,20 +129,26 @@ class LogicalScenario:
         return None
 
     def values(self, seed: int, settings: Mapping[str, Any]) -> dict[str, Value]:
-        """Return the value of every parameter: the one in `settings`, or else the one that the seed samples."""
+        """Return the value of every parameter: the one in `settings`, or else the one that the seed samples.
+
+        A drive's undeclared parameters are listed only if they are set.
+        """
         given = {}
         for name, value in settings.items():
+            if not (parameter := self.parameter(name)):
+                raise self.no_parameter(name)
             try:
-                given[name] = self.parameters[name].accept(value)
+                given[name] = parameter.accept(value)
             except ValueError as error:
-                raise InputError(f"{self.name}: {name} {error}, not {value}.") from None
+                hint = "" if name in self.parameters else f" {parameter.about}"
+                raise InputError(f"{self.name}: {name} {error}, not {value}.{hint}") from None
         split = str(given.get("split", self.parameters["split"].value if "split" in self.parameters else "train"))
         return {
             name: given[name]
             if name in given
             else _sample((split == "test" and each.test) or each, seed_in_split(seed, split), name)
             for name, each in self.parameters.items()
-        }
+        } | given
 
     def resolve(self, seed: int, settings: Mapping[str, Any]) -> tuple[Scenario, dict[str, Value]]:
         """Return the scenario with its expressions evaluated, and the value of every parameter."""
@@ -141,7 +166,11 @@ class LogicalScenario:
             folders = [place.folder for path, place in self.document.places.items() if path[-1] == "x"]
             if folders and all(folder.is_relative_to(SCENARIOS.folder) for folder in folders):
                 road.setdefault("coordinates", "layout")
-        return self.document.validate(Scenario, body), values
+        scenario = self.document.validate(Scenario, body)
+        on_demand = {name: float(value) for name, value in values.items() if name not in self.parameters}
+        if on_demand and self.drive and scenario.drive:
+            scenario = scenario.model_copy(update={"drive": self.drive.applied(scenario.drive, on_demand)})
+        return scenario, values
 
     def _substitute(self, node: Any, values: dict[str, Value], at: Location) -> Any:
         if isinstance(node, dict):

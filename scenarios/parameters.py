@@ -31,6 +31,8 @@ class Parameter(Config):
     """The lowest value that a user may set."""
     max: float | None = None
     """The highest value that a user may set."""
+    search: tuple[float, float] | None = None
+    """The range in which `jaywalk search` varies a parameter that has a fixed `value` everywhere else."""
     one_of: tuple[str, ...] = ()
     """The words that a user may set."""
     about: str = ""
@@ -44,6 +46,8 @@ class Parameter(Config):
             raise ValueError("give exactly one of value, uniform and choice")
         if self.uniform and self.uniform[0] > self.uniform[1]:
             raise ValueError("uniform takes the lower bound first")
+        if self.search and not (isinstance(self.value, float) and self.search[0] < self.search[1]):
+            raise ValueError("search takes a lower and a higher bound, and goes with a value that is a number")
         return self
 
     def at(self, quantile: float) -> Value:
@@ -86,11 +90,16 @@ class Parameter(Config):
         return " | ".join(f"{v:g}" if isinstance(v, float) else str(v) for v in self.choice or [self.value]) + in_test
 
 
+def undeclared(owner: str, declared: Collection[str], name: str) -> InputError:
+    """Return the error for a parameter that the scenario or suite called `owner` does not declare."""
+    return InputError(f"{owner} has no parameter '{name}'. {suggestion(name, declared)}")
+
+
 def check_declared(owner: str, declared: Collection[str], names: Iterable[str]) -> None:
     """Raise an `InputError` for the first of `names` that the scenario or suite called `owner` does not declare."""
     for name in names:
         if name not in declared:
-            raise InputError(f"{owner} has no parameter '{name}'. {suggestion(name, declared)}")
+            raise undeclared(owner, declared, name)
 
 
 def take_parameters(document: Document) -> dict[str, Parameter]:

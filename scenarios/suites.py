@@ -15,8 +15,8 @@ from jaywalk.core.config.base import Config
 from jaywalk.core.config.library import Library
 from jaywalk.core.errors import InputError, counted, suggestion, unknown
 from jaywalk.scenarios import SCENARIOS, SUITES
+from jaywalk.scenarios.drives.parameters import name_of_drive
 from jaywalk.scenarios.logical import LogicalScenario, Source, is_openscenario
-from jaywalk.scenarios.parameters import check_declared
 from jaywalk.scenarios.schema import Scenario
 
 _TARGETS = Library("scenario or suite", SCENARIOS.folder, (SUITES.folder,))
@@ -59,7 +59,7 @@ class SuiteItem:
 
     def given(self, settings: Mapping[str, Any]) -> "SuiteItem":
         """Return a copy that also has those of `settings` that are parameters of its scenario."""
-        own = {name: value for name, value in settings.items() if name in self.logical.parameters}
+        own = {name: value for name, value in settings.items() if self.logical.parameter(name)}
         return SuiteItem(self.logical, self.settings | own)
 
 
@@ -85,9 +85,12 @@ def grid(settings: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [dict(zip(settings, values, strict=True)) for values in product(*axes)]
 
 
-def check_parameters(name: str, items: Iterable[SuiteItem], settings: Iterable[str]) -> None:
+def check_parameters(name: str, items: Sequence[SuiteItem], settings: Iterable[str]) -> None:
     """Raise an `InputError` if one of `settings` is not a parameter of any item of the suite called `name`."""
-    check_declared(name, {parameter for item in items for parameter in item.logical.parameters}, settings)
+    for setting in settings:
+        if not any(item.logical.parameter(setting) for item in items):
+            logical = next((item.logical for item in items if item.logical.drive), items[0].logical)
+            raise logical.no_parameter(setting, name, {each for item in items for each in item.logical.parameters})
 
 
 def _expand(target: Source, settings: Mapping[str, Any], common: Mapping[str, Any]) -> list[SuiteItem]:
@@ -98,7 +101,7 @@ def _expand(target: Source, settings: Mapping[str, Any], common: Mapping[str, An
         from jaywalk.scenarios.openscenario.loading import read_runs
 
         logical, runs = read_runs(Path(str(target)).expanduser())
-    shared = {name: value for name, value in common.items() if name in logical.parameters}
+    shared = {name: value for name, value in common.items() if logical.parameter(name)}
     return [SuiteItem(logical, run | chosen) for run in runs for chosen in grid(shared | dict(settings))]
 
 
@@ -148,9 +151,10 @@ def _load_whole(target: Source) -> Suite:
         except InputError as error:
             raise document.error(["suite", index], str(error)) from None
     known = {name for item in items for name in item.logical.parameters}
-    for key in file.set.keys() - known:
-        raise document.error(["set", key], f"no scenario has this parameter. {suggestion(key, known)}")
-    return Suite(name, items, file.seeds)
+    for key in file.set:
+        if not any(item.logical.parameter(key) for item in items):
+            raise document.error(["set", key], f"no scenario has this parameter. {suggestion(key, known)}")
+    return Suite(name_of_drive(name, items[0].logical.document, target), items, file.seeds)
 
 
 def gather(targets: Sequence[Source], settings: Mapping[str, Any]) -> Suite:
@@ -167,6 +171,7 @@ def gather(targets: Sequence[Source], settings: Mapping[str, Any]) -> Suite:
                 item.logical.name,
                 item.logical.parameters,
                 item.logical.document.data,
+                item.logical.drive and Path(item.logical.drive.spec.objects).resolve(),
                 sorted(own.items()),
             )
         )

@@ -10,7 +10,7 @@ from jaywalk.scenarios.drives.encounters import EgoPath, steps_of
 from jaywalk.scenarios.drives.spec import ActorChange, DriveSpec
 from jaywalk.scenarios.drives.tables import MOTION_COLUMNS, TABLE_STEP_SECONDS
 
-CHANGED_COLUMNS = pl.Schema({**MOTION_COLUMNS, "recording_time": pl.Float64})
+CHANGED_COLUMNS = pl.Schema([*MOTION_COLUMNS.items(), ("recording_time", pl.Float64())])
 """`recording_time` is the time that a row's pose had in the recording. It may lie outside the actor's recorded span."""
 
 MAX_UNRECORDED_SECONDS = 10.0

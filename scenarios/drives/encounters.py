@@ -15,6 +15,19 @@ from jaywalk.scenarios.drives.tables import TABLE_STEP_SECONDS
 _STRAIGHT_ON_METRES = 30.0
 _NEARBY_SECONDS = 20.0
 _EGO_DISTANCE_WEIGHT = 0.1
+_CROSSING_METRES = 0.5
+
+ACTOR_COLUMNS = pl.Schema(
+    [
+        *((name, pl.String()) for name in ("id", "kind")),
+        *((name, pl.Float64()) for name in ("first", "last", "closest", "closest_time", "delay_to_meet")),
+        *((name, pl.Boolean()) for name in ("moves", "crosses")),
+    ]
+)
+"""An actor is there from `first` to `last`, s. Its centre is `closest` m from the ego's at `closest_time`.
+
+If it `crosses` the route at a place that the ego reaches, `delay_to_meet` is the delay that brings both there at once.
+"""
 
 
 def steps_of(seconds: Floats) -> Ints:
@@ -50,6 +63,10 @@ class EgoPath:
         """Return (N,) how far the ego had driven at (N,) times, m."""
         return np.interp(times, self.times, self.arcs)
 
+    def time_at(self, arc: float) -> float:
+        """Return when the ego had driven a distance, s."""
+        return float(np.interp(arc, self.arcs, self.times))
+
     def frames(self, arcs: Floats) -> Floats:
         """Return (N, 3) the route's x, y and heading at (N,) arc lengths."""
         x, y, heading = (np.interp(arcs, self.arcs, column) for column in self.poses.T)
@@ -77,3 +94,32 @@ class EgoPath:
     def closest_row(self, times: Floats, points: Floats) -> int:
         """Return the row at which an actor is nearest to the route or, if it goes along the route, to the ego."""
         return int(np.argmin(np.abs(self.project(points)[1]) + _EGO_DISTANCE_WEIGHT * self.distances(times, points)))
+
+
+def _encounter(rows: pl.DataFrame, ego: EgoPath, ego_length: float) -> dict[str, object]:
+    times, points = rows["time"].to_numpy(), rows.select("x", "y").to_numpy()
+    near = ego.around(times[0], times[-1])
+    distances, (arcs, lefts) = near.distances(times, points), near.project(points)
+    row = near.closest_row(times, points)
+    crosses = bool(lefts.min() < -_CROSSING_METRES and lefts.max() > _CROSSING_METRES and arcs[row] > near.arcs[0])
+    reached = crosses and arcs[row] - ego_length / 2 < near.arcs[-1]
+    return {
+        "id": rows["id"][0],
+        "kind": rows["kind"][0],
+        "first": times[0],
+        "last": times[-1],
+        "moves": bool(np.ptp(points, axis=0).max() > 1),
+        "closest": distances.min(),
+        "closest_time": times[distances.argmin()],
+        "crosses": crosses,
+        "delay_to_meet": near.time_at(arcs[row] - ego_length / 2) - times[row] if reached else None,
+    }
+
+
+def describe_actors(motion: pl.DataFrame) -> pl.DataFrame:
+    """Return `ACTOR_COLUMNS`, a row for each actor. Those that cross the route or move come first, the nearest first."""
+    ego, is_ego = EgoPath.of(motion), pl.col("id") == "ego"
+    length = motion.filter(is_ego)["length"][0]
+    rows = [_encounter(rows, ego, length) for rows in motion.filter(~is_ego).partition_by("id")]
+    order = (pl.col("delay_to_meet").is_null(), ~pl.col("moves"), "closest", "id")
+    return pl.DataFrame(rows, ACTOR_COLUMNS).sort(order).with_columns(pl.col(pl.Float64).round(1))

@@ -18,8 +18,8 @@ class ActorChange(Config):
     """Its whole path is moved this far along the ego's route, m."""
     left: Metres = 0.0
     """Its whole path is moved this far to the left of the ego's route, m."""
-    speed: float = Field(1.0, ge=0.1, le=10)
-    """A factor on its speed."""
+    speed: float = Field(1.0, ge=0.1, le=5)
+    """A factor on its speed. The moment at which it is nearest to the ego's route stays as it was."""
 
 
 class DriveSpec(Config):
@@ -35,7 +35,7 @@ class DriveSpec(Config):
     """The time in the recording at which the episode starts, s."""
     seconds: float | None = Field(None, gt=0, le=3600)
     """How much of the recording is played, s. The default is all the rest."""
-    ego_speed: float = Field(1.0, ge=0.1, le=10)
-    """A factor on the ego's recorded speed."""
+    ego_speed: float = Field(1.0, ge=0.1, le=5)
+    """A factor on the ego's recorded speed. The ego starts where it was at `start`."""
     changes: dict[str, ActorChange] = Field({}, max_length=MAX_ACTORS)
     """Changes to recorded actors, by their id."""

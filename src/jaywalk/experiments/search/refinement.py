@@ -24,6 +24,8 @@ def _simplifications(scenario: Scenario) -> Iterator[tuple[str, str, Any]]:
     if scenario.background != Background():
         yield "background", "background", None
     yield from ((name, "actors", name) for name in reversed(scenario.actors))
+    if scenario.drive:
+        yield from ((f"the change to {name}", "drive", name) for name in scenario.drive.changes)
     if scenario.weather != Weather() or scenario.weather_changes:
         yield "weather", "weather", None
     if scenario.road.scenery != "open":
@@ -33,6 +35,9 @@ def _simplifications(scenario: Scenario) -> Iterator[tuple[str, str, Any]]:
 def _without(scenario: Scenario, field: str, key: str | None) -> Scenario:
     if field == "weather":
         return scenario.model_copy(update={"weather": Weather(), "weather_changes": ()})
+    if field == "drive" and (drive := scenario.drive):
+        changes = {name: change for name, change in drive.changes.items() if name != key}
+        return scenario.model_copy(update={"drive": drive.model_copy(update={"changes": changes})})
     defaults = {
         "background": Background(),
         "road": scenario.road.model_copy(update={"scenery": "open"}),

@@ -29,7 +29,7 @@ class Failure:
     simplest: Scenario
     """The scenario without all that the failure does not need."""
     removed: list[str]
-    """What was removed from it: faults, actors, `background`, `weather` and `scenery`."""
+    """What was removed from it: faults, actors, changes to recorded ones, `background`, `weather` and `scenery`."""
     confirmed: bool | None
     """Whether it fails on the full stack too, or None if there was no full stack to try."""
     ending: str

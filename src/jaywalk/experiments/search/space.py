@@ -59,6 +59,8 @@ def _parse_range(name: str, given: Any) -> tuple[float, float] | None:
 
 
 def _axis_of(parameter: Parameter) -> Axis | None:
+    if parameter.search:
+        return Axis(*parameter.search)
     if parameter.uniform and parameter.uniform[0] < parameter.uniform[1]:
         return Axis(*parameter.uniform)
     choices = tuple(dict.fromkeys(parameter.choice or ()))
@@ -71,7 +73,7 @@ class Space:
 
     item: SuiteItem
     axes: dict[str, Axis]
-    """The parameters that a seed would sample or that were given a range, and the faults that were given one."""
+    """The parameters that a seed would sample or that have a range, and the faults that were given one."""
     doses: dict[str, float]
     """The dose of every fault. For one that has an axis, it is the lowest."""
 
@@ -82,7 +84,9 @@ class Space:
         spans = {name: span for name, given in settings.items() if (span := _parse_range(name, given))}
         item = item.given({name: given for name, given in settings.items() if name not in spans})
         is_test, axes = logical.values(0, item.settings).get("split") == "test", {}
-        for name, parameter in logical.parameters.items():
+        for name in dict.fromkeys([*logical.parameters, *spans]):
+            if not (parameter := logical.parameter(name)):
+                continue
             if name in spans:
                 for end in spans[name]:
                     logical.values(0, {name: end})
@@ -95,6 +99,9 @@ class Space:
             lowest, *_ = (Fault.of(kind, dose) for dose in span or [given])
             doses[lowest.kind] = lowest.value
             axes |= {lowest.kind: Axis(*span)} if span else {}
+        if not axes and logical.drive and (drive := logical.resolve(0, item.settings)[0].drive):
+            usual = logical.drive.usual_ranges(drive)
+            axes = {name: Axis(*span) for name, span in usual.items() if name not in item.settings}
         if not axes:
             raise InputError(
                 f"{logical.name} has nothing to vary. Give a range: --set NAME=FROM:TO or --fault KIND=FROM:TO."

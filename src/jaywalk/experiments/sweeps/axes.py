@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from jaywalk.core.config.documents import first_problem
 from jaywalk.core.errors import InputError, unknown
 from jaywalk.core.world.rig import Camera, Lidar, Rig, RigConfig
+from jaywalk.scenarios.drives.spec import ActorChange
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.stack.config import Stack
 from jaywalk.stack.fault_specs import FAULT_KINDS, Fault
@@ -37,11 +38,15 @@ class Axis:
     @classmethod
     def of(cls, name: str, given: Any, scenarios: Sequence[LogicalScenario]) -> Self:
         """Read the doses of a name. A fault's kind says which are mild, and any other's start with the mildest."""
-        if declaring := [scenario for scenario in scenarios if name in scenario.parameters]:
+        if declaring := [scenario for scenario in scenarios if scenario.parameter(name)]:
             doses = [declaring[0].values(0, {name: dose})[name] for dose in _listed(name, given)]
             return cls._as_given(name, "parameter", doses)
         if name.startswith(RIG):
             return cls._as_given(name, "rig", [_number(name, dose) for dose in _listed(name, given)])
+        if name.lower() not in FAULT_KINDS and name.rpartition(".")[2] in ActorChange.model_fields:
+            for scenario in scenarios:
+                if scenario.drive:
+                    raise scenario.no_parameter(name)
         if "." not in name:
             raise unknown("fault or parameter", name, [*FAULT_KINDS, *(n for s in scenarios for n in s.parameters)])
         values = sorted({Fault.of(name, dose).value for dose in _listed(name, given)})

@@ -1,0 +1,116 @@
+"""Finds a drive's near misses, confirms them with the reference driver, and writes them as a suite."""
+
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+import yaml
+
+from jaywalk.attribution.reference_driver import contact_on_sight
+from jaywalk.core.errors import InputError, counted, writing
+from jaywalk.core.randomness import generator
+from jaywalk.experiments.near_misses.hazards import Choice, Hazard
+from jaywalk.experiments.near_misses.retimed import TOP_SPEEDS, retimed_hazards
+from jaywalk.experiments.near_misses.scene import AFTER_SECONDS, LEAST_SPEED, Scene
+from jaywalk.experiments.near_misses.walkers import HIDERS, WALKER, walker_hazards
+from jaywalk.loop.episodes import EpisodeSpec
+from jaywalk.scenarios.drives.parameters import NEAR_MISSES, SHORT_ID
+from jaywalk.scenarios.drives.tables import MOTION_COLUMNS, read_table
+from jaywalk.scenarios.logical import LogicalScenario
+from jaywalk.stack.system import System
+
+SUITE = "suite.yaml"
+_ACTORS_FOR_EACH = 3
+"""How many actors with hazards are gathered for each near miss that is wanted, of each of the two sorts."""
+_PARAMETERS = {
+    "delay": {"value": 0, "search": [-0.6, 0.6], "about": "seconds by which the victim comes later"},
+    "speed": {"value": 1, "min": 0.2, "max": 2.5, "search": [0.8, 1.4], "about": "a factor on the victim's speed"},
+    "ego_speed": {"value": 1, "min": 0.2, "max": 3, "search": [0.8, 1.2], "about": "a factor on the ego's speed"},
+}
+
+
+def _hazards(scene: Scene, count: int, seed: int) -> Iterator[Hazard]:
+    """Yield the hazards of some actors, which are drawn from the whole drive."""
+    for kinds, hazards_of in ((list(TOP_SPEEDS), retimed_hazards), (list(HIDERS), walker_hazards)):
+        actors, used = scene.actors.filter(pl.col("kind").is_in(kinds)).partition_by("id"), 0
+        for index in generator(seed, "near misses").permutation(len(actors)):
+            found = list(hazards_of(scene, actors[index], generator(seed, f"near miss {actors[index]['id'][0]}")))
+            yield from found
+            if (used := used + bool(found)) >= _ACTORS_FOR_EACH * count:
+                break
+
+
+def _content(hazard: Hazard, scene: Scene, extends: str) -> dict[str, Any]:
+    impact, start = hazard.impact, round(float(hazard.start), 1)
+    lead, end = round(impact.time - start, 1), min(impact.time + AFTER_SECONDS, scene.end)
+    drive = {"seconds": "$(seconds / ego_speed)", "ego_speed": "$ego_speed"}
+    return {
+        "description": f"{hazard.story}. The recorded driving hits at {impact.ego_speed * 3.6:.0f} km/h.",
+        "extends": extends,
+        "parameters": {"start": start, "seconds": round(end - start, 1), **_PARAMETERS},
+        # At another speed of the ego, the victim is still timed to meet it.
+        "derived": {"later": f"$(delay + {lead:g} / ego_speed - {lead:g})"},
+        **hazard.keys,
+        "drive": drive | hazard.keys.get("drive", {}),
+    }
+
+
+def _is_avoidable(hazard: Hazard, content: dict[str, Any]) -> bool:
+    case = LogicalScenario.load(content).case(0)
+    victim = [actor.name for actor in case.instance.actors].index(hazard.actor if hazard.is_recorded else WALKER)
+    return contact_on_sight(EpisodeSpec(case, *System.of("ideal").build("embedded")), victim) is None
+
+
+def _shortfall(scene: Scene, hazards: list[Hazard], refused: int) -> str:
+    if not any(scene.has_room_for(time) for time in scene.path.times[::5]):
+        return f"The ego must go at {LEAST_SPEED * 3.6:.0f} km/h or more, some seconds from both ends of the drive."
+    people, hiders = (len({each.actor for each in hazards if each.is_recorded == real}) for real in (True, False))
+    return (
+        f"{people} of its people and riders can be retimed into the ego's path, and a walker can cross from behind "
+        f"{counted(hiders, 'standing vehicle')}. More would repeat these"
+        + f", or leave the reference driver no time to stop, as {refused} did" * (refused > 0)
+        + "."
+        if hazards
+        else "Nobody can be retimed into the moving ego's path, and no walker can cross from behind a standing vehicle."
+    )
+
+
+def _write(path: Path, content: dict[str, Any]) -> None:
+    with writing(path):
+        path.parent.mkdir(exist_ok=True)
+        text = yaml.safe_dump(content, allow_unicode=True, sort_keys=False, default_flow_style=None, width=120)
+        path.write_text(text, encoding="utf-8")
+
+
+def write_suite(folder: Path, count: int, seed: int = 0) -> int:
+    """Write up to `count` near misses of the drive that was imported to a folder, and return how many there are.
+
+    Each is a scenario file, and `SUITE` lists them. If there are none, nothing is written.
+    """
+    source = (folder / "scenario.yaml").absolute()
+    scenario = LogicalScenario.load(source).resolve(0, {})[0]
+    if scenario.drive is None:
+        raise InputError(f"{source} has no recorded drive.")
+    scene = Scene(read_table(Path(scenario.drive.objects), MOTION_COLUMNS), scenario.ego.vehicle)
+    hazards, refused = list(_hazards(scene, count, seed)), 0
+    offers = iter(choice := Choice(hazards))
+    while len(choice.kept) < count and (hazard := next(offers, None)):
+        if _is_avoidable(hazard, _content(hazard, scene, str(source))):
+            choice.kept.append(hazard)
+        else:
+            refused += 1
+    files = []
+    for number, hazard in enumerate(sorted(choice.kept, key=lambda each: each.impact.time), 1):
+        actor = re.sub(r"\W", "_", hazard.actor[:SHORT_ID], flags=re.ASCII)
+        files.append(f"{NEAR_MISSES}/{number:02}-{hazard.kind}-{'behind-' * (not hazard.is_recorded)}{actor}.yaml")
+        _write(folder / files[-1], _content(hazard, scene, f"../{source.name}"))
+    if files:
+        description = "Near misses: the recorded driving would hit somebody, and the reference driver would not."
+        _write(folder / SUITE, {"description": description, "seeds": 1, "suite": [{"scenario": f} for f in files]})
+    if len(files) < count:
+        message = "The drive gives %d of the %d near misses that were asked for. %s"
+        logging.getLogger("jaywalk").warning(message, len(files), count, _shortfall(scene, hazards, refused))
+    return len(files)
