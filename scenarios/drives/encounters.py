@@ -117,7 +117,7 @@ def _encounter(rows: pl.DataFrame, ego: EgoPath, ego_length: float) -> dict[str,
 
 
 def describe_actors(motion: pl.DataFrame) -> pl.DataFrame:
-    """Return `ACTOR_COLUMNS`, a row for each actor. Those that cross the route or move come first, the nearest first."""
+    """Return `ACTOR_COLUMNS`, a row for each actor: first those that cross the route or move, and the nearest."""
     ego, is_ego = EgoPath.of(motion), pl.col("id") == "ego"
     length = motion.filter(is_ego)["length"][0]
     rows = [_encounter(rows, ego, length) for rows in motion.filter(~is_ego).partition_by("id")]

@@ -1,6 +1,5 @@
 """The parameters that every recorded drive has without declaring them, such as `12.delay` for the actor 12."""
 
-import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,7 +40,7 @@ def name_of_drive(name: str, document: Document, target: object) -> str:
     """Name a file after its drive's folder, as every drive has the same file names. Other files keep their `name`."""
     if not (document.data.get("drive") and isinstance(target, str | Path)):
         return name
-    file = Path(os.path.abspath(os.path.expanduser(target)))
+    file = Path(target).expanduser().resolve()
     if file.parent.name == NEAR_MISSES:
         return f"{file.parent.parent.name}-{file.stem}"
     if file.stem in ("suite", "clips"):
