@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from tests.drives.synthetic import track
 
 import jaywalk
 from jaywalk.api.imports import import_record
@@ -11,6 +10,7 @@ from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.experiments.search.space import spaces_of
 from jaywalk.scenarios.suites import gather, load_suite
 from tests.drives import synthetic
+from tests.drives.synthetic import track
 
 EGO = [(0, 0, 0), (10, 100, 0)]
 COUNT = 6

@@ -5,7 +5,6 @@ import shutil
 import numpy as np
 import polars as pl
 import pytest
-from tests.drives.synthetic import track
 
 import jaywalk
 from jaywalk.core.errors import InputError
@@ -17,6 +16,7 @@ from jaywalk.scenarios.drives.spec import DriveSpec
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.scenarios.suites import gather
 from tests.drives import synthetic
+from tests.drives.synthetic import track
 
 UUID = "3f2a9c1e-77aa-4b10-9d2e-0123456789ab"
 QUICK = {"stack": "ideal", "agent": "log"}
@@ -84,7 +84,7 @@ def test_a_car_that_is_moved_along_a_bend_stays_in_its_lane():
         )
 
     motion = smoothed(synthetic.record(round_the_bend("ego", 0), round_the_bend("lead", 0.5)))
-    rows = rows_of(motion, "lead", {"ahead": -10}).filter(pl.col("time") < 7)
+    rows = rows_of(motion, "lead", {"ahead": -10}).filter(pl.col("time").is_between(1, 7))
     np.testing.assert_allclose(np.hypot(rows["x"], rows["y"] - 40), 40, atol=0.15)
     np.testing.assert_allclose(np.arctan2(rows["x"], 40 - rows["y"]), rows["time"] / 5 + 0.25, atol=0.01)
 

@@ -11,7 +11,7 @@ from jaywalk.experiments.near_misses.scene import Impact
 _BRAKING, _BRAKE_DELAY_SECONDS = 8.0, 0.2
 _SPARE_SECONDS = (0.6, 1.5, 0.3, 1.0, 2.2, 0.45, 0.8)
 """The times to spare that a suite aims at in turn, so that a short one has easy and hard hazards too."""
-_MOST_FOR_ONE_ACTOR = 3
+_MOST_FOR_ONE_ACTOR = 8
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ class Hazard:
     def traits(self) -> tuple[float, ...]:
         """Numbers of which a difference of 1 makes two hazards unlike."""
         impact = self.impact
-        return impact.time / 4, impact.ego_speed / 4, impact.left, self.speed / 1.5, float(self.kind == "child")
+        victim = self.speed / 1.5, float(self.kind == "child"), self.warning / 1.5
+        return impact.time / 4, impact.ego_speed / 4, impact.left, *victim
 
 
 class Choice:
@@ -59,7 +60,7 @@ class Choice:
     def _cost(self, hazard: Hazard) -> float | None:
         """Return how badly a hazard would suit as the next one, or None if it would repeat one."""
         same = [each for each in self.kept if each.actor == hazard.actor]
-        if len(same) >= _MOST_FOR_ONE_ACTOR or any(_difference(hazard, each) < 0.5 for each in same):
+        if len(same) >= _MOST_FOR_ONE_ACTOR or any(_difference(hazard, each) < 1 for each in same):
             return None
         off_target = abs(np.log(hazard.spare / _SPARE_SECONDS[len(self.kept) % len(_SPARE_SECONDS)]))
         novelty = min((_difference(hazard, each) for each in self.kept[-30:]), default=0.0)

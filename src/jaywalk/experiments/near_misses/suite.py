@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +24,8 @@ from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.stack.system import System
 
 SUITE = "suite.yaml"
-_ACTORS_FOR_EACH = 3
-"""How many actors with hazards are gathered for each near miss that is wanted, of each of the two sorts."""
+_OFFERS, _MOST_ATTEMPTS = 12, 80
+"""For each near miss that is wanted, how many hazards of a sort are sought, and in how many attempts."""
 _PARAMETERS = {
     "delay": {"value": 0, "search": [-0.6, 0.6], "about": "seconds by which the victim comes later"},
     "speed": {"value": 1, "min": 0.2, "max": 2.5, "search": [0.8, 1.4], "about": "a factor on the victim's speed"},
@@ -33,14 +34,13 @@ _PARAMETERS = {
 
 
 def _hazards(scene: Scene, count: int, seed: int) -> Iterator[Hazard]:
-    """Yield the hazards of some actors, which are drawn from the whole drive."""
-    for kinds, hazards_of in ((list(TOP_SPEEDS), retimed_hazards), (list(HIDERS), walker_hazards)):
-        actors, used = scene.actors.filter(pl.col("kind").is_in(kinds)).partition_by("id"), 0
-        for index in generator(seed, "near misses").permutation(len(actors)):
-            found = list(hazards_of(scene, actors[index], generator(seed, f"near miss {actors[index]['id'][0]}")))
-            yield from found
-            if (used := used + bool(found)) >= _ACTORS_FOR_EACH * count:
-                break
+    """Yield hazards of both sorts to choose from. The actors, which are drawn from the whole drive, take turns."""
+    for kinds, attempts_with in ((list(TOP_SPEEDS), retimed_hazards), (list(HIDERS), walker_hazards)):
+        actors = scene.actors.filter(pl.col("kind").is_in(kinds)).partition_by("id")
+        drawn = (actors[index] for index in generator(seed, "near misses").permutation(len(actors)))
+        attempts = [attempts_with(scene, rows, generator(seed, f"near miss {rows['id'][0]}")) for rows in drawn]
+        in_turn = (hazard for _ in range(_MOST_ATTEMPTS) for each in attempts for hazard in islice(each, 1))
+        yield from islice(filter(None, islice(in_turn, _MOST_ATTEMPTS * count)), _OFFERS * count)
 
 
 def _content(hazard: Hazard, scene: Scene, extends: str) -> dict[str, Any]:

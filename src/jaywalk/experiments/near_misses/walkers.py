@@ -18,19 +18,23 @@ WALKER = "walker"
 HIDERS = ("car", "van", "bus")
 _KPH = {"adult": (4.0, 10.0), "child": (4.5, 11.0)}
 _RUN_UP_SECONDS = 0.5
-_TRIES = 8
-_FURTHEST_METRES = 7.0
+_WAITS_SECONDS = 1.5
+"""The walker stands this long at first, so that a search can send it off earlier."""
+_FURTHEST_METRES, _BEYOND_METRES = 9.0, 7.0
 """How far from the route a vehicle's near side may be, and how far beyond the route the walker goes."""
 _CLEAR_METRES = 1.6
 """How far beyond the ego's side the walker must get, so that an ego that has stopped can drive on."""
-_MARGIN_METRES = 0.15
-_SEEN_SECONDS = (2.5, 0.8)
+_MARGIN_METRES, _STANDING_METRES = 0.15, 1.0
+_SEEN_SECONDS = (2.5, 1.5)
 """The vehicle must stand there from the first of these times before the meeting until the second."""
 
 
 class _Hider(NamedTuple):
     name: str
     kind: str
+    height: float
+    passing: float
+    """When the ego's bumper gets to its far end, s."""
     corners: Floats
     """(4, 2) m, world frame."""
     end: float
@@ -51,7 +55,9 @@ def _hider(scene: Scene, rows: pl.DataFrame) -> _Hider | None:
     if not is_seen or sides.prod() < 0 or not scene.vehicle.width / 2 < abs(sides[0]) < _FURTHEST_METRES:
         return None
     moved = np.ptp(vehicle.between(passing - _SEEN_SECONDS[0], passing + AFTER_SECONDS).boxes[:, :2], axis=0).max()
-    return _Hider(rows["id"][0], rows["kind"][0], outline, arcs.max(), sides) if moved < 0.5 else None
+    if moved > _STANDING_METRES or not any(scene.has_room_for(passing + later) for later in (0.0, 0.5)):
+        return None
+    return _Hider(rows["id"][0], rows["kind"][0], rows["height"][0], passing, outline, arcs.max(), sides)
 
 
 def _in_sight_from(scene: Scene, hider: _Hider, walker: Motion) -> float:
@@ -61,11 +67,11 @@ def _in_sight_from(scene: Scene, hider: _Hider, walker: Motion) -> float:
     return float(walker.times[(bearings.min(axis=1) < 0) & (bearings.max(axis=1) > 0)].max(initial=walker.times[0]))
 
 
-def _hazard(scene: Scene, hider: _Hider, height: float, passing: float, draws: np.random.Generator) -> Hazard | None:
+def _hazard(scene: Scene, hider: _Hider, draws: np.random.Generator) -> Hazard | None:
     kind = str(draws.choice(list(_KPH)))
     size, kph = KIND_SIZE[Kind[kind.upper()]], round(draws.uniform(*_KPH[kind]), 1)
     speed, side = kph / 3.6, math.copysign(1, hider.lefts[0])
-    near = scene.path.around(passing, passing)
+    near = scene.path.around(hider.passing, hider.passing)
     ((x, y, heading),) = near.frames(np.array([hider.end + draws.uniform(0.6, 1.8)]))
     left = hider.lefts[0] + side * draws.uniform(0.4, min(np.ptp(hider.lefts), 2.5) + 0.4)
     first = np.array([x - left * math.sin(heading), y + left * math.cos(heading)]).round(2)
@@ -73,13 +79,14 @@ def _hazard(scene: Scene, hider: _Hider, height: float, passing: float, draws: n
     direction = np.array([math.cos(facing), math.sin(facing)])
 
     # The walker is timed to be at the impact point as the ego's bumper gets there.
-    metres = np.arange(0, abs(left) + _FURTHEST_METRES, 0.05)
+    metres = np.arange(0, abs(left) + _BEYOND_METRES, 0.05)
     arcs, lefts = near.project(first + metres[:, None] * direction)
     met = int(np.argmax(side * lefts < draws.uniform(-0.35, 0.35) * scene.vehicle.width))
     meeting = near.time_at(arcs[met] - (scene.vehicle.length + size[1]) / 2)
-    start, walk = max(round(meeting - LEAD_SECONDS, 1), 0.0), round(float(metres[met] / speed), 2)
+    walk = round(float(metres[met] / speed), 2)
     sets_off = meeting - walk - _RUN_UP_SECONDS / 2
-    if not (met and scene.has_room_for(meeting)) or sets_off < start + 0.5:
+    start = max(round(min(meeting - LEAD_SECONDS, sets_off - _WAITS_SECONDS), 1), 0.0)
+    if not (met and scene.has_room_for(meeting)) or sets_off < start or walk > LEAD_SECONDS:
         return None
 
     def motion(length: float) -> Motion:
@@ -94,7 +101,7 @@ def _hazard(scene: Scene, hider: _Hider, height: float, passing: float, draws: n
     length = next((each for each in clear[::15][::-1] if not len(scene.blocked_at(motion(each), _MARGIN_METRES))), None)
     if length is None or not (impact := scene.impact(walker := motion(length))):
         return None
-    seen = _in_sight_from(scene, hider, walker.between(start, impact.time)) if height > size[2] - 0.2 else start
+    seen = _in_sight_from(scene, hider, walker.between(start, impact.time)) if hider.height > size[2] - 0.2 else start
     last = (first + length * direction).round(2)
     when = f"$(max(0, {meeting - start - _RUN_UP_SECONDS / 2:.2f} + later - {walk:g} / speed))"
     actor = {
@@ -112,8 +119,8 @@ def _hazard(scene: Scene, hider: _Hider, height: float, passing: float, draws: n
     return Hazard(hider.name, False, kind, speed, start, impact, warning, story, {"actors": {WALKER: actor}})
 
 
-def walker_hazards(scene: Scene, rows: pl.DataFrame, draws: np.random.Generator) -> Iterator[Hazard]:
-    """Yield hazards behind the vehicle that has these rows."""
+def walker_hazards(scene: Scene, rows: pl.DataFrame, draws: np.random.Generator) -> Iterator[Hazard | None]:
+    """Try again and again to send a walker from behind a vehicle, if it stands beside the route."""
     if hider := _hider(scene, rows):
-        passing = scene.path.time_at(hider.end)
-        yield from filter(None, (_hazard(scene, hider, rows["height"][0], passing, draws) for _ in range(_TRIES)))
+        while True:
+            yield _hazard(scene, hider, draws)
