@@ -16,8 +16,8 @@ from jaywalk.scenarios.suites import load_suite
 SOURCES = {
     "kitti-tracking": "kitti",
     "av2-sensor": "av2",
-    "argoverse2": "av2-forecasting",
-    "nuscenes-scenarionet": "nuscenes",
+    "argoverse2": "av2f",
+    "nuscenes-scenarionet": "nusc",
 }
 
 
@@ -50,7 +50,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help=f"the folder that holds {', '.join(SOURCES)}")
     parser.add_argument("--out", type=Path, default=Path("runs/near-misses"))
-    parser.add_argument("--count", type=int, default=12, help="how many near misses to ask of each drive")
+    parser.add_argument("--count", type=int, default=24, help="how many near misses to ask of each drive")
     parser.add_argument("--stacks", nargs="*", default=["ideal", "fusion"])
     parser.add_argument("--workers", type=int)
     arguments = parser.parse_args()

@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from jaywalk.core.errors import InputError
+from jaywalk.experiments.near_misses.suite import SUITE, write_suite
 from jaywalk.logs.importing import CLIPS_FILE, SCENARIO_FILE, clips_of, tables_of, write_scenario
 from jaywalk.results.folders import new_folder, require_free
 from jaywalk.results.manifests import write_result
 from jaywalk.scenarios.drives.record import DriveRecord
 from jaywalk.scenarios.events import EGO
-
-_SUITE_FILE = "suite.yaml"
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Imported:
     @property
     def suite(self) -> Path | None:
         """The suite of near misses, if there are any."""
-        return self.out / _SUITE_FILE if self.near_misses else None
+        return self.out / SUITE if self.near_misses else None
 
     @property
     def clip_suite(self) -> Path | None:
@@ -95,7 +94,7 @@ def import_record(record: DriveRecord, out: Path, near_misses: int = 0, seed: in
     with new_folder(out) as folder:
         write_result(folder, "import", {}, tables=tables)
         write_scenario(record, tables, clips, folder)
-        made = 0
+        made = write_suite(folder, near_misses, seed) if near_misses else 0
         imported = Imported(
             out,
             record.name,

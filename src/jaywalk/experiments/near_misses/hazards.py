@@ -1,6 +1,6 @@
 """A hazard, and how a varied set of them is chosen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,30 +49,23 @@ class Hazard:
         return impact.time / 4, impact.ego_speed / 4, impact.left, *victim
 
 
-class Choice:
-    """Offers hazards one by one: real people first, each unlike those that were kept, and from easy to hard."""
-
-    def __init__(self, hazards: Sequence[Hazard]) -> None:
-        self._left = [each for each in hazards if each.spare > 0]
-        self.kept: list[Hazard] = []
-        """The caller appends those that it keeps."""
-
-    def _cost(self, hazard: Hazard) -> float | None:
-        """Return how badly a hazard would suit as the next one, or None if it would repeat one."""
-        same = [each for each in self.kept if each.actor == hazard.actor]
-        if len(same) >= _MOST_FOR_ONE_ACTOR or any(_difference(hazard, each) < 1 for each in same):
-            return None
-        off_target = abs(np.log(hazard.spare / _SPARE_SECONDS[len(self.kept) % len(_SPARE_SECONDS)]))
-        novelty = min((_difference(hazard, each) for each in self.kept[-30:]), default=0.0)
-        same_kind = sum(each.kind == hazard.kind for each in self.kept) / (len(self.kept) + 1)
-        return float(off_target + 2 * len(same) + same_kind - 3 * hazard.is_recorded - min(novelty, 3.0) / 3)
-
-    def __iter__(self) -> Iterator[Hazard]:
-        while costs := [(cost, each) for each in self._left if (cost := self._cost(each)) is not None]:
-            best = min(costs, key=lambda pair: pair[0])[1]
-            self._left = [each for _, each in costs if each is not best]
-            yield best
-
-
-def _difference(first: Hazard, second: Hazard) -> float:
-    return sum(min(abs(one - other), 1.0) for one, other in zip(first.traits, second.traits, strict=True))
+def chosen(hazards: Sequence[Hazard], accepts: Callable[[Hazard], bool]) -> Iterator[Hazard]:
+    """Yield accepted hazards until the rest would repeat them: real people first, varied, and from easy to hard."""
+    hazards = [each for each in hazards if each.spare > 0]
+    actors, kinds, is_recorded, spare, traits = (
+        np.array([getattr(each, name) for each in hazards])
+        for name in ("actor", "kind", "is_recorded", "spare", "traits")
+    )
+    is_open, novelty = np.ones(len(hazards), bool), np.full(len(hazards), 3.0)
+    of_actor, of_kind, kept = np.zeros(len(hazards)), np.zeros(len(hazards)), 0
+    while is_open.any():
+        off_target = np.abs(np.log(spare / _SPARE_SECONDS[kept % len(_SPARE_SECONDS)]))
+        cost = off_target + 2 * of_actor + of_kind / (kept + 1) - 2 * is_recorded - novelty / 3
+        best = int(np.where(is_open, cost, np.inf).argmin())
+        is_open[best] = False
+        if accepts(hazards[best]):
+            yield hazards[best]
+            difference, is_same = np.minimum(np.abs(traits - traits[best]), 1).sum(axis=1), actors == actors[best]
+            of_actor, of_kind, kept = of_actor + is_same, of_kind + (kinds == kinds[best]), kept + 1
+            novelty = np.minimum(novelty, difference)
+            is_open &= (of_actor < _MOST_FOR_ONE_ACTOR) & ~(is_same & (difference < 1))

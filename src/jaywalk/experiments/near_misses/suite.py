@@ -13,7 +13,7 @@ import yaml
 from jaywalk.attribution.reference_driver import contact_on_sight
 from jaywalk.core.errors import InputError, counted, writing
 from jaywalk.core.randomness import generator
-from jaywalk.experiments.near_misses.hazards import Choice, Hazard
+from jaywalk.experiments.near_misses.hazards import Hazard, chosen
 from jaywalk.experiments.near_misses.retimed import TOP_SPEEDS, retimed_hazards
 from jaywalk.experiments.near_misses.scene import AFTER_SECONDS, LEAST_SPEED, Scene
 from jaywalk.experiments.near_misses.walkers import HIDERS, WALKER, walker_hazards
@@ -95,15 +95,16 @@ def write_suite(folder: Path, count: int, seed: int = 0) -> int:
     if scenario.drive is None:
         raise InputError(f"{source} has no recorded drive.")
     scene = Scene(read_table(Path(scenario.drive.objects), MOTION_COLUMNS), scenario.ego.vehicle)
-    hazards, refused = list(_hazards(scene, count, seed)), 0
-    offers = iter(choice := Choice(hazards))
-    while len(choice.kept) < count and (hazard := next(offers, None)):
-        if _is_avoidable(hazard, _content(hazard, scene, str(source))):
-            choice.kept.append(hazard)
-        else:
-            refused += 1
+    hazards, refused = list(_hazards(scene, count, seed)), list[Hazard]()
+
+    def accepts(hazard: Hazard) -> bool:
+        if not (is_avoidable := _is_avoidable(hazard, _content(hazard, scene, str(source)))):
+            refused.append(hazard)
+        return is_avoidable
+
+    kept = sorted(islice(chosen(hazards, accepts), count), key=lambda each: each.impact.time)
     files = []
-    for number, hazard in enumerate(sorted(choice.kept, key=lambda each: each.impact.time), 1):
+    for number, hazard in enumerate(kept, 1):
         actor = re.sub(r"\W", "_", hazard.actor[:SHORT_ID], flags=re.ASCII)
         files.append(f"{NEAR_MISSES}/{number:02}-{hazard.kind}-{'behind-' * (not hazard.is_recorded)}{actor}.yaml")
         _write(folder / files[-1], _content(hazard, scene, f"../{source.name}"))
@@ -112,5 +113,5 @@ def write_suite(folder: Path, count: int, seed: int = 0) -> int:
         _write(folder / SUITE, {"description": description, "seeds": 1, "suite": [{"scenario": f} for f in files]})
     if len(files) < count:
         message = "The drive gives %d of the %d near misses that were asked for. %s"
-        logging.getLogger("jaywalk").warning(message, len(files), count, _shortfall(scene, hazards, refused))
+        logging.getLogger("jaywalk").warning(message, len(files), count, _shortfall(scene, hazards, len(refused)))
     return len(files)
