@@ -42,7 +42,7 @@ def victims(files):
         name = next(iter(instance.scenario.drive.changes), WALKER)
         index = [actor.name for actor in instance.actors].index(name)
         kind = instance.actors[index].kind.name.lower()
-        rows.append({"scenario": item.logical.name, "real": name != WALKER, "kind": kind, "victim": f"{kind} {index}"})
+        rows.append({"scenario": item.logical.name, "real": name != WALKER, "kind": kind, "victim": f"{kind} #{index}"})
     return pl.DataFrame(rows)
 
 

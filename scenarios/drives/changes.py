@@ -94,13 +94,11 @@ def changed(motion: pl.DataFrame, spec: DriveSpec) -> pl.DataFrame:
     parts = {}
     if spec.ego_speed != 1:
         parts["ego"] = _changed_ego(motion.filter(pl.col("id") == "ego"), spec)
-    ego = EgoPath.of(motion) if spec.changes else None
     for name, change in spec.changes.items():
         rows = motion.filter(pl.col("id") == name)
         if rows.is_empty() or name == "ego":
             raise InputError(f"the drive has no actor '{name}'. {suggestion(name, set(motion['id']) - {'ego'})}")
-        if ego and change != ActorChange():
-            parts[name] = changed_actor(rows, change, ego)
+        parts[name] = changed_actor(rows, change, EgoPath.of(motion))
     if not parts:
         return table
     return pl.concat([table.filter(~pl.col("id").is_in(list(parts))), *parts.values()]).sort("id", "time")

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 NEAR_MISSES = "near-misses"
 """The folder of a drive that has a scenario file for each near miss."""
+ACTORS_FILE = "actors.csv"
+"""The file of a drive that describes its actors, for users to find ids in."""
 SHORT_ID = 8
 """An id may be shortened to this many characters, if no other begins with them."""
 
@@ -98,7 +100,7 @@ class DriveParameters:
                 (actor,) = self._matches(written)
                 changes[actor] = changes.get(actor, ActorChange()).model_copy(update={key: value})
         own = {name: value for name, value in values.items() if name in _OF_DRIVE}
-        return spec.model_copy(update={**own, "changes": changes})
+        return DriveSpec.model_validate({**dict(spec), **own, "changes": changes})
 
     def usual_ranges(self, spec: DriveSpec) -> dict[str, tuple[float, float]]:
         """Return what a search varies unless it is told: the ego's speed, and when the nearest moving actors come."""
@@ -125,4 +127,5 @@ class DriveParameters:
             nearest = self._actors_played(self.spec).head(8).select("id", "kind").rows()
             listed = ", ".join(f"{short_id(each, self._ids)} ({kind})" for each, kind in nearest)
             problem = f"The drive has no actor '{written}'." + f" The nearest are {listed}." * bool(nearest)
+            problem += f" {ACTORS_FILE} lists all." * Path(self.spec.objects).with_name(ACTORS_FILE).exists()
         return InputError(f"{owner} has no parameter '{name}'. {problem}")

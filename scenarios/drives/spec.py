@@ -1,6 +1,6 @@
 """The `drive` key of a scenario, which names the tables that `jaywalk import` wrote and says what to change."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from jaywalk.core.config.base import Config
 from jaywalk.scenarios.units import MAX_ACTORS, Metres, Seconds
@@ -39,3 +39,9 @@ class DriveSpec(Config):
     """A factor on the ego's recorded speed. The ego starts where it was at `start`."""
     changes: dict[str, ActorChange] = Field({}, max_length=MAX_ACTORS)
     """Changes to recorded actors, by their id."""
+
+    @field_validator("changes")
+    @classmethod
+    def _without_idle(cls, changes: dict[str, ActorChange]) -> dict[str, ActorChange]:
+        """Leave out what changes nothing, as a changed actor does not give way to the ego."""
+        return {name: change for name, change in changes.items() if change != ActorChange()}

@@ -5,12 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from jaywalk.core.errors import InputError
-from jaywalk.experiments.near_misses.suite import SUITE, write_suite
+from jaywalk.experiments.near_misses import SUITE
 from jaywalk.logs.importing import CLIPS_FILE, SCENARIO_FILE, clips_of, tables_of, write_scenario
 from jaywalk.results.folders import new_folder, require_free
 from jaywalk.results.manifests import write_result
+from jaywalk.scenarios.drives.encounters import describe_actors
+from jaywalk.scenarios.drives.parameters import ACTORS_FILE, short_id
 from jaywalk.scenarios.drives.record import DriveRecord
 from jaywalk.scenarios.events import EGO
+
+_NEAREST = 5
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Imported:
     notes: tuple[str, ...]
     skipped: dict[str, int]
     """The number of the log's rows that were left out, by reason."""
+    nearest: list[dict[str, Any]]
+    """The first rows of actors.csv, with ids as short as `set` takes them."""
 
     @property
     def scenario(self) -> Path:
@@ -91,10 +97,16 @@ def import_record(record: DriveRecord, out: Path, near_misses: int = 0, seed: in
     kinds = (
         motion.filter(motion["id"] != EGO).unique("id")["kind"].value_counts().sort("count", "kind", descending=True)
     )
+    actors = describe_actors(motion)
     with new_folder(out) as folder:
         write_result(folder, "import", {}, tables=tables)
         write_scenario(record, tables, clips, folder)
-        made = write_suite(folder, near_misses, seed) if near_misses else 0
+        actors.write_csv(folder / ACTORS_FILE)
+        made = 0
+        if near_misses:
+            from jaywalk.experiments.near_misses.suite import write_suite
+
+            made = write_suite(folder, near_misses, seed)
         imported = Imported(
             out,
             record.name,
@@ -107,6 +119,7 @@ def import_record(record: DriveRecord, out: Path, near_misses: int = 0, seed: in
             made,
             record.notes,
             dict(record.skips),
+            [row | {"id": short_id(row["id"], actors["id"].to_list())} for row in actors.head(_NEAREST).to_dicts()],
         )
         write_result(folder, "import", imported.as_json())
     return imported

@@ -49,6 +49,14 @@ def import_drive(
     for line in (*found.notes, *skip_lines(found.skipped)):
         say(line, "bold")
     say(f"To play it: jaywalk run {shlex.quote(str(found.scenario))} --agent log")
+    if found.nearest:
+        say("Actors near the ego, of those in actors.csv:")
+        for actor in found.nearest:
+            delay = actor["delay_to_meet"]
+            meets = "" if delay is None else f"; it crosses the route, and meets the ego with a delay of {delay:g} s"
+            say(f"  {actor['id']} ({actor['kind']}): {actor['closest']:g} m at {actor['closest_time']:g} s{meets}")
+        setting = shlex.quote(f"{found.nearest[0]['id']}.delay={found.nearest[0]['delay_to_meet'] or -1:g}")
+        say(f"To ask what if: jaywalk run {shlex.quote(str(found.scenario))} --set {setting}")
     if found.clip_suite:
         clips = f"It is too long for one episode, so that plays the first of {found.clips} clips."
         say(f"{clips} To play all: jaywalk study {shlex.quote(str(found.clip_suite))} --agent log", "bold")

@@ -18,8 +18,10 @@ LEAD_SECONDS, AFTER_SECONDS = 5.0, 3.0
 LEAST_LEAD_SECONDS, LEAST_AFTER_SECONDS = 3.0, 1.5
 LEAST_SPEED = 2.5
 """The ego is really moving from this speed on, m/s."""
+STANDING_METRES = 1.0
+"""An actor that stays within this distance stands. Its labels may drift."""
 _LEAST_CLOSING_SPEED = 2.0
-_FINE_SECONDS = 0.01
+_FINE_SECONDS, _UNSEEN_SECONDS = 0.01, 10.0
 
 
 class Motion(NamedTuple):
@@ -59,6 +61,17 @@ def _touching(first: Floats, second: Floats, margin: float) -> list[int]:
     return [row for row in near.tolist() if box_gap(first[row], second[row]) <= margin]
 
 
+def _parked_unseen(actors: pl.DataFrame) -> pl.DataFrame:
+    """Return rows for what never moves, before and after its labels. It is still there when it is out of view."""
+    stands = pl.max_horizontal(pl.col("x", "y").max() - pl.col("x", "y").min()) < STANDING_METRES
+    parked = actors.filter(stands.over("id"))
+    steps = pl.DataFrame({"step": np.arange(1, _UNSEEN_SECONDS / TABLE_STEP_SECONDS) * TABLE_STEP_SECONDS})
+    ends = ((parked.unique("id", keep="first"), -1), (parked.unique("id", keep="last"), 1))
+    return pl.concat(
+        rows.join(steps, how="cross").select("id", pl.col("time") + way * pl.col("step"), *BOX) for rows, way in ends
+    )
+
+
 class Scene:
     """The ego's and all actors' boxes, in order of time."""
 
@@ -68,7 +81,7 @@ class Scene:
         self.ego = Motion(self.path.times, np.column_stack([self.path.poses, size]))
         self.end = float(self.path.times[-1])
         self.actors = motion.filter(pl.col("id") != "ego")
-        by_time = self.actors.sort("time")
+        by_time = pl.concat([self.actors.select("id", "time", *BOX), _parked_unseen(self.actors)]).sort("time")
         self._ids, self._boxes = by_time["id"], by_time.select(BOX).to_numpy()
         self._steps = steps_of(by_time["time"].to_numpy())
 

@@ -13,6 +13,7 @@ import yaml
 from jaywalk.attribution.reference_driver import contact_on_sight
 from jaywalk.core.errors import InputError, counted, writing
 from jaywalk.core.randomness import generator
+from jaywalk.experiments.near_misses import SUITE
 from jaywalk.experiments.near_misses.hazards import Hazard, chosen
 from jaywalk.experiments.near_misses.retimed import TOP_SPEEDS, retimed_hazards
 from jaywalk.experiments.near_misses.scene import AFTER_SECONDS, LEAST_SPEED, Scene
@@ -23,7 +24,6 @@ from jaywalk.scenarios.drives.tables import MOTION_COLUMNS, read_table
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.stack.system import System
 
-SUITE = "suite.yaml"
 _OFFERS, _MOST_ATTEMPTS = 12, 80
 """For each near miss that is wanted, how many hazards of a sort are sought, and in how many attempts."""
 _PARAMETERS = {

@@ -11,7 +11,7 @@ from jaywalk.core.arrays import Floats
 from jaywalk.core.geometry.boxes import corners
 from jaywalk.core.world.kinds import KIND_SIZE, Kind
 from jaywalk.experiments.near_misses.hazards import Hazard
-from jaywalk.experiments.near_misses.scene import AFTER_SECONDS, BOX, LEAD_SECONDS, Motion, Scene
+from jaywalk.experiments.near_misses.scene import AFTER_SECONDS, BOX, LEAD_SECONDS, STANDING_METRES, Motion, Scene
 from jaywalk.scenarios.drives.tables import TABLE_STEP_SECONDS
 
 WALKER = "walker"
@@ -24,7 +24,7 @@ _FURTHEST_METRES, _BEYOND_METRES = 9.0, 7.0
 """How far from the route a vehicle's near side may be, and how far beyond the route the walker goes."""
 _CLEAR_METRES = 1.6
 """How far beyond the ego's side the walker must get, so that an ego that has stopped can drive on."""
-_MARGIN_METRES, _STANDING_METRES = 0.15, 1.0
+_MARGIN_METRES = 0.15
 _SEEN_SECONDS = (2.5, 1.5)
 """The vehicle must stand there from the first of these times before the meeting until the second."""
 
@@ -55,7 +55,7 @@ def _hider(scene: Scene, rows: pl.DataFrame) -> _Hider | None:
     if not is_seen or sides.prod() < 0 or not scene.vehicle.width / 2 < abs(sides[0]) < _FURTHEST_METRES:
         return None
     moved = np.ptp(vehicle.between(passing - _SEEN_SECONDS[0], passing + AFTER_SECONDS).boxes[:, :2], axis=0).max()
-    if moved > _STANDING_METRES or not any(scene.has_room_for(passing + later) for later in (0.0, 0.5)):
+    if moved > STANDING_METRES or not any(scene.has_room_for(passing + later) for later in (0.0, 0.5)):
         return None
     return _Hider(rows["id"][0], rows["kind"][0], rows["height"][0], passing, outline, arcs.max(), sides)
 
