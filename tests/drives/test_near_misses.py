@@ -26,7 +26,8 @@ def files(imported):
 
 
 def victim_of(result):
-    return [actor.name for actor in result.episode.spec.case.instance.actors].index("walker")
+    instance = result.episode.spec.case.instance
+    return [actor.name for actor in instance.actors].index(next(iter(instance.scenario.actors), "walker"))
 
 
 def test_the_suite_has_real_and_added_victims_with_names_of_their_own(imported):
@@ -72,7 +73,7 @@ def test_no_walker_goes_through_a_vehicle(tmp_path):
     made = import_record(synthetic.record(EGO, *row), tmp_path / "row", near_misses=8)
     assert made.near_misses > 0
     for file in files(made):
-        walker = jaywalk.load_scenario(file).actors["walker"]
+        walker = jaywalk.load_scenario(file).actors["added walker"]
         for x, y in np.linspace((walker.at.x, walker.at.y), (walker.path[0].x, walker.path[0].y), 50):
             gaps = [box_gap(np.array([x, y, 0, 0.3, 0.3]), np.array([car["x"][0], -3, 0, 4.4, 1.8])) for car in row]
             assert min(gaps) > 0

@@ -21,7 +21,7 @@ class Hazard:
     actor: str
     """The id of the recorded person or rider, or of the vehicle that hides a walker."""
     is_recorded: bool
-    """Whether the victim is that actor. Otherwise it is the scenario's own `walker`."""
+    """Whether the victim is that actor. Otherwise it is a walker that the scenario adds."""
     kind: str
     """The victim's kind."""
     speed: float

@@ -101,7 +101,7 @@ class Scene:
         low, high = np.searchsorted(self._steps, (steps[0], steps[-1] + 1)).tolist()
         rows = low + np.flatnonzero((self._ids[low:high] != itself).to_numpy())
         own = self._steps[rows] - steps[0]
-        return actor.times[own[_touching(actor.boxes[own], self._boxes[rows], margin)]]
+        return actor.times.take(own[_touching(actor.boxes[own], self._boxes[rows], margin)])
 
     def impact(self, actor: Motion) -> Impact | None:
         """Return the recorded ego's first contact with an actor, if it runs into it with its front."""
@@ -111,7 +111,7 @@ class Scene:
         egos, boxes = self.ego.at(times), actor.at(times)
         row = next(iter(_touching(egos, boxes, 0.0)), len(times) - 1)
         cos, sin = np.cos(egos[row, 2]), np.sin(egos[row, 2])
-        ahead, left = unrotate(*(boxes[:, :2] - egos[:, :2]).T, cos, sin)
+        ahead, left = unrotate(boxes[:, 0] - egos[:, 0], boxes[:, 1] - egos[:, 1], cos, sin)
         closing = (ahead[0] - ahead[-1]) / TABLE_STEP_SECONDS
         at_front = ahead[row] > self.vehicle.length / 2 and abs(left[row]) < self.vehicle.width / 2
         if at_front and closing >= _LEAST_CLOSING_SPEED and self.has_room_for(time := float(times[row])):

@@ -14,7 +14,7 @@ from jaywalk.experiments.near_misses.hazards import Hazard
 from jaywalk.experiments.near_misses.scene import AFTER_SECONDS, BOX, LEAD_SECONDS, STANDING_METRES, Motion, Scene
 from jaywalk.scenarios.drives.tables import TABLE_STEP_SECONDS
 
-WALKER = "walker"
+WALKER = "added walker"
 HIDERS = ("car", "van", "bus")
 _KPH = {"adult": (4.0, 10.0), "child": (4.5, 11.0)}
 _RUN_UP_SECONDS = 0.5
