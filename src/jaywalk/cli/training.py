@@ -153,7 +153,7 @@ def error_model(
 ) -> None:
     """Fit a stack's detection and localization errors, for a surrogate that renders nothing."""
     from jaywalk.experiments.executors.local import ExecutorConfig
-    from jaywalk.training.surrogate import MODEL, sampling_plan, train_error_model
+    from jaywalk.training.errors.from_stack import MODEL, sampling_plan, train_error_model
 
     with writing(out), at_work(_RESUME):
         system = options.system(stack, use, agent)

@@ -21,10 +21,10 @@ from jaywalk.results.folders import replace_file
 from jaywalk.stack.components import ComponentSpec
 from jaywalk.stack.config import Stack
 from jaywalk.training.driving import Arrays, sample_episodes
+from jaywalk.training.errors.from_stack import SCENARIOS
 from jaywalk.training.fitting import Schedule, best_device, fit
 from jaywalk.training.multiverse.scenes import MOUNTINGS, fit_segmenter
 from jaywalk.training.multiverse.walks import grid_examples
-from jaywalk.training.surrogate import SCENARIOS
 from jaywalk.training.work_dir import work_dir
 
 MODEL, BEFORE_FINE_TUNING = "multiverse.pt", "multiverse-true-boxes.pt"

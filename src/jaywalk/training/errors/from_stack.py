@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import yaml
 
+from jaywalk.core.errors import InputError
 from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.studies.plan import Plan, plan_hash
 from jaywalk.loop.episodes import EpisodeSpec
@@ -17,38 +18,44 @@ from jaywalk.sim.simulator import Simulator
 from jaywalk.stack.components import MODELLED, ComponentSpec
 from jaywalk.stack.config import Stack
 from jaywalk.training.driving import Arrays, sample_episodes
-from jaywalk.training.error_model import fit_error_model
-from jaywalk.training.error_samples import Samples, sample_errors
+from jaywalk.training.errors.fitting import fit_error_model
+from jaywalk.training.errors.samples import ACTOR_COLUMNS, Samples
+from jaywalk.training.errors.simulated import sample_errors
 from jaywalk.training.work_dir import work_dir
 
 SCENARIOS = ("urban/train", "nuisance", "busy-street")
 LIGHTS = ("day", "dusk", "night")
 MODEL, STACK = "error-model.npz", "stack.yaml"
 _REPLACED = ("detection", "localization")
-_STORED_KEYS = ("actors", "ghosts", "light")
-"""The names of the fields of `Samples` in the files of an unfinished training folder."""
 
 
 def _sampled(spec: EpisodeSpec, simulator: Simulator) -> Arrays:
-    return dict(zip(_STORED_KEYS, map(np.asarray, sample_errors(spec, simulator)), strict=True))
+    return dict(zip(Samples._fields, map(np.asarray, sample_errors(spec, simulator)), strict=True))
 
 
 def collect(plan: Plan, folder: Path, executor_config: ExecutorConfig, progress: bool) -> Iterator[Samples]:
     """Yield the samples of each of the plan's episodes, which are cached in the folder."""
     for stored in sample_episodes(plan, _sampled, folder, executor_config, progress):
-        actors, false_positives, light = (stored[key] for key in _STORED_KEYS)
-        yield Samples(actors, false_positives, int(light))
+        actors, false_positives, *numbers = (stored[key] for key in Samples._fields)
+        yield Samples(actors, false_positives, *map(int, numbers))
 
 
 def train_error_model(plan: Plan, out: Path, executor_config: ExecutorConfig, progress: bool) -> Path:
     """Fit an error model in `out`, and return a stack file that uses it for detection and localization."""
-    plan.arms[0].stack.component("detection")
+    (stack := plan.arms[0].stack).component("detection")
     plan.check()
     executor_config.check(plan.addresses)
     with work_dir(out, plan_hash(plan.describe())) as work:
-        replace_file(out / MODEL, fit_error_model(list(collect(plan, work, executor_config, progress))).as_bytes())
-    stack = plan.arms[0].stack
-    content = {"description": f"A model of the errors of {stack.name}.", **stack.describe()}
+        episodes = list(collect(plan, work, executor_config, progress))
+        if all(np.isnan(each.actors[:, ACTOR_COLUMNS.index("score")]).all() for each in episodes):
+            raise InputError("the stack detected nobody in these scenarios, so there is nothing to fit.")
+        replace_file(out / MODEL, fit_error_model(episodes).as_bytes(stack.rig))
+    return write_stack(stack, f"A model of the errors of {stack.name}.", out)
+
+
+def write_stack(stack: Stack, description: str, out: Path) -> Path:
+    """Write and return a stack file in which the folder's model takes the place of detection and localization."""
+    content = {"description": description, **stack.describe()}
     content |= {stage: {"use": MODELLED, "model": MODEL} for stage in _REPLACED}
     content["faults"] = stack.repaired(frozenset(_REPLACED)).describe()["faults"]
     replace_file(out / STACK, yaml.safe_dump(content, allow_unicode=True, sort_keys=False).encode())
