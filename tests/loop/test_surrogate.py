@@ -15,6 +15,8 @@ STANDING = {
     "ego": {"kph": 0},
     "actors": {f"adult {n}": {"kind": "adult", "at": {"s": 13, "d": 2 * n - 3}} for n in range(4)},
 }
+PLACE = 6 * at.FALSE_POSITIVE_CELLS[3] + 5
+"""20 to 30 m ahead, and 7 to 12 m beside the route."""
 CRASHING = {
     "detection": {"detection.miss": 1},
     "localization": {"localization.range_bias": 15},
@@ -26,7 +28,11 @@ CRASHING = {
 
 def known_model(path):
     """Misses in bursts, a bias, white and slow noise, and ghosts in one cell."""
-    detection, localization, ghosts = (np.zeros_like(t) for t in parse_model(BUNDLED_MODEL.read_bytes(), "bundled"))
+    bundled = parse_model(BUNDLED_MODEL.read_bytes(), "bundled")
+    model = ErrorModel(*map(np.zeros_like, bundled))._replace(
+        streaks=np.ones_like(bundled.streaks), limits=bundled.limits
+    )
+    detection, localization, ghosts, *_ = model
     detection[:, [at.UNSEEN, at.MISSED, at.FOUND, at.SCORE, at.CATEGORIES]] = 0.3, 0.3, 0.9, 0.7, 1
     localization[..., [at.BIAS, at.WHITE, at.SLOW + 1, at.MEMORY + 1, at.STATED, at.STATED + 1]] = (
         0.4,
@@ -36,8 +42,8 @@ def known_model(path):
         0.1,
         0.1,
     )
-    ghosts[:, 4 * 6 + 5, [at.BIRTHS, at.SURVIVAL, at.FALSE_SCORE, at.FALSE_STATED]] = 0.1, 0.6, 0.5, 0.2
-    Path(path).write_bytes(ErrorModel(detection, localization, ghosts).as_bytes())
+    ghosts[:, PLACE] = 0.1, 0.5, 0.2, 0, 0.6, 0.6, 0.6, 0.6
+    Path(path).write_bytes(model.as_bytes())
     stage = f"{{use: modelled, model: {path}}}"
     Path("known.yaml").write_text(f"extends: surrogate\ndetection: {stage}\nlocalization: {stage}")
     return "known.yaml"
@@ -53,11 +59,14 @@ def test_fitting_recovers_a_known_model(cli):
         "stack.yaml",
     ]
     fitted, cell = parse_model(Path(result["model"]).read_bytes(), ""), cell_of(Kind.ADULT, 1.0, 15.5, True, 0)
-    assert fitted.detection[cell, [at.MISSED, at.FOUND, at.SCORE]] == pytest.approx((0.3, 0.9, 0.7), abs=0.03)
+    chances = fitted.detection[cell, [at.MISSED, at.FOUND], None]
+    odds = chances / (1 - chances) * fitted.streaks[Kind.ADULT, [at.MISSED, at.FOUND], :2]
+    assert odds / (1 + odds) == pytest.approx(np.array([[0.3, 0.3], [0.9, 0.9]]), abs=0.04)
+    assert fitted.detection[cell, at.SCORE] == pytest.approx(0.7)
     found = fitted.localization[cell, 0]
     assert found[[at.BIAS, at.BIAS + 1, at.WHITE, at.SLOW + 1]] == pytest.approx((0.4, 0, 0.05, 0.1), abs=0.02)
     assert found[at.MEMORY + 1] == pytest.approx(0.8, abs=0.06)
-    assert fitted.ghosts[0, 4 * 6 + 5, [at.BIRTHS, at.SURVIVAL]] == pytest.approx((0.1, 0.6), rel=0.1)
+    assert fitted.ghosts[0, PLACE, [at.BIRTHS, at.SURVIVAL]] == pytest.approx((0.1, 0.6), rel=0.1)
     # A chain that stays found at 0.9 and is found again at 0.3 is found three quarters of the time.
     errors = jaywalk.run(STANDING, stack=result["stack"], agent="cruise").errors
     assert (errors.detection.recall, errors.localization.mae) == pytest.approx((0.75, 0.41), abs=0.05)

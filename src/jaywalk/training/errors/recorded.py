@@ -66,7 +66,7 @@ def stepped(table: pl.DataFrame, view: LabelledView) -> SteppedDrive:
     period = max(frame_period(table), TABLE_STEP_SECONDS)
     frames = table.filter(outcome="frame").select("time", "frame", ego_x="x", ego_y="y", ego_heading="heading")
     times = np.arange(frames["time"][0], frames["time"][-1] + TABLE_STEP_SECONDS / 2, TABLE_STEP_SECONDS)
-    steps = pl.DataFrame({"time": times}).join_asof(frames, "time", strategy="nearest", tolerance=0.75 * period)
+    steps = pl.DataFrame({"time": times}).join_asof(frames, on="time", strategy="nearest", tolerance=0.75 * period)
     steps = steps.drop_nulls().drop("time").with_columns(step=pl.int_range(pl.len()))
     in_view = (pl.col("bearing").abs().degrees() <= view.fov_deg / 2) & (pl.col("range") < view.range)
     rows = steps.join(operating_point(table).filter(in_view), "frame", maintain_order="left_right").with_columns(
