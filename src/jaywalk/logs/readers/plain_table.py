@@ -1,0 +1,127 @@
+"""Reads a drive from plain tables: a row for each object and time, in CSV, Parquet or Feather files."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from jaywalk.core.errors import InputError, unknown
+from jaywalk.core.world.kinds import KIND_SIZE, Kind
+from jaywalk.logs.readers.tabular.cells import SUFFIXES, Cells, read_cells
+from jaywalk.logs.readers.tabular.detections import read_detections
+from jaywalk.logs.readers.tabular.files import holds_detections, tables_by_drive
+from jaywalk.logs.readers.tabular.labels import read_labels
+from jaywalk.logs.readers.tabular.rows import Remarks
+from jaywalk.logs.readers.tabular.values import texts
+from jaywalk.scenarios.drives.record import EGO_COLUMNS, OBJECT_COLUMNS, SIZE, DriveRecord
+
+_RATES = 0.1, 1000.0
+
+
+def is_table(path: Path) -> bool:
+    """Tell whether a path is a file of a kind that holds a table, or a folder with such files."""
+    return bool(tables_by_drive(path)) if path.is_dir() else path.suffix.lower() in SUFFIXES
+
+
+def _drives_in(cells: Cells) -> list[str]:
+    return sorted(texts(cells, "sequence").drop_nulls().unique()) if "sequence" in cells.columns else []
+
+
+def table_sequences(path: Path) -> list[str]:
+    """Return the names of the drives in a folder of tables, or in a table."""
+    if path.is_dir():
+        drives = {name: files for name, files in tables_by_drive(path).items() if not all(map(holds_detections, files))}
+        if len(drives) != 1:
+            return list(drives)
+        ((name, files),) = drives.items()
+        path = path / next(file for file in files if not holds_detections(file))
+    else:
+        name = path.stem
+    names = _drives_in(read_cells(path))
+    return names if len(names) > 1 else [name]
+
+
+def _chosen(path: Path, names: Collection[str], sequence: str | None) -> str:
+    if sequence is None and len(names) > 1:
+        listed = ", ".join([*names][:10]) + ", ..." * (len(names) > 10)
+        raise InputError(f"{path} holds {len(names)} drives. Choose one with --sequence: {listed}")
+    if sequence is not None and sequence not in names:
+        raise unknown("sequence", sequence, names)
+    return sequence or next(iter(names))
+
+
+def _of_drive(cells: Cells, sequence: str | None) -> Cells:
+    """Return the rows of one drive, if a column says that the table holds several."""
+    if len(names := _drives_in(cells)) < 2:
+        return cells
+    return replace(cells, rows=cells.rows.filter(texts(cells, "sequence") == _chosen(cells.path, names, sequence)))
+
+
+def _label_files(path: Path, sequence: str | None) -> tuple[str, list[Path], list[Path]]:
+    """Return a drive's name, its tables of labels, and the tables of detections that lie beside those."""
+    if not path.is_dir():
+        return path.stem, [path], []
+    if (path / "scenario.yaml").is_file():
+        raise InputError(f"{path} is a drive that is imported already. Run its scenario.yaml.")
+    drives = {name: files for name, files in tables_by_drive(path).items() if not all(map(holds_detections, files))}
+    if not drives:
+        raise InputError(f"{path} has no table of labels.")
+    name = _chosen(path, drives, sequence if len(drives) > 1 else None)
+    labels = [path / file for file in drives[name] if not holds_detections(file)]
+    return name, labels, [path / file for file in drives[name] if holds_detections(file)]
+
+
+def _detection_files(path: Path, name: str) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    drives = tables_by_drive(path)
+    if not (files := drives.get(name) or drives.get(path.resolve().name)):
+        raise InputError(f"{path} has no table of detections for the drive {name}, such as {name}.csv.")
+    return [path / file for file in [*filter(holds_detections, files)] or files]
+
+
+def read_plain_table(
+    path: Path,
+    sequence: str | None = None,
+    detections: Path | None = None,
+    scores: str | None = None,
+    *,
+    poses: Path | None = None,
+    ego: str | None = None,
+    rate: float | None = None,
+) -> DriveRecord:
+    """Read a table of labels, or a folder in which the tables of a drive have like names.
+
+    Args:
+        sequence: The drive to take, by the names of the files or by a column such as `sequence`.
+        detections: A table or a folder of tables. By default, those in the log's folder that are named so.
+        scores: How to read the scores of the detections.
+        poses: A table of the ego's poses, if the others lack them.
+        ego: The ego's id, unless its id or its class is a word such as `ego`.
+        rate: The frames a second, for tables that count frames.
+    """
+    if rate is not None and not _RATES[0] <= rate <= _RATES[1]:
+        raise InputError(f"the rate must be from {_RATES[0]:g} to {_RATES[1]:g} frames a second, not {rate:g}.")
+    (name, label_files, detection_files), remarks = _label_files(path, sequence), Remarks()
+    files = [read_cells(file) for file in label_files]
+    if sequence not in (None, name) and not any(map(_drives_in, files)):
+        raise unknown("sequence", str(sequence), [name])
+    files, name = [_of_drive(cells, sequence) for cells in files], sequence or name
+    labels = read_labels(path, files, poses and _of_drive(read_cells(poses), sequence), ego, rate, remarks)
+    found = times = None
+    if detection_files := _detection_files(detections, name) if detections else detection_files:
+        files = [_of_drive(read_cells(file, without=["id"]), sequence) for file in detection_files]
+        found, times = read_detections(files, labels, scores, rate, remarks)
+    length, width, height = labels.ego.select(pl.col(*SIZE).median()).row(0)
+    return DriveRecord(
+        name,
+        "table",
+        labels.ego.select(EGO_COLUMNS.names()),
+        labels.objects.select(OBJECT_COLUMNS.names()),
+        (length, width, height or float(KIND_SIZE[Kind.CAR, 2])) if length and width else None,
+        found,
+        times,
+        notes=tuple(remarks.notes),
+        skips=remarks.skips,
+    )
