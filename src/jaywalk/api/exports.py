@@ -11,6 +11,7 @@ from jaywalk.experiments.execution import Execution
 from jaywalk.experiments.selection import Selection
 from jaywalk.experiments.studies.runner import progress_bar
 from jaywalk.logs.exporting import check_rig, write_kitti, write_yolo
+from jaywalk.logs.exporting_tables import write_tables
 from jaywalk.loop.episodes import iterate_steps
 from jaywalk.results.folders import new_folder
 from jaywalk.results.manifests import write_result
@@ -18,7 +19,7 @@ from jaywalk.scenarios.logical import Source
 from jaywalk.sim.backends import DEFAULT_SIMULATOR, open_simulator
 from jaywalk.stack.system import System, Target
 
-FORMATS = ("kitti", "yolo")
+FORMATS = ("kitti", "yolo", "table")
 _VALIDATION_PERIOD = 5
 """One seed in so many goes to the validation split of a YOLO data set."""
 
@@ -39,7 +40,8 @@ def export(
     """Write simulated episodes as a labelled data set. Other arguments are as in `study`.
 
     Args:
-        format: `kitti` for tracking, or `yolo`, where the second seed and every fifth after it are for validation.
+        format: `kitti` for tracking; `yolo`, where the second seed and every fifth after it are for validation; or
+            `table` for CSV files of the true objects and of the stack's detections, which `import_log` reads.
         out: A new or empty folder.
         stack: The stack that drives, whose sensor rig is the one recorded.
 
@@ -68,8 +70,11 @@ def export_episodes(selection: Selection, system: System, execution: Execution, 
     ):
         for spec in map(plan.spec, range(len(plan))):
             name, case = f"{len(sequences):04}", spec.case
-            sim_steps = (loop.sim_step for loop in iterate_steps(spec, simulator))
-            if format == "kitti":
+            loops = iterate_steps(spec, simulator)
+            sim_steps = (loop.sim_step for loop in loops)
+            if format == "table":
+                frames = write_tables(loops, folder, name)
+            elif format == "kitti":
                 frames = write_kitti(sim_steps, rig.in_gear(case.instance.scenario.ego.reverse), folder, name)
             else:
                 split = "val" if (case.seed - plan.seeds.start) % _VALIDATION_PERIOD == 1 else "train"

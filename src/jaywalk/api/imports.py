@@ -1,5 +1,6 @@
 """Turn a recorded drive into a scenario."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -67,6 +68,10 @@ def import_log(
     detections: str | Path | None = None,
     poses: str | Path | None = None,
     scores: str | None = None,
+    ego: str | int | None = None,
+    rate: float | None = None,
+    labels: str | Path | None = None,
+    topics: str | Sequence[str] = (),
     near_misses: int = 0,
     seed: int = 0,
 ) -> Imported:
@@ -77,17 +82,23 @@ def import_log(
         out: A new or empty folder, for scenario.yaml and its tables.
         sequence: The drive to take, if the log holds several.
         detections: What the log's detector reported, for the stack `recorded`.
-        poses: The ego's poses for a KITTI drive, if they are not in the folder's oxts/ or poses*/.
+        poses: The ego's poses for a KITTI drive, if they are not in the folder's oxts/ or poses*/, or for a table.
         scores: How to read the scores of the detections, as in `track`.
+        ego: The ego's id in a table, unless its id or its class is a word such as `ego`.
+        rate: The frames a second of a table that counts frames.
+        labels: A bag or a table with the true objects, in place of a bag's own tracks.
+        topics: The topics to take, where a bag has several of one type.
         near_misses: How many hazards to make from the drive, as suite.yaml.
         seed: Another number gives other near misses.
     """
     from jaywalk.logs.readers import read_log
+    from jaywalk.logs.readers.options import LogOptions
 
     if near_misses < 0:
         raise InputError(f"the number of near misses cannot be {near_misses}.")
     require_free(folder := Path(out).expanduser())
-    return import_record(read_log(log, sequence, detections, poses, scores), folder, near_misses, seed)
+    options = LogOptions(None if ego is None else str(ego), rate, labels, [topics] if isinstance(topics, str) else topics)
+    return import_record(read_log(log, sequence, detections, poses, scores, options), folder, near_misses, seed)
 
 
 def import_record(record: DriveRecord, out: Path, near_misses: int = 0, seed: int = 0) -> Imported:

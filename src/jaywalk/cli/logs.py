@@ -105,7 +105,7 @@ def replay(
 
 def export(
     targets: options.Targets,
-    format: Annotated[str, Option(metavar="kitti|yolo", help="KITTI tracking, or Ultralytics' detection.")],
+    format: Annotated[str, Option(metavar="kitti|yolo|table", help="KITTI tracking, Ultralytics' YOLO, or CSV.")],
     seeds: options.Seeds = 5,
     seed: options.Seed = 0,
     settings: options.SettingLists = None,

@@ -23,7 +23,7 @@ _YOLO_PERIOD = 0.5
 
 def check_rig(rig: Rig, format: str) -> None:
     """Raise `InputError` if a format cannot describe a rig."""
-    if not rig.cameras:
+    if format != "table" and not rig.cameras:
         raise InputError("an export needs a camera, and this stack's rig has none.")
     if format == "kitti" and (rig.cameras[0].pitch_deg or rig.cameras[0].yaw_deg):
         raise InputError("KITTI's camera is level and looks ahead, and this rig's first one does not.")

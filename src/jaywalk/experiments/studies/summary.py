@@ -9,6 +9,8 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
+from jaywalk.core.spreadsheets import write_csv
+
 from jaywalk.core.arrays import Floats
 from jaywalk.experiments.studies.copies import count_distinct
 from jaywalk.experiments.studies.statistics import (
@@ -336,6 +338,4 @@ class Study:
 
     def to_csv(self, path: str | Path) -> None:
         """Write the episodes as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-        self.episodes.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1")).write_csv(
-            path, include_bom=True
-        )
+        write_csv(self.episodes, path)

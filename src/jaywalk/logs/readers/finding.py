@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from jaywalk.core.errors import InputError
 from jaywalk.logs.readers.scenarionet import INDEX_FILES, indexed_files
+from jaywalk.logs.readers.plain_table import table_sequences
+from jaywalk.logs.readers.tabular.cells import SUFFIXES as TABLE_SUFFIXES
 from jaywalk.sim.logs.drives import kitti_root
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".pq", ".feather", ".arrow", ".ipc")
 _BAG_SUFFIXES, _PICKLE_SUFFIXES = (".mcap", ".db3"), (".pkl", ".pickle")
 _DEEPEST, _MOST_LISTED = 4, 25
 _LOOKED_FOR = (
@@ -79,8 +80,8 @@ def _in_folder(top: Path) -> Iterator[DriveFiles]:
         else:
             is_drive = False
             files = (here / name for name in sorted(names) if not name.startswith(".") and name not in INDEX_FILES)
-            # Text and packed files count as tables only when they are named.
-            yield from filter(None, (_in_file(file) for file in files if file.suffix not in (".txt", ".gz")))
+            # Text files count as tables only when they are named.
+            yield from filter(None, (_in_file(file) for file in files if file.suffix != ".txt"))
         goes_on = not is_drive and len(here.relative_to(top).parts) < _DEEPEST
         inner[:] = sorted(name for name in inner if goes_on and not name.startswith((".", "__")))
 
@@ -92,7 +93,9 @@ def found_at(path: Path) -> list[DriveFiles]:
     if (place := kitti_root(path)) and place[1]:
         return [DriveFiles(place[1], Format.KITTI, *place)]
     found = list(_in_folder(path) if path.is_dir() else filter(None, [_in_file(path)]))
-    return [each for each in found if each.format != Format.TABLE] or found
+    if found and all(each.format == Format.TABLE for each in found):
+        return [DriveFiles(name, Format.TABLE, path, sequence) for name, sequence in table_sequences(path)]
+    return [each for each in found if each.format != Format.TABLE]
 
 
 def drives_in(path: Path) -> dict[str, DriveFiles]:
@@ -121,7 +124,7 @@ def chosen(path: Path, sequence: str | None) -> DriveFiles:
         names = exact[:1] or [name for name in drives if sequence in name and drives[name].format != Format.KITTI]
     if len(names) == 1:
         return drives[names[0]]
-    if len(drives) == 1 and only.format in (Format.TABLE, Format.BAG):
+    if len(drives) == 1 and only.format == Format.TABLE:
         return only._replace(sequence=sequence)
     options = names or list(drives)
     listed = ", ".join(options[:_MOST_LISTED]) + f" and {len(options) - _MOST_LISTED} more" * (

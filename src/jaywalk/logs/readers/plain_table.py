@@ -1,6 +1,7 @@
 """Reads a drive from plain tables: a row for each object and time, in CSV, Parquet or Feather files."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from jaywalk.core.errors import InputError, unknown
 from jaywalk.core.world.kinds import KIND_SIZE, Kind
 from jaywalk.logs.readers.tabular.cells import SUFFIXES, Cells, read_cells
 from jaywalk.logs.readers.tabular.detections import read_detections
-from jaywalk.logs.readers.tabular.files import holds_detections, tables_by_drive
+from jaywalk.logs.readers.tabular.files import drive_name, holds_detections, labelled_drives, short_name, tables_by_drive
 from jaywalk.logs.readers.tabular.labels import read_labels
 from jaywalk.logs.readers.tabular.rows import Remarks
 from jaywalk.logs.readers.tabular.values import texts
@@ -19,27 +20,22 @@ from jaywalk.scenarios.drives.record import EGO_COLUMNS, OBJECT_COLUMNS, SIZE, D
 _RATES = 0.1, 1000.0
 
 
-def is_table(path: Path) -> bool:
-    """Tell whether a path is a file of a kind that holds a table, or a folder with such files."""
-    return bool(tables_by_drive(path)) if path.is_dir() else path.suffix.lower() in SUFFIXES
-
-
 def _drives_in(cells: Cells) -> list[str]:
     return sorted(texts(cells, "sequence").drop_nulls().unique()) if "sequence" in cells.columns else []
 
 
-def table_sequences(path: Path) -> list[str]:
-    """Return the names of the drives in a folder of tables, or in a table."""
-    if path.is_dir():
-        drives = {name: files for name, files in tables_by_drive(path).items() if not all(map(holds_detections, files))}
-        if len(drives) != 1:
-            return list(drives)
-        ((name, files),) = drives.items()
-        path = path / next(file for file in files if not holds_detections(file))
-    else:
-        name = path.stem
-    names = _drives_in(read_cells(path))
-    return names if len(names) > 1 else [name]
+def table_sequences(path: Path) -> list[tuple[str, str | None]]:
+    """Return the name of each drive in a table or a folder of tables, and the `sequence` that reads it."""
+    if (path / "scenario.yaml").is_file() and (path / "objects.parquet").is_file():
+        raise InputError(f"{path} is imported already. Run its scenario.yaml, or give its objects.parquet.")
+    if path.is_dir() and len(drives := labelled_drives(path)) != 1:
+        return [(short_name(path, files), sequence) for sequence, files in drives.items()]
+    name, (file, *_), _ = _label_files(path, None)
+    names = []
+    # Whoever reads the drive reports what is wrong with it.
+    with suppress(InputError):
+        names = _drives_in(read_cells(file)) if "sequence" in read_cells(file, most_rows=0).columns else []
+    return [(name, name) for name in names] if len(names) > 1 else [(name, None)]
 
 
 def _chosen(path: Path, names: Collection[str], sequence: str | None) -> str:
@@ -48,7 +44,7 @@ def _chosen(path: Path, names: Collection[str], sequence: str | None) -> str:
         raise InputError(f"{path} holds {len(names)} drives. Choose one with --sequence: {listed}")
     if sequence is not None and sequence not in names:
         raise unknown("sequence", sequence, names)
-    return sequence or next(iter(names))
+    return next(iter(names)) if sequence is None else sequence
 
 
 def _of_drive(cells: Cells, sequence: str | None) -> Cells:
@@ -62,21 +58,18 @@ def _label_files(path: Path, sequence: str | None) -> tuple[str, list[Path], lis
     """Return a drive's name, its tables of labels, and the tables of detections that lie beside those."""
     if not path.is_dir():
         return path.stem, [path], []
-    if (path / "scenario.yaml").is_file():
-        raise InputError(f"{path} is a drive that is imported already. Run its scenario.yaml.")
-    drives = {name: files for name, files in tables_by_drive(path).items() if not all(map(holds_detections, files))}
-    if not drives:
+    if not (drives := labelled_drives(path)):
         raise InputError(f"{path} has no table of labels.")
-    name = _chosen(path, drives, sequence if len(drives) > 1 else None)
-    labels = [path / file for file in drives[name] if not holds_detections(file)]
-    return name, labels, [path / file for file in drives[name] if holds_detections(file)]
+    files = drives[_chosen(path, drives, sequence if len(drives) > 1 else None)]
+    labels = [path / file for file in files if not holds_detections(file)]
+    return short_name(path, files), labels, [path / file for file in files if holds_detections(file)]
 
 
 def _detection_files(path: Path, name: str) -> list[Path]:
     if not path.is_dir():
         return [path]
     drives = tables_by_drive(path)
-    if not (files := drives.get(name) or drives.get(path.resolve().name)):
+    if not (files := drives.get(drive_name(Path(f"{name}.csv"))) or drives.get("")):
         raise InputError(f"{path} has no table of detections for the drive {name}, such as {name}.csv.")
     return [path / file for file in [*filter(holds_detections, files)] or files]
 
@@ -105,9 +98,11 @@ def read_plain_table(
         raise InputError(f"the rate must be from {_RATES[0]:g} to {_RATES[1]:g} frames a second, not {rate:g}.")
     (name, label_files, detection_files), remarks = _label_files(path, sequence), Remarks()
     files = [read_cells(file) for file in label_files]
-    if sequence not in (None, name) and not any(map(_drives_in, files)):
-        raise unknown("sequence", str(sequence), [name])
-    files, name = [_of_drive(cells, sequence) for cells in files], sequence or name
+    if sequence and any(sequence in _drives_in(cells) for cells in files):
+        name = sequence
+    elif sequence not in (None, name, *(labelled_drives(path) if path.is_dir() else ())):
+        raise unknown("sequence", str(sequence), _drives_in(files[0]) or [name])
+    files = [_of_drive(cells, sequence) for cells in files]
     labels = read_labels(path, files, poses and _of_drive(read_cells(poses), sequence), ego, rate, remarks)
     found = times = None
     if detection_files := _detection_files(detections, name) if detections else detection_files:

@@ -49,15 +49,15 @@ def where(path: Path, line: int) -> str:
     return f"{path}, {'row' if path.suffix.lower() in _TYPED else 'line'} {line}"
 
 
-def read_cells(path: Path, without: Collection[str] = ()) -> Cells:
-    """Load a table, but for the fields in `without`."""
+def read_cells(path: Path, without: Collection[str] = (), most_rows: int | None = None) -> Cells:
+    """Load a table or its first rows, but for the fields in `without`."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6:,} MB. Split it into drives.")
         if path.suffix.lower() in _TYPED:
-            return _read_typed(path, without)
+            return _read_typed(path, without, most_rows)
         with path.open(encoding="utf-8-sig") as file:
-            return _read_text(path, file, without)
+            return _read_text(path, file, without, most_rows)
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from None
     except (OSError, pl.exceptions.PolarsError) as error:
@@ -78,8 +78,8 @@ def _check_length(path: Path, rows: int) -> None:
         raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Split it into drives.")
 
 
-def _read_typed(path: Path, without: Collection[str]) -> Cells:
-    table = _TYPED[path.suffix.lower()](path, glob=False)
+def _read_typed(path: Path, without: Collection[str], most_rows: int | None) -> Cells:
+    table = _TYPED[path.suffix.lower()](path, glob=False, n_rows=most_rows)
     _check_length(path, table.select(pl.len()).collect().item())
     schema = table.collect_schema()
     flat = [name for name, kind in schema.items() if not kind.is_nested()]
@@ -97,7 +97,7 @@ def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line.lstrip("#% ")], delimiter=separator, skipinitialspace=True), [])
 
 
-def _read_text(path: Path, file: TextIO, without: Collection[str]) -> Cells:
+def _read_text(path: Path, file: TextIO, without: Collection[str], most_rows: int | None) -> Cells:
     head = [file.readline(100_000) for _ in range(_TITLE_LINES)]
     if not "".join(head).strip():
         raise InputError(f"{path} is empty.")
@@ -116,7 +116,7 @@ def _read_text(path: Path, file: TextIO, without: Collection[str]) -> Cells:
     file.seek(0)
     schema = {"line": pl.UInt32, **dict.fromkeys(columns, pl.String)}
     parts, places = [pl.DataFrame(schema=schema)], [len(names), *(each.place for each in columns.values())]
-    for batch in batched(_rows(path, file, -skipped, separator, len(names)), _BATCH_ROWS):
+    for batch in batched(islice(_rows(path, file, -skipped, separator, len(names)), most_rows), _BATCH_ROWS):
         _check_length(path, len(parts) * _BATCH_ROWS)
         by_column = list(zip(*batch, strict=True))
         parts.append(_trimmed(pl.DataFrame([by_column[place] for place in places], schema, orient="col")))

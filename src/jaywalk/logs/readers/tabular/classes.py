@@ -23,6 +23,9 @@ _WORDS = {
 }
 """The words of each kind. A class with several, as `vehicle.bicycle`, has the first kind that one of them names."""
 _KINDS = {word: kind for kind, names in _WORDS.items() for word in names.split()}
+_EXACT = {"adult", "car", "cyclist", "bicyclist", "motorcyclist", "rider"}
+VAGUE_KINDS = {"adult": "person", "car": "vehicle", "cyclist": "bicycle", "motorcyclist": "motorcycle"}
+"""What `with_kinds` calls a kind that is not certain."""
 _CHOICES = "pedestrian, child, cyclist, motorcyclist, car, van, bus, truck or obstacle"
 
 
@@ -35,6 +38,12 @@ def kind_of(name: str) -> str | None:
         parts = [*(part for part in parts if part != "construction"), "human"]
     given = {"".join(parts), *parts, *(part.removesuffix("s") for part in parts)}
     return next((kind for word, kind in _KINDS.items() if word in given), None)
+
+
+def are_vague(cells: Cells) -> pl.Series:
+    """Return whether each class leaves open what only a size can tell, as `vehicle` and `bicycle` do."""
+    classes = texts(cells, "class")
+    return classes.is_in([name for name in classes.drop_nulls().unique() if _EXACT.isdisjoint(words(name))])
 
 
 def kinds(cells: Cells, notes: list[str]) -> pl.Series:

@@ -37,5 +37,17 @@ def tables_by_drive(folder: Path) -> dict[str, list[Path]]:
     drives: dict[str, list[Path]] = {}
     for path in sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file()):
         if path.suffix.lower() in {*SUFFIXES} - {".txt"} and not any(part.startswith(".") for part in path.parts):
-            drives.setdefault(drive_name(path) or folder.resolve().name, []).append(path)
+            drives.setdefault(drive_name(path), []).append(path)
     return drives
+
+
+def labelled_drives(folder: Path) -> dict[str, list[Path]]:
+    """Return those of `tables_by_drive` that have more than detections."""
+    return {name: files for name, files in tables_by_drive(folder).items() if not all(map(holds_detections, files))}
+
+
+def short_name(folder: Path, files: list[Path]) -> str:
+    """Return what to call a drive: by its one table of labels, or by what its tables' names have in common."""
+    first, *others = (file for file in files if not holds_detections(file))
+    common = drive_name(Path(first.name))
+    return (common if others else common and first.stem) or drive_name(first) or folder.resolve().name

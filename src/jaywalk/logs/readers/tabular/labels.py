@@ -2,12 +2,14 @@
 
 import math
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from jaywalk.core.errors import InputError
+from jaywalk.logs.readers.cleaning import with_kinds
+from jaywalk.logs.readers.tabular.classes import VAGUE_KINDS, are_vague
 from jaywalk.logs.readers.tabular import headings
 from jaywalk.logs.readers.tabular.cells import Cells, where
 from jaywalk.logs.readers.tabular.columns import SECONDS, words
@@ -67,6 +69,7 @@ def _rows_of(cells: Cells, are_poses: bool, rate: float | None, remarks: Remarks
         time=times,
         id=ids,
         marked=marked.fill_null(False),
+        is_vague=are_vague(cells) if "class" in cells.columns else pl.Series([False]),
         visible=visible if visible.is_between(0, 1).all() else pl.Series([None], dtype=pl.Float64),
     )
     for name in ("time", "id", "x", "y"):
@@ -78,6 +81,8 @@ def _rows_of(cells: Cells, are_poses: bool, rate: float | None, remarks: Remarks
 
 def _with_own_ids(parts: list[pl.DataFrame], paths: list[Path]) -> list[pl.DataFrame]:
     """If files number their objects apart, put before each id the words that set its file's name apart."""
+    if len(with_ego := [path for part, path in zip(parts, paths, strict=True) if EGO in part["id"]]) > 1:
+        raise InputError(f"both {with_ego[0]} and {with_ego[1]} hold an ego. If each is a drive, give one of them.")
     ids = pl.concat([part["id"].unique() for part in parts])
     if ids.n_unique() == len(ids):
         return parts
@@ -110,7 +115,7 @@ def _ego_id(rows: pl.DataFrame, given: str | None, log: Path) -> str:
     actors = rows.group_by("id").agg(pl.col("marked").any(), pl.col("kind").is_in(_VEHICLES).any(), rows=pl.len())
     ids = actors["id"].to_list()
     if given is None:
-        found = actors.filter("marked")["id"].to_list()
+        found = [EGO] if EGO in ids else actors.filter("marked")["id"].to_list()
     else:
         number = given.removesuffix(".0").lstrip("0").lower()
         found = [given] if given in ids else [each for each in ids if each.lstrip("0").lower() == number]
@@ -123,20 +128,24 @@ def _ego_id(rows: pl.DataFrame, given: str | None, log: Path) -> str:
     raise InputError(f"{log} {problem or f'has no id {given!r}'}. {advice}{apart}")
 
 
+def first_leap(ego: pl.DataFrame) -> dict[str, Any] | None:
+    """Return the first row that no car could have reached, with how far it `moved`, m, and how long it `waited`, s."""
+    excess = pl.col("moved") - _FASTEST * pl.col("waited")
+    steps = ego.with_columns(moved=_moved(), waited=pl.col("time").diff())
+    return next(steps.filter((excess > _LEAP) | (excess > 0) & ((excess > 0).mean() > 0.25)).iter_rows(named=True), None)
+
+
 def _check_ego(ego: pl.DataFrame, rows: pl.DataFrame, path: Path) -> None:
     """Raise `InputError` if the ego's motion shows that a unit or a row is wrong."""
-    if (length := ego["time"][-1]) > MAX_DRIVE_SECONDS:
+    if (length := ego["time"][-1]) > MAX_DRIVE_SECONDS + 0.5:
         raise InputError(
             f"{path}: the ego's times span {length:,.0f} s, from line {ego['line'][0]} to line {ego['line'][-1]}, and "
             f"a drive may last {MAX_DRIVE_SECONDS:,.0f} s. Check those times and their unit, or split the table."
         )
     if ego["are_relative"].any():
         raise InputError(f"{path}: the ego needs a position in the world, as 'x' and 'y'.")
-    steps = ego.select("line", moved=_moved(), waited=pl.col("time").diff())[1:]
-    is_fast = (steps["moved"] > _FASTEST * steps["waited"]).to_numpy()
-    leaps = steps.filter(pl.col("moved") > _LEAP + _FASTEST * pl.col("waited"))
-    if len(leaps) or is_fast.sum() > len(steps) / 4:
-        line, moved, waited = (leaps if len(leaps) else steps.filter(is_fast)).row(0)
+    if leap := first_leap(ego):
+        line, moved, waited = leap["line"], leap["moved"], leap["waited"]
         raise InputError(
             f"{where(path, line)}: the ego moves {moved:,.1f} m in {waited:.3g} s. Mend that row, or give the units "
             "in the names of the columns, as in 'time (s)' and 'x (cm)'."
@@ -176,11 +185,10 @@ def _with_headings(rows: pl.DataFrame, cells: Cells, remarks: Remarks) -> tuple[
 
 
 def _check_world_frame(objects: pl.DataFrame, ego: pl.DataFrame, files: list[Cells]) -> None:
-    for cells in files:
-        if "speed" in cells.columns and not ego.select("x", "y").to_numpy().any():
-            own = cells.rows["line"].is_in(ego["line"].implode())
-            if (numbers(cells, "speed").filter(own) > 1).any() and len(files) == 1:
-                raise InputError(f"{cells.path}: the ego has a speed, but stays at 0, 0. Give its way in the world.")
+    if not ego.select("x", "y").to_numpy().any():
+        cells = files[ego["file"][0]]
+        if (numbers(cells, "speed").filter(cells.rows["line"].is_in(ego["line"].implode())) > 1).any():
+            raise InputError(f"{cells.path}: the ego has a speed, but stays at 0, 0. Give its way in the world.")
     if seem_relative(objects.filter(~pl.col("are_relative")), ego):
         raise InputError(f"{files[0].path}: the objects' positions seem to be in the ego's frame. {RELATIVE_ADVICE}")
 
@@ -191,10 +199,13 @@ def read_labels(
     """Read the tables of one drive. `poses` holds the ego alone."""
     files = [*files, *filter(None, [poses])]
     parts, units = zip(*(_rows_of(cells, cells is poses, rate, remarks) for cells in files), strict=True)
+    if poses:
+        is_ego = pl.col("marked") | (pl.col("id") == (ego_id or EGO))
+        parts = (*(remarks.without(part, "of the ego that its poses replace", is_ego) for part in parts[:-1]), parts[-1])
     named = _with_own_ids(list(parts), [cells.path for cells in files])
     rows = _sorted(pl.concat(part.with_columns(file=pl.lit(index, pl.UInt8)) for index, part in enumerate(named)))
     del parts, named
-    if (ego_id := _ego_id(rows, ego_id or (poses and EGO), log)) != EGO:
+    if (ego_id := _ego_id(rows, EGO if poses else ego_id, log)) != EGO:
         rows = rows.with_columns(pl.col("id").replace({ego_id: EGO, EGO: f"other {EGO}"}))
     first, origin = rows.filter(id=EGO).row(0, named=True), None
     if rows["are_degrees"].any():
@@ -234,4 +245,6 @@ def _completed(objects: pl.DataFrame, ego: pl.DataFrame, files: list[Cells], rem
     if objects["are_relative"].any():
         objects = from_ego_frame(objects, ego, objects["are_relative"])
         objects = headings.filled(objects, headings.directions(headings.velocities(objects)))
-    return with_usual_sizes(headings.along_route(objects, ego), "Objects", remarks)
+    objects = with_usual_sizes(headings.along_route(objects, ego), "Objects", remarks)
+    kind = pl.when("is_vague").then(pl.col("kind").replace(VAGUE_KINDS)).otherwise("kind")
+    return with_kinds(objects.with_columns(kind=kind)) if objects["is_vague"].any() else objects

@@ -177,8 +177,12 @@ class _Bodies(NamedTuple):
 
 
 def _bodies(message: Message, context: Context) -> _Bodies:
+    return bodies_in(message, in_map(message.header.frame_id if message.objects else MAP, context))
+
+
+def bodies_in(message: Message, frame: Placement) -> _Bodies:
+    """Read any list of objects, given where its frame lies. Raise `ValueError` with what is wrong in it."""
     objects = [item for item in message.objects if _label(item) not in _NO_OBSTACLES]
-    frame = in_map(message.header.frame_id if message.objects else MAP, context)
     members = [_member(item, "pose") for item in objects]
     quaternions = _vectors([each.pose.orientation for each in members], "an orientation", "xyzw")
     # An orientation that is not available may be all zeros.
@@ -199,14 +203,24 @@ def _bodies(message: Message, context: Context) -> _Bodies:
     return _Bodies(objects, frame, axes, offset, columns, _ground_covariance(members, frame.axes))
 
 
+def score_of(item: Message) -> float:
+    """Return an object's score. A node that has none leaves it at zero."""
+    return float(item.existence_probability or 1.0)
+
+
+def faces_backwards(item: Message) -> bool:
+    """Tell whether an object, whose front its tracker cannot tell from its rear, moves against its orientation."""
+    is_open = getattr(item.kinematics, "orientation_availability", _AVAILABLE) != _AVAILABLE
+    return bool(is_open and _member(item, "twist").twist.linear.x < -_MOVING)
+
+
 def read_detections(message: Message, context: Context) -> Detections:
     """Read `DetectedObjects`. Raise `ValueError` with what is wrong in them."""
     bodies = _bodies(message, context)
     is_given = np.array([item.kinematics.has_position_covariance for item in bodies.objects], bool)
     is_given &= bodies.covariance.any(axis=(1, 2))
     covariance = np.where(is_given[:, None, None], bodies.covariance, USUAL_COVARIANCE)
-    # A node that has no score leaves it at zero.
-    score = np.array([item.existence_probability or 1.0 for item in bodies.objects], float)
+    score = np.array([*map(score_of, bodies.objects)], float)
     return Detections(score=score, covariance=covariance, **bodies.columns)
 
 
