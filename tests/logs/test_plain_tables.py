@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+from drives import synthetic
 from polars.testing import assert_frame_equal
 
 import jaywalk
-from drives import synthetic
 from jaywalk.core.errors import InputError
 from jaywalk.logs.readers import read_log, sequences_in
 from jaywalk.logs.readers.options import LogOptions
@@ -178,7 +178,7 @@ WRONG = {
     "z varies more than y": CLEAN.with_columns(z=Y, y=1.5),
     "too wide for their length": CLEAN.rename({"length": "width", "width": "length"}),
     "too large for metres": CLEAN.with_columns(pl.col("length") * 100),
-    "No unit or sense of rotation": CLEAN.with_columns(H * 3.3 + 1.9),
+    "No unit or sense of rotation": CLEAN.with_columns(heading=T * 1.5),
     "positions seem to be in the ego's frame": pl.concat([CLEAN.filter(id="ego"), relative(OBJECTS)]),
     "objects' positions seem to be in the ego's frame": relative(CLEAN),
     "seem to be in the ego's": pl.concat([CLEAN.filter(id="ego").with_columns(X + 5e5), relative(OBJECTS)]),

@@ -166,7 +166,7 @@ def test_labels_and_detections_from_other_files(tmp_path):
 
 def test_one_of_several_topics_must_be_chosen(tmp_path):
     path = write(tmp_path / "bag", [*drive(topic="/lidar"), *drive(topic="/radar", scene=lambda time: [])])
-    with pytest.raises(InputError, match="/lidar and /radar. Choose one with --topic"):
+    with pytest.raises(InputError, match=r"/lidar and /radar\. Choose one with --topic"):
         read_log(path)
     assert_right(read_log(path, options=LogOptions(topics=["/lidar"])))
     with pytest.raises(InputError, match="Did you mean '/lidar'"):

@@ -9,9 +9,8 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from jaywalk.core.spreadsheets import write_csv
-
 from jaywalk.core.arrays import Floats
+from jaywalk.core.spreadsheets import write_csv
 from jaywalk.experiments.studies.copies import count_distinct
 from jaywalk.experiments.studies.statistics import (
     Draws,

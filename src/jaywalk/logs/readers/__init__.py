@@ -6,9 +6,9 @@ from pathlib import Path
 from jaywalk.core.errors import InputError
 from jaywalk.logs.readers.argoverse import read_forecasting_scenario, read_sensor_log
 from jaywalk.logs.readers.finding import DriveFiles, Format, chosen, drives_in, found_at
+from jaywalk.logs.readers.kitti import read_kitti
 from jaywalk.logs.readers.options import NO_OPTIONS, LogOptions
 from jaywalk.logs.readers.plain_table import read_plain_table
-from jaywalk.logs.readers.kitti import read_kitti
 from jaywalk.logs.readers.scenarionet import read_scenarionet
 from jaywalk.scenarios.drives.record import DriveRecord
 

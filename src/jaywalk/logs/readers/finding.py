@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jaywalk.core.errors import InputError
-from jaywalk.logs.readers.scenarionet import INDEX_FILES, indexed_files
 from jaywalk.logs.readers.plain_table import table_sequences
+from jaywalk.logs.readers.scenarionet import INDEX_FILES, indexed_files
 from jaywalk.logs.readers.tabular.cells import SUFFIXES as TABLE_SUFFIXES
 from jaywalk.sim.logs.drives import kitti_root
 

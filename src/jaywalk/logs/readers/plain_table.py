@@ -9,9 +9,15 @@ import polars as pl
 
 from jaywalk.core.errors import InputError, unknown
 from jaywalk.core.world.kinds import KIND_SIZE, Kind
-from jaywalk.logs.readers.tabular.cells import SUFFIXES, Cells, read_cells
+from jaywalk.logs.readers.tabular.cells import Cells, read_cells
 from jaywalk.logs.readers.tabular.detections import read_detections
-from jaywalk.logs.readers.tabular.files import drive_name, holds_detections, labelled_drives, short_name, tables_by_drive
+from jaywalk.logs.readers.tabular.files import (
+    drive_name,
+    holds_detections,
+    labelled_drives,
+    short_name,
+    tables_by_drive,
+)
 from jaywalk.logs.readers.tabular.labels import read_labels
 from jaywalk.logs.readers.tabular.rows import Remarks
 from jaywalk.logs.readers.tabular.values import texts

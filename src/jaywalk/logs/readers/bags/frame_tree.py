@@ -65,11 +65,15 @@ class FrameTree:
         has_parent = any(child == BASE_LINK for child, _ in samples)
         for parent, rows in from_odometry.items():
             if parent == MAP or not has_parent:
-                samples = defaultdict(list, {frames: each for frames, each in samples.items() if frames[0] != BASE_LINK})
+                samples = defaultdict(
+                    list, {frames: each for frames, each in samples.items() if frames[0] != BASE_LINK}
+                )
                 samples[BASE_LINK, parent] = rows
         links = ((child, _link(parent, rows)) for (child, parent), rows in samples.items())
-        self._links = {child: link for child, link in sorted(links, key=lambda each: len(each[1].times))}
-        self._links = {child: link for child, link in self._links.items() if len(link.times)}
+        # Of two parents, a frame keeps the one with more samples.
+        self._links = {
+            child: link for child, link in sorted(links, key=lambda each: len(each[1].times)) if len(link.times)
+        }
         chain, self.world = self._chain(BASE_LINK)
         if not chain or len(times := max((link.times for link in chain), key=len)) < 2:
             raise bag.lacks(f"poses of {BASE_LINK}, as nav_msgs/msg/Odometry or on /tf")

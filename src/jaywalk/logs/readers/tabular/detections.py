@@ -53,7 +53,8 @@ def _placed(rows: pl.DataFrame, cells: Cells, labels: Labels, remarks: Remarks) 
     turned = from_ego_frame(first.with_columns(heading=0.0), labels.ego, first["are_relative"])
     near = _headings_of_labels(turned, labels.objects)
     if (share := np.isfinite(near).mean()) < 0.5 and not first["are_relative"].any():
-        if np.isfinite(_headings_of_labels(from_ego_frame(first, labels.ego), labels.objects)).mean() > 2 * share:
+        near_if_relative = _headings_of_labels(from_ego_frame(first, labels.ego), labels.objects)
+        if np.isfinite(near_if_relative).mean() > 2 * share:
             raise InputError(f"{cells.path}: the positions seem to be in the ego's frame. {RELATIVE_ADVICE}")
     if share < 0.05:
         remarks.notes.append(f"Hardly any detection of {cells.path.name} lies near a label. Check its clock and frame.")
@@ -95,7 +96,7 @@ def _rows_of(cells: Cells, labels: Labels, rate: float | None, remarks: Remarks)
     if len(rows) and not times.is_between(0, end).any():
         raise cells.fault(
             times.is_not_null() | times.is_null().all(),
-            "frame" if rate and "frame" in cells.columns or "time" not in cells.columns else "time",
+            "frame" if (rate and "frame" in cells.columns) or "time" not in cells.columns else "time",
             f"and no detection falls within the {end:g} s of the drive. Count time as the labels do, or give the "
             "unit, as in 'time (ms)'.",
         )

@@ -50,7 +50,8 @@ def given_headings(cells: Cells) -> pl.Series:
         return numbers(cells, "heading")
     x, y, z, w = (numbers(cells, f"q{axis}") for axis in "xyzw")
     x, y = x.fill_null(0.0), y.fill_null(0.0)
-    return pl.select(pl.arctan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)).to_series()
+    sin, cos = 2 * (w * z + x * y), w * w + x * x - y * y - z * z
+    return pl.Series(np.arctan2(sin.to_numpy(), cos.to_numpy()), nan_to_null=True)
 
 
 def conventions(cells: Cells, values: Floats, usual: Convention | None = None) -> list[Convention]:

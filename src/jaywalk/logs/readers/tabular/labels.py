@@ -9,9 +9,9 @@ import polars as pl
 
 from jaywalk.core.errors import InputError
 from jaywalk.logs.readers.cleaning import with_kinds
-from jaywalk.logs.readers.tabular.classes import VAGUE_KINDS, are_vague
 from jaywalk.logs.readers.tabular import headings
 from jaywalk.logs.readers.tabular.cells import Cells, where
+from jaywalk.logs.readers.tabular.classes import VAGUE_KINDS, are_vague
 from jaywalk.logs.readers.tabular.columns import SECONDS, words
 from jaywalk.logs.readers.tabular.files import holds_ego
 from jaywalk.logs.readers.tabular.headings import Convention
@@ -62,15 +62,15 @@ def _rows_of(cells: Cells, are_poses: bool, rate: float | None, remarks: Remarks
     times, unit = seconds(cells, rate, ids)
     if not (rate or unit == 1 or unit_of(cells, "time", SECONDS)):
         remarks.notes.append(f"The times of {cells.path.name} are taken to be in units of {unit:g} s.")
-    visible = cells.rows.get_column("visible", default=pl.Series([None])).cast(pl.Float64, strict=False)
+    visible = cells.rows.get_column("visible", default=times.clear(len(times))).cast(pl.Float64, strict=False)
     rows = bodies(
         cells,
         remarks,
         time=times,
         id=ids,
         marked=marked.fill_null(False),
-        is_vague=are_vague(cells) if "class" in cells.columns else pl.Series([False]),
-        visible=visible if visible.is_between(0, 1).all() else pl.Series([None], dtype=pl.Float64),
+        is_vague=are_vague(cells) if "class" in cells.columns else pl.lit(False),
+        visible=visible if visible.is_between(0, 1).all() else visible.clear(len(visible)),
     )
     for name in ("time", "id", "x", "y"):
         if rows[name].is_null().all():
@@ -132,7 +132,9 @@ def first_leap(ego: pl.DataFrame) -> dict[str, Any] | None:
     """Return the first row that no car could have reached, with how far it `moved`, m, and how long it `waited`, s."""
     excess = pl.col("moved") - _FASTEST * pl.col("waited")
     steps = ego.with_columns(moved=_moved(), waited=pl.col("time").diff())
-    return next(steps.filter((excess > _LEAP) | (excess > 0) & ((excess > 0).mean() > 0.25)).iter_rows(named=True), None)
+    return next(
+        steps.filter((excess > _LEAP) | (excess > 0) & ((excess > 0).mean() > 0.25)).iter_rows(named=True), None
+    )
 
 
 def _check_ego(ego: pl.DataFrame, rows: pl.DataFrame, path: Path) -> None:
@@ -169,7 +171,7 @@ def _with_headings(rows: pl.DataFrame, cells: Cells, remarks: Remarks) -> tuple[
     values, is_ego = rows["heading"].set(blank, None).to_numpy(), (rows["id"] == EGO).to_numpy()
     convention = headings.best_convention(headings.conventions(cells, values), values, ways, is_ego)
     found = convention.radians(values)
-    is_askew = headings.turn(found, ways, math.pi) > math.pi / 4
+    is_askew = headings.turn(found, ways, math.pi) > math.pi / 6
     if (is_askew & is_ego).sum() > max((np.isfinite(found + ways) & is_ego).sum() / 3, 2):
         row = rows.row(int(np.argmax(is_askew & is_ego)), named=True)
         raise InputError(
@@ -201,7 +203,10 @@ def read_labels(
     parts, units = zip(*(_rows_of(cells, cells is poses, rate, remarks) for cells in files), strict=True)
     if poses:
         is_ego = pl.col("marked") | (pl.col("id") == (ego_id or EGO))
-        parts = (*(remarks.without(part, "of the ego that its poses replace", is_ego) for part in parts[:-1]), parts[-1])
+        parts = (
+            *(remarks.without(part, "of the ego that its poses replace", is_ego) for part in parts[:-1]),
+            parts[-1],
+        )
     named = _with_own_ids(list(parts), [cells.path for cells in files])
     rows = _sorted(pl.concat(part.with_columns(file=pl.lit(index, pl.UInt8)) for index, part in enumerate(named)))
     del parts, named

@@ -34,8 +34,14 @@ def given_places(cells: Cells) -> pl.DataFrame:
     for (field, limit), values in zip(limits.items(), (x, y), strict=True):
         if (wrong := values.abs() > limit).any():
             raise cells.fault(wrong, field, f"which is too large for {'degrees' if are_degrees else 'metres'}.")
-    if "z" in cells.columns and not are_degrees and _extent(metres(cells, "z")) > max(10.0, 2 * _extent(y), _extent(x) / 4):
-        raise InputError(f"{cells.path}: z varies more than y, so y seems to point up or down. Give the ground as x, y.")
+    if (
+        "z" in cells.columns
+        and not are_degrees
+        and _extent(metres(cells, "z")) > max(10.0, 2 * _extent(y), _extent(x) / 4)
+    ):
+        raise InputError(
+            f"{cells.path}: z varies more than y, so y seems to point up or down. Give the ground as x, y."
+        )
     places = pl.DataFrame({"x": x, "y": y, "ahead": metres(cells, "ahead"), "left": metres(cells, "left")})
     relative = pl.col("x").is_null() & pl.col("y").is_null() & pl.col("ahead").is_not_null()
     return places.select(

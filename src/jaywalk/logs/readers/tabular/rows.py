@@ -33,7 +33,7 @@ class Remarks:
         return rows.filter(~marked)
 
 
-def bodies(cells: Cells, remarks: Remarks, **columns: pl.Series) -> pl.DataFrame:
+def bodies(cells: Cells, remarks: Remarks, **columns: pl.Series | pl.Expr) -> pl.DataFrame:
     """Return the line, kind, place, heading and size of each row, as far as it has them, beside other `columns`."""
     sizes = {name: metres(cells, name) for name in SIZE}
     for name, values in sizes.items():
