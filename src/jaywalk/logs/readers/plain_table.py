@@ -109,7 +109,7 @@ def read_plain_table(
     elif sequence not in (None, name, *(labelled_drives(path) if path.is_dir() else ())):
         raise unknown("sequence", str(sequence), _drives_in(files[0]) or [name])
     files = [_of_drive(cells, sequence) for cells in files]
-    labels = read_labels(path, files, poses and _of_drive(read_cells(poses), sequence), ego, rate, remarks)
+    labels = read_labels(path, files, _of_drive(read_cells(poses), sequence) if poses else None, ego, rate, remarks)
     found = times = None
     if detection_files := _detection_files(detections, name) if detections else detection_files:
         files = [_of_drive(read_cells(file, without=["id"]), sequence) for file in detection_files]

@@ -44,7 +44,7 @@ def _headings_of_labels(rows: pl.DataFrame, objects: pl.DataFrame) -> Floats:
 
     objects = objects.filter(pl.col("time") <= rows["time"][-1] + 1)
     _, nearest = KDTree(points(objects), balanced_tree=False).query(points(rows), distance_upper_bound=_NEAR)
-    return np.append(objects["heading"].to_numpy(), np.nan)[nearest]
+    return np.asarray(np.append(objects["heading"].to_numpy(), np.nan)[nearest])
 
 
 def _placed(rows: pl.DataFrame, cells: Cells, labels: Labels, remarks: Remarks) -> pl.DataFrame:
@@ -84,7 +84,7 @@ def _with_empty_frames(times: Floats, labels: Labels) -> Floats:
     )
     known = np.unique([first, *times, last])
     frames = np.cumsum([0, *np.maximum(np.rint(np.diff(known) / period), 1)])
-    return np.clip(np.interp(np.arange(frames[-1] + 1), frames, known).round(6), 0, ego_times[-1])
+    return np.asarray(np.clip(np.interp(np.arange(frames[-1] + 1), frames, known).round(6), 0, ego_times[-1]))
 
 
 def _rows_of(cells: Cells, labels: Labels, rate: float | None, remarks: Remarks) -> pl.DataFrame:

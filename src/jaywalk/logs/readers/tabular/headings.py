@@ -94,7 +94,7 @@ def best_convention(
         losses = (old < _FITS) & (new > old + _FITS / 2)
         differ = (np.abs(new - old) > _FITS / 2).sum()
         vetoed = losses[is_ego].sum() > wins[is_ego].sum()
-        if wins.sum() >= max(4 * losses.sum(), differ / 2, 3) and not vetoed:
+        if wins.sum() >= max(4.0 * int(losses.sum()), int(differ) / 2, 3.0) and not vetoed:
             best = other
     return best
 
