@@ -1,7 +1,7 @@
 """Measure the time and peak memory of `jaywalk import`, in a new process, on synthetic drives of several lengths.
 
-The ego winds along at 10 m/s. About 50 objects are labelled in each frame at 10 Hz: parked and oncoming cars, and people
-on the pavements, who each stay for 12 s. The detector finds two in three of them, and one false positive a frame.
+The ego winds along at 10 m/s. About 50 objects are labelled in each frame at 10 Hz: parked and oncoming cars, and
+people on the pavements, who each stay for 12 s. The detector finds two in three, and one false positive a frame.
 """
 
 import argparse

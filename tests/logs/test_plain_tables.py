@@ -108,6 +108,9 @@ SAME = {
     "ids as floats": CLEAN.with_columns(ID.str.replace(r"^(\d)$", "$1.0")),
     "AV": CLEAN.with_columns(ID.replace("ego", "AV")),
     "ego by flag": CLEAN.with_columns(ID.replace("ego", "9"), is_ego=ID == "ego"),
+    "ids spelt two ways": CLEAN.with_columns(
+        pl.when(T.is_in([0.0, 1.0])).then(ID.replace({"ego": "Ego", "3": "003"})).otherwise(ID)
+    ),
     "shuffled": CLEAN.sample(fraction=1, shuffle=True, seed=1),
     "duplicates": pl.concat([CLEAN, CLEAN[5:9]]),
     "ahead and left": pl.concat(
@@ -205,6 +208,13 @@ def test_frames_need_a_rate_and_an_ego_may_be_named(save):
 def test_utm_coordinates_keep_their_digits(save):
     record = read_log(save(CLEAN.with_columns(X + 456_000, Y + 5_430_000)))
     assert_same(record.objects.with_columns(X - 456_000, Y - 5_430_000), OBJECTS.drop("class"))
+
+
+@pytest.mark.parametrize(("text", "mark"), [("1,025.5", "."), ("1.025,5", ","), ("1\xa0025,5", ",")])
+def test_separators_of_thousands(save, text, mark):
+    table = CLEAN.with_columns(X + 1000.5).write_csv(separator=";").replace(".", mark).replace(f"1025{mark}5", text)
+    assert text in table
+    assert_same(read_log(save(table)).objects.with_columns(X - 1000.5), OBJECTS.drop("class"))
 
 
 def test_latitude_and_longitude(save):

@@ -144,7 +144,7 @@ def _rows(path: Path, file: TextIO, skipped: int, separator: str, width: int) ->
 def _without_headings(cells: Cells) -> Cells:
     """Drop empty rows, totals and repeats of the names, and take units from a row of them below the names."""
     columns, first = cells.columns, min(cells.columns, key=lambda field: cells.columns[field].place)
-    is_empty = pl.all_horizontal(pl.col(*columns).is_null())
+    is_empty = pl.all_horizontal(pl.col(*columns).fill_null("-") == "-")
     is_heading = (pl.col(first) == columns[first].name) | pl.col(first).str.contains(_TOTALS)
     rows = cells.rows.filter(~(is_empty | is_heading.fill_null(False)))
     if len(rows) and sum(is_unit(text) for text in rows.drop("line").row(0) if text) >= 2:

@@ -77,7 +77,6 @@ def _with_empty_frames(times: Floats, labels: Labels) -> Floats:
     if len(steps) < 5:
         steps = np.append(steps, np.median(label_steps if len(label_steps) else np.diff(ego_times)))
     period = max(np.median(steps[steps < 1.5 * np.quantile(steps, 0.1, method="lower")]), 2 * _SAME_FRAME)
-    times = times if len(times) else ego_times[:1]
     first, last = (
         time + period * np.trunc((end - time) / period * (1 + 1e-4))
         for time, end in ((times[0], 0), (times[-1], ego_times[-1]))
@@ -103,6 +102,8 @@ def _rows_of(cells: Cells, labels: Labels, rate: float | None, remarks: Remarks)
     is_blank = pl.all_horizontal(pl.col("kind", "x", "y").is_null())
     lacking = pl.any_horizontal(pl.col("kind", "x", "y", "score").is_null()) & ~is_blank | pl.col("time").is_null()
     rows = remarks.without(rows, "of detections without a time, a class, a position or a score", lacking)
+    if not len(rows):
+        raise InputError(f"{cells.path} has no row with a time, a class, a position and a score.")
     rows = remarks.without(rows, "from before or after the ego's", ~pl.col("time").is_between(0, end))
     repeats = pl.all_horizontal(pl.col(name) == pl.col(name).shift() for name in ("time", "kind", "x", "y", "score"))
     rows = remarks.without(rows, "that repeat a detection", repeats)

@@ -46,12 +46,31 @@ def _is_ego_name(names: pl.Series) -> pl.Series:
     return names.is_in([name for name in names.drop_nulls().unique() if "".join(words(name)) in _EGO_NAMES])
 
 
+def _with_one_spelling(ids: pl.Series, times: pl.Series, remarks: Remarks) -> pl.Series:
+    """Join ids such as `Ego` and `ego`, or `007` and `7`, unless they are there at the same time."""
+    plain = pl.col("id").str.normalize("NFKC").str.to_lowercase().str.strip_chars_start("0").str.strip_chars_end(".")
+    spellings = ids.alias("id").value_counts().drop_nulls().sort("count", "id", descending=True)
+    alike = spellings.with_columns(usual=pl.first("id").over(plain)).filter(pl.col("usual").is_duplicated())
+    if not len(alike):
+        return ids
+    rows = pl.DataFrame({"id": ids, "time": times}).join(alike, on="id").unique(["id", "time"])
+    apart = rows.filter(pl.struct("usual", "time").is_duplicated())
+    alike = alike.join(apart, on="usual", how="anti", maintain_order="left").filter(pl.col("id") != pl.col("usual"))
+    if len(alike):
+        remarks.notes.append(
+            f"Ids that are spelt alike are one object, as {alike['id'][0]!r} and {alike['usual'][0]!r}."
+        )
+    return ids.replace(alike["id"], alike["usual"])
+
+
 def _rows_of(cells: Cells, are_poses: bool, rate: float | None, remarks: Remarks) -> tuple[pl.DataFrame, float]:
     """Return one file's usable rows, with those `marked` that say that they are the ego's, and its unit of time."""
     has_ids = "id" in cells.columns and not are_poses
     if not (has_ids or are_poses or holds_ego(cells.path)):
         raise cells.lacks("the id", "Name it 'id'. Detections, which have none, go in --detections.")
     ids = texts(cells, "id") if has_ids else pl.repeat(EGO, len(cells.rows), eager=True)
+    times, unit = seconds(cells, rate, ids)
+    ids = _with_one_spelling(ids, times, remarks)
     marked = _is_ego_name(ids)
     if "class" in cells.columns:
         marked |= _is_ego_name(texts(cells, "class"))
@@ -59,7 +78,6 @@ def _rows_of(cells: Cells, are_poses: bool, rate: float | None, remarks: Remarks
         raise cells.lacks("the class", "Name it 'class', with words such as car and pedestrian.")
     if "is_ego" in cells.columns:
         marked |= texts(cells, "is_ego").str.to_lowercase().is_in(("1", "true", "yes"))
-    times, unit = seconds(cells, rate, ids)
     if not (rate or unit == 1 or unit_of(cells, "time", SECONDS)):
         remarks.notes.append(f"The times of {cells.path.name} are taken to be in units of {unit:g} s.")
     visible = cells.rows.get_column("visible", default=times.clear(len(times))).cast(pl.Float64, strict=False)

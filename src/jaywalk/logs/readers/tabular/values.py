@@ -10,6 +10,12 @@ from jaywalk.logs.readers.tabular.cells import Cells
 from jaywalk.logs.readers.tabular.columns import METRES, SECONDS
 
 _NO_VALUE = ("nan", "-nan", "na", "n/a", "#n/a", "<na>", "nat", "null", "none", "-", "--")
+_THOUSANDS = {
+    ",": r"^-?\d{1,3}(,\d{3})+\.\d+$",
+    r"\.": r"^-?\d{1,3}(\.\d{3})+,\d+$",
+    "[ ']": r"^-?\d{1,3}([ ']\d{3})+([.,]\d+)?$",
+}
+"""Each separator of thousands, and the numbers in which it can be nothing else."""
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y")
 _UNIX_SECONDS = 1e8, 1e10
 _STEPS = 0.004, 2.0
@@ -30,9 +36,11 @@ def numbers(cells: Cells, field: str) -> pl.Series:
     values = (text := cells.rows[field]).cast(pl.Float64, strict=False)
     if text.dtype == pl.String and values.null_count() > text.null_count():
         text = text.str.normalize("NFKC").str.replace("\N{MINUS SIGN}", "-")
+        for mark, grouped in _THOUSANDS.items():
+            text = text.str.replace_all(mark, "").zip_with(text.str.contains(grouped), text)
         places = cells.rows.select(pl.selectors.by_name(field, "x", "y", "latitude", "ahead", require_all=False))
         # Beside decimal points, a comma may as well group thousands.
-        if not any(column.cast(pl.String).str.contains(".", literal=True).any() for column in places):
+        if not any(column.cast(pl.String).str.contains(r"\.\d*$").any() for column in places):
             text = text.str.replace(",", ".", literal=True)
         values = text.cast(pl.Float64, strict=False)
         if (wrong := values.is_null() & _given(cells, field)).any():
