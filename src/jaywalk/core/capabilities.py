@@ -26,6 +26,8 @@ class Capabilities:
     """It is an oracle or an error model, so on a recorded drive it needs labels."""
     may_give_boxes: bool = True
     """As a detector it may give positions. Their errors are localization's, so they must outlast a repair of it."""
+    exclusive: bool = False
+    """All its instances reach the same peer, which serves one episode at a time. So only one worker may run it."""
     has_weights: bool = False
     """Its instances have a `provenance` mapping that identifies their weights, for the manifest."""
 

@@ -294,6 +294,8 @@ class ComponentSpec:
             return bundled(reads_ground_truth=True, stateless=self.role in ("detection", "localization"))
         if isinstance(self.origin, RemoteCode):
             return self.origin.capabilities
+        if self.name == _ROS2:
+            return ros2.capabilities(self.role, self.options)
         entry = REGISTRIES[self.role].built_in.get(self.name)
         return (entry and entry.capabilities) or Capabilities.declared_by(self.source)
 

@@ -16,7 +16,6 @@ from jaywalk.experiments.executors.shipping import pack
 from jaywalk.experiments.executors.tasks import DIED_TWICE, EpisodeTask, Executor, Job, Row
 from jaywalk.experiments.executors.workers import DIED, Worker, pack_for_worker
 from jaywalk.sim.backends import EMBEDDED, open_simulator, world_of
-from jaywalk.stack.adapters import ros2
 from jaywalk.stack.instances import Instances
 
 
@@ -48,9 +47,7 @@ class ExecutorConfig:
 
             return closing(RayExecutor(job, self.ray, self.workers))
         if world_of(servers[0]) == EMBEDDED:
-            # The locator has no nodes of its own.
-            components = (each for each in job.components if each.role != "localization")
-            is_exclusive = any(ros2.serves_one_at_a_time(each.name, each.options) for each in components)
+            is_exclusive = any(each.capabilities.exclusive for each in job.components)
             servers = [EMBEDDED] * (1 if is_exclusive else min(self.workers or cpu_count(), max(episodes, 2)))
         return closing(_single_worker(job, servers[0]) if len(servers) == 1 else _ProcessExecutor(job, servers))
 

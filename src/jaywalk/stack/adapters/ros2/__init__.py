@@ -1,12 +1,14 @@
 """ROS 2 nodes in any of a stack's slots."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from jaywalk.core.capabilities import Capabilities
 from jaywalk.core.config.registry import Entry
 
 NAME = "ros2"
+_CAPABILITIES = Capabilities(takes_any_tracks=False)
 _STAGES = {
     "detection": ("RosDetector", "ROS 2 nodes: sensors in, DetectedObjects out"),
     "localization": ("RosLocator", "The same as box-fit, which keeps the positions of detection=ros2"),
@@ -17,7 +19,7 @@ _STAGES = {
 }
 
 ENTRIES: dict[str, dict[str, Entry]] = {
-    role: {NAME: Entry(f"{__name__}.stages:{class_name}", summary, Capabilities(takes_any_tracks=False))}
+    role: {NAME: Entry(f"{__name__}.stages:{class_name}", summary, _CAPABILITIES)}
     for role, (class_name, summary) in _STAGES.items()
 }
 """By role, the names that it adds to the registries."""
@@ -28,7 +30,11 @@ def hides_its_code(role: str, described: Mapping[str, Any]) -> bool:
     return described["use"] == NAME and role != "localization" and described.get("version") is None
 
 
-def serves_one_at_a_time(name: str, options: Mapping[str, Any]) -> bool:
-    """Tell whether a component is ROS nodes in a fixed domain, of which workers cannot each have their own."""
-    has_own_domain = options.get("launch") and options.get("domain") is None and options.get("discovery") != "network"
-    return name == NAME and not has_own_domain
+def has_fixed_domain(options: Mapping[str, Any]) -> bool:
+    """Tell whether nodes with these options are in one given domain, so that workers cannot each have their own."""
+    return not options.get("launch") or options.get("domain") is not None or options.get("discovery") == "network"
+
+
+def capabilities(role: str, options: Mapping[str, Any]) -> Capabilities:
+    """Return what ROS nodes with these options can do. The locator has no nodes of its own."""
+    return replace(_CAPABILITIES, exclusive=role != "localization" and has_fixed_domain(options))

@@ -12,7 +12,7 @@ from jaywalk.core.caches import cache_folder
 from jaywalk.core.errors import InputError
 from jaywalk.core.records import Context, Setup
 from jaywalk.core.world.rig import Rig
-from jaywalk.stack.adapters.ros2 import NAME, domains, serves_one_at_a_time
+from jaywalk.stack.adapters.ros2 import domains, has_fixed_domain
 from jaywalk.stack.adapters.ros2.dds import Endpoint, Participant
 from jaywalk.stack.adapters.ros2.frames import static_transforms
 from jaywalk.stack.adapters.ros2.launch import Launch
@@ -59,7 +59,7 @@ class Session:
     def of(cls, slot: "Slot") -> "Session":
         """Return the session of a new slot. A second stack in this process, as in another env, gets its own launch."""
         settings = slot.settings
-        is_single = serves_one_at_a_time(NAME, settings.model_dump())
+        is_single = has_fixed_domain(settings.model_dump())
         alike = (each for each in reversed(list(_sessions.values())) if _key(each.settings) == _key(settings))
         session = next((each for each in alike if is_single or slot.role not in each.roles), None) or cls(settings)
         for option in _SHARED_OPTIONS:
@@ -106,7 +106,7 @@ class Session:
     def _open(self) -> None:
         settings = self.settings
         if self.domain is None:
-            is_fixed = serves_one_at_a_time(NAME, settings.model_dump())
+            is_fixed = has_fixed_domain(settings.model_dump())
             fixed = domains.users_domain() if is_fixed and settings.domain is None else settings.domain
             self.domain, lock = domains.reserve(fixed)
             self._reserved.enter_context(lock)
