@@ -67,5 +67,5 @@ class SpeedProfile:
     def has_arrived(self, time: float, station: float) -> bool:
         """Tell whether the recording is over and the ego has come as far, or the ego has left the recording behind."""
         beyond, distance = station - self.stations[-1], self.stations[-1] - self.stations[0]
-        is_there = beyond >= -min(max(distance / 2, 0.5), _SAME_PLACE)
+        is_there = beyond >= -min(max(distance / 2, _SAME_PLACE / 2), _SAME_PLACE)
         return bool(beyond >= _OVERRUN or (is_there and time >= self.seconds - 1e-6))
