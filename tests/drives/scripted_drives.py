@@ -1,6 +1,7 @@
 """Scenarios on drives whose motion is given by formulas, so that the right answers are known."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -48,24 +49,34 @@ def instance_of(scenario):
     return LogicalScenario.load(scenario).case(0).instance
 
 
-class Pedal:
-    """Drives by a function from the context to an acceleration."""
+def stack_with(**changes):
+    return replace(Stack.load("ideal"), **changes)
 
-    def __init__(self, accel):
-        self._accel = accel
+
+class Interrupted:
+    """Lets an agent drive, unless a function of the context gives an acceleration."""
+
+    def __init__(self, agent, accel):
+        self._agent, self._accel = AgentDriver(ComponentSpec.choose("agent", agent)), accel
 
     def reset(self, setup):
-        pass
+        self._agent.reset(setup)
 
     def act(self, loop):
-        return Control(self._accel(loop.context))
+        command, accel = self._agent.act(loop), self._accel(loop.context)
+        return command if accel is None else Control(accel)
+
+
+def braking(since, until=math.inf, decel=6.0, then="cruise"):
+    """Return a driver that brakes between two times, and else drives as the agent `then`."""
+    return Interrupted(then, lambda context: -decel if since <= context.time < until else None)
 
 
 def driven(scenario, agent="log", stack=None, simulator=None):
-    """Return the recording of an episode. `agent` is a name, or a function from the context to an acceleration."""
-    driver = Pedal(agent) if callable(agent) else AgentDriver(ComponentSpec.choose("agent", agent))
-    loop = Loop(simulator or EmbeddedSimulator(), Pipeline(stack or Stack.load("ideal")))
-    steps = loop.drive(instance_of(scenario), driver)
+    """Return an episode's recording. `agent` is a name, a driver, or a function from the context to an acceleration."""
+    if not isinstance(agent, Interrupted):
+        agent = Interrupted("log", agent) if callable(agent) else Interrupted(agent, lambda context: None)
+    steps = Loop(simulator or EmbeddedSimulator(), Pipeline(stack or stack_with())).drive(instance_of(scenario), agent)
     recorder = Recorder(next(steps), perception=False)
     for _ in steps:
         recorder.record()
