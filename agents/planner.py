@@ -19,6 +19,8 @@ _BRAKING = np.array([0.0, -0.5, -1.0, -1.5, -2.0, -2.5, -3.0, -3.75, -5.0, -6.5,
 _COMMITTED_SECONDS = 0.9
 """A profile holds its first acceleration this long. What follows is a fallback that later steps may revise."""
 _STOP_DECEL = 2.0
+_EDGING_SPEED, _STANDING_SPEED = 2.0, 0.5
+"""On a recorded drive it passes at the first speed whatever is clear of its path and slower than the second, m/s."""
 _NEGLIGIBLE_RISK, _LIKELY_CONTACT_GAIN = 0.03, 8.0
 
 
@@ -69,10 +71,16 @@ class Planner:
         in_bends = _bend_speed(route.line.table, ego.station, ego.speed, self._settings.cornering)
         top_speed = min(target_speed(context), in_bends)
         free = min(hold_speed(ego.speed, top_speed, hardest_braking=3.0), _signal_accel(context))
-        self._last = _best_accel(
-            corridor(tracks, forecasts, context), ego.speed, top_speed, free, self._last, self._costs
-        )
-        return Control(self._last)
+        ahead = corridor(tracks, forecasts, context)
+        accel = _best_accel(ahead, ego.speed, top_speed, free, self._last, self._costs)
+        if route.profile and accel < (edging := min(free, hold_speed(ego.speed, _EDGING_SPEED, math.inf))):
+            # A recorded route may lead so close past things that the risk would keep the planner there for ever.
+            stands = np.hypot(*tracks.velocity[ahead.track].T) < _STANDING_SPEED
+            others = Corridor(*(column[~stands | (ahead.clearance[:, 0] <= 0)] for column in ahead))
+            slowly = min(top_speed, _EDGING_SPEED)
+            accel = max(accel, _best_accel(others, ego.speed, slowly, edging, self._last, self._costs))
+        self._last = accel
+        return Control(accel)
 
 
 def _signal_accel(context: Context) -> float:

@@ -95,7 +95,9 @@ def _conflict(scene: _Scene, actor: int, other: int, waits: bool) -> float:
             continue
         set_box(as_recorded, table, tracks[other], own[CLOCK_TIME])
         had = box_gap(own, as_recorded) - _PASSING_SLOWLY
-        room = min(_WAITING if waits else _PASSING if theirs[SPEED] > _STANDING else _PASSING_SLOWLY, had)
+        # The corners of two bodies that cross may come closest between two samples.
+        unsampled = min(own[SPEED], theirs[SPEED]) * abs(math.sin(own[2] - theirs[2])) * _SPACING / 2
+        room = min((_WAITING if waits else _PASSING if theirs[SPEED] > _STANDING else _PASSING_SLOWLY) + unsampled, had)
         gap = box_gap(own, theirs)
         lacking = room - gap
         if math.cos(own[2] - theirs[2]) > _SAME_WAY and _ahead_of(own, theirs) > (own[3] + theirs[3]) / 2:

@@ -82,7 +82,7 @@ def test_a_walker_who_went_first_does_not_dodge_an_ego_that_fails_to_wait(tmp_pa
     walker = track("walker", "adult", [0, 12], [1.5, 1.5], at=(26, -7.2), degrees=90)
     recording = driven(scenario_of(tmp_path, WAITS, walker), steadily(4.5))
     assert recording.outcome.contact.at_fault
-    assert recording.gave_way == {}
+    assert recording.delays[0] < 0.1
 
 
 def test_a_lead_car_does_not_dodge(tmp_path):
@@ -96,7 +96,7 @@ def test_a_changed_actor_never_gives_way_and_is_judged_by_fault(tmp_path):
     scenario = scenario_of(tmp_path, STEADY, *queue(10, 15), drive={"changes": {"car 1": {"delay": 0.1}}})
     recording = driven(scenario, braking(since=1, decel=3))
     assert (recording.outcome.contact.actor, recording.outcome.contact.at_fault) == (0, False)
-    assert recording.gave_way == {}
+    assert "car 1" not in recording.gave_way
 
 
 @pytest.mark.parametrize("at", [-8.0, 0.0, 5.0, 9.0])

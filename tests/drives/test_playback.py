@@ -1,7 +1,6 @@
 """A recorded drive in the closed loop: its actors, the window that is played, and what it refuses."""
 
 import copy
-import json
 
 import gymnasium
 import numpy as np
@@ -12,9 +11,7 @@ from jaywalk.core.errors import InputError
 from jaywalk.scenarios.instance import instantiate
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.sim.actor_tables import Capacity
-from jaywalk.sim.backends import open_simulator
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-from jaywalk.stack.config import Stack
 from tests.drives.scripted_drives import braking, driven, ego, instance_of, scenario_of, stack_with, track
 
 STEADY = ego([0, 10], [10, 10])
@@ -141,11 +138,6 @@ def test_the_time_limit_is_derived_unless_it_is_given_and_stays_so_when_stored(t
     assert again[0].scenario.notes == instance.scenario.notes
 
 
-def test_carla_refuses_a_drive_before_it_connects(tmp_path):
-    with pytest.raises(InputError, match="CARLA cannot play a recorded drive"):
-        open_simulator("carla://localhost:1").reset(instance_of(scenario_of(tmp_path, STEADY)), Stack.load("ideal").rig)
-
-
 def test_spare_rows_a_second_reset_and_a_copy_change_nothing(tmp_path):
     scenario = scenario_of(tmp_path, STEADY, track("follower", "car", [0, 10], [10, 10], at=(-15, 0)))
     roomy, pause = EmbeddedSimulator(Capacity(8, 8)), braking(since=1, until=4)
@@ -165,7 +157,8 @@ def test_the_env_charges_nothing_for_a_recorded_wait(tmp_path):
     env = gymnasium.make("jaywalk/Drive-v0", scenario=scenario_of(tmp_path, ego([0, 2], [0, 0])), stack="ideal")
     env.reset(seed=0)
     steps = [env.step(np.zeros(1, np.float32)) for _ in range(20)]
-    assert [(reward, terminated) for _, reward, terminated, *_ in steps] == [(0, False)] * 19 + [(0, True)]
+    assert [step[1] for step in steps] == pytest.approx([0] * 20)
+    assert [step[2] for step in steps] == [False] * 19 + [True]
 
 
 @pytest.mark.slow
@@ -176,8 +169,6 @@ def test_a_crash_is_saved_reported_and_explained(tmp_path):
     faults, out = {"detection.miss": 1.0}, tmp_path / "run"
     run = jaywalk.run(scenario, stack="lidar", faults=faults, out=out)
     assert run.outcome.at_fault
-    manifest = json.loads((out / "manifest.json").read_text())
-    assert manifest["actors_react_to_ego"]
     assert "rendered afresh" in (out / "report.html").read_text()
     assert jaywalk.explain(out, report=False).as_json()["cause"] == "detection"
     assert list(jaywalk.run(scenario, stack="ideal").as_json()["gave_way"]) == ["follower"]

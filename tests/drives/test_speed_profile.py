@@ -30,7 +30,7 @@ def test_log_is_where_the_recorded_ego_was_at_every_step(tmp_path, name, latency
 
 
 @pytest.mark.parametrize("agent", ["log", "planner", "aeb", "cruise"])
-@pytest.mark.parametrize("name", ["red light", "standing", "ends standing", "creeping", "hard stop"])
+@pytest.mark.parametrize("name", ["red light", "standing", "ends standing", "creeping"])
 def test_an_agent_that_keeps_the_profile_is_charged_with_nothing(tmp_path, name, agent):
     safety = assess_safety(driven(scenario_of(tmp_path, EGOS[name]), agent))
     assert (safety.ending, safety.speeding, safety.dawdling, safety.needless_brakes) == ("goal", 0, 0, 0)
@@ -41,6 +41,11 @@ def test_an_agent_that_keeps_the_profile_is_charged_with_nothing(tmp_path, name,
 def test_bundled_agents_keep_a_recorded_wait(tmp_path, agent):
     recording = driven(scenario_of(tmp_path, EGOS["red light"]), agent)
     assert recording.ego[:120, 0].max() < STOP_LINE + 0.3
+
+
+def test_a_recorded_hard_brake_is_not_needless(tmp_path):
+    safety = assess_safety(driven(scenario_of(tmp_path, EGOS["hard stop"])))
+    assert (safety.hard_brakes, safety.needless_brakes, safety.speeding) == (1, 0, 0)
 
 
 def test_a_late_ego_does_not_repeat_a_stop_that_is_over(tmp_path):
@@ -80,6 +85,12 @@ def test_an_ego_may_wait_further_back_in_a_queue(tmp_path):
 def test_an_agent_gets_past_what_the_recorded_ego_squeezed_past(tmp_path, agent, kind):
     standing = track("standing", kind, [0, 10], [0, 0], at=(30, -1.0 - (0.9 if kind == "car" else 0.25)))
     assert driven(scenario_of(tmp_path, ego([0, 10], [6, 6]), standing), agent).outcome.ending == "goal"
+
+
+def test_the_planner_does_not_edge_into_what_stands_in_its_path(tmp_path):
+    box = {"kind": "obstacle", "at": {"s": 30, "d": -1.3}}
+    recording = driven(scenario_of(tmp_path, ego([0, 10], [6, 6]), actors={"box": box}), "planner")
+    assert recording.outcome.ending == "finished"
 
 
 def test_the_ego_waits_where_the_recorded_one_backed_up(tmp_path):

@@ -59,6 +59,8 @@ def _print_run(result: "Run", out: Path) -> None:
     say(wording.setting_of(result), "dim")
     for note in result.episode.recording.instance.scenario.notes:
         say(note, "dim")
+    if gave_way := result.episode.recording.gave_way:
+        say(f"Gave way: {', '.join(f'{name} for {seconds:g} s' for name, seconds in gave_way.items())}.", "dim")
     say(what_happened(result.episode.recording), "bold red" if result.outcome.ending in UNSAFE else "bold green")
     say(" · ".join(f"{name} {value}" for name, value in wording.safety_facts(result.outcome).items()))
     if result.episode.spec.stack.has_stages:

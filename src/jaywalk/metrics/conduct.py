@@ -34,10 +34,13 @@ def assess_conduct(recording: Recording) -> Conduct:
     progress = Progress.of(
         recording.setup, recording.ego, recording.boxes, recording.velocity, recording.valid, speed.copy()
     )
+    steps = round(_LEEWAY_SECONDS / recording.dt)
+    nearby = sliding_window_view(np.pad(progress.set_speed, steps, "edge"), 2 * steps + 1)
     # An ego that starts too fast is not to blame for that, but it may not gain speed.
-    limit = np.maximum(np.minimum.accumulate(speed), _highest_nearby(progress.set_speed, recording.dt))
+    initial = np.minimum.accumulate(speed) * np.logical_and.accumulate(speed > progress.set_speed)
+    limit = np.maximum(initial, nearby.max(axis=1))
     is_speeding = speed - limit > np.maximum(_SPEEDING_SHARE * limit, _SPEED_MARGIN)
-    free = (progress.set_speed - speed)[progress.unhindered & (progress.set_speed > 0)]
+    free = (nearby.min(axis=1) - speed)[progress.unhindered & (progress.set_speed > 0)]
     shortfall = float(np.median(free)) if len(free) * recording.dt >= _LEAST_SECONDS else 0.0
     offsets = _offsets(route.line.table, recording.ego)
     return Conduct(
@@ -45,12 +48,6 @@ def assess_conduct(recording: Recording) -> Conduct:
         dawdling=shortfall if shortfall > max(_DAWDLING_SHARE * route.speed, _SPEED_MARGIN) else 0.0,
         lane_departure=float(offsets.max(initial=0.0, where=~progress.held_up & (offsets > _LANE_MARGIN))),
     )
-
-
-def _highest_nearby(set_speed: Floats, dt: float) -> Floats:
-    """(S,) the highest set speed within `_LEEWAY_SECONDS` of each step, m/s."""
-    steps = round(_LEEWAY_SECONDS / dt)
-    return np.asarray(sliding_window_view(np.pad(set_speed, steps, "edge"), 2 * steps + 1).max(axis=1))
 
 
 @kernel

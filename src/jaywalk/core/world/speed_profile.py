@@ -60,8 +60,9 @@ class SpeedProfile:
 
     def lateness(self, time: float, station: float) -> float:
         """Return how long ago the recorded ego was at an arc length, s. It is negative if that is yet to come."""
+        station = station if self.speeds[-1] else min(station, self.stations[-1])
         stood = self.times[(self.speeds == 0) & (np.abs(self.stations - station) <= _SAME_PLACE)]
-        there = np.append(stood, self.time_at(station if self.speeds[-1] else min(station, self.stations[-1])))
+        there = np.append(stood, self.time_at(station))
         return time - float(np.clip(time, there.min(), there.max()))
 
     def has_arrived(self, time: float, station: float) -> bool:
