@@ -90,6 +90,7 @@ def detection_table(record: DriveRecord, motion: pl.DataFrame) -> pl.DataFrame:
     assert record.detections is not None and record.detection_times is not None
     ego_times, times = record.ego["time"].to_numpy(), np.unique(record.detection_times)
     times = times[(times > ego_times[0] - _SAME_TIME) & (times < ego_times[-1] + _SAME_TIME)]
+    times = _with_dropped_frames(times)
     way = record.ego["x"], record.ego["y"], np.unwrap(record.ego["heading"].to_numpy())
     ego = np.column_stack([np.interp(times, ego_times, each) for each in way])
     kinds = motion.group_by("id").agg(pl.col("kind").first())
@@ -126,6 +127,16 @@ def detection_table(record: DriveRecord, motion: pl.DataFrame) -> pl.DataFrame:
     table = pl.concat([pl.DataFrame(schema=MATCH_COLUMNS), frames, *parts], how="diagonal_relaxed")
     table = table.with_columns(time=times[table["frame"].to_numpy()])
     return table.select(MATCH_COLUMNS.names()).cast(MATCH_COLUMNS).sort("frame", maintain_order=True)
+
+
+def _with_dropped_frames(times: Floats) -> Floats:
+    """Fill the gaps in (F,) times at their usual rate. To a tracker, a frame that never came is an empty one."""
+    if len(times) < 2:
+        return times
+    intervals = np.diff(times)
+    usual = max(float(np.median(intervals)), 2 * _SAME_TIME)
+    frames = np.r_[0, np.cumsum(np.maximum(np.rint(intervals / usual - 0.1), 1))]
+    return np.asarray(np.interp(np.arange(frames[-1] + 1), frames, times))
 
 
 def _labels_at(objects: pl.DataFrame, times: Floats) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from pydantic import Field, field_validator
 from jaywalk.core.config.base import Config
 from jaywalk.scenarios.units import MAX_ACTORS, Metres, Seconds
 
-TABLES = ("objects", "map", "detections")
+TABLES = ("objects", "map", "detections", "error_model")
 """The keys of `DriveSpec` that name files."""
 
 
@@ -31,6 +31,8 @@ class DriveSpec(Config):
     """The path of the table of lanes, pavements and crossings. Without one, the ground is open."""
     detections: str | None = None
     """The path of the table of what the log's detector reported, which the stack `recorded` needs."""
+    error_model: str | None = None
+    """The path of a model of that detector's errors. `recorded` uses it for views that the recording lacks."""
     start: Seconds = 0.0
     """The time in the recording at which the episode starts, s."""
     seconds: float | None = Field(None, gt=0, le=3600)

@@ -8,7 +8,7 @@ from typing import Any
 from jaywalk.attribution.findings import Findings, investigate
 from jaywalk.attribution.narrative import repair_label, tell
 from jaywalk.attribution.noise.story import with_noise
-from jaywalk.attribution.phrases import one_box
+from jaywalk.attribution.phrases import one_box, recorded_part, recorded_part_of
 from jaywalk.attribution.questions import question_for
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.attribution.sensors.findings import investigate_world
@@ -17,6 +17,7 @@ from jaywalk.attribution.sensors.question import WorldQuestion
 from jaywalk.loop.episodes import EpisodeResult
 from jaywalk.loop.stages.repairs import Repair
 from jaywalk.metrics.safety import Harm
+from jaywalk.sim.simulator import NO_ACTOR
 from jaywalk.stack.system import files_that_ran
 
 _MOST_TRIES = 5
@@ -50,6 +51,7 @@ class Explanation(Findings):
             "seed": episode.spec.case.seed,
             "simulator": episode.recording.simulator,
             "files": files_that_ran(episode.spec.stack, episode.spec.agent),
+            **({"error_sources": asdict(sources)} if (sources := episode.error_sources) else {}),
             "impact_speed": contact and contact.impact_speed,
             **{name: asdict(value) if is_dataclass(value) else value for name, value in values.items()},  # type: ignore[arg-type]
             "fractions": self.fractions,
@@ -79,6 +81,11 @@ def explain_episode(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
     findings, contrast, drift = investigation.findings, None, reruns.drift()
     if reruns.as_box:
         story.insert(1, one_box(reruns.as_box))
+    if (sources := reruns.original.sources) and (counts := reruns.original.error_sources):
+        actor = question.subject.actor if question.subject else NO_ACTOR
+        if actor != NO_ACTOR and (part := recorded_part_of(str(findings.subject), *sources.steps_of(actor))):
+            story.append(part)
+        story.append(recorded_part(counts))
     if not reruns.repeats:
         story = with_noise(story, question, investigation, label)
     shown = investigation.repair or question.later_repairs["occlusion"]

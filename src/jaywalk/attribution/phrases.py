@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from jaywalk.core.errors import counted
+from jaywalk.loop.recorded.sources import ErrorSources
 from jaywalk.loop.recording import Recording
 
 _ENDINGS = {
@@ -44,6 +46,30 @@ def one_box(reason: str) -> str:
     return f"Detection, localization and tracking are explained as one box, since {reason}."
 
 
+def recorded_part(sources: ErrorSources) -> str:
+    """Say for how much of an episode the fitted model stood in for the recorded detector."""
+    if not sources.modelled_steps:
+        return f"In all {sources.steps} steps, the errors are those that the drive's detector made."
+    actor_steps = sources.recorded_actor_steps + sources.modelled_actor_steps
+    return (
+        f"Where the view differed from the recording's, the fitted model took over, in {sources.modelled_steps} of "
+        f"{sources.steps} steps: for {sources.modelled_actor_steps} of {actor_steps} sightings of actors, and for the "
+        f"false positives in {counted(sources.modelled_false_positive_steps, 'step')}."
+    )
+
+
+def recorded_part_of(actor: str, recorded: int, modelled: int) -> str | None:
+    """Say whose errors one actor had, given its steps in view of each kind."""
+    if not recorded + modelled:
+        return None
+    if not modelled:
+        return f"The errors about {actor} are those that the drive's detector made, in all its steps in view."
+    return (
+        f"The errors about {actor} come from the fitted model in {modelled} of its "
+        f"{counted(recorded + modelled, 'step')} in view, and from the recording in {recorded or 'none'}."
+    )
+
+
 def what_happened(recording: Recording) -> str:
     """Say how the episode ended."""
     contact = recording.outcome.contact
@@ -52,7 +78,7 @@ def what_happened(recording: Recording) -> str:
     actor = recording.actor_label(contact.actor)
     if contact.at_fault:
         return f"The car hit {actor} at {contact.time:.2f} s, at {speed(contact.impact_speed)}."
-    return f"{actor.capitalize()} ran into the ego car at {contact.time:.2f} s, which was not the car's fault."
+    return sentence(f"{actor} ran into the ego car at {contact.time:.2f} s, which was not the car's fault")
 
 
 def result_of(rerun: Recording, victim: int) -> str:

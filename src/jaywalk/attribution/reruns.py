@@ -31,8 +31,8 @@ _AS_FAR = 10.0
 
 
 def perfect_stack(stack: Stack) -> Stack:
-    """Return `ideal` with a stack's rig and step. It has every stage, whichever ones the stack has."""
-    return replace(_ideal(), rig=stack.rig, dt=stack.dt)
+    """Return `ideal` with a stack's rig, view and step. It has every stage, whichever ones the stack has."""
+    return replace(_ideal(), rig=stack.rig, dt=stack.dt, recorded_view=stack.recorded_view)
 
 
 @cache

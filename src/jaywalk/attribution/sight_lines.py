@@ -44,6 +44,9 @@ def sight_line(recording: Recording, actor: int, step: int) -> SightLine:
         # Close by, its beams may pass over an actor.
         height = recording.instance.actors[actor].size[2]
         ranges += [lidar.range] * (math.degrees(math.atan2(height - lidar.position[2], distance)) > lidar.lower_deg)
+    if recording.sources:
+        view = recording.sources.view
+        ranges = [min(max(ranges), view.range)] if ranges and math.degrees(abs(bearing)) <= view.fov_deg / 2 else []
     line = np.array([*(boxes[actor, :2] + ego[:2]) / 2, ego.heading + bearing, distance, 0.1])
     on_line = [
         other for other in np.flatnonzero(recording.valid[step]) if other != actor and box_gap(line, boxes[other]) <= 0

@@ -58,7 +58,7 @@ class Loop:
 
     def reset(self, instance: ScenarioInstance) -> None:
         """Start an episode, and run the stack on its first frame."""
-        stack = self.pipeline.stack
+        stack, instance = self.pipeline.stack, self.pipeline.prepare(instance)
         self.world_change = change = change_at(None, self.pipeline.repair, stack.repairs)
         """How the present frame differs from the true world."""
         self._changes_world = change != NO_CHANGE

@@ -7,8 +7,10 @@ from time import perf_counter
 from typing import Any
 
 from jaywalk.core.records import Control, Setup
+from jaywalk.core.world.rig import Rig
 from jaywalk.loop.closed_loop import Loop, Outcome
 from jaywalk.loop.pipeline import Pipeline
+from jaywalk.loop.recorded.sources import ErrorSources, SourceLog
 from jaywalk.loop.recording import Recorder, Recording
 from jaywalk.loop.stages.interface import StepCache
 from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
@@ -16,7 +18,7 @@ from jaywalk.scenarios.logical import ConcreteScenario, LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.sim.simulator import GroundTruth, Simulator
 from jaywalk.stack import PIPELINE, TERMS
-from jaywalk.stack.components import ComponentSpec
+from jaywalk.stack.components import MODELLED, ComponentSpec
 from jaywalk.stack.config import Stack, check_stages
 from jaywalk.stack.instances import Instances
 from jaywalk.stack.validation import CheckedStage
@@ -60,6 +62,17 @@ class EpisodeResult:
     timing: Timing
     provenance: dict[str, Any]
     """For each stage that has weights, their hash and precision."""
+
+    @property
+    def sources(self) -> SourceLog | None:
+        """Whether each actor's errors were recorded or modelled, or None if no stage replays recorded ones."""
+        return self.recording.sources if any(each.is_recorded for each in self.spec.stack.components.values()) else None
+
+    @property
+    def error_sources(self) -> ErrorSources | None:
+        """The same, counted."""
+        contact = self.recording.outcome.contact
+        return self.sources and self.sources.counts(contact and contact.actor)
 
 
 class AgentDriver:
@@ -140,7 +153,12 @@ def warm_up(spec: EpisodeSpec) -> None:
     untrusted = frozenset(role for role, each in spec.stack.components.items() if not each.capabilities.trusted)
     # A repaired detector goes on running for the sake of its positions, unless those are repaired too.
     untrusted |= {"localization"} if "detection" in untrusted else set()
-    stack = replace(spec.stack.repaired(check_stages(untrusted, TERMS)), faults=())
+    stack = replace(spec.stack.repaired(check_stages(untrusted, TERMS)), faults=(), recorded_view=False)
+    # The kernels of a recorded stage are those of its fallback.
+    modelled = {
+        role: ComponentSpec.choose(role, MODELLED) for role, each in stack.components.items() if each.is_recorded
+    }
+    stack = replace(stack, components=stack.components | modelled, rig=Rig.of() if modelled else stack.rig)
     agent = spec.agent if spec.agent.capabilities.trusted else ComponentSpec.choose("agent", "cruise")
     key = (agent.name, *(component.name for component in stack.components.values()))
     if key not in _warmed:

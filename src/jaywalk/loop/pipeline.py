@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 from time import perf_counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from jaywalk.loop.oracles.localization import LocalizationOracle
 from jaywalk.loop.oracles.perception import PerceptionOracle, RepairedTracks
 from jaywalk.loop.oracles.prediction import PredictionOracle
 from jaywalk.loop.oracles.tracking import TrackingOracle
+from jaywalk.loop.recorded.frame_rate import AtFrameRate
 from jaywalk.loop.sensor_faults import Miscalibrated, corrupted
 from jaywalk.loop.stages.absent import ABSENT, NO_DETECTIONS
 from jaywalk.loop.stages.adapters import adapt
@@ -35,6 +36,9 @@ from jaywalk.stack import BOXED
 from jaywalk.stack.config import Stack
 from jaywalk.stack.fault_specs import Fault
 from jaywalk.stack.validation import CheckedStage
+
+if TYPE_CHECKING:
+    from jaywalk.loop.recorded.following import Follower
 
 _ORACLES: dict[str, Callable[[], Oracle]] = {
     "localization": LocalizationOracle,
@@ -66,6 +70,19 @@ class Pipeline:
         self.components = {role: CheckedStage(spec) for role, spec in stack.components.items() if not spec.is_oracle}
         self._timed = [each for each in self.components.values() if not each.spec.capabilities.trusted]
         self._adapted = {role: adapt(component) for role, component in self.components.items()}
+        self.follower: Follower | None = None
+        """It follows an episode through the log of a drive's detector, if the stack has that view."""
+
+    def prepare(self, instance: ScenarioInstance) -> ScenarioInstance:
+        """Return an episode as the simulator should play it. Raise `InputError` if the stack cannot run on it."""
+        if not self.stack.recorded_view:
+            return instance
+        # Its tables need polars and SciPy, which no other stack should wait for.
+        from jaywalk.loop.recorded.following import Follower, without_scenery
+
+        self.stack.check_scenario(instance.scenario)
+        self.follower = Follower(instance, self.stack.dt)
+        return without_scenery(instance)
 
     def reset(self, setup: Setup, instance: ScenarioInstance) -> None:
         """Reset the components, and wrap them for an episode, whose scenario may bring faults of its own."""
@@ -117,6 +134,8 @@ class Pipeline:
 
     def sense(self, sim_step: SimStep) -> tuple[SimStep, tuple[Fault, ...]]:
         """Apply the sensor faults to a step, and return them too. They go with detection, if the stack has it."""
+        if self.follower:
+            return self.follower.observe(sim_step), ()
         term = "detection" if self.stack.has_stages else "sensor_faults"
         if not self._faults.faults or self._repair.covers(term, sim_step.truth.step):
             return sim_step, ()
@@ -124,6 +143,8 @@ class Pipeline:
 
     def perceive(self, step: Step) -> StackOutput:
         """Run each stage on the output of the one before. Rendering is timed as `sensors`, whoever asks for it."""
+        if self.follower:
+            step = step._replace(recorded=self.follower.step)
         outputs = [Matched(None, NO_ROWS, ("frame", step.sensor_faults))]
         frame, rendering, started = step.context.frame, 0.0, perf_counter()
         for role, stage in self._stages.items():
@@ -143,6 +164,8 @@ class Pipeline:
             return ABSENT[role]
         spec, own_faults = self.stack.components[role], faults.of_stage(role)
         base: BaseStage = self._adapted.get(role) or self._oracle(role)
+        if role == "tracking" and self.follower and self.follower.stride > 1 and not spec.is_oracle:
+            base = AtFrameRate(base, self.follower.stride, self.follower.phase)
         base.reset(setup, instance)
         stage: Stage = base
         if role in ("detection", "perception") and any(f.kind == "detection.miscalibration" for f in faults.faults):

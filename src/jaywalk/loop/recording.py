@@ -13,6 +13,7 @@ from jaywalk.core.records import Detections, Forecasts, Frame, Setup, Tracks
 from jaywalk.core.world.weather import Weather
 from jaywalk.loop.closed_loop import Loop, Outcome
 from jaywalk.loop.pipeline import StackOutput
+from jaywalk.loop.recorded.sources import SourceLog
 from jaywalk.loop.stages.interface import Step
 from jaywalk.loop.truth_fed import TruthFedPredictor
 from jaywalk.scenarios.instance import ScenarioInstance
@@ -98,6 +99,8 @@ class Recording:
     """The weather at each step, if the scenario has changes."""
     delays: Floats | None = None
     """On a recorded drive, (N,) the time that each actor lost by giving way, s."""
+    sources: SourceLog | None = None
+    """For a stack with a drive's recorded view: whether each actor's errors were recorded or modelled."""
 
     @property
     def gave_way(self) -> dict[str, float]:
@@ -219,6 +222,7 @@ class Recorder:
             frames=self._frames,
             weathers=tuple(self._weathers),
             delays=loop.sim_step.truth.delays,
+            sources=loop.pipeline.follower and loop.pipeline.follower.sources(),
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from jaywalk.attribution.findings import Findings, RerunOutcome
-from jaywalk.attribution.phrases import FAILURES, speed
+from jaywalk.attribution.phrases import FAILURES, recorded_part, recorded_part_of, speed
 from jaywalk.metrics.errors import Errors
 from jaywalk.metrics.reductions import ratio
 from jaywalk.metrics.safety import Safety
@@ -125,6 +125,9 @@ def error_table(run: Run) -> Table:
     stack = run.episode.spec.stack
     if "detection" not in stack.exposed:
         note = note.partition(" False-positive detections")[0]
+    if sources := run.error_sources:
+        steps = sources.victim_recorded_steps or 0, sources.victim_modelled_steps or 0
+        note = " ".join(filter(None, (note, recorded_part(sources), recorded_part_of(str(run.outcome.actor), *steps))))
     names = {"tracking": "perception"} if stack.is_box else {}
     rows = [[names.get(stage, stage), relevant[stage], overall[stage]] for stage in stack.exposed]
     return Table("Errors by stage", ["Stage", "Objects that matter", "All objects"], rows, note)
@@ -228,6 +231,27 @@ def arm_table(study: "Study") -> Table:
     return Table("Safety", header, rows, " ".join(notes))
 
 
+def _error_source_table(study: "Study") -> Table:
+    def modelled(counts: dict[str, int], name: str) -> str:
+        part, rest = (counts[name.format(each)] for each in ("modelled", "recorded"))
+        return f"{part} of {part + rest}"
+
+    rows = [
+        [
+            arm.label,
+            f"{counts['modelled_steps']} of {counts['steps']}",
+            modelled(counts, "{}_actor_steps"),
+            modelled(counts, "victim_{}_steps"),
+            f"{counts['modelled_false_positive_steps']} of {counts['steps']}",
+        ]
+        for arm in study.arms
+        if (counts := arm.error_sources)
+    ]
+    header = ["Arm", "Steps", "Sightings of actors", "Sightings of those hit", "Steps of false positives"]
+    note = "A sighting is one actor in view at one step. The rest had the errors that the drive's detector made."
+    return Table("Where the fitted model took over from the recording", header, rows, note)
+
+
 def _simulator_table(study: "Study") -> Table:
     cases: dict[tuple[int, str, str], dict[str, str]] = {}
     for suite_item, scenario, arm, simulator, collided, finished, harm, gap in study.side_by_side().iter_rows():
@@ -275,6 +299,8 @@ def _comparison_table(title: str, comparisons: "list[Comparison]") -> Table:
 def study_tables(study: "Study") -> list[Table]:
     """Return the tables that apply to a study: safety first, then comparisons, scenarios and attribution."""
     tables = [arm_table(study)]
+    if any(arm.error_sources for arm in study.arms):
+        tables.append(_error_source_table(study))
     if study.comparisons and study.comparisons != study.perception_losses:
         title = f"Difference from the first arm ({study.comparisons[0].against}), on the same seeds"
         tables.append(_comparison_table(title, study.comparisons))

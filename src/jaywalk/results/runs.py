@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from jaywalk.core.config.registry import ORACLE
 from jaywalk.loop.episodes import EpisodeResult, Timing
+from jaywalk.loop.recorded.sources import ErrorSources
 from jaywalk.metrics.errors import ErrorAnalysis, Errors
 from jaywalk.metrics.safety import Harm, Safety, assess_safety, fatality_risk
 from jaywalk.stack.components import MODELLED, RECORDED
@@ -50,6 +51,11 @@ class Run:
         """The number of steps, and the compute time of the loop and of each stage."""
         return self.episode.timing
 
+    @property
+    def error_sources(self) -> ErrorSources | None:
+        """With the stack `recorded`, for how many steps the fitted model took over. Otherwise it is None."""
+        return self.episode.error_sources
+
     @cached_property
     def outcome(self) -> Safety:
         """The safety metrics, such as how the episode ended, the impact speed and the smallest gap."""
@@ -90,6 +96,7 @@ class Run:
             "address": self.episode.recording.address,
             "simulator_notes": self.episode.recording.notes,
             "detections": detection_source(spec.stack),
+            **({"error_sources": asdict(self.error_sources)} if self.error_sources else {}),
             "actors_react_to_ego": spec.case.instance.scenario.reacts_to_ego,
             "gave_way": self.episode.recording.gave_way,
             "notes": list(spec.case.instance.scenario.notes),

@@ -1,5 +1,6 @@
 """Turns a recording into the polars tables that a run folder stores. docs/results.md lists the columns."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import polars as pl
 from jaywalk.core.arrays import Array, Ints
 from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import CATEGORY_NAMES, KIND_NAMES
+from jaywalk.loop.recorded.sources import RECORDED, SOURCE_NAMES
 from jaywalk.loop.recording import Recording
 from jaywalk.metrics.errors import ErrorAnalysis
 from jaywalk.metrics.safety import times_to_collision
@@ -27,7 +29,7 @@ def _flags(rows: Ints, count: int) -> Array:
     return np.bincount(rows, minlength=count) > 0
 
 
-def _labels(codes: Ints, names: tuple[str, ...] | list[str]) -> pl.Series:
+def _labels(codes: Ints, names: Sequence[str | None]) -> pl.Series:
     return pl.Series(names, dtype=pl.String).gather(codes)
 
 
@@ -110,6 +112,9 @@ def tables_of(recording: Recording, analysis: ErrorAnalysis) -> dict[str, pl.Dat
             "spread": forecasts.spread.reshape(-1, times),
         },
     }
+    if sources := recording.sources:
+        columns["ego"]["false_positives"] = _labels(RECORDED + sources.false_positives_modelled, SOURCE_NAMES)
+        columns["actors"]["errors"] = _labels(sources.actors.ravel(), SOURCE_NAMES)
     events = [(round(e.step * recording.dt, 9), e.kind, e.actor, e.track) for e in analysis.identity_events]
     schema = {"time": pl.Float64, "event": pl.String, "actor": pl.Int64, "track": pl.Int64}
     return {name: pl.DataFrame(table, nan_to_null=True) for name, table in columns.items()} | {

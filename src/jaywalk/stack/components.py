@@ -36,12 +36,12 @@ _ROS2, _LEADERBOARD = _ADAPTERS = "ros2", "leaderboard"
 _FILE_OPTIONS = ("weights", "model", "policy")
 
 
-def _with_modelled(registry: Registry, class_name: str, summary: str) -> Registry:
-    """Add the modelled stage. It reads the ground truth, so the packages under test cannot list it themselves."""
-    entry = Entry(
-        f"jaywalk.loop.surrogate.stages:{class_name}", summary, bundled(reads_ground_truth=True, has_weights=True)
-    )
-    return replace(registry, built_in=registry.built_in | {MODELLED: entry})
+def _with_stand_ins(registry: Registry, class_name: str, errors: str) -> Registry:
+    """Add the modelled and the recorded stage. They read the ground truth, so no package under test can list them."""
+    declared = bundled(reads_ground_truth=True, has_weights=True)
+    modelled = Entry(f"jaywalk.loop.surrogate.stages:Modelled{class_name}", f"{errors} from an error model", declared)
+    recorded = Entry(f"jaywalk.loop.recorded.stages:Recorded{class_name}", f"{errors} of a drive's detector", declared)
+    return replace(registry, built_in=registry.built_in | {MODELLED: modelled, RECORDED: recorded})
 
 
 def _with_adapters(registry: Registry) -> Registry:
@@ -52,10 +52,8 @@ def _with_adapters(registry: Registry) -> Registry:
 REGISTRIES = {
     registry.role: _with_adapters(registry)
     for registry in (
-        _with_modelled(
-            DETECTORS, "ModelledDetector", "Misses and false positives from an error model, with no rendering"
-        ),
-        _with_modelled(LOCATORS, "ModelledLocator", "Bias and noise from an error model"),
+        _with_stand_ins(DETECTORS, "Detector", "Misses and false positives"),
+        _with_stand_ins(LOCATORS, "Locator", "Errors of position, size and heading"),
         TRACKERS,
         Registry("perception", "perceive", {}),
         PREDICTORS,
@@ -283,6 +281,11 @@ class ComponentSpec:
         return self.name == MODELLED
 
     @property
+    def is_recorded(self) -> bool:
+        """Whether it replays the errors of an imported drive's detector. A replay's file of detections does not."""
+        return self.name == RECORDED and isinstance(self.source, type)
+
+    @property
     def is_adapter(self) -> bool:
         """Whether it stands for a user's code in another program. Its errors then say what that program did."""
         return isinstance(self.origin, ReportedCode)
@@ -296,7 +299,8 @@ class ComponentSpec:
             return self.origin.capabilities
         if self.name == _ROS2:
             return ros2.capabilities(self.role, self.options)
-        entry = REGISTRIES[self.role].built_in.get(self.name)
+        is_file = self.name == RECORDED and not self.is_recorded
+        entry = None if is_file else REGISTRIES[self.role].built_in.get(self.name)
         return (entry and entry.capabilities) or Capabilities.declared_by(self.source)
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -18,7 +18,7 @@ from jaywalk.perception.camera.networks import COCO
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.sim.backends import carla_address
 from jaywalk.stack import BOXED, PIPELINE, ROLES, STACKS, TERMS, TRACK_ERRORS, WORLD_CHANGES
-from jaywalk.stack.components import MODELLED, ComponentSpec
+from jaywalk.stack.components import MODELLED, RECORDED, ComponentSpec
 from jaywalk.stack.fault_specs import FAULT_KINDS, Fault
 from jaywalk.stack.model_limits import check_faults, check_models
 
@@ -34,6 +34,7 @@ _FALLBACKS: dict[str, Any] = {
 class _StackFile(Config):
     description: str = ""
     rig: RigConfig = RigConfig()
+    view: Literal["rig", "recorded"] = "rig"
     detection: Any = None
     localization: Any = None
     tracking: Any = None
@@ -79,6 +80,16 @@ def _roles_to_fill(document: Document, swaps: Collection[str], own: Collection[s
     return roles
 
 
+def _check_stand_ins(components: Mapping[str, ComponentSpec], recorded_view: bool) -> None:
+    """Raise `InputError` if a stage that reads sensors is joined to one that stands in for them."""
+    source = components["detection"].name if "detection" in components else None
+    if source in (MODELLED, RECORDED) and components["localization"].name not in (MODELLED, RECORDED, ORACLE):
+        raise InputError(f"{source} detections have no pixels or points for {components['localization'].label}.")
+    first = next(iter(components.values()), None)
+    if recorded_view and not (first and first.capabilities.reads_ground_truth):
+        raise InputError("a drive's recorded view and errors need detection that is recorded, modelled or oracle.")
+
+
 @dataclass(frozen=True, eq=False)
 class Stack:
     """All of the system under test but the agent. `load` makes one, and the other methods return changed copies."""
@@ -98,6 +109,8 @@ class Stack:
     """The repaired terms that no oracle can stand for: a 3D detector, a kind of error, the world, a given latency."""
     boxed: bool = False
     """Whether detection, localization and tracking are repaired as one black box."""
+    recorded_view: bool = False
+    """Whether it has the field of view and the frame rate of a drive's detector, also once its stages are repaired."""
 
     @classmethod
     def load(cls, target: str | Path | Mapping[str, Any], use: Mapping[str, Any] | None = None) -> Self:
@@ -118,11 +131,12 @@ class Stack:
             for component in components.values():
                 if not present and sensor in (component.capabilities.reads or ()):
                     raise InputError(f"{component.label} needs a {sensor}, and the rig of {document.name} has none.")
-        is_modelled = "detection" in components and components["detection"].is_modelled
-        if is_modelled and components["localization"].name not in (MODELLED, ORACLE):
-            raise InputError(f"modelled detections have no pixels or points for {components['localization'].label}.")
+        recorded_view = file.view == RECORDED or any(each.is_recorded for each in components.values())
+        _check_stand_ins(components, recorded_view)
         inherited = frozenset(components.keys() - swaps - own)
-        stack = cls(name, file.rig.build(), components, file.latency, file.faults, inherited)
+        stack = cls(
+            name, file.rig.build(), components, file.latency, file.faults, inherited, recorded_view=recorded_view
+        )
         return stack.repaired(stack.check_repairs(file.repairs))
 
     def component(self, role: str) -> ComponentSpec:
@@ -198,8 +212,25 @@ class Stack:
         for fault in (faults := tuple(faults)):
             if self.term_of(fault) is None:
                 raise InputError(f"{fault} cannot act on {self.name}, which has no {fault.stage} stage.")
-        if "detection" in self.components and self.components["detection"].is_modelled:
+        if self.recorded_view or ("detection" in self.components and self.components["detection"].is_modelled):
             check_faults(self.name, faults)
+
+    def check_scenario(self, scenario: Scenario) -> None:
+        """Raise `InputError` if it needs the detections of a recorded drive, and a scenario has none."""
+        if not self.recorded_view:
+            return
+        if scenario.drive is None or scenario.drive.detections is None:
+            raise InputError(
+                f"the stack {self.name} replays the errors of a drive's own detector, and this scenario "
+                f"{'has no detections' if scenario.drive else 'is no imported drive'}. Make one with "
+                "'jaywalk import LOG --detections PATH', or choose another stack, such as surrogate."
+            )
+        unmodelled = [each for each in self.components.values() if each.is_recorded and not each.options["model"]]
+        if unmodelled and scenario.drive.error_model is None:
+            raise InputError(
+                f"{unmodelled[0].label} needs a model of the drive's detector for views that were not recorded. "
+                "Set drive.error_model to one from 'jaywalk train error-model --log', or import the drive again."
+            )
 
     def with_faults(self, faults: Iterable[Fault]) -> Self:
         """Return it with more faults."""
@@ -258,6 +289,7 @@ class Stack:
         """Return it as a stack file would give it, with every default written out."""
         return {
             "rig": self.rig.describe(),
+            **({"view": RECORDED} if self.recorded_view else {}),
             **dict.fromkeys(("perception", "prediction") if "perception" in self.components else PIPELINE),
             **{stage: component.describe() for stage, component in self.components.items()},
             "latency": self.latency,

@@ -160,6 +160,7 @@ class Plan:
         for episode in range(len(self.items) * len(self.arms)):
             item, (_, seed, arm) = self.suite_item(episode), self.locate(episode)
             instance = item.logical.case(seed, item.settings).instance
+            arm.stack.check_scenario(instance.scenario)
             FaultInjector(arm.stack.faults, instance)
             scenarios.append(instance.scenario)
         return scenarios

@@ -9,7 +9,7 @@ from jaywalk.attribution.reference_driver import best_impact_speed
 from jaywalk.attribution.reruns import Reruns
 from jaywalk.attribution.shares import attribute
 from jaywalk.experiments.executors.tasks import Row
-from jaywalk.experiments.studies.summary import RELEVANT_COLUMNS
+from jaywalk.experiments.studies.summary import RELEVANT_COLUMNS, SOURCE_PREFIX
 from jaywalk.loop.episodes import EpisodeSpec, play
 from jaywalk.metrics.errors import ErrorAnalysis, flatten
 from jaywalk.metrics.protocols.validity import is_void
@@ -36,6 +36,8 @@ class Scoring:
         row |= asdict(assess_safety(recording, self.harm))
         if road := recording.notes.get("road"):
             row["carla_road"] = road
+        if sources := result.error_sources:
+            row |= flatten(asdict(sources), SOURCE_PREFIX)
         if self.errors:
             analysis = ErrorAnalysis(recording)
             relevant = flatten(analysis.relevant.flat(), "relevant_")

@@ -26,6 +26,8 @@ from jaywalk.metrics.protocols import scorecards
 from jaywalk.metrics.protocols.cards import Scorecard
 from jaywalk.stack import TERMS
 
+SOURCE_PREFIX = "sources_"
+"""Begins the columns that count recorded and modelled steps."""
 _LATER_TERMS = ("coverage", "occlusion", "residual")
 RELEVANT_COLUMNS = (
     "relevant_detection_recall",
@@ -123,6 +125,8 @@ class ArmSummary:
     """The number of episodes whose reruns ran out before the cause was clear."""
     remarks: list[str] = field(default_factory=list)
     """What attribution found out about the system: that it does not repeat, or that its stages are one box."""
+    error_sources: dict[str, int] | None = None
+    """With recorded errors: the sums of the episodes' counts of recorded and of modelled steps."""
 
     @classmethod
     def of(cls, rows: pl.DataFrame) -> Self:
@@ -132,6 +136,12 @@ class ArmSummary:
         repeats = not (numbers(done, "repeats") == 0).any()
         terms = {term: f"share_{term}" for term in (*TERMS, *_LATER_TERMS)}
         pairs = {"+".join(pair): "_".join(("interaction", *pair)) for pair in combinations(TERMS, 2)}
+
+        sources = {
+            column.removeprefix(SOURCE_PREFIX): int(np.nansum(numbers(done, column)))
+            for column in done.columns
+            if column.startswith(SOURCE_PREFIX)
+        }
 
         def rate_of(column: str) -> Rate:
             # A study that was stored before a column existed leaves its rate undefined.
@@ -170,6 +180,7 @@ class ArmSummary:
             repeats=repeats if attributed else None,
             unsettled=int((numbers(done, "settled") == 0).sum()),
             remarks=sorted(filter(None, set(done["remarks"]))) if "remarks" in done.columns else [],
+            error_sources=sources if sources.get("steps") else None,
         )
 
 

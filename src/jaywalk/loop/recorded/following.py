@@ -90,7 +90,9 @@ class Follower:
         is_modelled = truth.actor_states.valid & ~is_recorded & _within(self.log, distance, bearing, -1)
         self.step = RecordedStep(self.log, labels, is_modelled, self._false_positive_frame(truth.ego))
         # Nothing is left to model about an actor that no sensor could see.
-        self._sources.append(np.where(is_recorded, RECORDED, np.where(is_modelled & seen.detectable, MODELLED, OUT_OF_VIEW)))
+        self._sources.append(
+            np.where(is_recorded, RECORDED, np.where(is_modelled & seen.detectable, MODELLED, OUT_OF_VIEW))
+        )
         self._false_positives_modelled.append(self.step.frame == NO_ROW)
         in_view = is_recorded | is_modelled
         seen = replace(

@@ -1,12 +1,14 @@
 """How much of an episode's errors the log's detector really made, and how much its fitted model stood in for."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from jaywalk.core.arrays import Array, Bools
-from jaywalk.scenarios.drives.record import LabelledView
+
+if TYPE_CHECKING:
+    from jaywalk.scenarios.drives.record import LabelledView
 
 SOURCE_NAMES = (None, "recorded", "modelled")
 OUT_OF_VIEW, RECORDED, MODELLED = range(3)
@@ -35,7 +37,7 @@ class ErrorSources:
 class SourceLog(NamedTuple):
     """Where the errors came from at each step."""
 
-    view: LabelledView
+    view: "LabelledView"
     """The sector that the detector covered."""
     actors: Array
     """(S, N) `OUT_OF_VIEW`, `RECORDED` or `MODELLED`."""

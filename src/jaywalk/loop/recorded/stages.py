@@ -96,7 +96,9 @@ class RecordedLocator(_RecordedStage):
         (found, actor_ids, _), (log, labels, *_) = given, step.recorded
         blank = _with_boxes(found.category, found.score, np.zeros((len(found), 6)))
         boxed = blank if found.size is None else found
-        located = found.replace(**{name: getattr(boxed, name) for name in ("position", "size", "heading", "covariance")})
+        located = found.replace(
+            **{name: getattr(boxed, name) for name in ("position", "size", "heading", "covariance")}
+        )
         is_bare = (actor_ids != NO_ACTOR) & ~located.size.any(axis=1)
         rows, placed = log.found.find(np.where(is_bare, np.append(labels, NO_ROW)[actor_ids], NO_ROW))
         is_bare[placed] = False

@@ -1,7 +1,7 @@
 """The one interface that every stage has inside the loop, whether it is real, an oracle, modelled or a wrapper."""
 
 from collections.abc import Callable, Hashable, MutableMapping
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from jaywalk.core.records import Context, Setup
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.simulator import GroundTruth
 from jaywalk.stack.fault_specs import Fault
+
+if TYPE_CHECKING:
+    from jaywalk.loop.recorded.following import RecordedStep
 
 StepCache = MutableMapping[Hashable, Any]
 """Results that depend on one simulator step alone, kept for other reruns that reach the same step."""
@@ -23,6 +26,8 @@ class Step(NamedTuple):
     cache: StepCache | None = None
     sensor_faults: tuple[Fault, ...] = ()
     """The faults that act on this step's frame, or on its calibration."""
+    recorded: "RecordedStep | None" = None
+    """For a stack with a drive's recorded view: the actors for which the recording still speaks."""
 
 
 class Matched(NamedTuple):
