@@ -41,9 +41,11 @@ _SAME_TIME = 0.005
 _LABEL_GAP = 1.5
 """Two labels of an object that are further apart than this many usual intervals have a gap between them."""
 _PERSON_GATE, _VEHICLE_GATE = 1.0, 2.0
-"""How far a detection may lie from its label, m. A vehicle's gate is at least a third of its length."""
+"""How far a detection may lie from its label, m. A vehicle's gate grows with its length."""
 _RANGE_ERROR, _BEARING_ERROR, _FURTHEST = 0.2, 0.02, 16.0
 """What is left over is paired across this share of the range and this angle, rad, beyond the gate, up to so many m."""
+_LASTING, _OFTEN = 5, 0.15
+"""Such pairs count if an object has this many at about one time, or if they are this share of the others."""
 _FRAME_SPACING = 1e3
 _UNSEEN_ACTORS, _UNSEEN_LABELS, _VIEW_MARGIN_DEG = 3, 100, 4.0
 
@@ -55,6 +57,9 @@ class _Boxes(NamedTuple):
     box: Floats
     """(N, 6) `_BOX`."""
     category: Ints
+
+    def select(self, rows: Ints) -> "_Boxes":
+        return _Boxes(self.frame[rows], self.box[rows], self.category[rows])
 
     def tree(self) -> KDTree:
         """Index them so that only those of one frame are near each other."""
@@ -102,7 +107,8 @@ def detection_table(record: DriveRecord, motion: pl.DataFrame) -> pl.DataFrame:
     found = found.drop_nulls("frame").sort("frame", "score", descending=[False, True], maintain_order=True)
 
     true, boxes = _as_boxes(labels), _as_boxes(found)
-    label_rows, is_first = _match(boxes, true, found["score"].to_numpy(), ego)
+    ids = labels["id"].rank("dense").cast(pl.Int64).to_numpy()
+    label_rows, is_first = _match(boxes, true, found["score"].to_numpy(), ids, ego)
     is_matched, rows = label_rows >= 0, label_rows[label_rows >= 0]
     errors = _errors(boxes.box[is_matched], true.box[rows], ego[true.frame[rows]])
     matched = (
@@ -194,39 +200,63 @@ def _errors(found: Floats, true: Floats, ego: Floats) -> Floats:
     return np.vstack([offset.real, offset.imag, wrapped(difference[:, 2]), difference[:, 3:].T])
 
 
-def _match(found: _Boxes, true: _Boxes, score: Floats, ego: Floats) -> tuple[Ints, Bools]:
-    """Return (N,) each detection's label or -1, and whether it is that label's first.
+def _gates(true: _Boxes) -> Floats:
+    is_vehicle = np.isin(true.category, (Category.CAR, Category.HEAVY))
+    return np.where(is_vehicle, np.clip(true.box[:, 3] / 3, _VEHICLE_GATE, 2 * _VEHICLE_GATE), _PERSON_GATE)
 
-    Detections choose in order of falling score, as they do for average precision. A gate alone would turn a large error
-    of range into a miss and a false positive, so those left over on one line of sight are paired afterwards.
-    """
-    near = found.tree().sparse_distance_matrix(true.tree(), _FURTHEST, output_type="ndarray")
-    i, j, distance = near["i"], near["j"], near["v"]
-    size = np.where(true.category <= Category.MOTORCYCLIST, _PERSON_GATE, np.maximum(true.box[:, 3] / 3, _VEHICLE_GATE))
-    size[true.category == Category.UNKNOWN] = _PERSON_GATE
-    gate, is_same = size[j], found.category[i] == true.category[j]
+
+def _greedy(rows: Ints, labels: Ints, score: Floats, cost: Floats) -> Ints:
+    """Choose among (P,) possible pairs, one to one. Detections go in order of falling score, as they do for AP."""
+    order, chosen, used, taken = np.lexsort((cost, rows, -score[rows])), [], set[int](), set[int]()
+    for pair, row, label in zip(order.tolist(), rows[order].tolist(), labels[order].tolist(), strict=True):
+        if row not in used and label not in taken:
+            chosen.append(pair)
+            used.add(row)
+            taken.add(label)
+    return np.array(chosen, np.int64)
+
+
+def _match(found: _Boxes, true: _Boxes, score: Floats, ids: Ints, ego: Floats) -> tuple[Ints, Bools]:
+    """Return (N,) each detection's label or -1, and whether it is that label's first. `ids` are the labels' objects."""
+    near = found.tree().sparse_distance_matrix(true.tree(), 2 * _VEHICLE_GATE, output_type="ndarray")
+    near = near[near["v"] < _gates(true)[near["j"]]]
+    is_same = found.category[near["i"]] == true.category[near["j"]]
     # A person beside a car is no box of that car.
-    lengths = found.box[i, 3], true.box[j, 3]
-    is_alike = (np.maximum(*lengths) < 4 * np.minimum(*lengths)) | (distance < _PERSON_GATE / 2)
-    in_gate = (distance < gate) & (is_same | is_alike)
-    along, across = np.abs(_errors(found.box[i], true.box[j], ego[true.frame[j]])[:2])
-    reach = np.hypot(*(true.box[:, :2] - ego[true.frame, :2]).T)[j]
-    in_line = is_same & (along < gate + _RANGE_ERROR * reach) & (across < gate / 2 + _BEARING_ERROR * reach)
-    cost = distance / gate + 0.5 * ~is_same
+    lengths = found.box[near["i"], 3], true.box[near["j"], 3]
+    fits = is_same | (np.maximum(*lengths) < 4 * np.minimum(*lengths)) | (near["v"] < _PERSON_GATE / 2)
+    i, j, cost = near["i"][fits], near["j"][fits], (near["v"] / _gates(true)[near["j"]] + 0.5 * ~is_same)[fits]
+    paired, chosen = np.full(len(score), -1), _greedy(i, j, score, cost)
+    paired[i[chosen]] = j[chosen]
 
-    label_rows, taken = [-1] * len(score), set[int]()
-    for allowed in map(np.flatnonzero, (in_gate, in_line)):
-        order = allowed[np.lexsort((cost[allowed], i[allowed], -score[i[allowed]]))]
-        for row, label in zip(i[order].tolist(), j[order].tolist(), strict=True):
-            if label_rows[row] < 0 and label not in taken:
-                label_rows[row] = label
-                taken.add(label)
-    paired = np.array(label_rows, np.int64)
-    is_first, further = paired >= 0, np.flatnonzero(in_gate & (paired[i] < 0))
+    rows, labels = np.flatnonzero(paired < 0), np.setdiff1d(np.arange(len(ids)), paired)
+    far_i, far_j = _in_line(found.select(rows), true.select(labels), score[rows], ego)
+    rows, labels = rows[far_i], labels[far_j]
+    # With a detector that places things well, such a pair is chance unless it lasts.
+    keys = ids[labels] * (len(ego) + _LASTING) + true.frame[labels]
+    nearby = np.diff(np.searchsorted(np.sort(keys), [keys - _LASTING + 1, keys + _LASTING]), axis=0)[0]
+    is_kept = (nearby >= _LASTING) | (len(rows) > _OFTEN * len(chosen))
+    paired[rows[is_kept]] = labels[is_kept]
+
+    is_first, further = paired >= 0, np.flatnonzero(paired[i] < 0)
     further = further[np.argsort(cost[further], kind="stable")]
     rows, best = np.unique(i[further], return_index=True)
     paired[rows] = j[further[best]]
     return paired, is_first
+
+
+def _in_line(found: _Boxes, true: _Boxes, score: Floats, ego: Floats) -> tuple[Ints, Ints]:
+    """Pair detections and labels of one class on one line of sight.
+
+    A gate alone would turn a large error of range into a miss and a false positive, and so bill it to detection.
+    """
+    near = found.tree().sparse_distance_matrix(true.tree(), _FURTHEST, output_type="ndarray")
+    near = near[found.category[near["i"]] == true.category[near["j"]]]
+    i, j, poses = near["i"], near["j"], ego[true.frame[near["j"]]]
+    along, across = np.abs(_errors(found.box[i], true.box[j], poses)[:2])
+    gate, reach = _gates(true)[j], np.hypot(*(true.box[j, :2] - poses[:, :2]).T)
+    fits = (along < gate + _RANGE_ERROR * reach) & (across < gate / 2 + _BEARING_ERROR * reach)
+    chosen = np.flatnonzero(fits)[_greedy(i[fits], j[fits], score, near["v"][fits])]
+    return i[chosen], j[chosen]
 
 
 def _outside(false: pl.DataFrame, ignored: pl.DataFrame | None) -> pl.DataFrame:
