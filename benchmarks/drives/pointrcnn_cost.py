@@ -29,7 +29,9 @@ def ap_of(table, people):
     if people:
         is_false = pl.col("outcome") == "false"
         table = table.filter(
-            pl.when(is_false).then(pl.col("category").is_in(("pedestrian", "cyclist"))).otherwise(pl.col("kind").is_in(PEOPLE))
+            pl.when(is_false)
+            .then(pl.col("category").is_in(("pedestrian", "cyclist")))
+            .otherwise(pl.col("kind").is_in(PEOPLE))
         )
     hits, misses, false = (
         table.filter(pl.col("outcome").is_in(outcomes))["score"].to_numpy()
@@ -75,7 +77,9 @@ def drive_rows(folder, out, options):
 def drive_shares(folder, out, agent):
     """Return each near miss's shares of contact."""
     keys = {"attribute": True, "measure": "contact", "report": False, "workers": 1}
-    study = jaywalk.study(folder / "suite.yaml", stack="recorded", agent=agent, out=out / f"{folder.name}-{agent}", **keys)
+    study = jaywalk.study(
+        folder / "suite.yaml", stack="recorded", agent=agent, out=out / f"{folder.name}-{agent}", **keys
+    )
     victim = pl.when(pl.col("scenario").str.contains("-behind-")).then(pl.lit("added")).otherwise(pl.lit("real"))
     return study.episodes.select(*(f"share_{term}" for term in TERMS), victim=victim, drive=pl.lit(folder.name))
 

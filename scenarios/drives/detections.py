@@ -42,8 +42,10 @@ _LABEL_GAP = 1.5
 """Two labels of an object that are further apart than this many usual intervals have a gap between them."""
 _PERSON_GATE, _VEHICLE_GATE = 1.0, 2.0
 """How far a detection may lie from its label, m. A vehicle's gate grows with its length."""
-_RANGE_ERROR, _BEARING_ERROR, _FURTHEST = 0.2, 0.02, 16.0
-"""What is left over is paired across this share of the range and this angle, rad, beyond the gate, up to so many m."""
+_RANGE_ERROR, _BEARING_ERROR = 0.25, 0.02
+"""What is left over is paired across this share of the range, and this angle, rad, beyond the gate."""
+_NEAREST, _FURTHEST = 4.0, 16.0
+"""The least and the most that the first of those allows, m."""
 _LASTING, _OFTEN = 5, 0.15
 """Such pairs count if an object has this many at about one time, or if they are this share of the others."""
 _FRAME_SPACING = 1e3
@@ -254,7 +256,7 @@ def _in_line(found: _Boxes, true: _Boxes, score: Floats, ego: Floats) -> tuple[I
     i, j, poses = near["i"], near["j"], ego[true.frame[near["j"]]]
     along, across = np.abs(_errors(found.box[i], true.box[j], poses)[:2])
     gate, reach = _gates(true)[j], np.hypot(*(true.box[j, :2] - poses[:, :2]).T)
-    fits = (along < gate + _RANGE_ERROR * reach) & (across < gate / 2 + _BEARING_ERROR * reach)
+    fits = (along < gate + np.maximum(_RANGE_ERROR * reach, _NEAREST)) & (across < gate / 2 + _BEARING_ERROR * reach)
     chosen = np.flatnonzero(fits)[_greedy(i[fits], j[fits], score, near["v"][fits])]
     return i[chosen], j[chosen]
 

@@ -1,7 +1,6 @@
 """A drive's table of detections, arranged for look-up at every step."""
 
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from jaywalk.core.world.kinds import CATEGORY_NAMES
 from jaywalk.scenarios.drives.detections import ERRORS, MATCH_COLUMNS, frame_period, operating_point, view_of
 from jaywalk.scenarios.drives.record import POSE, SIZE
 from jaywalk.scenarios.drives.tables import TABLE_STEP_SECONDS, read_table
+from jaywalk.scenarios.drives.versions import table_hash
 from jaywalk.scenarios.drives.views import wrapped
 
 NO_ROW = -1
@@ -93,12 +93,11 @@ class DetectorLog:
 
 def read_detector_log(path: str) -> DetectorLog:
     """Return the log in a file that `jaywalk import` wrote."""
-    table = read_table(path, MATCH_COLUMNS)
-    return _arranged(path, Path(path).stat().st_mtime_ns, len(table))
+    return _arranged(path, table_hash(path))
 
 
 @lru_cache(maxsize=16)
-def _arranged(path: str, *_version: int) -> DetectorLog:
+def _arranged(path: str, content_hash: str) -> DetectorLog:
     table = read_table(path, MATCH_COLUMNS)
     try:
         if (log := DetectorLog(table)).times.size:

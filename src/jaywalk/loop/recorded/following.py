@@ -107,7 +107,7 @@ class Follower:
         return SimStep(sim_step.frame, replace(truth, visibility=seen))
 
     def _labels(self, truth: GroundTruth, distance: Floats, bearing: Floats) -> Ints:
-        """Return (N,) the label of each actor that looks from the ego much as it did at that moment of its recording."""
+        """Return (N,) the label of each actor that appears much as it did at that moment of its recording."""
         states, labels = truth.actor_states, np.full(len(distance), NO_ROW)
         near = np.flatnonzero(states.valid & _within(self.log, distance, bearing, 1))
         if truth.recording_times is None or not len(near):
