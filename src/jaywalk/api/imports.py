@@ -7,7 +7,7 @@ from typing import Any
 
 from jaywalk.core.errors import InputError
 from jaywalk.experiments.near_misses import SUITE
-from jaywalk.logs.importing import CLIPS_FILE, SCENARIO_FILE, clips_of, tables_of, write_scenario
+from jaywalk.logs.importing import CLIPS_FILE, ERROR_MODEL_FILE, SCENARIO_FILE, clips_of, tables_of, write_scenario
 from jaywalk.results.folders import new_folder, require_free
 from jaywalk.results.manifests import write_result
 from jaywalk.scenarios.drives.encounters import describe_actors
@@ -113,6 +113,10 @@ def import_record(record: DriveRecord, out: Path, near_misses: int = 0, seed: in
     actors = describe_actors(motion)
     with new_folder(out) as folder:
         write_result(folder, "import", {}, tables=tables)
+        if "detections" in tables:
+            from jaywalk.training.errors.recorded import fit_to_tables
+
+            (folder / ERROR_MODEL_FILE).write_bytes(fit_to_tables([tables["detections"]]).as_bytes())
         write_scenario(record, tables, clips, folder)
         actors.write_csv(folder / ACTORS_FILE)
         made = 0

@@ -10,6 +10,7 @@ import yaml
 
 from jaywalk.core.errors import InputError
 from jaywalk.core.world.rig import Vehicle
+from jaywalk.scenarios.drives.detections import detection_table
 from jaywalk.scenarios.drives.record import DriveRecord
 from jaywalk.scenarios.drives.roads import road_table
 from jaywalk.scenarios.drives.smoothing import smoothed, with_separate_visits
@@ -18,6 +19,7 @@ from jaywalk.scenarios.schema import FORMAT, MAX_ACTOR_SECONDS
 from jaywalk.scenarios.units import MAX_ACTORS
 
 SCENARIO_FILE, CLIPS_FILE = "scenario.yaml", "clips.yaml"
+ERROR_MODEL_FILE = "error_model.npz"
 _SHORTEST = 1.0
 _LONGEST_WHOLE, _CLIP_SECONDS, _OVERLAP = 300.0, 60.0, 5.0
 """A longer drive is cut into clips, s. They overlap, so that each moment is played once with a settled tracker."""
@@ -38,7 +40,8 @@ def tables_of(record: DriveRecord) -> dict[str, pl.DataFrame]:
         raise InputError(f"the ego of {record.name} is recorded for {seconds:g} s, and a drive needs {_SHORTEST:g} s.")
     record = with_separate_visits(record)
     motion = smoothed(record)
-    return {"objects": motion, "map": road_table(record.map, motion)}
+    tables = {"objects": motion, "map": road_table(record.map, motion)}
+    return tables if record.detections is None else tables | {"detections": detection_table(record, motion)}
 
 
 def clips_of(motion: pl.DataFrame) -> list[Clip]:
@@ -97,6 +100,8 @@ def write_scenario(record: DriveRecord, tables: dict[str, pl.DataFrame], clips: 
         },
         "drive": {key: f"{key}.parquet" for key in tables} | {"start": "$start", "seconds": "$seconds"},
     }
+    if "detections" in tables:
+        content["drive"]["error_model"] = ERROR_MODEL_FILE
     if vehicle := _vehicle(ego["length"], ego["width"]):
         content["ego"] = {"vehicle": vehicle}
     if record.notes:

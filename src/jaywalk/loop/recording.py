@@ -139,8 +139,9 @@ class Recording:
         return np.concatenate([self.ego[:, None, :2], self.boxes[:, :, :2]], axis=1)
 
     def actor_label(self, actor: int) -> str:
-        """Return the name by which results refer to an actor, such as "child #2"."""
-        return f"{self.instance.actors[actor].kind.name.lower()} #{actor}"
+        """Return the name by which results refer to an actor, such as "child #2", or "adult 17" for a recorded id."""
+        placed = self.instance.actors[actor]
+        return f"{placed.kind.name.lower()} {f'#{actor}' if placed.recorded is None else placed.name}"
 
 
 class Recorder:

@@ -51,12 +51,14 @@ class DetectorLog:
         table = operating_point(table)
         frames = table.filter(outcome="frame")
         self.view, self.period, self.times = view_of(table), frame_period(table), frames["time"].to_numpy()
-        self.ego: Floats = frames.select(list(POSE)).to_numpy()
-        """(F, 3) the ego's pose at each frame. Its heading is unwrapped."""
+        self._ego: Floats = frames.select(list(POSE)).to_numpy()
         labels = table.filter(pl.col("outcome").is_in(("found", "missed"))).sort("id", "frame").with_row_index("label")
         self.numbers = {name: number for number, name in enumerate(labels["id"].unique(maintain_order=True))}
         """A number for each id that has labels."""
         number, frame = labels["id"].rle_id().cast(pl.Int64).to_numpy(), labels["frame"].to_numpy()
+        spans = labels.group_by("id", maintain_order=True).agg(first=pl.min("frame"), last=pl.max("frame"))
+        self.spans: Ints = np.vstack([spans.select("first", "last").to_numpy(), (0, NO_ROW)])
+        """(ids + 1, 2) the frames of each number's first and last label. The last row is for an id without any."""
         # The last row of each array stands for `NO_ROW`.
         self._keys = np.r_[number * (len(frames) + 1) + frame, np.iinfo(np.int64).max]
         self._times = np.r_[labels["time"].to_numpy(), 0.0]
@@ -79,6 +81,10 @@ class DetectorLog:
         early = 0.499 * min(self.period, TABLE_STEP_SECONDS)
         frames = np.searchsorted(self.times, times + early, "right") - 1
         return np.where(times + early < self.times[-1] + max(self.period, 2 * early), frames, NO_ROW)
+
+    def ego_at(self, frame: int, time: float) -> list[float]:
+        """Return the ego's pose at a time between a frame and the next."""
+        return [float(np.interp(time, self.times[frame : frame + 2], each)) for each in self._ego[frame : frame + 2].T]
 
     def labels_at(self, numbers: Ints, times: Floats) -> Ints:
         """Return (N,) the row of each numbered actor's label at its own time of the recording, or `NO_ROW`."""

@@ -12,6 +12,7 @@ from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import Kind
 from jaywalk.loop.recorded.detector_log import NO_ROW, DetectorLog, read_detector_log
 from jaywalk.loop.recorded.sources import MODELLED, OUT_OF_VIEW, RECORDED, SourceLog
+from jaywalk.scenarios.drives.spec import ActorChange
 from jaywalk.scenarios.drives.views import unoccluded_shares, wrapped
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.simulator import GroundTruth, SimStep
@@ -68,7 +69,10 @@ class Follower:
         self.log = log = read_detector_log(drive.detections)
         numbers = [NO_ROW if each.recorded is None else log.numbers.get(each.name, NO_ROW) for each in instance.actors]
         self._numbers, self._dt = np.array(numbers, np.int64), dt
-        self._ego_time, self._waits = drive.start, False
+        self._start, self._ego_time, self._waits = drive.start, drive.start, False
+        changed = {name for name, change in drive.changes.items() if change != ActorChange()}
+        unchanged = [each.recorded is not None and each.name not in changed for each in instance.actors]
+        self._is_unchanged = np.array(unchanged, bool)
         self.stride = max(round(log.period / dt), 1)
         """How many steps pass between two of the detector's frames."""
         ahead = log.times[log.times > drive.start - dt / 2]
@@ -85,9 +89,10 @@ class Follower:
         """Set `step`, and return the ground truth with the visibility that the log's sensors would give."""
         truth, seen = sim_step.truth, sim_step.truth.visibility
         distance, bearing = _directions(truth.actor_states.position, truth.ego)
-        labels = self._labels(truth, distance, bearing)
+        is_present = truth.actor_states.valid & ~self._unseen_in_recording(truth)
+        labels = self._labels(truth, is_present, distance, bearing)
         is_recorded = labels != NO_ROW
-        is_modelled = truth.actor_states.valid & ~is_recorded & _within(self.log, distance, bearing, -1)
+        is_modelled = is_present & ~is_recorded & _within(self.log, distance, bearing, -1)
         self.step = RecordedStep(self.log, labels, is_modelled, self._false_positive_frame(truth.ego))
         # Nothing is left to model about an actor that no sensor could see.
         self._sources.append(
@@ -106,10 +111,22 @@ class Follower:
         )
         return SimStep(sim_step.frame, replace(truth, visibility=seen))
 
-    def _labels(self, truth: GroundTruth, distance: Floats, bearing: Floats) -> Ints:
+    def _unseen_in_recording(self, truth: GroundTruth) -> Bools:
+        """Return (N,) the actors that had no label yet, or none any more, when the recorded ego was where this one is.
+
+        A parked car stands in the simulator all the time, but something unlabelled may have hidden it.
+        """
+        time = self._start + truth.time
+        if (frame := int(self.log.frames_at(np.array(time)))) == NO_ROW:
+            return np.zeros(len(self._numbers), bool)
+        first, last = self.log.spans[self._numbers].T
+        is_in_place = math.dist(self.log.ego_at(frame, time)[:2], truth.ego[:2]) <= _RANGE
+        return np.asarray(self._is_unchanged & is_in_place & ((frame < first) | (frame > last)))
+
+    def _labels(self, truth: GroundTruth, is_present: Bools, distance: Floats, bearing: Floats) -> Ints:
         """Return (N,) the label of each actor that appears much as it did at that moment of its recording."""
         states, labels = truth.actor_states, np.full(len(distance), NO_ROW)
-        near = np.flatnonzero(states.valid & _within(self.log, distance, bearing, 1))
+        near = np.flatnonzero(is_present & _within(self.log, distance, bearing, 1))
         if truth.recording_times is None or not len(near):
             return labels
         times, distance, bearing = truth.recording_times[near], distance[near], bearing[near]
@@ -133,8 +150,7 @@ class Follower:
         """
         log = self.log
         while (frame := int(log.frames_at(np.array(self._ego_time)))) != NO_ROW:
-            pair = slice(frame, frame + 2)
-            x, y, heading = (np.interp(self._ego_time, log.times[pair], each) for each in log.ego[pair].T)
+            x, y, heading = log.ego_at(frame, self._ego_time)
             ahead = (ego.x - x) * math.cos(heading) + (ego.y - y) * math.sin(heading)
             self._waits = ahead < (-_CAUGHT_UP if self._waits else -_EGO_DISTANCE)
             if self._waits:
