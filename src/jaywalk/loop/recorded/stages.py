@@ -7,7 +7,7 @@ from jaywalk.core.concatenation import stack_rows
 from jaywalk.core.config.base import Config
 from jaywalk.core.records import Detections, Setup
 from jaywalk.loop.recorded.detector_log import NO_ROW
-from jaywalk.loop.stages.interface import BaseStage, Matched, Step
+from jaywalk.loop.stages.interface import Matched, Step
 from jaywalk.loop.surrogate.stages import ErrorModelSettings, ModelledDetector, ModelledLocator
 from jaywalk.scenarios.drives.detections import STATED_SPREAD
 from jaywalk.scenarios.instance import ScenarioInstance
@@ -23,9 +23,9 @@ class RecordedSettings(Config):
     """The error model that stands in where the recording cannot. The default is the one fitted to the drive."""
 
 
-class _RecordedStage:
+class _RecordedStage[Fallback: (ModelledDetector, ModelledLocator)]:
     Settings = RecordedSettings
-    _fallback_class: type[ModelledDetector | ModelledLocator]
+    _fallback_class: type[Fallback]
 
     def __init__(self, settings: RecordedSettings) -> None:
         self._named = settings.model
@@ -35,7 +35,7 @@ class _RecordedStage:
         assert instance.scenario.drive is not None
         fallback = self._fallback_class(ErrorModelSettings(model=self._named or instance.scenario.drive.error_model))
         fallback.reset(setup, instance)
-        self._fallback: BaseStage = fallback
+        self._fallback: Fallback = fallback
         self.provenance = fallback.provenance
 
 
@@ -60,7 +60,7 @@ def _boxes(actors: Ints, errors: Floats, truth: GroundTruth) -> Floats:
     return np.column_stack([place.real, place.imag, states.heading[actors] + errors[:, 2], size.clip(_LEAST_SIZE)])
 
 
-class RecordedDetector(_RecordedStage):
+class RecordedDetector(_RecordedStage[ModelledDetector]):
     """Misses what the log's detector missed, with its classes and scores. Only its false positives have boxes yet."""
 
     _fallback_class = ModelledDetector
@@ -77,6 +77,8 @@ class RecordedDetector(_RecordedStage):
         rows = log.false_positives.find(np.array([frame]))[0]
         false = _with_boxes(*(column[rows] for column in log.false_positives[1:]))  # type: ignore[arg-type]
         drawn, drawn_ids, _ = self._fallback(given, step)
+        followed = np.flatnonzero(labels != NO_ROW)
+        self._fallback.follow(followed, log.is_found[labels[followed]])
         is_taken = np.append(is_modelled, frame == NO_ROW)[drawn_ids]
         every = stack_rows([found, duplicates, false, drawn.select(is_taken)])
         actor_ids = np.concatenate([actors, doubled, np.full(len(false), NO_ACTOR), drawn_ids[is_taken]])
@@ -85,7 +87,7 @@ class RecordedDetector(_RecordedStage):
         return Matched(every.select(is_kept), actor_ids[is_kept])
 
 
-class RecordedLocator(_RecordedStage):
+class RecordedLocator(_RecordedStage[ModelledLocator]):
     """Gives each actor its true box plus the recorded error. The model places one that the detector never found."""
 
     _fallback_class = ModelledLocator
