@@ -47,7 +47,7 @@ def near_miss_row(file, seed, agent, pooled):
         return jaywalk.run(file, seed=seed, stack="recorded", agent=agent, **keys)
 
     real, perfect = run(), run(repairs=["detection", "localization"])
-    other = run(set={"drive.error_model": str(pooled)})
+    other = run(use={"detection": {"use": "recorded", "model": str(pooled)}})
     recording = real.episode.recording
     changed = list(recording.instance.scenario.drive.changes)
     victim = [actor.name for actor in recording.instance.actors].index(changed[0]) if changed else 0

@@ -56,14 +56,14 @@ def test_the_recorded_driving_gets_the_logs_detections(scenario, found):
 
 
 def test_a_retimed_actor_has_the_errors_of_its_own_recording(scenario):
-    run = jaywalk.run(scenario, stack="recorded", agent="log", set={"drive.changes.walker.delay": 0.5})
+    run = jaywalk.run(scenario, stack="recorded", agent="log", set={"walker.delay": 0.5})
     walker = run.tables["actors"].filter(name="walker")["actor"][0]
     seen = set(run.tables["detections"].filter(actor=walker)["step"])
     assert sorted(set(range(10, 45)) - seen) == list(range(25, 36))
 
 
 def test_the_model_takes_over_for_a_late_ego_and_says_so(scenario):
-    keys = {"stack": "recorded", "agent": "log", "set": {"drive.ego_speed": 0.6}}
+    keys = {"stack": "recorded", "agent": "log", "set": {"ego_speed": 0.6}}
     run = jaywalk.run(scenario, **keys)
     sources, van = run.error_sources, run.tables["actors"].filter(name="parked")
     assert (van["errors"][0], van["errors"][70]) == ("recorded", "modelled")
@@ -77,7 +77,7 @@ def test_the_model_takes_over_for_a_late_ego_and_says_so(scenario):
 def test_the_fallback_is_a_model_of_that_detector(tmp_path):
     car = track("car", "car", [(0, 100, 4), (8, 100, 4)])
     path = crossing(tmp_path, perfect_detections(car).with_columns(pl.col("x") + 1.5), car)
-    run = jaywalk.run(path, stack="recorded", agent="log", set={"drive.changes.car.ahead": -35})
+    run = jaywalk.run(path, stack="recorded", agent="log", set={"car.ahead": -35})
     assert run.error_sources.recorded_actor_steps == 0
     assert run.tables["detections"].filter(pl.col("step") < 40)["x"].median() == pytest.approx(66.5, abs=0.3)
 
@@ -130,7 +130,7 @@ def test_a_range_bias_is_blamed_on_localization(tmp_path):
     run = jaywalk.run(
         imported(record(ego, car, detections=found), tmp_path / "drive"),
         stack="recorded",
-        set={"drive.changes.car.ahead": -2},
+        set={"car.ahead": -2},
     )
     assert jaywalk.explain(run).cause == "localization"
 
@@ -152,7 +152,7 @@ def test_faults_act_on_recorded_detections_but_not_on_sensors(scenario):
 
 
 def test_a_study_sums_the_modelled_steps(scenario, tmp_path):
-    keys = {"seeds": 2, "workers": 1, "report": False, "set": {"drive.ego_speed": 0.6}, "agent": "log"}
+    keys = {"seeds": 2, "workers": 1, "report": False, "set": {"ego_speed": 0.6}, "agent": "log"}
     study = jaywalk.study(scenario, stack=["recorded", "ideal"], out=tmp_path / "study", **keys)
     recorded, ideal = study.arms
     assert recorded.error_sources["modelled_steps"] == study.episodes["sources_modelled_steps"].sum() > 0

@@ -82,6 +82,7 @@ def run_episode(
     execution.require_free_folder()
     case = LogicalScenario.load(scenario).case(seed, settings)
     spec = EpisodeSpec(case, *system.build(execution.address))
+    spec.stack.check_scenario(case.instance.scenario)
     with closing(open_simulator(execution.address)) as simulator, Instances():
         warm_up(spec)
         result = Run(play(spec, simulator, frames=execution.writes_report), harm)

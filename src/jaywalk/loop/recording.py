@@ -16,6 +16,7 @@ from jaywalk.loop.pipeline import StackOutput
 from jaywalk.loop.recorded.sources import SourceLog
 from jaywalk.loop.stages.interface import Step
 from jaywalk.loop.truth_fed import TruthFedPredictor
+from jaywalk.scenarios.drives.parameters import short_id
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.actor_states import Props
 
@@ -140,8 +141,8 @@ class Recording:
 
     def actor_label(self, actor: int) -> str:
         """Return the name by which results refer to an actor, such as "child #2", or "adult 17" for a recorded id."""
-        placed = self.instance.actors[actor]
-        return f"{placed.kind.name.lower()} {f'#{actor}' if placed.recorded is None else placed.name}"
+        placed, names = self.instance.actors[actor], [each.name for each in self.instance.actors]
+        return f"{placed.kind.name.lower()} {f'#{actor}' if placed.recorded is None else short_id(placed.name, names)}"
 
 
 class Recorder:

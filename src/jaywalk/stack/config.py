@@ -133,6 +133,9 @@ class Stack:
                     raise InputError(f"{component.label} needs a {sensor}, and the rig of {document.name} has none.")
         recorded_view = file.view == RECORDED or any(each.is_recorded for each in components.values())
         _check_stand_ins(components, recorded_view)
+        detector, locator = components.get("detection"), components.get("localization")
+        if detector and locator and detector.is_recorded and locator.is_recorded and not locator.options["model"]:
+            components["localization"] = replace(locator, options=detector.options)
         inherited = frozenset(components.keys() - swaps - own)
         stack = cls(
             name, file.rig.build(), components, file.latency, file.faults, inherited, recorded_view=recorded_view
@@ -229,7 +232,7 @@ class Stack:
         if unmodelled and scenario.drive.error_model is None:
             raise InputError(
                 f"{unmodelled[0].label} needs a model of the drive's detector for views that were not recorded. "
-                "Set drive.error_model to one from 'jaywalk train error-model --log', or import the drive again."
+                "Give it one from 'jaywalk train error-model --log' as its option 'model', or import the drive again."
             )
 
     def with_faults(self, faults: Iterable[Fault]) -> Self:
