@@ -224,7 +224,7 @@ class Recorder:
             frames=self._frames,
             weathers=tuple(self._weathers),
             delays=loop.sim_step.truth.delays,
-            sources=loop.pipeline.follower and loop.pipeline.follower.sources(),
+            sources=loop.pipeline.follower.sources() if loop.pipeline.follower else None,
         )
 
 
