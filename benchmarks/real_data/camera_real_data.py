@@ -22,7 +22,7 @@ from jaywalk.core.world.road import Road
 from jaywalk.perception.locator import GroundPlaneLocator
 from jaywalk.prediction.multiverse.grid import AHEAD, COLUMNS, ROWS, SEEN, UNSEEN, Grids
 from jaywalk.sim.logs import kitti_files
-from jaywalk.sim.logs.drives import open_kitti
+from jaywalk.sim.logs.kitti_drives import open_kitti
 from jaywalk.sim.logs.kitti_geometry import KIND_OF_TYPE
 from jaywalk.stack.components import ComponentSpec
 

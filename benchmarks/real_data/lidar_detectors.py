@@ -22,7 +22,7 @@ from jaywalk.perception.lidar.pillars import PillarDetector
 from jaywalk.perception.locator import BoxFitLocator
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.sim.logs import kitti_files
-from jaywalk.sim.logs.drives import kitti_drive
+from jaywalk.sim.logs.kitti_drives import kitti_drive
 from jaywalk.sim.logs.simulator import LogSimulator
 from jaywalk.training.street_scenes import street_frames
 

@@ -33,6 +33,15 @@ def read_picture(path: Path) -> Bytes:
         raise InputError(f"{path} cannot be read as an image: {error}.") from None
 
 
+def _images_in(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("*") if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")]
+
+
+def holds_images(folder: Path) -> bool:
+    """Tell whether a folder has the frames of a film. A single picture beside other files is none."""
+    return len(_images_in(folder)) > 1 or (folder / "img1").is_dir()
+
+
 class ImageFolder:
     """The images of a folder, in the natural order of their names."""
 
@@ -40,8 +49,7 @@ class ImageFolder:
     times: Floats | None = None
 
     def __init__(self, folder: Path) -> None:
-        found = (path for path in folder.glob("*") if path.suffix.lower() in SUFFIXES and not path.name.startswith("."))
-        self.files = sorted(found, key=_in_natural_order)
+        self.files = sorted(_images_in(folder), key=_in_natural_order)
         if not self.files:
             raise InputError(f"{folder} holds no images.")
 

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from jaywalk.core.arrays import Floats
+from jaywalk.core.arrays import Bools, Floats
 from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.records import Detections
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND, Kind
@@ -20,7 +20,7 @@ _NEAREST = 0.1
 
 def visible_shares(objects: Objects) -> Floats:
     """Return the (N,) visible share that is assumed for each object's level of occlusion."""
-    return np.array([1.0, 0.7, 0.35, 0.35])[np.clip(objects.occluded.astype(int), 0, 3)]
+    return np.take([1.0, 0.7, 0.35, 0.35], objects.occluded.astype(int), mode="clip")
 
 
 def in_world(objects: Objects, poses: Floats) -> tuple[Floats, Floats]:
@@ -52,13 +52,19 @@ def projected(objects: Objects, projection: Floats) -> Floats:
 
 
 def as_detections(objects: Objects, poses: Floats) -> Detections:
-    """Return objects as world-frame detections. Their `score` must be a probability.
-
-    A lower score gives a larger position covariance, above all along the line of sight.
-    """
+    """Return objects as world-frame detections. Their `score` must be a probability."""
     position, heading = in_world(objects, poses)
-    scale = np.where(objects.type == PEDESTRIAN, 0.5, 1.0) * (1 + 2 * (1 - objects.score))
-    direction = (position - poses[:, :2]) / np.maximum(np.hypot(*(position - poses[:, :2]).T), 1e-9)[:, None]
-    covariance = scale[:, None, None] ** 2 * (0.09**2 * np.eye(2) + 0.1**2 * direction[:, :, None] * direction[:, None])
+    covariance = position_covariance(position - poses[:, :2], objects.score, objects.type == PEDESTRIAN)
     category, size = CATEGORY_OF_KIND[KIND_OF_TYPE[objects.type]], objects.size[:, ::-1].copy()
     return Detections(category, objects.score, objects.image_box, None, None, position, size, heading, covariance)
+
+
+def position_covariance(offsets: Floats, scores: Floats, is_pedestrian: Bools) -> Floats:
+    """Return the (N, 2, 2) covariances, m², that are assumed for recorded detections at (N, 2) offsets from the ego.
+
+    A lower score gives a larger one, above all along the line of sight.
+    """
+    scale = np.where(is_pedestrian, 0.5, 1.0) * (1 + 2 * (1 - scores))
+    direction = offsets / np.maximum(np.hypot(*offsets.T), 1e-9)[:, None]
+    shape = 0.09**2 * np.eye(2) + 0.1**2 * direction[:, :, None] * direction[:, None]
+    return np.asarray(scale[:, None, None] ** 2 * shape)

@@ -17,12 +17,9 @@ from jaywalk.scenarios.placed_actors import PlacedActor
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.sim.actor_states import ABSENT_DISTANCE, ActorStates, Props
 from jaywalk.sim.contact import ego_box
-from jaywalk.sim.logs import kitti_files as kitti
-from jaywalk.sim.logs.drives import LOG_STEP_SECONDS, Drive, unmapped
-from jaywalk.sim.logs.kitti_files import Objects
-from jaywalk.sim.logs.kitti_geometry import KIND_OF_TYPE, in_world, visible_shares
+from jaywalk.sim.logs.drives import LOG_STEP_SECONDS, Drive, Labels, unmapped
 from jaywalk.sim.simulator import NO_ACTOR, GroundTruth, SimStep
-from jaywalk.sim.visibility import ActorVisibility
+from jaywalk.sim.visibility import MIN_SHARE, ActorVisibility
 
 LOG = "log"
 HISTORY_STEPS = 5
@@ -38,37 +35,31 @@ class LogSimulator:
     props = Props.empty()
 
     def __init__(self, drive: Drive) -> None:
-        self._drive, labels = drive, drive.labels or Objects.of(np.empty((0, 18)))
-        labels = labels.select(np.isin(labels.frame, drive.frames))
-        labels = labels.replace(frame=np.searchsorted(drive.frames, labels.frame))
-        self._ignored = labels.select(np.isin(labels.type, (kitti.DONT_CARE, kitti.MISC)))
-        self._tabulate(labels.select(~np.isin(labels.type, (kitti.DONT_CARE, kitti.MISC))))
-        road, route = unmapped(drive.poses)
+        self._drive, (_, route) = drive, unmapped(drive.poses)
+        self._tabulate(drive.labels or Labels.empty(len(drive.rig.cameras)))
         actors = tuple(
             PlacedActor(f"label {number}", Kind(kind), size, route.line)
             for number, kind, size in zip(self._ids, self._kind, self._size, strict=True)
         )
         scenario = Scenario(duration=max(len(drive.frames) * LOG_STEP_SECONDS, 0.1), notes=drive.notes)
-        self.instance = ScenarioInstance(scenario, 0, road, route, 0.0, actors)
+        self.instance = ScenarioInstance(scenario, 0, drive.road, route, 0.0, actors)
         driven = np.hypot(*np.diff(drive.poses[:, :2], axis=0, prepend=drive.poses[:1, :2]).T)
         speed = np.r_[driven[1:2], driven[1:]][: len(driven)] / LOG_STEP_SECONDS if len(driven) > 1 else driven
         self._ego = np.column_stack([drive.poses, speed, np.zeros((len(speed), 2)), np.cumsum(driven)])
 
-    def _tabulate(self, labels: Objects) -> None:
+    def _tabulate(self, labels: Labels) -> None:
         """Arrange the labels as (steps, actors) tables. Where an actor has no label, it is invalid and far away."""
         self._ids, first, actor = np.unique(labels.id, return_index=True, return_inverse=True)
-        self._kind, self._size = KIND_OF_TYPE[labels.type[first]], labels.size[first, ::-1].copy()
+        self._kind, self._size = labels.kind[first], labels.size[first].copy()
 
         def table(values: Array, otherwise: Any) -> Array:
             filled = np.full((len(self._drive.frames), len(first), *values.shape[1:]), otherwise, values.dtype)
-            filled[labels.frame, actor] = values
+            filled[labels.step, actor] = values
             return filled
 
-        centres, heading = in_world(labels, self._drive.poses[labels.frame])
-        self._position = table(np.column_stack([centres, kitti.CAMERA_HEIGHT - labels.place[:, 1]]), ABSENT_DISTANCE)
-        self._heading, self._image_box = table(heading, 0), table(labels.image_box, 0)
-        self._share = table(visible_shares(labels), 0)
-        self._velocity, self._valid = np.zeros((*self._share.shape, 2)), self._share > 0
+        self._position, self._heading = table(labels.position, ABSENT_DISTANCE), table(labels.heading, 0)
+        self._image_box, self._share = table(labels.image_box, 0), table(labels.share, 0)
+        self._velocity, self._valid = np.zeros((*self._share.shape, 2)), table(np.ones(len(labels), bool), False)
         for lag in range(1, HISTORY_STEPS + 1):
             both = self._valid[lag:] & self._valid[:-lag]
             moved = (self._position[lag:] - self._position[:-lag])[..., :2]
@@ -76,17 +67,7 @@ class LogSimulator:
 
     def is_labelled(self, step: int, places: Floats) -> Bools:
         """Return whether an object at each of (N, 2) world positions would have had a label. NaN counts as yes."""
-        if self._drive.labels is None or self._drive.view is None:
-            return np.zeros(len(places), bool)
-        seen = to_ego(places, Ego(*self._ego[step]))
-        u, v, depth = (
-            self._drive.rig.cameras[0].projection @ np.column_stack([seen, np.full((len(seen), 2), (0.8, 1))]).T
-        )
-        u, v = (each[:, None] / np.maximum(depth, 1e-3)[:, None] for each in (u, v))
-        left, top, right, bottom = self._ignored.image_box[self._ignored.frame == step].T
-        ignored = ((left <= u) & (u <= right) & (top <= v) & (v <= bottom)).any(axis=1)
-        in_view = (depth > 0) & (self._drive.view[0] < u[:, 0]) & (u[:, 0] < self._drive.view[2])
-        return np.asarray((in_view & ~ignored) | np.isnan(depth))
+        return self._drive.is_labelled(step, to_ego(places, Ego(*self._ego[step])))
 
     def notes(self) -> dict[str, Any]:
         """Return the number of frames, and whether the drive has labels."""
@@ -115,8 +96,9 @@ class LogSimulator:
                 1j * (ego.heading - actor_states.heading[actor])
             )
             length, width, height = actor_states.size[actor] + 2 * _MARGIN
-            above = points[:, 2] - actor_states.position[actor, 2]
             inside = (np.abs(own.real) < length / 2) & (np.abs(own.imag) < width / 2)
+            ground = actor_states.position[actor, 2]
+            above = points[:, 2] - (ground if self._drive.has_ground_heights else points[inside, 2].min(initial=np.inf))
             actor_ids[inside & (above > _MARGIN) & (above < height)] = actor
         return actor_ids
 
@@ -126,12 +108,13 @@ class LogSimulator:
         frame = Frame(lambda _: drive.read_image(number), partial(drive.read_points, number))
         moving = (self._position[step], self._heading[step], self._size, self._velocity[step])
         actor_states = ActorStates(self._kind, *moving, zeros, zeros, self._ids, valid)
+        visible, detectable, shares = share >= MIN_SHARE, share > 0, np.tile(share[:, None], len(drive.rig.cameras))
         visibility = ActorVisibility(
-            valid, valid, valid[:, None], share[:, None], share, lambda: self._image_box[step, :, None], lambda: valid
+            visible, detectable, shares >= MIN_SHARE, shares, share, lambda: self._image_box[step], lambda: detectable
         )
         gaps, own = np.full(len(share), ABSENT_DISTANCE), ego_box(ego, self.instance.scenario.ego.vehicle)
         gaps[valid] = [box_gap(own, box) for box in actor_states.boxes[valid]]
-        camera = drive.rig.cameras[0]
+        cameras = drive.rig.cameras
         truth = GroundTruth(
             step=step,
             time=round(step * LOG_STEP_SECONDS, 9),
@@ -143,6 +126,6 @@ class LogSimulator:
             off_road=False,
             finished=step == len(drive.frames) - 1,
             point_actor_ids=partial(self._point_actor_ids, frame, actor_states, ego),
-            pixel_actor_ids=lambda _: np.full((camera.height, camera.width), NO_ACTOR, np.int32),
+            pixel_actor_ids=lambda index: np.full((cameras[index].height, cameras[index].width), NO_ACTOR, np.int32),
         )
         return SimStep(frame, truth)

@@ -141,7 +141,7 @@ def test_an_argoverse_scenario_is_read_and_trained_on(root, cli):
     code, report, _ = cli("train", "predictor", "--data", "av2", "--steps", 3, "--json")
     assert code == 0 and report["validation"]["windows"] == len(ends)
     next(Path("av2/val/one").glob("*.json")).unlink()
-    assert "with its map" in cli("train", "predictor", "--data", "av2", "--out", "other")[2]
+    assert "should be an Argoverse 2 map" in cli("train", "predictor", "--data", "av2", "--out", "other")[2]
 
 
 @pytest.mark.slow

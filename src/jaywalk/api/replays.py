@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +10,24 @@ from jaywalk.core.errors import InputError
 from jaywalk.core.models.weights import BUNDLED
 from jaywalk.core.world.rig import Camera
 from jaywalk.experiments.execution import Execution
+from jaywalk.logs.readers import read_drive
+from jaywalk.logs.readers.argoverse_sweeps import sweeps_in
+from jaywalk.logs.readers.finding import Format, chosen, found_at
 from jaywalk.logs.replaying import fitted, play_log
+from jaywalk.logs.resampling import drive_of
 from jaywalk.report.pages import replay_page
 from jaywalk.results.folders import new_folder
 from jaywalk.results.manifests import write_result
 from jaywalk.results.runs import Run
-from jaywalk.sim.logs.drives import Drive, kitti_root, open_kitti, open_pictures
+from jaywalk.sim.logs.drives import Drive, open_pictures
+from jaywalk.sim.logs.images import holds_images
+from jaywalk.sim.logs.kitti_drives import kitti_root, open_kitti
 from jaywalk.stack.config import Stack
 from jaywalk.stack.system import FaultChoice, System, Target
 
 _LIDAR_STACK = {"extends": "lidar", "detection": "lidar"}
 _CAMERA_STACK = {"extends": "fusion", "detection": "yolo"}
+_LABELS_STACK = {"extends": "lidar", "detection": "oracle", "localization": "oracle"}
 _CLOSED_LOOP_KEYS = ("seed", "parameters", "agent", "address", "actors_react_to_ego", "digest", "outcome")
 
 
@@ -70,13 +77,14 @@ def replay(
     """Run a stack over a recording, and measure each stage's error if it has labels. Other arguments are as in `run`.
 
     Args:
-        log: A KITTI tracking folder, a folder of images, or a video.
-        sequence: The drive to take from a KITTI folder.
-        detections: KITTI detections, to take the place of the detector.
+        log: Any log that `import_log` reads, a folder of images, or a video.
+        sequence: The drive to take, if the log has several.
+        detections: Recorded detections, to take the place of the detector.
         scores: How to read the scores of those detections, as in `track`.
         poses: The ego's poses for a KITTI drive, if they are not in the folder's oxts/ or poses*/.
         rate: The frames a second of images or a video. The default is 10, or the video's own.
-        stack: By default, the untrained LiDAR detector if there are point clouds, and else Ultralytics' yolo11n.pt.
+        stack: By default, the untrained LiDAR detector if there are point clouds, Ultralytics' yolo11n.pt if there
+            are only images, and else the labels in place of detections.
     """
     files, system = (
         LogFiles(log, sequence, detections, scores, poses, rate),
@@ -104,14 +112,29 @@ def replay_log(files: LogFiles, system: System, execution: Execution) -> Replay:
 
 
 def _open(files: LogFiles, system: System) -> tuple[Drive, Stack]:
-    """Open a drive and load the stack. A KITTI drive chooses the default stack, and images take the stack's camera."""
+    """Open a drive and load the stack. A log chooses the default stack, and images take the stack's camera."""
     if not (path := Path(files.log).expanduser()).exists():
-        raise InputError(f"{path}: there is no such folder or video.")
-    if place := kitti_root(path):
-        detections, poses = (Path(each).expanduser() if each else None for each in (files.detections, files.poses))
-        drive = open_kitti(place[0], files.sequence or place[1], detections, poses, files.scores)
-        return drive, system.build_stack(_CAMERA_STACK if drive.sensors == ("camera",) else _LIDAR_STACK)
+        raise InputError(f"{path}: there is no such folder or video, and no such log.")
+    if kitti_root(path) or (not holds_images(path) and found_at(path)):
+        drive = _open_log(path, files)
+        if drive.sensors or drive.detections is not None:
+            return drive, system.build_stack(_CAMERA_STACK if drive.sensors == ("camera",) else _LIDAR_STACK)
+        note = "The log has neither sensor data nor detections, so detections are made from its labels."
+        return replace(drive, notes=(*drive.notes, note)), system.build_stack(_LABELS_STACK)
     if files.sequence or files.detections or files.poses:
-        raise InputError(f"{path} has no calib folder, and --sequence, --detections and --poses are for KITTI drives.")
+        raise InputError(
+            f"{path} has no calib folder and is no other log, and --sequence, --detections and --poses are for logs."
+        )
     stack = system.build_stack(_CAMERA_STACK)
     return open_pictures(path, (stack.rig.cameras or (Camera(),))[0], files.rate), stack
+
+
+def _open_log(path: Path, files: LogFiles) -> Drive:
+    """KITTI's own files are played as they are, since a record holds neither image boxes nor the camera."""
+    detections, poses = (Path(each).expanduser() if each else None for each in (files.detections, files.poses))
+    if place := kitti_root(path):
+        return open_kitti(place[0], files.sequence or place[1], detections, poses, files.scores)
+    if (log := chosen(path, files.sequence)).format == Format.KITTI:
+        return open_kitti(log.path, log.sequence, detections, poses, files.scores)
+    record = read_drive(log, detections, poses, files.scores)
+    return drive_of(record, sweeps_in(log.path) if log.format == Format.ARGOVERSE_SENSOR and not detections else None)

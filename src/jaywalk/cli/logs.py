@@ -66,9 +66,9 @@ def track(
 
 
 def replay(
-    log: Annotated[Path, Argument(help="A KITTI tracking folder, a folder of images, or a video.")],
-    sequence: Annotated[str | None, Option(metavar="NAME", help="The drive to take from a KITTI folder.")] = None,
-    detections: Annotated[Path | None, Option(metavar="DIR", help="KITTI detections, in place of a detector.")] = None,
+    log: Annotated[Path, Argument(help="Any log that import reads, a folder of images, or a video.")],
+    sequence: Annotated[str | None, Option(metavar="NAME", help="The drive to take, if there are several.")] = None,
+    detections: Annotated[Path | None, Option(metavar="PATH", help="Detections, in place of a detector.")] = None,
     poses: Poses = None,
     scores: Scores = None,
     rate: Rate = None,

@@ -183,7 +183,7 @@ def predictor(
     true_histories: Annotated[
         bool, Option("--true-histories", help="Learn from the ground truth, not from the tracker.")
     ] = False,
-    data: Annotated[Path | None, Option(metavar="DIR", help="Learn from ETH/UCY or Argoverse 2 files instead.")] = None,
+    data: Annotated[Path | None, Option(metavar="DIR", help="Learn from ETH/UCY files or from logs instead.")] = None,
     leave_out: Annotated[str | None, Option(metavar="SCENE", help="Test on this ETH/UCY scene or file.")] = None,
     recipe: Annotated[str | None, Option(metavar="NAME|FILE", help="traffic, crowds, paper or your own.")] = None,
     steps: Annotated[

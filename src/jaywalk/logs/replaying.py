@@ -7,35 +7,33 @@ import numpy as np
 
 from jaywalk.core.errors import InputError
 from jaywalk.core.records import Context, Detections, Setup
+from jaywalk.core.world.kinds import Category
 from jaywalk.logs.kitti_tracking import bundled_tuning, tuned
 from jaywalk.loop.episodes import EpisodeResult, EpisodeSpec, play
 from jaywalk.loop.stages.interface import StepCache
 from jaywalk.scenarios.logical import ConcreteScenario
-from jaywalk.sim.logs import kitti_files as kitti
 from jaywalk.sim.logs.drives import Drive
-from jaywalk.sim.logs.kitti_geometry import as_detections
 from jaywalk.sim.logs.simulator import LogSimulator
 from jaywalk.stack.components import RECORDED, ComponentSpec
 from jaywalk.stack.config import Stack
 
 
 class RecordedDetections:
-    """A detector that reads a drive's detection file."""
+    """A detector that gives a drive's recorded detections."""
 
     stateless = True
 
     def __init__(self, drive: Drive) -> None:
         assert drive.detections is not None
-        self._frames = drive.detections.frame
-        self._found = as_detections(drive.detections, drive.poses[self._frames])
+        self._drive, self._found = drive, drive.detections
 
     def reset(self, setup: Setup) -> None:
         """Do nothing, since it keeps no state."""
 
     def detect(self, context: Context) -> Detections:
-        """Return the file's detections for the present frame."""
-        step = round(context.time / context.setup.dt)
-        return self._found.select(np.arange(*np.searchsorted(self._frames, [step, step + 1])))
+        """Return the detections for the present frame."""
+        frame = self._drive.frames[round(context.time / context.setup.dt)]
+        return self._found.select(np.arange(*np.searchsorted(self._drive.detection_frames, [frame, frame + 1])))
 
 
 def fitted(stack: Stack, drive: Drive, repairs: frozenset[str]) -> Stack:
@@ -52,7 +50,7 @@ def fitted(stack: Stack, drive: Drive, repairs: frozenset[str]) -> Stack:
     if drive.detections is not None and "detection" not in repairs:
         components["detection"] = ComponentSpec("detection", RECORDED, {}, RecordedDetections(drive))
         # One tracker follows all classes here, so it takes the settings of the commoner kind.
-        people = np.isin(drive.detections.type, (kitti.PEDESTRIAN, kitti.CYCLIST)) @ drive.detections.score
+        people = np.isin(drive.detections.category, (Category.PEDESTRIAN, Category.CYCLIST)) @ drive.detections.score
         group = "people" if 2 * people > drive.detections.score.sum() else "cars"
         # They were chosen for identities. Forecasts need the calmer velocities of the usual process noise.
         tuning = bundled_tuning()[group] | {"tracker": bundled_tuning()[group]["tracker"] | {"agility": 1.0}}
@@ -67,6 +65,12 @@ def fitted(stack: Stack, drive: Drive, repairs: frozenset[str]) -> Stack:
     return replace(stack, rig=drive.rig, components=components, latency=0.0)
 
 
+def episode_of(stack: Stack, drive: Drive, simulator: LogSimulator) -> EpisodeSpec:
+    """Return the episode that plays a drive. Its agent's commands have no effect."""
+    case = ConcreteScenario(drive.name, 0, {}, simulator.instance)
+    return EpisodeSpec(case, stack, ComponentSpec.choose("agent", "cruise"))
+
+
 def play_log(stack: Stack, drive: Drive, frames: bool) -> EpisodeResult:
     """Run the stack over a recorded drive, in open loop."""
     simulator, last = LogSimulator(drive), dict[int, dict[Any, Any]]()
@@ -77,8 +81,5 @@ def play_log(stack: Stack, drive: Drive, frames: bool) -> EpisodeResult:
             last.clear()
         return last.setdefault(frame, {})
 
-    spec = EpisodeSpec(
-        ConcreteScenario(drive.name, 0, {}, simulator.instance), stack, ComponentSpec.choose("agent", "cruise")
-    )
-    played = play(spec, simulator, frames=frames, cache=None if stack.faults else cache)
+    played = play(episode_of(stack, drive, simulator), simulator, frames=frames, cache=None if stack.faults else cache)
     return replace(played, recording=replace(played.recording, is_labelled=simulator.is_labelled))

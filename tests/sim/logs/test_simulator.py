@@ -3,7 +3,7 @@
 import pytest
 
 import jaywalk
-from jaywalk.sim.logs.drives import open_kitti
+from jaywalk.sim.logs.kitti_drives import open_kitti
 from jaywalk.sim.logs.simulator import LogSimulator
 
 

@@ -23,8 +23,11 @@ AXLE_TO_CENTRE, AXLE_HEIGHT = 1.4, 0.33
 _STEP_NS, _LABELLED_RANGE = 100_000_000, 150.0
 _PLACE, _TURN = ["tx_m", "ty_m", "tz_m"], ["qx", "qy", "qz", "qw"]
 _BOX = dict.fromkeys((*_PLACE, *_TURN, "length_m", "width_m", "height_m"), pl.Float64)
-_POINTS_PER_STERADIAN = 50_000.0
-"""Three in four labelled vehicles within 60 m have fewer LiDAR returns than this, for the solid angle of their box."""
+_POINTS_PER_STERADIAN, _DENSE_FROM = 30_000.0, 15.0
+"""The LiDAR returns of a car in plain view, for the solid angle of its box, from this range on, m."""
+_LONGEST_SLIM, _SLIM_FILL = 2.5, 0.5
+"""People, bicycles and poles fill only this share of their box."""
+_DISTORTED_STEPS = 10
 _CATEGORIES = {
     "person": ("PEDESTRIAN",),
     "adult": ("OFFICIAL_SIGNALER", "WHEELCHAIR"),
@@ -108,7 +111,8 @@ def _visible() -> pl.Expr:
     x, y = pl.col("tx_m") - AXLE_TO_CENTRE, pl.col("ty_m")
     aspect = 2 * pl.arctan2("qz", "qw") - pl.arctan2(y, x)
     area = (pl.col("length") * aspect.sin().abs() + pl.col("width") * aspect.cos().abs()) * pl.col("height")
-    return (pl.col("num_interior_pts") * (x**2 + y**2).clip(15.0**2) / area / _POINTS_PER_STERADIAN).clip(0, 1)
+    area *= pl.when(pl.col("length") < _LONGEST_SLIM).then(_SLIM_FILL).otherwise(1)
+    return (pl.col("num_interior_pts") * (x**2 + y**2).clip(_DENSE_FROM**2) / area / _POINTS_PER_STERADIAN).clip(0, 1)
 
 
 def _detections(path: Path, log: str, reader: ScoreReader, skips: Counter[str]) -> pl.DataFrame:
@@ -122,7 +126,8 @@ def _detections(path: Path, log: str, reader: ScoreReader, skips: Counter[str]) 
 
 def _with_categories(found: pl.DataFrame) -> pl.DataFrame:
     categories = {kind: CATEGORY_NAMES[each] for kind, each in zip(KIND_NAMES, CATEGORY_OF_KIND, strict=True)}
-    found = with_kinds(with_riders_mounted(found.with_row_index("id").cast({"id": pl.String})))
+    found = with_riders_mounted(found.with_row_index("id").cast({"id": pl.String}))
+    found = with_kinds(found, boxes_hold_riders=False)
     return found.with_columns(category=pl.col("kind").replace_strict(categories))
 
 
@@ -132,10 +137,15 @@ def _without_gaps(stamps: Ints) -> Ints:
     return np.asarray(stamps[0] + np.rint(np.interp(np.arange(counts[-1] + 1), counts, stamps - stamps[0])).astype(int))
 
 
+def labels_path(folder: Path) -> Path:
+    """Return the path of a sensor log's labels. The first of their time stamps is the drive's time 0."""
+    return min(folder.glob("annotations*.feather"), default=folder / "annotations.feather")
+
+
 def read_sensor_log(folder: Path, detections: Path | None, scores: str | None) -> DriveRecord:
     """Read a log's folder, and detections in the table that the data set's own evaluation takes."""
     name, skips, reader = folder.resolve().name, Counter[str](), ScoreReader(scores)
-    path = min(folder.glob("annotations*.feather"), default=folder / "annotations.feather")
+    path = labels_path(folder)
     with reading(path, "the labels of an Argoverse 2 log"):
         columns = {"timestamp_ns": pl.Int64, "track_uuid": pl.String, "category": pl.String, **_BOX}
         labels = _usable(_table(path, columns | {"num_interior_pts": pl.Int64}), skips).rename({"track_uuid": "id"})
@@ -154,7 +164,7 @@ def read_sensor_log(folder: Path, detections: Path | None, scores: str | None) -
         name,
         "argoverse2-sensor",
         ahead(ego, AXLE_TO_CENTRE),
-        with_kinds(with_riders_mounted(objects)),
+        with_kinds(with_riders_mounted(objects), boxes_hold_riders=False),
         EGO_SIZE,
         None if found is None else _with_categories(found),
         None if found is None else times,
@@ -180,6 +190,24 @@ def scenario_map(path: Path) -> Path:
     return path.with_name(path.stem.replace("scenario_", "log_map_archive_", 1) + ".json")
 
 
+def _with_true_ends(track: pl.DataFrame) -> pl.DataFrame:
+    """Undo the data set's smoothing at both ends of a track, where it halves the speed.
+
+    The ego's velocity is measured. That of another track starts from 0, so the one further in is used.
+    """
+    place, times = track.select("x", "y").to_numpy(writable=True), track["time"].to_numpy()
+    ends = min(_DISTORTED_STEPS, (len(track) - 3) // 2)
+    for order in (slice(None), slice(None, None, -1)) if ends > 0 else ():
+        own, clock = place[order], times[order]
+        inner = min(ends + 5, len(own) - 1 - ends)
+        velocity = (own[inner] - own[ends]) / (clock[inner] - clock[ends])
+        if track["id"][0] == "AV":
+            measured = track.select("velocity_x", "velocity_y").to_numpy()[order]
+            velocity = (measured[:ends] + measured[1 : ends + 1]) / 2
+        own[:ends] = own[ends] - np.cumsum((np.diff(clock[: ends + 1])[:, None] * velocity)[::-1], axis=0)[::-1]
+    return track.with_columns(x=place[:, 0], y=place[:, 1])
+
+
 def read_forecasting_scenario(path: Path) -> DriveRecord:
     """Read a scenario's Parquet file, and the map beside it."""
     sizes = {
@@ -188,13 +216,15 @@ def read_forecasting_scenario(path: Path) -> DriveRecord:
     }
     table = scenario_table(path).rename({"track_id": "id", "position_x": "x", "position_y": "y"})
     table = table.with_columns(time=pl.col("timestep") * (_STEP_NS / 1e9), visible=None, **sizes)
-    if (ego := table.filter(pl.col("id") == "AV")).is_empty():
+    if "AV" not in table["id"]:
         raise InputError(f"{path} has no track AV, which is the ego.")
+    table = table.unique(["id", "time"], keep="first").sort("time")
+    table = pl.concat(map(_with_true_ends, table.partition_by("id")))
     has_map = scenario_map(path).is_file()
     record = DriveRecord(
         path.stem.removeprefix("scenario_"),
         "argoverse2-forecasting",
-        ego,
+        ahead(table.filter(pl.col("id") == "AV"), AXLE_TO_CENTRE),
         table.filter(pl.col("id") != "AV"),
         EGO_SIZE,
         map=read_map(scenario_map(path)) if has_map else None,

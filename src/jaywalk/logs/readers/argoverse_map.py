@@ -45,7 +45,8 @@ def _lane(segment: dict[str, Any], index_of: dict[int, int]) -> MapLane:
 
 
 def _crossing(zebra: dict[str, Any]) -> Floats:
-    one, other = _points(zebra["edge1"]), _points(zebra["edge2"])
+    """Return (4, 2) corners. People walk from the first to the second."""
+    one, other = _points(zebra["edge1"])[[0, -1]], _points(zebra["edge2"])[[0, -1]]
     return np.vstack([one, other[::-1] if (one[-1] - one[0]) @ (other[-1] - other[0]) > 0 else other])
 
 

@@ -55,15 +55,15 @@ def ahead(poses: pl.DataFrame, distance: float, left: float = 0.0) -> pl.DataFra
     return poses.with_columns(pl.col("x") + distance * cos - left * sin, pl.col("y") + distance * sin + left * cos)
 
 
-def with_kinds(objects: pl.DataFrame) -> pl.DataFrame:
+def with_kinds(objects: pl.DataFrame, boxes_hold_riders: bool = True) -> pl.DataFrame:
     """Decide the kinds that a data set leaves open, by each track's size and motion.
 
     `person` becomes an adult or a child, and `vehicle` a car, van or bus. A `bicycle` or `motorcycle` has a rider if it
-    travels or its box is tall enough for one, and else it is an obstacle.
+    travels or, where `boxes_hold_riders`, if its box is tall enough for one. Otherwise it is an obstacle.
     """
     kind, (length, height) = pl.col("kind"), (pl.col(name).median().over("id") for name in ("length", "height"))
     x, y = ((pl.col(name).max() - pl.col(name).min()).over("id") for name in "xy")
-    is_ridden = (x**2 + y**2 > _RIDDEN_DISTANCE**2) | (height > _TALLEST_RIDERLESS)
+    is_ridden = (x**2 + y**2 > _RIDDEN_DISTANCE**2) | ((height > _TALLEST_RIDERLESS) & boxes_hold_riders)
     rules = {
         "child": (kind == "person") & (height < _TALLEST_CHILD),
         "adult": kind == "person",

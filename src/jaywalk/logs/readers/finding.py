@@ -11,7 +11,7 @@ from jaywalk.core.errors import InputError
 from jaywalk.logs.readers.plain_table import table_sequences
 from jaywalk.logs.readers.scenarionet import INDEX_FILES, indexed_files
 from jaywalk.logs.readers.tabular.cells import SUFFIXES as TABLE_SUFFIXES
-from jaywalk.sim.logs.drives import kitti_root
+from jaywalk.sim.logs.kitti_drives import kitti_root
 
 _BAG_SUFFIXES, _PICKLE_SUFFIXES = (".mcap", ".db3"), (".pkl", ".pickle")
 _DEEPEST, _MOST_LISTED = 4, 25

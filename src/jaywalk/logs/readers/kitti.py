@@ -15,7 +15,8 @@ from jaywalk.core.world.kinds import CATEGORY_NAMES, CATEGORY_OF_KIND, KIND_NAME
 from jaywalk.logs.readers.cleaning import ahead, check_duration, cleaned, with_kinds
 from jaywalk.scenarios.drives.record import POSE, SIZE, DriveRecord, LabelledView
 from jaywalk.sim.logs import kitti_files as kitti
-from jaywalk.sim.logs.drives import LOG_STEP_SECONDS, STANDING_NOTE, kitti_detections, kitti_poses_path
+from jaywalk.sim.logs.drives import LOG_STEP_SECONDS
+from jaywalk.sim.logs.kitti_drives import STANDING_NOTE, kitti_detections, kitti_poses_path
 from jaywalk.sim.logs.kitti_files import Calibration, Objects
 from jaywalk.sim.logs.kitti_geometry import KIND_OF_TYPE, in_world, visible_shares
 from jaywalk.sim.logs.scores import ScoreReader
@@ -99,7 +100,7 @@ def read_kitti(
         pl.DataFrame({"time": regions.frame * LOG_STEP_SECONDS, "right": right, "left": left}),
         view=LabelledView(
             2 * math.degrees(_bearings(np.zeros(1), calibration)[0]),
-            float(np.hypot(*labels.place[:, ::2].T).max(initial=_LABELLED_RANGE)),
+            _LABELLED_RANGE,
         ),
         notes=("Only what the camera saw is labelled.", *[STANDING_NOTE] * (poses is None), *reader.notes()),
         skips=skips,

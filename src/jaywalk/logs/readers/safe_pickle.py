@@ -72,7 +72,7 @@ _ALLOWED: dict[str, Callable[..., Any]] = {
     "collections.defaultdict": lambda *_: {},
     "builtins.set": set,
     "builtins.frozenset": frozenset,
-    **{f"builtins.{name}": _unused for name in ("int", "float", "list", "dict")},
+    **{f"builtins.{name}": _unused for name in ("int", "long", "float", "list", "dict")},
     # Protocol 2 writes bytes in these two ways.
     "builtins.bytes": lambda: b"",
     "_codecs.encode": lambda text, _: str.encode(text, "latin-1"),

@@ -17,6 +17,7 @@ from jaywalk.scenarios.drives.record import POSE, SIZE, DriveRecord, LabelledVie
 INDEX_FILES = ("dataset_summary.pkl", "dataset_mapping.pkl")
 _COLUMNS = ["time", *POSE, *SIZE, "bottom"]
 _LABELLED_RANGE, _MOST_STATES_PER_BYTE = 75.0, 1
+_JUMP, _JUMP_STEPS = 0.3, 12
 _NUSCENES_AXLE_TO_CENTRE = 1.39
 """nuScenes gives the pose of the rear axle of a Renault Zoe. nuPlan and Waymo give the centre of the box."""
 _KINDS = {
@@ -63,6 +64,12 @@ def _states(track: dict[str, Any], times: Floats) -> Floats:
     return np.asarray(np.column_stack([times, position[:, :2], heading, *size, bottom])[valid])
 
 
+def _before_jump(ego: Floats) -> Floats:
+    """Cut off the last states of nuScenes' ego if they jump, as they do where the converter's CAN poses run out."""
+    jumps = np.flatnonzero(np.hypot(*np.diff(ego[:, 1:3], 2, axis=0).T) > _JUMP) + 2
+    return ego[: jumps[jumps >= max(len(ego) - _JUMP_STEPS, _JUMP_STEPS)].min(initial=len(ego))]
+
+
 def read_scenarionet(path: Path) -> DriveRecord:
     """Read one scenario's pickle."""
     with reading(path, "a ScenarioNet scenario"):
@@ -90,10 +97,11 @@ def read_scenarionet(path: Path) -> DriveRecord:
         objects = on_ego_level(objects, ego[:, [1, 2, 7]], skips)
     # The converter swaps the length and the width of nuScenes' ego.
     *footprint, height = np.median(ego[:, 4:7], axis=0).tolist()
+    poses = pl.DataFrame(_before_jump(ego) if source == "nuscenes" else ego, _COLUMNS, orient="row")
     record = DriveRecord(
         path.stem,
         "scenarionet",
-        ahead(pl.DataFrame(ego, _COLUMNS, orient="row"), _NUSCENES_AXLE_TO_CENTRE * (source == "nuscenes")),
+        ahead(poses, _NUSCENES_AXLE_TO_CENTRE * (source == "nuscenes")),
         with_kinds(objects),
         (max(footprint), min(footprint), height) if all(0 < each < 30 for each in (*footprint, height)) else None,
         map=road,

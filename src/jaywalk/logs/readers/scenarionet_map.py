@@ -73,6 +73,18 @@ def _junction_lanes(centres: list[Floats], successors: list[tuple[int, ...]]) ->
     return {one for one, other in pairs if other not in successors[one] and one not in successors[other]}
 
 
+def _enclosed(rings: list[Floats]) -> tuple[Floats, ...]:
+    """Return the area that outlines enclose, in pieces that have no holes. An outline within another is a hole."""
+    area = shapely.make_valid(shapely.build_area(shapely.MultiLineString(rings)))
+    if area.is_empty:
+        return ()
+    holes = [shapely.Polygon(hole) for part in shapely.get_parts(area) for hole in getattr(part, "interiors", ())]
+    left, bottom, right, top = area.bounds
+    cuts = np.unique([left, right, *(hole.representative_point().x for hole in holes)])
+    pieces = shapely.get_parts(shapely.intersection(area, shapely.box(cuts[:-1], bottom, cuts[1:], top)))
+    return tuple(shapely.get_coordinates(piece.exterior) for piece in pieces if piece.area)
+
+
 def map_of(features: dict[Any, dict[str, Any]]) -> DriveMap | None:
     """Return the lanes and areas among the features, or None if there are none."""
     typed = {
@@ -92,12 +104,14 @@ def map_of(features: dict[Any, dict[str, Any]]) -> DriveMap | None:
         widths = [_width(*each) for each in zip(features.values(), centres, strict=True)]
         successors = _successors(features, centres)
         crossing = _junction_lanes(centres, successors)
-        # nuScenes and nuPlan give the outline of the road as a solid line too.
         painted = [each for name, each in typed.items() if "ROAD_LINE" in each["type"] and "boundary" not in name]
         markings = _markings(painted, centres, np.array([width or _USUAL_WIDTH for width in widths]))
         lanes = [
             MapLane(centres[n], widths[n], successors[n], n in crossing, left, right, "BIKE" in each["type"])
             for n, (each, (left, right)) in enumerate(zip(features.values(), markings, strict=True))
         ]
-    found = DriveMap(tuple(lanes), areas("CROSSWALK"), (), areas("BOUNDARY_SIDEWALK", "ROAD_EDGE_SIDEWALK"))
+    # nuScenes and nuPlan give the outline of the road as closed lines with these names.
+    rings = [_points(each, "polyline", 4) for name, each in typed.items() if name.startswith("boundary_")]
+    road = _enclosed([ring for ring in rings if ring is not None and (ring[0] == ring[-1]).all()])
+    found = DriveMap(tuple(lanes), areas("CROSSWALK"), road, areas("BOUNDARY_SIDEWALK", "ROAD_EDGE_SIDEWALK"))
     return found if any(found) else None

@@ -1,20 +1,21 @@
-"""Argoverse 2's motion forecasting scenarios: in each folder a Parquet table of tracks, and a map in JSON."""
+"""Examples by the protocol of Argoverse 2's motion forecasting benchmark, with its times and its scored tracks."""
 
-import json
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 from rich.progress import Progress
 
-from jaywalk.core.arrays import Complexes, Floats
-from jaywalk.core.errors import InputError
+from jaywalk.core.arrays import Complexes
 from jaywalk.core.geometry.polyline import Polyline
-from jaywalk.core.world.kinds import CATEGORY_SIZE, Category
+from jaywalk.core.world.kinds import CATEGORY_OF_KIND, CATEGORY_SIZE, KIND_NAMES
+from jaywalk.logs.readers.argoverse import scenario_map, scenario_table
+from jaywalk.logs.readers.argoverse_map import read_map
+from jaywalk.logs.readers.cleaning import reading
 from jaywalk.prediction.modeseq.design import Design, Span
 from jaywalk.prediction.modeseq.lanes import LaneMap, lane_map
 from jaywalk.prediction.modeseq.scenes import EGO, Agents, views_of
+from jaywalk.scenarios.drives.record import DriveMap
 from jaywalk.training.forecasting.examples import Data, Examples
 
 SPAN = Span(
@@ -23,31 +24,16 @@ SPAN = Span(
     kinematic=False,
 )
 _RATE, _STEPS, _NOW, _SCORED, _VALIDATION_EVERY = 10, 110, 49, 2, 10
-_CATEGORIES = {
-    "pedestrian": Category.PEDESTRIAN,
-    "cyclist": Category.CYCLIST,
-    "motorcyclist": Category.MOTORCYCLIST,
-    "vehicle": Category.CAR,
-    "bus": Category.HEAVY,
-}
 
 
-def _points(line: list[dict[str, float]]) -> Floats:
-    return np.array([(point["x"], point["y"]) for point in line])
-
-
-def _strip(kind: str, left: Floats, right: Floats, centre: Floats) -> tuple[str, Polyline, float]:
-    return kind, Polyline.through(centre), float(np.linalg.norm(left[[0, -1]] - right[[0, -1]], axis=1).mean())
-
-
-def _lanes(archive: dict[str, Any]) -> LaneMap:
-    strips = []
-    for lane in archive["lane_segments"].values():
-        lines = (_points(lane[name]) for name in ("left_lane_boundary", "right_lane_boundary", "centerline"))
-        strips.append(_strip("shoulder" if lane["lane_type"] == "BIKE" else "driving", *lines))
-    for zebra in archive["pedestrian_crossings"].values():
-        left, right = _points(zebra["edge1"])[[0, -1]], _points(zebra["edge2"])[[0, -1]]
-        strips.append(_strip("crossing", left, right, (left + right) / 2))
+def _lanes(road: DriveMap) -> LaneMap:
+    strips = [
+        ("shoulder" if lane.for_bicycles else "driving", Polyline.through(lane.centre), lane.width or 0.0)
+        for lane in road.lanes
+    ]
+    for corners in road.crossings:
+        left, right = corners[:2], corners[:1:-1]
+        strips.append(("crossing", Polyline.through((left + right) / 2), float(np.hypot(*(left - right).T).mean())))
     return lane_map(strips)
 
 
@@ -65,7 +51,7 @@ def _examples(table: pl.DataFrame, lanes: LaneMap, design: Design) -> Examples:
     past, future = (
         _NOW + np.rint(np.array(times) * rate).astype(int) for times, rate in ((SPAN.ago, -_RATE), (SPAN.ahead, _RATE))
     )
-    category = np.array([_CATEGORIES.get(name, Category.UNKNOWN) for name in now["object_type"]], np.int64)
+    category = CATEGORY_OF_KIND[[KIND_NAMES.index(kind) for kind in now["kind"]]]
     agents = Agents(
         scene=np.zeros(len(now), np.int64),
         category=np.where(now["track_id"] == "AV", EGO, category),
@@ -89,14 +75,8 @@ def scenario_files(folder: Path) -> list[Path]:
 
 def read_scenario(path: Path, design: Design) -> Examples:
     """Read one scenario and the map beside it, or raise `InputError`."""
-    archive = path.with_name(path.stem.replace("scenario_", "log_map_archive_", 1) + ".json")
-    try:
-        examples = _examples(pl.read_parquet(path, glob=False), _lanes(json.loads(archive.read_bytes())), design)
-    except OSError as error:
-        raise InputError(f"cannot read the scenario {path} with its map: {error}.") from None
-    except (KeyError, IndexError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
-        cause = f"{type(error).__name__}: {error!s:.100}"
-        raise InputError(f"{path} and {archive.name} are no Argoverse 2 scenario and map ({cause}).") from None
+    with reading(path, "an Argoverse 2 scenario"):
+        examples = _examples(scenario_table(path), _lanes(read_map(scenario_map(path))), design)
     return examples.pruned(design.encoder_layers + (design.joint > 1))
 
 

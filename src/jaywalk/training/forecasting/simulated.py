@@ -54,8 +54,13 @@ def _futures(agents: Agents, actor_ids: Ints, true_paths: Complexes, dt: float) 
     return np.where(np.abs(future - now[:, None]) < 3 * _TELEPORT, future + shift[:, None], np.nan)
 
 
-def episode_examples(design: Design, tracked: bool, spec: EpisodeSpec, simulator: Simulator) -> Arrays:
-    """Run an episode, and return its examples as arrays. Histories are the tracker's if `tracked`, and else true."""
+def episode_examples(
+    design: Design, tracked: bool, spec: EpisodeSpec, simulator: Simulator, bystander_share: float = _BYSTANDER_SHARE
+) -> Arrays:
+    """Run an episode, and return its examples as arrays. Histories are the tracker's if `tracked`, and else true.
+
+    Of the agents that are far from the ego's path, `bystander_share` are drawn.
+    """
     draws = generator(spec.case.seed, f"examples of {spec.case.name}")
     tracked &= bool(draws.integers(_TRUE_EVERY))
     phase, scenes, actor_ids, egos, true_paths = draws.integers(_STRIDE), [], [], [], []
@@ -75,7 +80,7 @@ def episode_examples(design: Design, tracked: bool, spec: EpisodeSpec, simulator
     # Recorded logs have no map.
     mapped = draws.random(len(egos))[agents.scene, None, None] > _WITHOUT_MAP
     views = views.replace(lane_traits=views.lane_traits * mapped)
-    drawn = _may_matter(agents, np.array(egos)[agents.scene]) | (draws.random(len(agents)) < _BYSTANDER_SHARE)
+    drawn = _may_matter(agents, np.array(egos)[agents.scene]) | (draws.random(len(agents)) < bystander_share)
     future = _futures(agents, np.concatenate(actor_ids), np.array(true_paths), loop.setup.dt)
     future[agents.category == EGO] = np.nan
     return Examples.of(views, future, drawn).pruned(design.encoder_layers + (design.joint > 1)).as_arrays()

@@ -12,6 +12,7 @@ from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.studies.plan import Plan, plan_hash
 from jaywalk.training.forecasting.argoverse import argoverse_data, scenario_files
 from jaywalk.training.forecasting.eth_ucy import eth_ucy_data
+from jaywalk.training.forecasting.logs import log_data, traffic_logs
 from jaywalk.training.forecasting.recipe import Recipe
 from jaywalk.training.forecasting.simulated import simulated_data
 from jaywalk.training.forecasting.trainer import train_network
@@ -20,18 +21,22 @@ from jaywalk.training.work_dir import work_dir
 
 def usual_recipe(folder: Path | None) -> str:
     """Return the default recipe's name for a folder of recordings, or for simulated drives if it is None."""
-    return "traffic" if folder is None or scenario_files(folder) else "crowds"
+    return "traffic" if folder is None or traffic_logs(folder) or scenario_files(folder) else "crowds"
 
 
 def train_on_recordings(folder: Path, leave_out: str | None, recipe: Recipe, out: Path) -> dict[str, Any]:
-    """Train on ETH/UCY or Argoverse 2 files, write the network into `out`, and return its scores."""
+    """Train on ETH/UCY files or on logs of drives, write the network into `out`, and return its scores."""
     if not folder.exists():
         raise InputError(f"{folder}: there is no such folder of recordings.")
-    if (is_argoverse := bool(scenario_files(folder))) and leave_out:
-        raise InputError(f"--leave-out is for ETH/UCY's scenes, and {folder} holds Argoverse 2 scenarios.")
+    is_benchmark, design = bool(scenario_files(folder)), recipe.design
+    logs = [] if is_benchmark else traffic_logs(folder)
+    if (is_benchmark or logs) and leave_out:
+        raise InputError(f"--leave-out is for ETH/UCY's scenes, and {folder} holds recorded drives.")
     with Progress(console=Console(stderr=True)) as progress:
-        design = recipe.design
-        data = argoverse_data(folder, design, progress) if is_argoverse else eth_ucy_data(folder, leave_out, design)
+        if is_benchmark:
+            data = argoverse_data(folder, design, progress)
+        else:
+            data = log_data(folder, logs, design, progress) if logs else eth_ucy_data(folder, leave_out, design)
         name = plan_hash({"folder": str(folder.resolve()), "left": leave_out, "rows": len(data.train.weight)})
         with work_dir(out, name) as work:
             return train_network(data, recipe, out, work, progress)
