@@ -99,5 +99,13 @@ def test_a_predictor_learns_from_any_log_with_whole_drives_held_out(cli):
 
 
 def test_a_csv_of_walks_is_no_drive():
-    Path("zara.csv").write_text("frame,person,x,y\n0,1,2.0,3.0\n")
+    Path("zara.csv").write_text("frame,person,x,y\n" + "0,1,2.0,3.0\n" * 9)
     assert not traffic_logs(Path())
+
+
+def test_a_table_is_replayed_with_the_options_that_import_takes(cli):
+    table = pl.concat([EGO.with_columns(id=pl.lit("7")), CAR.with_columns(kind=pl.lit("car"))])
+    table.select(pl.exclude("time", "visible"), frame=(pl.col("time") * 10).round()).write_csv("drive.csv")
+    code, result, _ = cli("replay", "drive.csv", "--ego", 7, "--rate", 10, "--json", "--no-report")
+    assert code == 0 and result["errors"]["detection"]["samples"] == 41
+    assert len(traffic_logs(Path("drive.csv"))) == 1

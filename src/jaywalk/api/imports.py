@@ -97,9 +97,7 @@ def import_log(
     if near_misses < 0:
         raise InputError(f"the number of near misses cannot be {near_misses}.")
     require_free(folder := Path(out).expanduser())
-    options = LogOptions(
-        None if ego is None else str(ego), rate, labels, [topics] if isinstance(topics, str) else topics
-    )
+    options = LogOptions.of(ego, rate, labels, topics)
     return import_record(read_log(log, sequence, detections, poses, scores, options), folder, near_misses, seed)
 
 

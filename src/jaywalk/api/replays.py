@@ -1,7 +1,7 @@
 """Run a stack over a recorded drive, a folder of images or a video."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from jaywalk.experiments.execution import Execution
 from jaywalk.logs.readers import read_drive
 from jaywalk.logs.readers.argoverse_sweeps import sweeps_in
 from jaywalk.logs.readers.finding import Format, chosen, found_at
+from jaywalk.logs.readers.options import NO_OPTIONS, LogOptions
 from jaywalk.logs.replaying import fitted, play_log
 from jaywalk.logs.resampling import drive_of
 from jaywalk.report.pages import replay_page
@@ -56,7 +57,8 @@ class LogFiles:
     detections: str | Path | None = None
     scores: str | None = None
     poses: str | Path | None = None
-    rate: float | None = None
+    options: LogOptions = NO_OPTIONS
+    """Its `rate` is also that of images or a video."""
 
 
 def replay(
@@ -67,6 +69,9 @@ def replay(
     scores: str | None = None,
     poses: str | Path | None = None,
     rate: float | None = None,
+    ego: str | int | None = None,
+    labels: str | Path | None = None,
+    topics: str | Sequence[str] = (),
     stack: Target | None = None,
     use: Mapping[str, Any] | None = None,
     faults: FaultChoice = None,
@@ -83,11 +88,14 @@ def replay(
         scores: How to read the scores of those detections, as in `track`.
         poses: The ego's poses for a KITTI drive, if they are not in the folder's oxts/ or poses*/.
         rate: The frames a second of images or a video. The default is 10, or the video's own.
+        ego: The ego's id in a table. This, `labels`, `topics` and a table's `rate` are as in `import_log`.
+        labels: A bag or a table with the true objects, in place of a bag's own tracks.
+        topics: The topics to take, where a bag has several of one type.
         stack: By default, the untrained LiDAR detector if there are point clouds, Ultralytics' yolo11n.pt if there
             are only images, and else the labels in place of detections.
     """
     files, system = (
-        LogFiles(log, sequence, detections, scores, poses, rate),
+        LogFiles(log, sequence, detections, scores, poses, LogOptions.of(ego, rate, labels, topics)),
         System.of(stack, use, None, faults, repairs),
     )
     return replay_log(files, system, Execution.of(out=out, report=report))
@@ -126,7 +134,7 @@ def _open(files: LogFiles, system: System) -> tuple[Drive, Stack]:
             f"{path} has no calib folder and is no other log, and --sequence, --detections and --poses are for logs."
         )
     stack = system.build_stack(_CAMERA_STACK)
-    return open_pictures(path, (stack.rig.cameras or (Camera(),))[0], files.rate), stack
+    return open_pictures(path, (stack.rig.cameras or (Camera(),))[0], files.options.rate), stack
 
 
 def _open_log(path: Path, files: LogFiles) -> Drive:
@@ -136,5 +144,5 @@ def _open_log(path: Path, files: LogFiles) -> Drive:
         return open_kitti(place[0], files.sequence or place[1], detections, poses, files.scores)
     if (log := chosen(path, files.sequence)).format == Format.KITTI:
         return open_kitti(log.path, log.sequence, detections, poses, files.scores)
-    record = read_drive(log, detections, poses, files.scores)
+    record = read_drive(log, detections, poses, files.scores, files.options)
     return drive_of(record, sweeps_in(log.path) if log.format == Format.ARGOVERSE_SENSOR and not detections else None)

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from jaywalk.cli import options
 from jaywalk.cli.default_folders import reserve_folder
-from jaywalk.cli.logs import Poses, Rate, Scores
+from jaywalk.cli.logs import BagLabels, EgoId, Poses, Rate, Scores, Topics
 from jaywalk.cli.output import at_work, print_json, say
 from jaywalk.core.errors import counted
 
@@ -19,10 +19,10 @@ def import_drive(
     detections: Annotated[Path | None, Option(metavar="PATH", help="What the log's detector reported.")] = None,
     poses: Poses = None,
     scores: Scores = None,
-    ego: Annotated[str | None, Option(metavar="ID", help="The ego's id in a table. [default: ego or AV]")] = None,
+    ego: EgoId = None,
     rate: Rate = None,
-    labels: Annotated[Path | None, Option(metavar="PATH", help="Labels in place of a bag's own tracks.")] = None,
-    topic: Annotated[list[str] | None, Option(metavar="NAME", help="Which of a bag's like topics to take.")] = None,
+    labels: BagLabels = None,
+    topic: Topics = None,
     near_misses: Annotated[int, Option(metavar="N", min=0, help="Also make a suite of up to N hazards.")] = 0,
     seed: Annotated[int, Option(metavar="N", min=0, help="Another number gives other near misses.")] = 0,
     out: options.Out = None,

@@ -13,6 +13,9 @@ from jaywalk.core.errors import counted
 
 Poses = Annotated[Path | None, Option("--poses", metavar="DIR", help="KITTI's oxts files, or pose matrices.")]
 Scores = Annotated[str | None, Option("--scores", metavar="chance|logit|saturated", help="How to read the scores.")]
+EgoId = Annotated[str | None, Option(metavar="ID", help="The ego's id in a table. [default: ego or AV]")]
+BagLabels = Annotated[Path | None, Option(metavar="PATH", help="Labels in place of a bag's own tracks.")]
+Topics = Annotated[list[str] | None, Option(metavar="NAME", help="Which of a bag's like topics to take.")]
 Rate = Annotated[float | None, Option("--rate", metavar="HZ", help="Frames a second, if the files do not say.")]
 
 
@@ -72,6 +75,9 @@ def replay(
     poses: Poses = None,
     scores: Scores = None,
     rate: Rate = None,
+    ego: EgoId = None,
+    labels: BagLabels = None,
+    topic: Topics = None,
     stack: Annotated[
         str | None, Option(metavar="NAME|FILE", help="The perception stack. [default: LiDAR clusters, or else YOLO]")
     ] = None,
@@ -85,11 +91,12 @@ def replay(
     """Run a stack over a recording, and measure each stage's error where there are labels."""
     from jaywalk.api.replays import LogFiles, replay_log
     from jaywalk.experiments.execution import Execution
+    from jaywalk.logs.readers.options import LogOptions
     from jaywalk.report.logs import replay_headline, replay_setting, replay_tables, skip_lines
 
     out = out or reserve_folder(Path("runs"), f"replay-{sequence or log.stem}")
     files, system = (
-        LogFiles(log, sequence, detections, scores, poses, rate),
+        LogFiles(log, sequence, detections, scores, poses, LogOptions.of(ego, rate, labels, topic or ())),
         options.system(stack, use, None, fault, repair),
     )
     with at_work():

@@ -20,6 +20,13 @@ class LogOptions(NamedTuple):
     topics: Sequence[str] = ()
     """The topics to take, where a bag has several of one type."""
 
+    @classmethod
+    def of(
+        cls, ego: str | int | None, rate: float | None, labels: str | Path | None, topics: str | Sequence[str]
+    ) -> "LogOptions":
+        """Build the options from the arguments of `import_log` or `replay`."""
+        return cls(None if ego is None else str(ego), rate, labels, [topics] if isinstance(topics, str) else topics)
+
     def check(self, drive: DriveFiles) -> None:
         """Raise `InputError` if an option is for another format than a drive's."""
         formats = {"ego": Format.TABLE, "rate": Format.TABLE, "labels": Format.BAG, "topic": Format.BAG}

@@ -1,6 +1,7 @@
 """Examples from recorded drives of any format: the labels' histories against their futures."""
 
 import math
+import re
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -17,26 +18,26 @@ from jaywalk.logs.resampling import drive_of
 from jaywalk.prediction.modeseq.design import Design, Span
 from jaywalk.scenarios.drives.record import DriveRecord
 from jaywalk.sim.logs.simulator import LogSimulator
+from jaywalk.sim.logs.text_tables import text_files
 from jaywalk.stack.config import Stack
 from jaywalk.training.forecasting.examples import Data, Examples
 from jaywalk.training.forecasting.simulated import episode_examples
 
 _VALIDATION_EVERY, _TRAINING_SHARE, _PART_SECONDS = 10, 0.8, 120.0
-_FEWEST_SEPARATORS = 4
+_WALK_COLUMNS, _MOST_HEADINGS = 4, 3
 
 
-def _may_be_walks(log: DriveFiles) -> bool:
-    """Tell whether a file may be one of ETH/UCY's, which have four columns. A table of a drive has more."""
-    if log.format != Format.TABLE or log.path.suffix.lower() not in (".txt", ".csv"):
-        return False
-    with reading(log.path, "a table"), log.path.open("rb") as file:
-        lines = file.read(10_000).splitlines()
-    return all(max(map(line.count, b",;\t")) < _FEWEST_SEPARATORS for line in lines)
+def _is_narrow(file: Path) -> bool:
+    with reading(file, "a table"), file.open("rb") as content:
+        rows = content.read(10_000).splitlines()[_MOST_HEADINGS:]
+    return bool(rows) and all(len(re.split(rb"[\s,;]+", row.strip(b" \t,;"))) <= _WALK_COLUMNS for row in rows)
 
 
 def traffic_logs(path: Path) -> list[DriveFiles]:
-    """Return the recorded drives at a path."""
-    return [log for log in found_at(path) if not _may_be_walks(log)]
+    """Return the recorded drives at a path. ETH/UCY's tables are none, and have too few columns for one."""
+    logs, files = found_at(path), text_files(path) if path.is_dir() else [path]
+    are_tables = all(log.format == Format.TABLE for log in logs)
+    return [] if are_tables and files and all(map(_is_narrow, files)) else logs
 
 
 def _examples(record: DriveRecord, start: float, end: float, design: Design) -> list[Examples]:
