@@ -20,6 +20,7 @@ from jaywalk.sim.simulator import GroundTruth, SimStep
 # How far a view may differ from the recorded one. Range is in m, or as a share of the recorded range if that is more.
 _RANGE, _RANGE_SHARE = 3.0, 0.25
 _BEARING, _ASPECT, _UNOCCLUDED = math.radians(20), math.radians(30), 0.7
+_IN_PLACE = 1.0
 _EGO_DISTANCE, _CAUGHT_UP = 5.0, 0.5
 """False positives replay while the ego is this near its recorded place, and go on once it is that near again, m."""
 _EDGE, _FAR_EDGE = math.radians(2), 1.0
@@ -89,8 +90,11 @@ class Follower:
         """Set `step`, and return the ground truth with the visibility that the log's sensors would give."""
         truth, seen = sim_step.truth, sim_step.truth.visibility
         distance, bearing = _directions(truth.actor_states.position, truth.ego)
-        is_present = truth.actor_states.valid & ~self._unseen_in_recording(truth)
-        labels = self._labels(truth, is_present, distance, bearing)
+        (frame, apart), (first, last) = self._off_the_recording(truth), self.log.spans[self._numbers].T
+        # A parked car stands in the simulator all the time. If it had no label from here, something hid it.
+        was_unseen = self._is_unchanged & (apart <= _RANGE) & ((frame < first) | (frame > last))
+        is_present = truth.actor_states.valid & ~was_unseen
+        labels = self._labels(truth, is_present, distance, bearing, apart <= _IN_PLACE)
         is_recorded = labels != NO_ROW
         is_modelled = is_present & ~is_recorded & _within(self.log, distance, bearing, -1)
         self.step = RecordedStep(self.log, labels, is_modelled, self._false_positive_frame(truth.ego))
@@ -111,19 +115,12 @@ class Follower:
         )
         return SimStep(sim_step.frame, replace(truth, visibility=seen))
 
-    def _unseen_in_recording(self, truth: GroundTruth) -> Bools:
-        """Return (N,) the actors that had no label yet, or none any more, when the recorded ego was where this one is.
+    def _off_the_recording(self, truth: GroundTruth) -> tuple[int, float]:
+        """Return the frame of the present time, and how far the ego is from where it was then, m."""
+        frame = int(self.log.frames_at(np.array(time := self._start + truth.time)))
+        return frame, math.inf if frame == NO_ROW else math.dist(self.log.ego_at(frame, time)[:2], truth.ego[:2])
 
-        A parked car stands in the simulator all the time, but something unlabelled may have hidden it.
-        """
-        time = self._start + truth.time
-        if (frame := int(self.log.frames_at(np.array(time)))) == NO_ROW:
-            return np.zeros(len(self._numbers), bool)
-        first, last = self.log.spans[self._numbers].T
-        is_in_place = math.dist(self.log.ego_at(frame, time)[:2], truth.ego[:2]) <= _RANGE
-        return np.asarray(self._is_unchanged & is_in_place & ((frame < first) | (frame > last)))
-
-    def _labels(self, truth: GroundTruth, is_present: Bools, distance: Floats, bearing: Floats) -> Ints:
+    def _labels(self, truth: GroundTruth, is_present: Bools, distance: Floats, bearing: Floats, in_place: bool) -> Ints:
         """Return (N,) the label of each actor that appears much as it did at that moment of its recording."""
         states, labels = truth.actor_states, np.full(len(distance), NO_ROW)
         near = np.flatnonzero(is_present & _within(self.log, distance, bearing, 1))
@@ -140,6 +137,9 @@ class Follower:
             & ((np.abs(np.sin(aspect - then[2])) <= math.sin(_ASPECT)) | (states.kind[near] <= Kind.CHILD))
             & (np.abs(unoccluded - then[3]) <= _UNOCCLUDED)
         )
+        if in_place and self._is_unchanged[near].all():
+            # All is as it was, so only the labels' jitter differs.
+            is_alike |= np.abs(times - self._start - truth.time) < self._dt
         labels[near] = np.where(is_alike, rows, NO_ROW)
         return labels
 
