@@ -140,7 +140,15 @@ def test_an_unusual_heading_is_mentioned(save):
 
 
 @pytest.mark.parametrize("name", ["drive.parquet", "drive.feather"])
-@pytest.mark.parametrize("time", [NOON.dt.replace_time_zone("Asia/Tokyo"), NOON - NOON.first(), ticks(10**9, 10**9)])
+@pytest.mark.parametrize(
+    "time",
+    [
+        NOON.dt.replace_time_zone("Asia/Tokyo"),
+        NOON - NOON.first(),
+        (NOON + pl.duration(hours=1)).dt.time(),
+        ticks(10**9, 10**9),
+    ],
+)
 def test_typed_files(save, name, time):
     assert_clean(read_log(save(CLEAN.with_columns(pl.col("class").cast(pl.Categorical), time=time, more=[1]), name)))
 
@@ -182,6 +190,9 @@ WRONG = {
     "too wide for their length": CLEAN.rename({"length": "width", "width": "length"}),
     "too large for metres": CLEAN.with_columns(pl.col("length") * 100),
     "No unit or sense of rotation": CLEAN.with_columns(heading=T * 1.5),
+    "line 45: the id '4' moves across its heading": CLEAN.with_columns(
+        pl.col("class").replace("cyclist", "car"), H + 1.2 * (ID == "4")
+    ),
     "positions seem to be in the ego's frame": pl.concat([CLEAN.filter(id="ego"), relative(OBJECTS)]),
     "objects' positions seem to be in the ego's frame": relative(CLEAN),
     "seem to be in the ego's": pl.concat([CLEAN.filter(id="ego").with_columns(X + 5e5), relative(OBJECTS)]),
@@ -307,6 +318,11 @@ def test_detections_whose_empty_frames_have_no_rows(save, found):
     record = read_log(save(CLEAN.with_columns(T + 1.7e9)), detections=save(found.with_columns(T + 1.7e9), "found.csv"))
     assert_same(record.detections, FOUND.drop("class").with_columns(category=pl.lit("pedestrian")))
     assert record.detection_times == pytest.approx(np.arange(41) / 10, abs=1e-5)
+
+
+def test_labels_may_stand_in_for_detections(save):
+    record = read_log(save(CLEAN), detections=save(CLEAN))
+    assert_same(record.detections, OBJECTS.drop("id", "class").with_columns(score=1.0))
 
 
 def test_a_slow_detector_is_not_blamed_for_frames_that_it_never_saw(save):

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+from rosbags.interfaces import Nodetype
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
@@ -138,6 +139,35 @@ def test_a_bag_without_definitions(tmp_path, package):
     path = write(tmp_path / "bag", drive(), package=package) / "bag.db3"
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("DELETE FROM message_definitions")
+    assert_right(read_log(path))
+
+
+def idl(name):
+    """Return a type and all that it uses as rosbag2 stores those that were defined in IDL, as autoware_auto's were."""
+    words = {"float64": "double", "float32": "float", "bool": "boolean"}
+    package, _, short = name.split("/")
+    members, used = [], {}
+    for field, (node, detail) in STORE.fielddefs[name][1]:
+        (inner, item), length = detail if node in (Nodetype.ARRAY, Nodetype.SEQUENCE) else ((node, detail), 0)
+        used |= idl(item) if inner == Nodetype.NAME else {}
+        kind = item.replace("/", "::") if inner == Nodetype.NAME else words.get(item[0], item[0])
+        members.append(
+            f"sequence<{kind}> {field};"
+            if node == Nodetype.SEQUENCE
+            else f"{kind} {field}" + f"[{length}]" * bool(length) + ";"
+        )
+    struct = f"module {package} {{ module msg {{ struct {short} {{ {' '.join(members)} }}; }}; }};"
+    return {name: f"{'=' * 80}\nIDL: {name}\n{struct}\n"} | used
+
+
+def test_a_bag_with_definitions_in_idl(tmp_path):
+    path = write(tmp_path / "bag", drive()) / "bag.db3"
+    with closing(sqlite3.connect(path)) as database, database:
+        for (name,) in database.execute("SELECT topic_type FROM message_definitions").fetchall():
+            change = (
+                "UPDATE message_definitions SET encoding='ros2idl', encoded_message_definition=? WHERE topic_type=?"
+            )
+            database.execute(change, ("".join(idl(name).values()), name))
     assert_right(read_log(path))
 
 

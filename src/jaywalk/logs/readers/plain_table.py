@@ -71,11 +71,12 @@ def _label_files(path: Path, sequence: str | None) -> tuple[str, list[Path], lis
     return short_name(path, files), labels, [path / file for file in files if holds_detections(file)]
 
 
-def _detection_files(path: Path, name: str) -> list[Path]:
+def _detection_files(path: Path, name: str, labels: list[Path]) -> list[Path]:
     if not path.is_dir():
         return [path]
     drives = tables_by_drive(path)
-    if not (files := drives.get(drive_name(Path(f"{name}.csv"))) or drives.get("")):
+    files = drives.get(drive_name(Path(f"{name}.csv"))) or drives.get("", [])
+    if not (files := [file for file in files if not any(map((path / file).samefile, labels))]):
         raise InputError(f"{path} has no table of detections for the drive {name}, such as {name}.csv.")
     return [path / file for file in [*filter(holds_detections, files)] or files]
 
@@ -111,7 +112,7 @@ def read_plain_table(
     files = [_of_drive(cells, sequence) for cells in files]
     labels = read_labels(path, files, _of_drive(read_cells(poses), sequence) if poses else None, ego, rate, remarks)
     found = times = None
-    if detection_files := _detection_files(detections, name) if detections else detection_files:
+    if detection_files := _detection_files(detections, name, label_files) if detections else detection_files:
         files = [_of_drive(read_cells(file, without=["id"]), sequence) for file in detection_files]
         found, times = read_detections(files, labels, scores, rate, remarks)
     length, width, height = labels.ego.select(pl.col(*SIZE).median()).row(0)

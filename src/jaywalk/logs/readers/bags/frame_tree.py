@@ -69,7 +69,7 @@ class FrameTree:
                     list, {frames: each for frames, each in samples.items() if frames[0] != BASE_LINK}
                 )
                 samples[BASE_LINK, parent] = rows
-        links = ((child, _link(parent, rows)) for (child, parent), rows in samples.items())
+        links = ((child, _link(parent, rows)) for (child, parent), rows in samples.items() if child != MAP)
         # Of two parents, a frame keeps the one with more samples.
         self._links = {
             child: link for child, link in sorted(links, key=lambda each: len(each[1].times)) if len(link.times)

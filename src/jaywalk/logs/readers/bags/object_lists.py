@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from jaywalk.core.arrays import Floats
+from jaywalk.core.errors import InputError
 from jaywalk.core.world.kinds import CATEGORY_NAMES
 from jaywalk.logs.readers.bags.frame_tree import FrameTree
 from jaywalk.logs.readers.bags.topics import Bag, stamp
@@ -56,9 +57,9 @@ def read_object_lists(bag: Bag, topic: str, tree: FrameTree, skips: Counter[str]
         time = stamp(message.header, recorded)
         try:
             by_time[time] = _rows(message, time, tree, ids)
+        except InputError:
+            raise
         except ValueError as error:
-            if type(error) is not ValueError:
-                raise
             skips[f"messages with {error}"] += 1
     rows = pl.DataFrame(np.concatenate([np.empty((0, len(_NUMBERS))), *by_time.values()]), _NUMBERS, orient="row")
     named = {"category": CATEGORY_NAMES, "id": _names([*ids]) or [""]}

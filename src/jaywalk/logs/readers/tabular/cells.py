@@ -16,7 +16,7 @@ _TYPED = {".parquet": pl.scan_parquet, ".pq": pl.scan_parquet}
 _TYPED |= dict.fromkeys((".feather", ".arrow", ".ipc"), pl.scan_ipc)  # type: ignore[arg-type]
 SUFFIXES = (".csv", ".tsv", ".txt", *_TYPED)
 MAX_BYTES, MAX_ROWS = 1_000_000_000, 10_000_000
-_TITLE_LINES, _BATCH_ROWS = 100, 20_000
+_TITLE_LINES, _WIDEST, _BATCH_ROWS = 100, 300, 20_000
 _NO_DATA = ("#", "```")
 _TOTALS = r"(?i)^(grand |sub)?(totals?|sum|average|mean)\b"
 _NEEDED = "A table needs a row of column names, such as: time, id, class, x, y, heading, length, width, height."
@@ -103,7 +103,7 @@ def _read_text(path: Path, file: TextIO, without: Collection[str], most_rows: in
         raise InputError(f"{path} is empty.")
     # Titles may stand above the names, and their words may include a few of those.
     _, _, skipped, separator = max(
-        (len(find_columns(names)) * (separator != " " or "," not in line), -order, -number, separator)
+        (len(find_columns(names[:_WIDEST])) * (separator != " " or "," not in line), -order, -number, separator)
         for number, line in enumerate(head, 1)
         for order, separator in enumerate(",;\t| ")
         if len(names := _split(line, separator)) > 1 or number == 1

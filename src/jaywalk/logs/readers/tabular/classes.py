@@ -8,7 +8,7 @@ from jaywalk.logs.readers.tabular.cells import Cells
 from jaywalk.logs.readers.tabular.columns import words
 from jaywalk.logs.readers.tabular.values import texts
 
-NO_OBJECT = "none"
+NO_OBJECT, VEHICLES = "none", ("car", "van", "bus")
 _WORDS = {
     NO_OBJECT: "dontcare ignore",
     "obstacle": "obstacle unknown other misc static background construction cone trafficcone barrier barrel bollard "

@@ -7,13 +7,13 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 _NAMES = {
-    "time": "time t timestamp stamp timestamps timestampns datetime utc epoch seconds sec secs s stampsec stampsecs",
+    "time": "time t timestamp stamp timestamps datetime utc epoch seconds sec secs",
     "nanoseconds": "nanosec nsec nsecs stampnanosec stampnsec stampnsecs",
     "frame": "frame frameid frameindex frameidx framenumber framenum frameno timestep step tick",
     "sequence": "sequence sequenceid scene sceneid scenarioid scenario caseid drive driveid logid recordingid episode",
     "id": "trackid trackingid trackuuid objectid objid actorid agentid instanceid id uuid instancetoken vehicleid "
     "track instance actor agent object entity name",
-    "class": "class classname kind category categoryname type label classification cls detectionname typeid classid "
+    "class": "class classname kind type category categoryname label classification cls detectionname typeid classid "
     "categoryid name",
     "is_ego": "isego issdc isav ego",
     "x": "x px tx easting east",
@@ -35,7 +35,7 @@ _NAMES = {
 }
 """The names of each field, the likeliest first, without separators. A column goes to the first field that takes it."""
 _FILLERS = "est pos position location loc center centre centroid translation world map global utm local gps gnss box "
-_FILLERS += "bbox object obj agent actor vehicle pose header field coord size dim in"
+_FILLERS += "bbox object obj agent actor vehicle pose header field coord in"
 
 _SECONDS = {"s sec secs second seconds": 1.0, "ms msec millis milliseconds": 1e-3, "min minutes": 60.0}
 _SECONDS |= {"us μs usec micros microseconds": 1e-6, "ns nanos nanoseconds": 1e-9, "days": 86400.0}
@@ -87,6 +87,9 @@ def find_columns(names: Sequence[str], without: Collection[str] = ()) -> dict[st
         }
         if best := [place for place, rank in ranks.items() if rank == min(ranks.values())]:
             found[field] = [Column(place, names[place].strip(), free.pop(place)[1]) for place in best]
+    # Without a length or a width beside it, `h` may as well be a heading, and `height` an altitude.
+    if not {"length", "width"} & found.keys():
+        found.pop("height", None)
     return found
 
 

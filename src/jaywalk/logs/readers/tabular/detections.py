@@ -10,7 +10,7 @@ from jaywalk.core.world.kinds import CATEGORY_NAMES, CATEGORY_OF_KIND, KIND_NAME
 from jaywalk.logs.readers.tabular import headings
 from jaywalk.logs.readers.tabular.cells import Cells
 from jaywalk.logs.readers.tabular.labels import Labels
-from jaywalk.logs.readers.tabular.places import RELATIVE_ADVICE, from_ego_frame, in_metres
+from jaywalk.logs.readers.tabular.places import RELATIVE_ADVICE, from_ego_frame, in_metres, poses_at
 from jaywalk.logs.readers.tabular.rows import Remarks, bodies, with_usual_sizes
 from jaywalk.logs.readers.tabular.values import numbers, seconds
 from jaywalk.scenarios.drives.record import DETECTION_COLUMNS
@@ -20,6 +20,8 @@ _SAME_FRAME = 0.005
 """Rows whose times are closer belong to one frame, s."""
 _NEAR, _METRES_PER_SECOND = 2.0, 5.0
 """A detection is near a label within this distance, m, to which the time between them adds at this rate."""
+_ITSELF = 0.5
+"""Nothing else comes so near to the middle of the ego, m."""
 _MOST_ROWS = 200_000
 _LARGEST_LOGIT = 30.0
 
@@ -67,7 +69,9 @@ def _placed(rows: pl.DataFrame, cells: Cells, labels: Labels, remarks: Remarks) 
     if rows["heading"].has_nulls():
         remarks.notes.append("Detections without a heading lie along the ego's route.")
     rows = rows.with_columns(heading=pl.Series(convention.radians(values)).fill_nan(None))
-    return headings.along_route(from_ego_frame(rows, labels.ego, rows["are_relative"]), labels.ego)
+    rows = headings.along_route(from_ego_frame(rows, labels.ego, rows["are_relative"]), labels.ego)
+    offsets = rows.select("x", "y").to_numpy().T - poses_at(rows["time"].to_numpy(), labels.ego)[:2]
+    return remarks.without(rows, "that detect the ego itself", pl.lit(pl.Series(np.hypot(*offsets) < _ITSELF)))
 
 
 def _with_empty_frames(times: Floats, labels: Labels) -> Floats:

@@ -11,18 +11,24 @@ from jaywalk.core.errors import InputError
 from jaywalk.logs.readers.cleaning import with_kinds
 from jaywalk.logs.readers.tabular import headings
 from jaywalk.logs.readers.tabular.cells import Cells, where
-from jaywalk.logs.readers.tabular.classes import VAGUE_KINDS, are_vague
+from jaywalk.logs.readers.tabular.classes import VAGUE_KINDS, VEHICLES, are_vague
 from jaywalk.logs.readers.tabular.columns import SECONDS, words
 from jaywalk.logs.readers.tabular.files import holds_ego
 from jaywalk.logs.readers.tabular.headings import Convention
-from jaywalk.logs.readers.tabular.places import RELATIVE_ADVICE, from_ego_frame, in_metres, seem_relative
+from jaywalk.logs.readers.tabular.places import (
+    RELATIVE_ADVICE,
+    from_ego_frame,
+    going_sideways,
+    in_metres,
+    seem_relative,
+)
 from jaywalk.logs.readers.tabular.rows import Remarks, bodies, with_usual_sizes
 from jaywalk.logs.readers.tabular.values import numbers, seconds, texts, unit_of
 from jaywalk.scenarios.drives.record import MAX_DRIVE_SECONDS, SIZE
 from jaywalk.scenarios.events import EGO
 
 _EGO_NAMES = {"ego", "av", "sdc", "hero", "host", "self", "egovehicle", "egocar", "vut"}
-_VEHICLES = ("car", "van", "bus")
+_LONGEST_GAP = 2.0
 _SAME_PLACE = 0.5
 """Two rows of one id and time that lie closer are one label, m."""
 _FASTEST, _LEAP = 90.0, 10.0
@@ -130,7 +136,7 @@ def _sorted(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _ego_id(rows: pl.DataFrame, given: str | None, log: Path) -> str:
-    actors = rows.group_by("id").agg(pl.col("marked").any(), pl.col("kind").is_in(_VEHICLES).any(), rows=pl.len())
+    actors = rows.group_by("id").agg(pl.col("marked").any(), pl.col("kind").is_in(VEHICLES).any(), rows=pl.len())
     ids = actors["id"].to_list()
     if given is None:
         found = [EGO] if EGO in ids else actors.filter("marked")["id"].to_list()
@@ -155,7 +161,7 @@ def first_leap(ego: pl.DataFrame) -> dict[str, Any] | None:
     )
 
 
-def _check_ego(ego: pl.DataFrame, rows: pl.DataFrame, path: Path) -> None:
+def _check_ego(ego: pl.DataFrame, rows: pl.DataFrame, path: Path, remarks: Remarks) -> None:
     """Raise `InputError` if the ego's motion shows that a unit or a row is wrong."""
     if (length := ego["time"][-1]) > MAX_DRIVE_SECONDS + 0.5:
         raise InputError(
@@ -170,6 +176,8 @@ def _check_ego(ego: pl.DataFrame, rows: pl.DataFrame, path: Path) -> None:
             f"{where(path, line)}: the ego moves {moved:,.1f} m in {waited:.3g} s. Mend that row, or give the units "
             "in the names of the columns, as in 'time (s)' and 'x (cm)'."
         )
+    if (gap := np.diff(ego["time"]).max(initial=0)) > _LONGEST_GAP:
+        remarks.notes.append(f"The ego has no rows for up to {gap:.1f} s, and goes straight through such gaps.")
     places = rows.select("x", "y").to_numpy()
     if 0 < np.ptp(places, axis=0).max() < 1 and np.abs(places).max() > 1:
         raise InputError(
@@ -209,8 +217,13 @@ def _check_world_frame(objects: pl.DataFrame, ego: pl.DataFrame, files: list[Cel
         cells = files[ego["file"][0]]
         if (numbers(cells, "speed").filter(cells.rows["line"].is_in(ego["line"].implode())) > 1).any():
             raise InputError(f"{cells.path}: the ego has a speed, but stays at 0, 0. Give its way in the world.")
-    if seem_relative(objects.filter(~pl.col("are_relative")), ego):
+    if seem_relative(objects := objects.filter(~pl.col("are_relative")), ego):
         raise InputError(f"{files[0].path}: the objects' positions seem to be in the ego's frame. {RELATIVE_ADVICE}")
+    if len(askew := going_sideways(objects)):
+        raise InputError(
+            f"{where(files[askew['file'][0]].path, askew['line'][0])}: the id {askew['id'][0]!r} moves across its "
+            "heading, as most vehicles here do. Measure their headings as the ego's, or leave them empty."
+        )
 
 
 def read_labels(
@@ -244,7 +257,7 @@ def read_labels(
             f"time in line {row['other']}. Give each object its own id, and each time all of its digits."
         )
     rows = remarks.without(rows, "that repeat an id and a time", _is_repeat())
-    _check_ego(rows.filter(id=EGO), rows, files[first["file"]].path)
+    _check_ego(rows.filter(id=EGO), rows, files[first["file"]].path, remarks)
 
     turned = [_with_headings(rows.filter(file=index), cells, remarks) for index, cells in enumerate(files)]
     rows = pl.concat(part for part, _ in turned)

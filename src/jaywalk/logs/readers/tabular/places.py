@@ -8,6 +8,7 @@ import polars as pl
 from jaywalk.core.arrays import Floats
 from jaywalk.core.errors import InputError
 from jaywalk.logs.readers.tabular.cells import Cells
+from jaywalk.logs.readers.tabular.classes import VEHICLES
 from jaywalk.logs.readers.tabular.headings import turn, velocities
 from jaywalk.logs.readers.tabular.values import metres, numbers
 
@@ -101,12 +102,22 @@ def _oddly_moving(rows: pl.DataFrame) -> float:
     return float(by_object["odd"].to_numpy().mean())
 
 
+def going_sideways(rows: pl.DataFrame) -> pl.DataFrame:
+    """Return the rows in which vehicles move across their heading, if most moving ones do. Rows are sorted by id."""
+    rows = rows.filter(pl.col("kind").is_in(VEHICLES)).head(200_000)
+    velocity = velocities(rows)
+    is_rolling, ways = np.hypot(*velocity.T) > _ROLLING, np.arctan2(velocity[:, 1], velocity[:, 0])
+    is_askew = is_rolling & (turn(ways, rows["heading"].to_numpy(), math.pi) > math.pi / 6)
+    return rows.filter(is_askew & (is_askew.sum() > max(is_rolling.sum() / 2, 10)))
+
+
 def seem_relative(rows: pl.DataFrame, ego: pl.DataFrame) -> bool:
     """Tell whether objects, sorted by id and time, make more sense in the ego's frame than in the world's."""
     places = rows.select("x", "y").to_numpy().T
-    if not len(rows) or np.median(np.hypot(*places)) > _SENSED:
+    if not len(rows) or (from_origin := np.median(np.hypot(*places))) > _SENSED:
         return False
-    if np.median(np.hypot(*(places - poses_at(rows["time"].to_numpy(), ego)[:2]))) > 2 * _SENSED:
+    ranges = rows.select("id", range=np.hypot(*(places - poses_at(rows["time"].to_numpy(), ego)[:2])))
+    if np.median(ranges.group_by("id").min()["range"]) > max(_SENSED / 2, 2 * from_origin):
         return True
     rows = rows.head(200_000)
     if (odd := _oddly_moving(rows)) < 0.3:

@@ -8,7 +8,7 @@ import polars as pl
 from jaywalk.core.errors import InputError
 from jaywalk.core.world.kinds import KIND_NAMES, KIND_SIZE
 from jaywalk.logs.readers.tabular.cells import Cells, where
-from jaywalk.logs.readers.tabular.classes import NO_OBJECT, kinds
+from jaywalk.logs.readers.tabular.classes import NO_OBJECT, VEHICLES, kinds
 from jaywalk.logs.readers.tabular.headings import given_headings
 from jaywalk.logs.readers.tabular.places import given_places
 from jaywalk.logs.readers.tabular.values import metres
@@ -46,7 +46,7 @@ def bodies(cells: Cells, remarks: Remarks, **columns: pl.Series | pl.Expr) -> pl
         **{name: values.set(values.fill_null(1) <= 0, None) for name, values in sizes.items()},
         **columns,
     )
-    cars = rows.filter(pl.col("kind").is_in(("car", "van", "bus")) & pl.col("width").is_not_null())
+    cars = rows.filter(pl.col("kind").is_in(VEHICLES) & pl.col("width").is_not_null())
     if len(wide := cars.filter(pl.col("width") > pl.col("length").fill_null(3.5))) > len(cars) / 2:
         raise InputError(
             f"{where(cells.path, wide['line'][0])}: most vehicles are too wide for their length, as this one of "
