@@ -211,6 +211,14 @@ def test_too_many_rows_are_refused(save, monkeypatch):
         read_log(save(CLEAN, "drive.parquet"))
 
 
+def test_a_long_table_is_refused_by_its_ends(save, monkeypatch):
+    monkeypatch.setattr(cells, "LONG_BYTES", 200_000)
+    rows = [f"{step / 2},ego,car,{step},0" for step in range(14_400)]
+    rows[5000] = "a line that would be an error"
+    with pytest.raises(InputError, match=r"lasts 7,1\d\d s"):
+        read_log(save("\n".join(["time,id,class,x,y", *rows])))
+
+
 def test_frames_need_a_rate_and_an_ego_may_be_named(save):
     table = CLEAN.with_columns(ID.replace("ego", "007"), frame=ticks(10) + 5).drop("time")
     assert_clean(read_log(save(table), options=LogOptions(ego="7", rate=10)))

@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from jaywalk.core.errors import InputError, unknown
 from jaywalk.core.world.kinds import KIND_SIZE, Kind
-from jaywalk.logs.readers.tabular.cells import Cells, read_cells
+from jaywalk.logs.readers.cleaning import check_duration
+from jaywalk.logs.readers.tabular.cells import Cells, read_cells, read_ends
 from jaywalk.logs.readers.tabular.detections import read_detections
 from jaywalk.logs.readers.tabular.files import (
     drive_name,
@@ -20,7 +22,7 @@ from jaywalk.logs.readers.tabular.files import (
 )
 from jaywalk.logs.readers.tabular.labels import read_labels
 from jaywalk.logs.readers.tabular.rows import Remarks
-from jaywalk.logs.readers.tabular.values import texts
+from jaywalk.logs.readers.tabular.values import seconds, texts
 from jaywalk.scenarios.drives.record import EGO_COLUMNS, OBJECT_COLUMNS, SIZE, DriveRecord
 
 _RATES = 0.1, 1000.0
@@ -81,6 +83,16 @@ def _detection_files(path: Path, name: str, labels: list[Path]) -> list[Path]:
     return [path / file for file in [*filter(holds_detections, files)] or files]
 
 
+def _check_duration(path: Path, rate: float | None) -> None:
+    """Refuse a table that is too long by its first and last rows, without waiting for the others."""
+    span = 0.0
+    with suppress(InputError):
+        if (ends := read_ends(path)) and "id" in ends.columns and len(_drives_in(ends)) < 2:
+            times = seconds(ends, rate, texts(ends, "id"))[0].drop_nulls().to_numpy()
+            span = float(np.ptp(np.quantile(times, (0.25, 0.75)))) if len(times) else 0.0
+    check_duration(path, span)
+
+
 def read_plain_table(
     path: Path,
     sequence: str | None = None,
@@ -104,6 +116,8 @@ def read_plain_table(
     if rate is not None and not _RATES[0] <= rate <= _RATES[1]:
         raise InputError(f"the rate must be from {_RATES[0]:g} to {_RATES[1]:g} frames a second, not {rate:g}.")
     (name, label_files, detection_files), remarks = _label_files(path, sequence), Remarks()
+    for file in label_files:
+        _check_duration(file, rate)
     files = [read_cells(file) for file in label_files]
     if sequence and any(sequence in _drives_in(cells) for cells in files):
         name = sequence

@@ -1,8 +1,10 @@
 """Loads the known columns of a CSV, Parquet or Feather file, and remembers which line each row came from."""
 
 import csv
+import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from io import StringIO
 from itertools import batched, islice
 from pathlib import Path
 from typing import TextIO
@@ -15,7 +17,7 @@ from jaywalk.logs.readers.tabular.columns import Column, find_columns, is_unit, 
 _TYPED = {".parquet": pl.scan_parquet, ".pq": pl.scan_parquet}
 _TYPED |= dict.fromkeys((".feather", ".arrow", ".ipc"), pl.scan_ipc)  # type: ignore[arg-type]
 SUFFIXES = (".csv", ".tsv", ".txt", *_TYPED)
-MAX_BYTES, MAX_ROWS = 1_000_000_000, 10_000_000
+LONG_BYTES, MAX_BYTES, MAX_ROWS = 10_000_000, 1_000_000_000, 10_000_000
 _TITLE_LINES, _WIDEST, _BATCH_ROWS = 100, 300, 20_000
 _NO_DATA = ("#", "```")
 _TOTALS = r"(?i)^(grand |sub)?(totals?|sum|average|mean)\b"
@@ -62,6 +64,17 @@ def read_cells(path: Path, without: Collection[str] = (), most_rows: int | None 
         raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from None
     except (OSError, pl.exceptions.PolarsError) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def read_ends(path: Path) -> Cells | None:
+    """Load the first and the last rows of a text file, if it is so long that reading all would take a while."""
+    if path.suffix.lower() in _TYPED or not path.is_file() or path.stat().st_size < LONG_BYTES:
+        return None
+    with path.open("rb") as file:
+        first = file.read(LONG_BYTES // 200).splitlines()[:-1]
+        file.seek(-(LONG_BYTES // 200), os.SEEK_END)
+        text = b"\n".join([*first, *file.read().splitlines()[1:]]).decode("utf-8-sig", "replace")
+    return _read_text(path, StringIO(text), (), None)
 
 
 def _columns(path: Path, names: list[str], without: Collection[str]) -> dict[str, Column]:
