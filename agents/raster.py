@@ -41,7 +41,7 @@ def _draw(
     ego: Floats, lanes: Floats, route: Floats, goal: float, boxes: Floats, paths: Floats, weights: Floats
 ) -> Bytes:
     image = np.zeros((5, _ROWS, _COLUMNS), np.uint8)
-    for x, y, cos, sin, half_length, half_width in lanes:
+    for x, y, cos, sin, half_length, half_width, _ in lanes:
         _paint(image[0], ego, x, y, math.atan2(sin, cos), 2 * half_length, 2 * half_width, 255.0)
     for s in np.arange(ego[6], min(ego[6] + _ROWS * _PIXEL, goal), 1.0):
         x, y, heading = pose_at(route, s + 0.5, 0.0)

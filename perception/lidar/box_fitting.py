@@ -9,7 +9,7 @@ from jaywalk.core.geometry.frames import rotate, unrotate
 from jaywalk.core.jit import kernel
 from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import CATEGORY_SIZE, Category
-from jaywalk.core.world.lane_strips import nearest_strip
+from jaywalk.core.world.lane_strips import GROUP_REACH, nearest_strip
 
 _MOST_POINTS = 96
 _ANGLES = 30
@@ -33,6 +33,7 @@ def _strips_near(strips: Floats, x: float, y: float, heading: float, reach: floa
     for strip in near:
         strip[0], strip[1] = unrotate(strip[0] - x, strip[1] - y, cos, sin)
         strip[2], strip[3] = unrotate(strip[2], strip[3], cos, sin)
+        strip[GROUP_REACH] = np.inf
     return near
 
 

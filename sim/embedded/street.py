@@ -54,6 +54,11 @@ def _paint(line: Polyline, start: float, end: float, d: float, width: float, dri
 
 def _lane_piece(lane: Lane, start: float, end: float, keeps_left: bool) -> Iterator[Mesh]:
     line, half = lane.centre, lane.width / 2
+    if lane.kind == "pavement" and lane.in_junction:
+        # A paved area lies just below the kerbs that it overlaps.
+        top = KERB_HEIGHT - _PAINT_HEIGHT
+        yield _strip(line, start, end, (-half, top), (half, top), Material.PAVING)
+        return
     if lane.kind == "pavement":
         top = KERB_HEIGHT
         yield _strip(line, start, end, (-half, top), (half - 0.18, top), Material.PAVING)

@@ -7,10 +7,10 @@ import shapely
 
 from jaywalk.core.errors import InputError
 from jaywalk.core.geometry.polyline import Polyline
-from jaywalk.core.world.lane_strips import covers, lane_at, lane_strips
+from jaywalk.core.world.lane_strips import covers, lane_at, lane_strips, strip_boxes
 from jaywalk.core.world.road import CARRIAGEWAY
 from jaywalk.scenarios.drives.roads import road_of, road_table
-from tests.drives.streets import DRIVES, area, built, footprints, junction_map, motion_of, route_of, street, track
+from tests.drives.streets import DRIVES, area, box, built, footprints, junction_map, motion_of, route_of, street, track
 
 VEHICLES = pl.col("kind").is_in(["car", "van", "bus"])
 
@@ -123,3 +123,17 @@ def test_a_wrong_table_is_named(tmp_path, change, message):
     road_table(None, street()).with_columns(change).write_parquet(tmp_path / "map.parquet")
     with pytest.raises(InputError, match=f"map.parquet.*{message}"):
         road_of(tmp_path / "map.parquet", route_of(street()))
+
+
+def test_strips_cover_what_their_boxes_do(tmp_path):
+    strips = lane_strips(built(tmp_path, junction_map(), street()), "pavement")
+    points = np.random.default_rng(0).uniform((-70, -70), (210, 70), (4000, 2))
+    expected = shapely.contains_xy(shapely.union_all([box(*row) for row in strip_boxes(strips)]), *points.T)
+    assert len(strips) > 100 and expected.sum() > 100
+    assert [covers(strips, x, y) for x, y in points] == expected.tolist()
+
+
+def test_a_bicycle_lane_is_no_driving_lane(tmp_path):
+    lanes = junction_map().lanes
+    road = built(tmp_path, junction_map()._replace(lanes=(*lanes[:2], lanes[2]._replace(for_bicycles=True))), street())
+    assert (road.lanes[0].successors, road.lanes[1].kind) == ((), "shoulder")

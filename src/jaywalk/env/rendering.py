@@ -1,11 +1,15 @@
 """The picture that the Gymnasium environment renders: the camera above a top view of truth, tracks and forecasts."""
 
+from dataclasses import astuple
+
 import numpy as np
 from PIL import Image, ImageDraw
 
 from jaywalk.core.arrays import Bytes, Floats
 from jaywalk.core.geometry.boxes import corners
 from jaywalk.core.geometry.frames import to_ego
+from jaywalk.core.world.lane_strips import lane_strips, strip_boxes
+from jaywalk.core.world.road import CARRIAGEWAY
 from jaywalk.loop.closed_loop import Loop
 from jaywalk.sim.contact import ego_box
 
@@ -25,10 +29,18 @@ def draw_view(loop: Loop) -> Bytes:
         flat: list[float] = (placed + np.array([0, _TOP_VIEW_HEIGHT / 2])).ravel().tolist()
         return flat
 
-    for lane in loop.setup.road.lanes:
-        edges = [lane.centre.poses(lane.centre.table[:, 2], side * lane.width / 2)[::side, :2] for side in (1, -1)]
-        pen.polygon(pixels(np.concatenate(edges)), "#3a4048" if lane.kind == "pavement" else "#262b32")
-    for outline, visible in zip(corners(truth.actor_states.boxes), truth.visibility.visible, strict=True):
+    road, states = loop.setup.road, truth.actor_states
+    for boxes, colour in (
+        (strip_boxes(lane_strips(road, *CARRIAGEWAY)), "#262b32"),
+        (strip_boxes(lane_strips(road, "pavement")), "#3a4048"),
+        (np.reshape([astuple(crossing) for crossing in road.crossings], (-1, 5)), "#3d444d"),
+    ):
+        away = np.hypot(boxes[:, 0] - truth.ego.x, boxes[:, 1] - truth.ego.y) - boxes[:, 3] / 2
+        for outline in corners(boxes[away < _WIDTH / _PIXELS_PER_METRE]):
+            pen.polygon(pixels(outline), colour)
+    for outline, visible in zip(
+        corners(states.boxes[states.valid]), truth.visibility.visible[states.valid], strict=True
+    ):
         pen.polygon(pixels(outline), "#d8dde3" if visible else "#666e78")
     pen.polygon(pixels(corners(ego_box(truth.ego, loop.setup.vehicle))), "#009e73")
     tracks = stack_output.tracks

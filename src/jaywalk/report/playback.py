@@ -65,7 +65,8 @@ def _frame_data(recording: Recording, step: int, frame: Frame) -> dict[str, Any]
     tracks, forecasts = perception.tracks.select(rows), perception.forecasts.select(rows)
     boxes = recording.boxes[step]
     near = np.flatnonzero(
-        np.hypot(*(boxes[:, :2] - recording.ego[step, :2]).T) < _ACTOR_RANGE + boxes[:, 3:].max(1) / 2
+        (np.hypot(*(boxes[:, :2] - recording.ego[step, :2]).T) < _ACTOR_RANGE + boxes[:, 3:].max(1) / 2)
+        & recording.valid[step]
     )
     boxed = detections.select(detections.image_box[:, 3] > detections.image_box[:, 1])
     box_actor_ids = _actor_ids(recording, step, boxed.actor, boxed.position)

@@ -10,10 +10,17 @@ from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.jit import tight_kernel
 from jaywalk.core.world.road import KERB_HEIGHT, Road
 
+GROUP_REACH = 6
+"""The column of a strip's reach. Set it to infinity in a selection of strips, which breaks up the groups."""
+_GROUP = 16
+
 
 @lru_cache(maxsize=64)
 def lane_strips(road: Road, *kinds: str) -> Floats:
-    """Return (S, 6) centre, unit direction, half length and half width of each straight piece of some kinds of lane."""
+    """Return (S, 7) centre, unit direction, half length and half width of each straight piece of some kinds of lane.
+
+    Rows come in groups. The last column is how far a strip's group reaches from the centre of its first, m.
+    """
     strips = [np.empty((0, 6))]
     for lane in road.lanes:
         if lane.kind in kinds:
@@ -22,16 +29,26 @@ def lane_strips(road: Road, *kinds: str) -> Floats:
             # The extra length closes the wedges on the outside of a bend.
             halves = np.column_stack([lengths / 2 + 0.03 * lane.width, np.full(len(steps), lane.width / 2)])
             strips.append(np.column_stack([lane.centre.points[:-1] + steps / 2, steps / lengths, halves]))
-    return np.concatenate(strips)
+    rows = np.concatenate(strips)
+    groups = np.arange(len(rows)) // _GROUP
+    reach = np.hypot(*(rows[:, :2] - rows[groups * _GROUP, :2]).T) + rows[:, 4] + rows[:, 5]
+    return np.column_stack([rows, np.maximum.reduceat(reach, np.arange(0, len(rows), _GROUP))[groups]])
+
+
+def strip_boxes(strips: Floats) -> Floats:
+    """Return strips as (S, 5) ground boxes."""
+    return np.column_stack([strips[:, :2], np.arctan2(strips[:, 3], strips[:, 2]), 2 * strips[:, 4:6]])
 
 
 @tight_kernel
 def covers(strips: Floats, x: float, y: float) -> bool:
     """Tell whether a world point lies on any of the strips."""
-    for i in range(len(strips)):
-        along, across = unrotate(x - strips[i, 0], y - strips[i, 1], strips[i, 2], strips[i, 3])
-        if abs(along) <= strips[i, 4] and abs(across) <= strips[i, 5]:
-            return True
+    for first in range(0, len(strips), _GROUP):
+        if (x - strips[first, 0]) ** 2 + (y - strips[first, 1]) ** 2 <= strips[first, GROUP_REACH] ** 2:
+            for i in range(first, min(first + _GROUP, len(strips))):
+                along, across = unrotate(x - strips[i, 0], y - strips[i, 1], strips[i, 2], strips[i, 3])
+                if abs(along) <= strips[i, 4] and abs(across) <= strips[i, 5]:
+                    return True
     return False
 
 

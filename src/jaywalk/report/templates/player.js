@@ -30,6 +30,7 @@ function strokeLine(context, points, colour, width) {
   points.forEach(([x, y]) => context.lineTo(x, y));
   context.strokeStyle = colour;
   context.lineWidth = width;
+  context.lineJoin = "round";
   context.stroke();
 }
 
