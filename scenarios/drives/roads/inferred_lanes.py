@@ -5,8 +5,7 @@ import math
 import numpy as np
 import polars as pl
 import shapely
-from scipy import ndimage
-from scipy.spatial import KDTree
+from numpy.lib.stride_tricks import sliding_window_view
 
 from jaywalk.core.arrays import Floats, Ints
 from jaywalk.core.geometry.frames import unrotate
@@ -21,8 +20,8 @@ _SAME_LANE = np.arange(-2.0, 2.1, 0.5)
 """Traffic at these offsets from a lane, m, that goes the same way, is in that lane."""
 _STATION = 2.0
 _HALF_STREET, _WIDEST_HALF, _KERB_GAP = 2.5, 14.0, 0.4
-_STEADY_STATIONS, _WALKED_STATIONS = 41, 11
-"""A kerb goes straight on across a gap in the traffic, and keeps inside a walker, for this many stations."""
+_STEADY_STATIONS, _VEHICLE_STATIONS, _WALKED_STATIONS = 20, 2, 5
+"""For this many stations each way a kerb bridges a gap in the traffic, passes a vehicle, and keeps inside a walker."""
 
 
 def _cells(x: Floats, y: Floats, heading: Floats) -> Ints:
@@ -82,14 +81,20 @@ def _beside(stations: Floats, traces: pl.DataFrame) -> tuple[tuple[Ints, Ints], 
 
     Also return how far from the ego's trace its box begins and ends, m.
     """
-    x, y, heading, length, width = boxes_of(traces).T
-    station = KDTree(stations[:, :2]).query(np.column_stack([x, y]))[1]
+    boxes, index = boxes_of(traces), shapely.STRtree(shapely.points(stations[:, :2]))
+    rows, station = index.query_nearest(shapely.points(boxes[:, :2]), _WIDEST_HALF, all_matches=False)
+    x, y, heading, length, width = boxes[rows].T
     at_x, at_y, direction = stations[station].T
     along, left = unrotate(x - at_x, y - at_y, np.cos(direction), np.sin(direction))
     cos, sin = np.abs(np.cos(heading - direction)), np.abs(np.sin(heading - direction))
     half = (length * sin + width * cos) / 2
-    kept = ((cos > 0.9) | ~traces["moves"].to_numpy()) & (np.abs(along) < _STATION) & (np.abs(left) < _WIDEST_HALF)
+    kept = ((cos > 0.9) | ~traces["moves"].to_numpy()[rows]) & (np.abs(along) < _STATION)
     return ((left < 0).astype(np.int64)[kept], station[kept]), (abs(left) - half)[kept], (abs(left) + half)[kept]
+
+
+def _around(values: Floats, stations: int) -> Floats:
+    """Return (2, S, 2 `stations` + 1) the values round each of (2, S)."""
+    return sliding_window_view(np.pad(values, ((0, 0), (stations, stations)), "edge"), 2 * stations + 1, axis=1)
 
 
 def street_along(ego: pl.DataFrame, vehicles: pl.DataFrame, people: pl.DataFrame) -> shapely.Geometry:
@@ -100,8 +105,8 @@ def street_along(ego: pl.DataFrame, vehicles: pl.DataFrame, people: pl.DataFrame
     np.maximum.at(reach, places, far + _KERB_GAP)
     places, near, _ = _beside(stations, people)
     np.minimum.at(room, places, near - _KERB_GAP)
-    reach = ndimage.grey_closing(ndimage.maximum_filter1d(reach, 5), (1, _STEADY_STATIONS), mode="nearest")
-    reach = np.maximum(np.minimum(reach, ndimage.minimum_filter1d(room, _WALKED_STATIONS)), _HALF_STREET)
+    reach = _around(_around(reach, _STEADY_STATIONS + _VEHICLE_STATIONS).max(axis=2), _STEADY_STATIONS).min(axis=2)
+    reach = np.maximum(np.minimum(reach, _around(room, _WALKED_STATIONS).min(axis=2)), _HALF_STREET)
     left = np.column_stack([-np.sin(stations[:, 2]), np.cos(stations[:, 2])])
-    kerbs = stations[:, None, :2] + left[:, None] * ndimage.uniform_filter1d(reach, 3).T[..., None] * [[1], [-1]]
+    kerbs = stations[:, None, :2] + left[:, None] * _around(reach, 1).mean(axis=2).T[..., None] * [[1], [-1]]
     return shapely.union_all(hulls_of(np.concatenate([kerbs[:-1], kerbs[1:]], axis=1)))
