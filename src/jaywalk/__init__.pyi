@@ -1,6 +1,7 @@
 # The public names. lazy_loader reads this file, and takes only relative imports.
 from .agents.policies import Policy as Policy
 from .api.episodes import explain as explain, run as run
+from .api.error_models import train_error_model as train_error_model
 from .api.exports import export as export
 from .api.gate import check as check
 from .api.imports import Imported as Imported, import_log as import_log
@@ -62,3 +63,4 @@ from .scenarios.schema import (
 from .scenarios.units import Place as Place
 from .sim.embedded.scene import CLASS_NAMES as CLASS_NAMES
 from .stack.fault_specs import Fault as Fault
+from .training.errors.from_logs import FittedDetector as FittedDetector

@@ -5,14 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 from jaywalk.cli import options
+from jaywalk.cli.logs import Poses, Scores
 from jaywalk.cli.options import pairs
-from jaywalk.cli.output import at_work, print_json, say
+from jaywalk.cli.output import at_work, print_json, print_table, say
 from jaywalk.core.errors import InputError, writing
 
-train = Typer(help="Build a model from simulated data. The same command resumes.", no_args_is_help=True)
+train = Typer(help="Build a model from simulated data or from logs. The same command resumes.", no_args_is_help=True)
 Folder = Annotated[Path, Option("--out", metavar="DIR", help="A folder for the model.")]
 Streets = Annotated[int, Option("--streets", metavar="COUNT", min=1, help="The number of streets to render.")]
 Steps = Annotated[int, Option("--steps", metavar="COUNT", min=1, help="The number of batches to train on.")]
@@ -133,8 +134,26 @@ def multiverse(
     _train(make, out, "prediction: {use: multiverse, model: FILE}", as_json)
 
 
+def _fit_to_logs(out: Path, as_json: bool, **keys: Any) -> None:
+    from jaywalk.api.error_models import train_error_model
+    from jaywalk.report.error_models import fit_headline, fit_setting, fit_tables
+
+    with at_work():
+        fitted = train_error_model(out=out, **keys)
+    if as_json:
+        return print_json(fitted.as_json())
+    say(fit_setting(fitted), "dim")
+    for table in fit_tables(fitted):
+        print_table(*table)
+    say(fit_headline(fitted), "bold")
+    if keys["report"]:
+        say(f"Report: {out / 'report.html'}")
+    return say(f"Use it as: --stack {fitted.stack}")
+
+
 @train.command("error-model")
 def error_model(
+    context: Context,
     targets: Annotated[
         list[str] | None,
         Argument(metavar="[TARGET...]", help="The scenarios to run. [default: urban/train nuisance busy-street]"),
@@ -148,10 +167,31 @@ def error_model(
     sim: options.Sim = "embedded",
     workers: options.Workers = None,
     ray: options.Ray = None,
+    log: Annotated[
+        list[Path] | None, Option(metavar="PATH", help="Fit a real detector instead, to these logs or imported drives.")
+    ] = None,
+    detections: Annotated[
+        list[Path] | None, Option(metavar="PATH", help="What that detector reported: once, or once for each log.")
+    ] = None,
+    sequence: Annotated[
+        list[str] | None, Option(metavar="NAME", help="The drives to take from the logs. [default: all]")
+    ] = None,
+    poses: Poses = None,
+    scores: Scores = None,
+    no_report: options.NoReport = False,
     out: Folder = Path("runs/error-model"),
     as_json: options.Json = False,
 ) -> None:
-    """Fit a stack's detection and localization errors, for a surrogate that renders nothing."""
+    """Fit the errors of a stack or of a real detector, for a surrogate that renders nothing."""
+    for_logs = {"log": log, "detections": detections, "sequence": sequence, "poses": poses, "scores": scores}
+    for each in context.command.params:
+        is_given = getattr(context.get_parameter_source(each.name or ""), "name", "") == "COMMANDLINE"
+        if is_given and each.name not in ("out", "as_json", "no_report") and (each.name in for_logs) != bool(log):
+            name = each.opts[0] if each.opts[0].startswith("-") else "a scenario"
+            raise InputError(f"{name} {'does not go with' if log else 'needs'} --log.")
+    if log:
+        return _fit_to_logs(out, as_json, report=not no_report, **for_logs)
+
     from jaywalk.experiments.executors.local import ExecutorConfig
     from jaywalk.training.errors.from_stack import MODEL, sampling_plan, train_error_model
 
@@ -161,9 +201,8 @@ def error_model(
         plan = sampling_plan(targets or (), pairs("--set", settings), range(seed, seed + seeds), *driver, sim)
         surrogate = train_error_model(plan, out, ExecutorConfig(workers, ray), progress=True)
     if as_json:
-        print_json({"model": str(out / MODEL), "stack": str(surrogate), "episodes": len(plan)})
-    else:
-        say(f"Fitted to {len(plan)} episodes. Use it as: --stack {surrogate}")
+        return print_json({"model": str(out / MODEL), "stack": str(surrogate), "episodes": len(plan)})
+    return say(f"Fitted to {len(plan)} episodes. Use it as: --stack {surrogate}")
 
 
 @train.command()

@@ -20,7 +20,7 @@ from jaywalk.scenarios.drives.views import wrapped
 from jaywalk.training.errors.fitting import fit_error_model
 from jaywalk.training.errors.samples import ACTOR_COLUMNS, DUPLICATE_COLUMNS, FalsePositiveLinker, Samples
 
-_DAY = 0
+DAY = 0
 _MARGIN = 100
 """The route goes straight on for this many metres at each end."""
 
@@ -94,7 +94,7 @@ def _actor_samples(rows: pl.DataFrame) -> Floats:
     axis, side = error_axes(own["kind"], np.cos(sight), np.sin(sight), own["heading"])
     along, across = rotate(own["error_along"], own["error_across"], np.cos(sight - axis), np.sin(sight - axis))
     rows = rows.with_columns(
-        cell=cells_of(own["kind"], own["share"], own["range"], np.ones(len(rows)), _DAY),
+        cell=cells_of(own["kind"], own["share"], own["range"], np.ones(len(rows)), DAY),
         along=along,
         across=side * across,
         stated=pl.when(pl.col("score").is_not_null()).then(STATED_SPREAD),
@@ -123,7 +123,7 @@ def _in_view(view: LabelledView, ego: Floats, places: Floats) -> Bools:
 
 
 def _false_positive_samples(drive: SteppedDrive, view: LabelledView) -> Floats:
-    rows, linker = drive.rows.filter(outcome="false"), FalsePositiveLinker(_DAY)
+    rows, linker = drive.rows.filter(outcome="false"), FalsePositiveLinker(DAY)
     found = rows.select("x", "y", numbered("category", CATEGORY_NAMES), "score", stated=STATED_SPREAD).to_numpy()
     directions = np.gradient(drive.route, axis=0)
     directions /= np.maximum(np.hypot(*directions.T), 1e-9)[:, None]
@@ -141,7 +141,7 @@ def _false_positive_samples(drive: SteppedDrive, view: LabelledView) -> Floats:
 
 def samples_of(drive: SteppedDrive, view: LabelledView) -> Samples:
     """Return a drive's samples. A log does not say its light, so all count as by day."""
-    return Samples(_actor_samples(drive.rows), _false_positive_samples(drive, view), _DAY, len(drive.ego), drive.stride)
+    return Samples(_actor_samples(drive.rows), _false_positive_samples(drive, view), DAY, len(drive.ego), drive.stride)
 
 
 def fit_to_samples(samples: Sequence[Samples], view: LabelledView) -> ErrorModel:
