@@ -16,6 +16,7 @@ from jaywalk.attribution.sensors.narrative import change_label, tell_world
 from jaywalk.attribution.sensors.question import WorldQuestion
 from jaywalk.loop.episodes import EpisodeResult
 from jaywalk.loop.stages.repairs import Repair
+from jaywalk.loop.surrogate.thin_data import thin_data_note
 from jaywalk.metrics.safety import Harm
 from jaywalk.sim.simulator import NO_ACTOR
 from jaywalk.stack.system import files_that_ran
@@ -52,6 +53,7 @@ class Explanation(Findings):
             "simulator": episode.recording.simulator,
             "files": files_that_ran(episode.spec.stack, episode.spec.agent),
             **({"error_sources": asdict(sources)} if (sources := episode.error_sources) else {}),
+            **({"thin_data": episode.thin_data} if episode.thin_data else {}),
             "impact_speed": contact and contact.impact_speed,
             **{name: asdict(value) if is_dataclass(value) else value for name, value in values.items()},  # type: ignore[arg-type]
             "fractions": self.fractions,
@@ -88,6 +90,8 @@ def explain_episode(reruns: Reruns, measure: str, harm: Harm) -> Explanation:
         story.append(recorded_part(counts))
     if not reruns.repeats:
         story = with_noise(story, question, investigation, label)
+    if thin := reruns.original.thin_data:
+        story.append(thin_data_note(thin))
     shown = investigation.repair or question.later_repairs["occlusion"]
     if findings.cause and (shown.stages or shown.hides or shown.beyond_rig is not None):
         contrast = label(shown), partial(_typical_run, reruns, shown)

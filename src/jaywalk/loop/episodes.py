@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cached_property
 from time import perf_counter
 from typing import Any
 
@@ -14,6 +15,7 @@ from jaywalk.loop.recorded.sources import ErrorSources, SourceLog
 from jaywalk.loop.recording import Recorder, Recording
 from jaywalk.loop.stages.interface import StepCache
 from jaywalk.loop.stages.repairs import NO_REPAIR, Repair
+from jaywalk.loop.surrogate.thin_data import thin_data
 from jaywalk.scenarios.logical import ConcreteScenario, LogicalScenario
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.sim.simulator import GroundTruth, Simulator
@@ -73,6 +75,11 @@ class EpisodeResult:
         """The same, counted."""
         contact = self.recording.outcome.contact
         return self.sources and self.sources.counts(contact and contact.actor)
+
+    @cached_property
+    def thin_data(self) -> list[str]:
+        """What the episode held of which the logs behind its error model had few examples."""
+        return thin_data(self.recording, self.spec.stack)
 
 
 class AgentDriver:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from jaywalk.attribution.findings import Findings, RerunOutcome
 from jaywalk.attribution.phrases import FAILURES, recorded_part, recorded_part_of, speed
+from jaywalk.loop.surrogate.thin_data import thin_data_note
 from jaywalk.metrics.errors import Errors
 from jaywalk.metrics.reductions import ratio
 from jaywalk.metrics.safety import Safety
@@ -128,6 +129,7 @@ def error_table(run: Run) -> Table:
     if sources := run.error_sources:
         steps = sources.victim_recorded_steps or 0, sources.victim_modelled_steps or 0
         note = " ".join(filter(None, (note, recorded_part(sources), recorded_part_of(str(run.outcome.actor), *steps))))
+    note = f"{note} {thin_data_note(run.episode.thin_data)}".strip()
     names = {"tracking": "perception"} if stack.is_box else {}
     rows = [[names.get(stage, stage), relevant[stage], overall[stage]] for stage in stack.exposed]
     return Table("Errors by stage", ["Stage", "Objects that matter", "All objects"], rows, note)
@@ -228,6 +230,7 @@ def arm_table(study: "Study") -> Table:
     exact = [arm.collision_rate.exact for arm in study.arms]
     notes = [_INTERVAL_NOTE] * (not all(exact)) + [_COPIES_NOTE] * any(exact)
     notes += ["Counts are numbers of episodes.", _UNFINISHED_NOTE, "Failed ones ended in an error."]
+    notes += [f"{arm.label}: {thin_data_note(arm.thin_data)}" for arm in study.arms if arm.thin_data]
     return Table("Safety", header, rows, " ".join(notes))
 
 

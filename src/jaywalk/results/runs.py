@@ -97,6 +97,7 @@ class Run:
             "simulator_notes": self.episode.recording.notes,
             "detections": detection_source(spec.stack),
             **({"error_sources": asdict(self.error_sources)} if self.error_sources else {}),
+            **({"thin_data": self.episode.thin_data} if self.episode.thin_data else {}),
             "actors_react_to_ego": spec.case.instance.scenario.reacts_to_ego,
             "gave_way": self.episode.recording.gave_way,
             "notes": list(spec.case.instance.scenario.notes),

@@ -38,6 +38,8 @@ class Scoring:
             row["carla_road"] = road
         if sources := result.error_sources:
             row |= flatten(asdict(sources), SOURCE_PREFIX)
+        if result.thin_data:
+            row["thin_data"] = "; ".join(result.thin_data)
         if self.errors:
             analysis = ErrorAnalysis(recording)
             relevant = flatten(analysis.relevant.flat(), "relevant_")

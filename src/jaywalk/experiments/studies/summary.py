@@ -127,6 +127,8 @@ class ArmSummary:
     """What attribution found out about the system: that it does not repeat, or that its stages are one box."""
     error_sources: dict[str, int] | None = None
     """With recorded errors: the sums of the episodes' counts of recorded and of modelled steps."""
+    thin_data: list[str] = field(default_factory=list)
+    """What its episodes held of which the logs behind its error model had few examples."""
 
     @classmethod
     def of(cls, rows: pl.DataFrame) -> Self:
@@ -142,6 +144,8 @@ class ArmSummary:
             for column in done.columns
             if column.startswith(SOURCE_PREFIX)
         }
+
+        thin = done["thin_data"] if "thin_data" in done.columns else ()
 
         def rate_of(column: str) -> Rate:
             # A study that was stored before a column existed leaves its rate undefined.
@@ -180,6 +184,7 @@ class ArmSummary:
             repeats=repeats if attributed else None,
             unsettled=int((numbers(done, "settled") == 0).sum()),
             remarks=sorted(filter(None, set(done["remarks"]))) if "remarks" in done.columns else [],
+            thin_data=sorted({each for listed in thin if listed for each in listed.split("; ")}),
             error_sources=sources if sources.get("steps") else None,
         )
 
