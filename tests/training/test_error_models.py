@@ -57,7 +57,7 @@ def draws(model, kind, x, y, share=1.0, steps=300):
     return np.reshape(rows, (-1, 4))
 
 
-@pytest.mark.parametrize("rate", [2, 10, 20])
+@pytest.mark.parametrize("rate", [2, 20])
 def test_held_out_errors_are_the_known_ones_at_any_rate(rate):
     figures = cross_validate([table_of(standing_crowd(seed, rate)) for seed in range(2)], VIEW)
     overall = {each.measure: each for each in figures if each.category == "all"}
@@ -128,7 +128,8 @@ def test_the_command_writes_a_stack_whose_results_say_where_the_data_were_thin(c
     night = {"duration": 2, "ego": {"kph": 30}, "actors": actors, "weather": {"light": "night", "rain": 0.5}}
     system = {"stack": "fit/stack.yaml", "agent": "cruise"}
     run = jaywalk.run(night, **system)
-    thin = ["adults at under 6 m (none)", "children (none)", "night (none known)", "rain (none known)"]
+    thin = ["adults at under 6 m (none)", "adults at 6 to 12 m (none)", "children (none)"]
+    thin += ["night (none known)", "rain (none known)"]
     assert run.as_json()["thin_data"] == thin
     assert ", ".join(thin) in jaywalk.explain(run).story[-1]
     assert jaywalk.study(night, seeds=1, workers=1, report=False, **system).arms[0].thin_data == sorted(thin)

@@ -66,13 +66,13 @@ def _chances(now: Columns, before: Columns) -> tuple[Floats, Floats]:
         (groups(category, state, distance), 4.0),
         (groups(kind, share, distance), 4.0),
         (groups(kind, share, distance, camera, light, state), 4.0),
-        (groups(family, state, streak), 1.0),
+        *(((streak > edge) * (1 + groups(family, state)), 1.0) for edge in range(len(at.STREAKS))),
     ]
-    *parts, by_streak = log_odds(terms, np.ravel_multi_index((cells, states, np.array(streaks)), shape), found)
-    chances = expit(np.sum(parts, axis=0)).reshape(shape)[..., 0]
+    parts = log_odds(terms, np.ravel_multi_index((cells, states, np.array(streaks)), shape), found)
+    odds = np.sum(parts, axis=0).reshape(shape)
+    chances = expit(odds[..., 0])
     chances[_SHARE == 0] *= found[_SHARE[cells] == 0].any()
-    factors = np.exp(by_streak).reshape(len(Kind), -1, *shape[1:])[:, 0]
-    factors[:, at.UNSEEN] = factors[:, at.UNSEEN, :1]
+    factors = np.exp(odds - odds[..., :1]).reshape(len(Kind), -1, *shape[1:])[:, 0]
     return chances, factors
 
 

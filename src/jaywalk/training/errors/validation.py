@@ -107,7 +107,7 @@ def _sums(outcomes: _Outcomes) -> pl.DataFrame:
     categories = [CATEGORY_NAMES[category] for category in CATEGORY_OF_KIND]
     labels = outcomes.labels.sort("actor", "step").with_columns(
         category=pl.col("kind").replace_strict(KIND_NAMES, categories, return_dtype=pl.String),
-        band=pl.col("range").cut(_BAND_EDGES, labels=BANDS, left_closed=True).cast(pl.String),
+        band=pl.lit(pl.Series(BANDS)).gather(pl.sum_horizontal(pl.col("range") >= edge for edge in _BAND_EDGES)),
         found=pl.col("score").is_not_null(),
         visit=pl.struct("actor", pl.col("step") - pl.int_range(pl.len())).rle_id(),
     )
