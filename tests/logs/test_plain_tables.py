@@ -257,6 +257,23 @@ def test_missing_headings_and_sizes_are_filled_in(save, table):
     assert len(record.notes) == 2
 
 
+def test_small_degrees_are_told_from_noisy_radians(save):
+    ego, parked = synthetic.track("ego", "car", [(0, 0, 0), (4, 40, 0)]), [(0, 30, 9), (4, 30, 9)]
+    cutting_in = synthetic.track("a", "car", [(0, 10, 3), (4, 50, 0)])
+    record = read_log(save(pl.concat([ego, cutting_in]).with_columns(H.degrees())))
+    assert record.objects["heading"].to_numpy() == pytest.approx(math.atan2(-3, 40))
+    noise = np.random.default_rng(0).uniform(-3, 3, 41)
+    walker = synthetic.track("a", "adult", [(0, 10, 5), (4, 16, 5)], heading=noise)
+    record = read_log(save(pl.concat([ego, walker, synthetic.track("b", "car", parked, heading=1.5)])))
+    assert record.objects.filter(id="b")["heading"][0] == 1.5
+
+
+def test_detections_may_measure_headings_in_their_own_way(save):
+    cars = OBJECTS.filter(ID.is_in(["1", "2"])).drop("id")
+    record = read_log(save(CLEAN), detections=save(cars.with_columns(-H.degrees()), "found.csv"))
+    assert_same(record.detections, cars.drop("class"))
+
+
 def test_a_reversing_ego_keeps_its_heading(save):
     table = synthetic.track("ego", "car", [(0, 0, 0), (4, 0, -8)], heading=math.pi / 2)
     assert read_log(save(table)).ego["heading"].to_numpy() == pytest.approx(math.pi / 2)
@@ -318,7 +335,7 @@ def test_a_column_may_tell_drives_apart(save):
     [
         FOUND,
         FOUND.with_columns(H.degrees(), score=80),
-        FOUND.with_columns(-H, score=math.log(4)).rename({"class": "name"}),
+        FOUND.with_columns(score=math.log(4)).rename({"class": "name"}),
         relative(FOUND).rename({"x": "ahead", "y": "left"}),
     ],
 )

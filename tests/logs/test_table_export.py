@@ -5,7 +5,9 @@ import polars as pl
 import pytest
 
 import jaywalk
+from jaywalk.core.spreadsheets import write_csv
 from jaywalk.logs.readers import read_log, sequences_in
+from jaywalk.logs.readers.options import LogOptions
 
 SCENARIO = {
     "duration": 3,
@@ -15,6 +17,24 @@ SCENARIO = {
         "walker": {"kind": "child", "at": {"s": 30, "d": -4}},
     },
 }
+
+
+@pytest.mark.slow
+def test_an_export_is_imported_and_driven_with_its_own_detections(tmp_path):
+    jaywalk.export("child-dart-out", "table", tmp_path / "out", seeds=1, stack="lidar")
+    imported = jaywalk.import_log(tmp_path / "out", tmp_path / "drive")
+    assert imported.has_detections and not [note for note in imported.notes if "headings" in note]
+    driven = jaywalk.run(imported.scenario, agent="log", stack="recorded").episode.recording
+    truth = jaywalk.run("child-dart-out", stack="lidar").episode.recording
+    steps = min(len(driven.ego), len(truth.ego))
+    assert driven.outcome.ending == truth.outcome.ending
+    assert driven.ego[:steps, :2] == pytest.approx(truth.ego[:steps, :2], abs=0.3)
+
+
+def test_a_formula_stays_text(tmp_path):
+    write_csv(pl.DataFrame({"time": [0.0, 0.1], "id": "=1+1", "class": "ego", "x": -1.0, "y": 0.0}), tmp_path / "a.csv")
+    assert pl.read_csv(tmp_path / "a.csv").row(0) == (0.0, "'=1+1", "ego", -1.0, 0.0)
+    assert len(read_log(tmp_path / "a.csv", options=LogOptions(ego="=1+1")).ego) == 2
 
 
 def test_an_export_reads_as_the_simulated_truth(tmp_path):

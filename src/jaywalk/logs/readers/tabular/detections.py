@@ -9,6 +9,7 @@ from jaywalk.core.errors import InputError, counted
 from jaywalk.core.world.kinds import CATEGORY_NAMES, CATEGORY_OF_KIND, KIND_NAMES
 from jaywalk.logs.readers.tabular import headings
 from jaywalk.logs.readers.tabular.cells import Cells
+from jaywalk.logs.readers.tabular.classes import VEHICLES
 from jaywalk.logs.readers.tabular.labels import Labels
 from jaywalk.logs.readers.tabular.places import RELATIVE_ADVICE, from_ego_frame, in_metres, poses_at
 from jaywalk.logs.readers.tabular.rows import Remarks, bodies, with_usual_sizes
@@ -62,10 +63,11 @@ def _placed(rows: pl.DataFrame, cells: Cells, labels: Labels, remarks: Remarks) 
         remarks.notes.append(f"Hardly any detection of {cells.path.name} lies near a label. Check its clock and frame.")
     values, is_ego = rows["heading"].to_numpy(), np.zeros(len(first), bool)
     candidates = headings.conventions(cells, values, labels.convention)
-    ways = near - turned["heading"].to_numpy()
+    # Detectors hardly know which way a person faces.
+    ways = np.where(first["kind"].is_in(VEHICLES).to_numpy(), near - turned["heading"].to_numpy(), np.nan)
     convention = headings.best_convention(candidates, values[: len(first)], ways, is_ego, are_axes=True)
     if convention != headings.Convention():
-        remarks.notes.append(f"The headings of {cells.path.name} are taken to be {convention}.")
+        remarks.notes.append(f"The headings of the detections are taken to be {convention}.")
     if rows["heading"].has_nulls():
         remarks.notes.append("Detections without a heading lie along the ego's route.")
     rows = rows.with_columns(heading=pl.Series(convention.radians(values)).fill_nan(None))

@@ -95,7 +95,10 @@ def best_convention(
         differ = (np.abs(new - old) > _FITS / 2).sum()
         vetoed = losses[is_ego].sum() > wins[is_ego].sum()
         if wins.sum() >= max(4.0 * int(losses.sum()), int(differ) / 2, 3.0) and not vetoed:
-            best = other
+            # As degrees, any radians shrink to nearly nothing, which fits a straight road. They must fit it better.
+            as_zero = misfit(other.radians(0 * values))
+            if other.unit >= best.unit or new[wins].mean() < 0.8 * as_zero[wins].mean():
+                best = other
     return best
 
 
