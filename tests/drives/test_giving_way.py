@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from drives.scripted_drives import braking, driven, ego, scenario_of, track
 
 from jaywalk.agents.cruise import hold_speed
-from tests.drives.scripted_drives import braking, driven, ego, scenario_of, track
 
 STEADY = ego([0, 14], [10, 10])
 WAITS = ego([0, 4, 8, 12], [10, 0, 0, 8])

@@ -5,6 +5,7 @@ import copy
 import gymnasium
 import numpy as np
 import pytest
+from drives.scripted_drives import braking, driven, ego, instance_of, scenario_of, stack_with, track
 
 import jaywalk
 from jaywalk.core.errors import InputError
@@ -12,7 +13,6 @@ from jaywalk.scenarios.instance import instantiate
 from jaywalk.scenarios.schema import Scenario
 from jaywalk.sim.actor_tables import Capacity
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
-from tests.drives.scripted_drives import braking, driven, ego, instance_of, scenario_of, stack_with, track
 
 STEADY = ego([0, 10], [10, 10])
 

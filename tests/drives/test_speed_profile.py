@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from drives.scripted_drives import braking, driven, ego, instance_of, scenario_of, stack_with, track
 
 import jaywalk
 from jaywalk.agents.cruise import hold_speed
 from jaywalk.metrics.safety import assess_safety
-from tests.drives.scripted_drives import braking, driven, ego, instance_of, scenario_of, stack_with, track
 
 EGOS = {
     "red light": ego([0, 2, 7, 12, 17, 19], [10, 10, 0, 0, 10, 10]),

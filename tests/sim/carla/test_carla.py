@@ -14,6 +14,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
+from drives.scripted_drives import ego, scenario_of
 from hypothesis import given, strategies as st
 from standin import StandIn, frames
 
@@ -362,3 +363,8 @@ def test_an_actor_that_leaves_the_world_is_masked(server):
         server.call("destroy_actor", visitor)
         valid = simulator.step(0, 0).truth.actor_states.valid
         assert valid.tolist() == [actor.name != "visitor" for actor in simulator.instance.actors] and not valid.all()
+
+
+def test_a_recorded_drive_is_refused(server, tmp_path):
+    with pytest.raises(jaywalk.InputError, match="CARLA cannot play a recorded drive"):
+        jaywalk.run(scenario_of(tmp_path, ego([0, 2], [5, 5])), stack="ideal", sim=server.address())

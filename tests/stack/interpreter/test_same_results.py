@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from drives.scripted_drives import ego, scenario_of
 
 import jaywalk
 from jaywalk.core.records import Context, Frame
@@ -187,3 +188,23 @@ def test_what_it_declares_passes_through(agent, drive):
     spec = ComponentSpec.choose("detection", mapping)
     with Instances():
         assert spec.capabilities.stateless and CheckedStage(spec).provenance == {"weights_sha256": "ab"}
+
+
+FOLLOWS_SET_SPEED = """
+from jaywalk import Control
+
+class Agent:
+    def reset(self, setup):
+        pass
+
+    def act(self, tracks, forecasts, context):
+        return Control(3 * (context.set_speed - context.ego.speed))
+"""
+
+
+@pytest.mark.slow
+def test_an_agent_there_gets_the_set_speed_of_a_recorded_drive(other, tmp_path):
+    (file := tmp_path / "follower.py").write_text(FOLLOWS_SET_SPEED)
+    scenario = scenario_of(tmp_path, ego([0, 3, 5], [5, 0, 0]))
+    recording = jaywalk.run(scenario, stack="ideal", agent={"use": str(file), "python": other}).episode.recording
+    assert recording.ego[-1, [0, 3]] == pytest.approx((7.5, 0), abs=0.6)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from drives.scripted_drives import ego, scenario_of
 
 import jaywalk
 from jaywalk import FORECAST_TIMES
@@ -15,6 +16,7 @@ from jaywalk.core.errors import InputError, StageError
 from jaywalk.env.drive_env import DriveEnv
 from jaywalk.stack.adapters.ros2 import domains, slot
 from jaywalk.stack.adapters.ros2.launch import Launch
+from jaywalk.stack.adapters.ros2.session import Session
 from jaywalk.stack.adapters.ros2.settings import RosSettings
 
 pytestmark = pytest.mark.slow
@@ -284,3 +286,16 @@ def test_a_study_resumes_only_if_the_nodes_have_a_version():
 def test_a_launch_list_may_hold_numbers_and_the_home_folder(monkeypatch):
     monkeypatch.setenv("HOME", "/home/me")
     assert RosSettings(launch=["~/node", "--rate", 10]).launch == ("/home/me/node", "--rate", "10")
+
+
+def test_the_set_speed_of_a_recorded_drive_is_offered_at_every_step(monkeypatch, tmp_path):
+    speeds, publish = [], Session.publish
+
+    def watched(session, topic, build):
+        if topic == "/jaywalk/set_speed" and not session.is_clearing:
+            speeds.append(build().data)
+        publish(session, topic, build)
+
+    monkeypatch.setattr(Session, "publish", watched)
+    run(scenario_of(tmp_path, ego([0, 1], [2, 1])), agent="log", tracking=nodes("detections:tracks"))
+    assert speeds[-11:] == pytest.approx(np.linspace(2, 1, 11), abs=0.1)
