@@ -75,8 +75,8 @@ def _in_folder(top: Path) -> Iterator[DriveFiles]:
             yield DriveFiles(here.resolve().name, Format.ARGOVERSE_SENSOR, here)
         elif "metadata.yaml" in names and any(suffix in name for name in names for suffix in _BAG_SUFFIXES):
             yield DriveFiles(here.resolve().name, Format.BAG, here)
-        elif set(INDEX_FILES) <= set(names):
-            yield from (DriveFiles(file.stem, Format.SCENARIONET, file) for file in indexed_files(here))
+        elif set(INDEX_FILES) <= set(names) and (listed := [file for file in indexed_files(here) if file.is_file()]):
+            yield from (DriveFiles(file.stem, Format.SCENARIONET, file) for file in listed)
         else:
             is_drive = False
             files = (here / name for name in sorted(names) if not name.startswith(".") and name not in INDEX_FILES)

@@ -12,11 +12,18 @@ def with_riders_mounted(boxes: pl.DataFrame) -> pl.DataFrame:
     `boxes` has `bottom`, the height of each box's underside. A rider belongs to the machine that is most often the
     nearest, so passing a parked bicycle changes nothing.
     """
-    riders, machines = (boxes.filter(pl.col("kind").is_in(kinds)) for kinds in (_RIDERS, _MACHINES))
+    is_part = pl.col("kind").is_in(_RIDERS + _MACHINES)
+    others, boxes = boxes.filter(~is_part), boxes.filter(is_part)
+    # Only boxes in neighbouring strips are compared, since a detector may report hundreds in a frame.
+    strip = (pl.col("x") / _FURTHEST_SEAT).floor()
+    riders = boxes.filter(pl.col("kind").is_in(_RIDERS)).with_columns(strip=strip, rows=pl.len().over("id"))
+    machines = boxes.filter(pl.col("kind").is_in(_MACHINES)).select(
+        "time", "id", "x", "y", "bottom", pl.len().over("id")
+    )
+    machines = pl.concat(machines.with_columns(strip=strip + side) for side in (-1, 0, 1))
     apart = ((pl.col("x") - pl.col("x_machine")) ** 2 + (pl.col("y") - pl.col("y_machine")) ** 2).sqrt()
     seats = (
-        riders.with_columns(rows=pl.len().over("id"))
-        .join(machines.select("time", "id", "x", "y", "bottom", pl.len().over("id")), on="time", suffix="_machine")
+        riders.join(machines, on=["time", "strip"], suffix="_machine")
         .filter(apart < _FURTHEST_SEAT)
         .group_by("id", "id_machine")
         .agg(
@@ -43,6 +50,7 @@ def with_riders_mounted(boxes: pl.DataFrame) -> pl.DataFrame:
         )
         .filter(~pl.col("is_rider") | (pl.col("is_rider").arg_min() == pl.int_range(pl.len())).over("id", "time"))
         .select(boxes.columns)
+        .vstack(others)
     )
 
 
