@@ -246,7 +246,8 @@ class Scenario(Config):
             if (moves and EGO in watched) or event.do.behaviour == "traffic" or EGO in event.do.followed:
                 return True
         return (
-            any(actor.behaviour != "scripted" for actor in self.actors.values())
+            self.drive is not None
+            or any(actor.behaviour != "scripted" for actor in self.actors.values())
             or self.background.crossers + self.background.traffic + self.background.cyclists > 0
         )
 

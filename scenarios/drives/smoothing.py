@@ -35,9 +35,11 @@ class _Noise(NamedTuple):
     """How far the labels of a standing object stray, m."""
     drift_with_travel: float = 0.0
     """They also move along the ego's way by up to this share of it, as its poses drift."""
+    end_weight: float = 1.0
+    """How many poses the first and the last count for. Smoothing would otherwise overshoot the recorded path."""
 
 
-_OF_EGO = _Noise(0.3, 0.08, 0.08)
+_OF_EGO = _Noise(0.3, 0.08, 0.08, end_weight=8.0)
 _OF_PERSON = _Noise(0.3, 0.15, 0.25, 0.03)
 _OF_VEHICLE = _Noise(0.45, 0.3, 0.4, 0.05)
 _DRIFT_WITH_RANGE = 0.01
@@ -143,10 +145,12 @@ def _track(steps: Array, times: Floats, poses: Floats, noise: _Noise) -> Floats:
     poses = np.column_stack([poses[:, :2], np.unwrap(poses[:, 2])])
     raw = _resampled(steps * TABLE_STEP_SECONDS, times, poses)
     stiffness = (noise.seconds / TABLE_STEP_SECONDS) ** 4
-    track = _penalised(raw, np.ones(len(raw)), stiffness)
+    weights = np.ones(len(raw))
+    weights[[0, -1]] = noise.end_weight
+    track = _penalised(raw, weights, stiffness)
     for _ in range(4):
         if (errors := np.hypot(*(raw - track)[:, :2].T)).max() > _OUTLIER:
-            track = _penalised(raw, _OUTLIER / np.maximum(errors, _OUTLIER), stiffness)
+            track = _penalised(raw, weights * _OUTLIER / np.maximum(errors, _OUTLIER), stiffness)
     if len(track) == 1:
         return np.column_stack([track, np.zeros((1, 2))])
     stands = _hold_stops(track, noise)

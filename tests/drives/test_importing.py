@@ -84,6 +84,11 @@ def test_an_import_overwrites_nothing_and_leaves_nothing_when_it_fails(scenario,
     assert not list(tmp_path.iterdir())
 
 
+def test_an_id_stays_text_in_a_spreadsheet(tmp_path):
+    imported(record([(0, 0, 0), (2, 9, 0)], track("=1+1", "car", [(0, 9, 4), (2, 9, 4)])), tmp_path / "out")
+    assert pl.read_csv(tmp_path / "out" / "actors.csv")["id"].to_list() == ["'=1+1"]
+
+
 def test_a_long_drive_is_covered_by_clips(tmp_path):
     found = import_record(
         record([(0, 0, 0), (400, 2000, 0)], track("a", "car", [(0, 9, 4), (400, 9, 4)])), tmp_path / "o"
@@ -95,6 +100,6 @@ def test_a_long_drive_is_covered_by_clips(tmp_path):
 
 
 def test_a_crowded_drive_gets_shorter_clips():
-    crowd = [track(str(n), "adult", [(n // 30, n, 9), (n // 30 + 0.2, n, 9)]) for n in range(1200)]
+    crowd = [track(str(n), "adult", [(n // 70, n, 9), (n // 70 + 0.2, n, 9)]) for n in range(2800)]
     clips = clips_of(smoothed(record([(0, 0, 0), (41, 100, 0)], *crowd)))
     assert clips == [(0, 25), (20, 21)]

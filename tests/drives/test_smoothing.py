@@ -95,3 +95,11 @@ def test_an_id_that_is_used_again_elsewhere_is_another_actor():
 
 def test_a_drive_without_objects_has_only_its_ego():
     assert smoothed(record(EGO))["id"].unique().to_list() == ["ego"]
+
+
+def test_the_ego_starts_and_ends_where_it_was_recorded_to():
+    """Some logs were filtered in a way that halves the speed at both ends."""
+    times = np.arange(101) / 10
+    x = np.cumsum(np.minimum(0.5 + np.minimum(times, 10 - times), 1))
+    ego = smoothed(record(np.column_stack([times, x, 0 * x])))
+    assert (ego["x"][0], ego["x"][-1]) == pytest.approx((x[0], x[-1]), abs=0.15)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from jaywalk.core.errors import InputError
+from jaywalk.core.spreadsheets import write_csv
 from jaywalk.experiments.near_misses import SUITE
 from jaywalk.logs.importing import CLIPS_FILE, ERROR_MODEL_FILE, SCENARIO_FILE, clips_of, tables_of, write_scenario
 from jaywalk.results.folders import new_folder, require_free
@@ -116,7 +117,7 @@ def import_record(record: DriveRecord, out: Path, near_misses: int = 0, seed: in
 
             (folder / ERROR_MODEL_FILE).write_bytes(fit_to_tables([tables["detections"]]).as_bytes())
         write_scenario(record, tables, clips, folder)
-        actors.write_csv(folder / ACTORS_FILE)
+        write_csv(actors, folder / ACTORS_FILE)
         made = 0
         if near_misses:
             from jaywalk.experiments.near_misses.suite import write_suite

@@ -11,6 +11,7 @@ import yaml
 from jaywalk.core.errors import InputError
 from jaywalk.core.world.rig import Vehicle
 from jaywalk.scenarios.drives.detections import detection_table
+from jaywalk.scenarios.drives.playback import time_limit
 from jaywalk.scenarios.drives.record import DriveRecord
 from jaywalk.scenarios.drives.roads import road_table
 from jaywalk.scenarios.drives.smoothing import smoothed, with_separate_visits
@@ -23,8 +24,8 @@ ERROR_MODEL_FILE = "error_model.npz"
 _SHORTEST = 1.0
 _LONGEST_WHOLE, _CLIP_SECONDS, _OVERLAP = 300.0, 60.0, 5.0
 """A longer drive is cut into clips, s. They overlap, so that each moment is played once with a settled tracker."""
-_SPARE = 0.4
-"""The share of a scenario's limits that a recording may take. A late ego gets more time, and users add actors."""
+_SPARE_ACTORS = 20
+"""Room is left for so many actors of the user's own."""
 
 
 class Clip(NamedTuple):
@@ -51,7 +52,8 @@ def clips_of(motion: pl.DataFrame) -> list[Clip]:
 
     def fits(start: float, seconds: float) -> bool:
         actors = np.searchsorted(first, start + seconds, "right") - np.searchsorted(last, start)
-        return bool(actors <= _SPARE * MAX_ACTORS and actors * seconds <= _SPARE * MAX_ACTOR_SECONDS)
+        actors += _SPARE_ACTORS
+        return bool(actors <= MAX_ACTORS and actors * time_limit(seconds) <= MAX_ACTOR_SECONDS)
 
     if end <= _LONGEST_WHOLE and fits(0.0, end):
         return [Clip(0.0, end)]
