@@ -9,6 +9,7 @@ from jaywalk.core.errors import InputError
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.world.lane_strips import covers, lane_at, lane_strips, strip_boxes
 from jaywalk.core.world.road import CARRIAGEWAY
+from jaywalk.scenarios.drives.record import DriveMap, MapLane
 from jaywalk.scenarios.drives.roads import road_of, road_table
 from tests.drives.streets import DRIVES, area, box, built, footprints, junction_map, motion_of, route_of, street, track
 
@@ -137,3 +138,11 @@ def test_a_bicycle_lane_is_no_driving_lane(tmp_path):
     lanes = junction_map().lanes
     road = built(tmp_path, junction_map()._replace(lanes=(*lanes[:2], lanes[2]._replace(for_bicycles=True))), street())
     assert (road.lanes[0].successors, road.lanes[1].kind) == ((), "shoulder")
+
+
+def test_a_towns_map_is_cut_to_the_drive():
+    lanes = tuple(MapLane(np.array([(-50.0, y), (200.0, y)])) for y in range(0, 3000, 50))
+    areas = (shapely.get_coordinates(shapely.box(70, -3000, 90, 3000)),)
+    table = road_table(DriveMap(lanes, drivable_areas=areas), track("ego", "car", [(0, 0), (100, 0)]))
+    assert len(table.filter(kind="driving")) == 3
+    assert table.select(pl.col("y").list.max().max()).item() < 130

@@ -12,6 +12,7 @@ from jaywalk.scenarios.drives.record import DriveMap
 from jaywalk.scenarios.drives.roads.inferred_lanes import LANE_WIDTH, driven_lanes, street_along
 from jaywalk.scenarios.drives.roads.open_ground import open_ground
 from jaywalk.scenarios.drives.roads.shapes import (
+    along,
     bounding_boxes,
     centre_lines,
     closed,
@@ -20,10 +21,11 @@ from jaywalk.scenarios.drives.roads.shapes import (
     grown,
     simplified,
 )
-from jaywalk.scenarios.drives.roads.table import RoadRow, table_of
+from jaywalk.scenarios.drives.roads.table import ROAD_REACH, RoadRow, table_of
 from jaywalk.scenarios.drives.roads.traces import boxes_of, run_out, traces_of
 
 PAVEMENT_WIDTH, _SHOULDER_WIDTH = 3.0, 2.2
+_MAP_MARGIN = 10.0
 _CLEARANCE = 0.4
 """The carriageway reaches at least this far beyond any vehicle, m."""
 _PARKING_GAP = 6.0
@@ -34,11 +36,13 @@ _OVERLAP = 0.3
 
 def road_table(map: DriveMap | None, motion: pl.DataFrame) -> pl.DataFrame:
     """Return a drive's road as `ROAD_COLUMNS`, given its map and its `MOTION_COLUMNS`."""
-    map = map or DriveMap()
-    lanes = _mapped_lanes(map)
-    mapped = shapely.union_all([_area_of(lanes), *_polygons(map.drivable_areas)])
+    map, traces = map or DriveMap(), traces_of(motion)
+    # A map may cover a whole town, of which no episode would read more than this.
+    near = along(boxes_of(traces.filter(id="ego"))[:, :2], ROAD_REACH + _MAP_MARGIN)
+    lanes = _mapped_lanes(map, near)
+    mapped = shapely.union_all([_area_of(lanes), *_polygons(map.drivable_areas, near)])
     shapely.prepare(mapped)
-    ego, vehicles, people = _road_users(traces_of(motion), has_map=not mapped.is_empty)
+    ego, vehicles, people = _road_users(traces, has_map=not mapped.is_empty)
     ego = _continued(ego, mapped)
     inferred = driven_lanes(ego, vehicles, mapped, len(lanes))
     street = street_along(ego, vehicles, people) if mapped.is_empty else mapped
@@ -58,15 +62,19 @@ def road_table(map: DriveMap | None, motion: pl.DataFrame) -> pl.DataFrame:
             *lanes,
             *_shoulders(carriageway, lanes, vehicles.filter(~pl.col("moves"))),
             *pavements,
-            *_paved_areas(people, map, carriageway, pavements),
-            *_strips("crossing", bounding_boxes(_polygons(map.crossings)), in_junction=False),
+            *_paved_areas(people, _polygons(map.walkways, near), carriageway, pavements),
+            *_strips("crossing", bounding_boxes(_polygons(map.crossings, near)), in_junction=False),
             *open_ground(motion, carriageway),
         ]
     )
 
 
-def _mapped_lanes(map: DriveMap) -> list[RoadRow]:
-    kept = [index for index, lane in enumerate(map.lanes) if len(lane.centre) and np.ptp(lane.centre, 0).max() > 0.2]
+def _mapped_lanes(map: DriveMap, near: shapely.Geometry) -> list[RoadRow]:
+    kept = [
+        index
+        for index, lane in enumerate(map.lanes)
+        if len(lane.centre) and np.ptp(lane.centre, 0).max() > 0.2 and near.intersects(shapely.linestrings(lane.centre))
+    ]
     rows = {index: row for row, index in enumerate(kept)}
     return [
         RoadRow(
@@ -82,10 +90,13 @@ def _mapped_lanes(map: DriveMap) -> list[RoadRow]:
     ]
 
 
-def _polygons(outlines: Sequence[Floats]) -> Array:
-    """Return the polygons that (P, 2) outlines enclose. An outline may cross itself, or enclose nothing."""
+def _polygons(outlines: Sequence[Floats], near: shapely.Geometry) -> Array:
+    """Return what (P, 2) outlines enclose of the area `near`. An outline may cross itself, or enclose nothing."""
     drawn = np.array([shapely.Polygon(outline) for outline in outlines if len(outline) > 2], object)
     valid = shapely.make_valid(drawn, method="structure", keep_collapsed=False)
+    valid = valid[shapely.intersects(near, valid)]
+    partly = ~shapely.contains(near, valid)
+    valid[partly] = shapely.intersection(valid[partly], near)
     return np.asarray(valid[shapely.area(valid) > 0.1])
 
 
@@ -143,13 +154,13 @@ def _shoulders(carriageway: shapely.Geometry, lanes: list[RoadRow], parked: pl.D
 
 
 def _paved_areas(
-    people: pl.DataFrame, map: DriveMap, carriageway: shapely.Geometry, pavements: list[RoadRow]
+    people: pl.DataFrame, walkways: Array, carriageway: shapely.Geometry, pavements: list[RoadRow]
 ) -> Iterator[RoadRow]:
     """Yield pavements over the map's walkways and wherever people went, off the carriageway and its own pavements."""
     places = np.unique(np.round(boxes_of(people)[:, :2]), axis=0)
     places = places[~shapely.intersects_xy(carriageway, *places.T)]
     walked = shapely.union_all(shapely.box(*(places - PAVEMENT_WIDTH / 2).T, *(places + PAVEMENT_WIDTH / 2).T))
-    area = closed(shapely.union_all([walked, *_polygons(map.walkways)]), PAVEMENT_WIDTH)
+    area = closed(shapely.union_all([walked, *walkways]), PAVEMENT_WIDTH)
     inner = [row._replace(width=row.width - 2 * _OVERLAP) for row in pavements]
     rest = shapely.difference(area, shapely.union(grown(carriageway, PAVEMENT_WIDTH / 2), _area_of(inner)))
     return _strips("pavement", covering_boxes(rest, lambda boxes: ~shapely.intersects(carriageway, boxes)))

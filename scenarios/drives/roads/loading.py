@@ -14,12 +14,13 @@ from jaywalk.core.arrays import Array, Floats
 from jaywalk.core.errors import InputError, suggestion
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.world.road import Crossing, Lane, LaneKind, Marking, Road
-from jaywalk.scenarios.drives.roads.table import AREA_KINDS, ROAD_COLUMNS
+from jaywalk.scenarios.drives.roads.shapes import along
+from jaywalk.scenarios.drives.roads.table import AREA_KINDS, ROAD_COLUMNS, ROAD_REACH
 from jaywalk.scenarios.drives.tables import read_table
 from jaywalk.scenarios.drives.versions import table_hash
 
-_ROAD_REACH, _SCENERY_REACH = 110.0, 90.0
-"""How far from the route, m, lanes are kept and scenery stands. The difference is more than a building's size."""
+_SCENERY_REACH = ROAD_REACH - 20.0
+"""How far from the route scenery stands, m. No building then reaches a lane that was left out."""
 _WIDEST = 200
 _NAMES = {
     "kind": (*get_args(LaneKind), "crossing", *AREA_KINDS),
@@ -88,8 +89,7 @@ def _cached_road(path: Path, content_hash: str, near: bytes) -> DriveRoad:
 
 def _road(all_rows: _Rows, near: Floats) -> DriveRoad:
     table, lines, index = all_rows
-    route = shapely.simplify(shapely.linestrings(near), 1.0)
-    kept = np.sort(index.query(shapely.buffer(route, _ROAD_REACH), "intersects"))
+    kept = np.sort(index.query(along(near, ROAD_REACH), "intersects"))
     kept = kept[shapely.length(lines[kept]) > 1e-3]
     rows = dict(zip(kept.tolist(), table[kept].iter_rows(named=True), strict=True))
     numbers = {row: lane for lane, row in enumerate(row for row in rows if rows[row]["kind"] in get_args(LaneKind))}
@@ -106,7 +106,7 @@ def _road(all_rows: _Rows, near: Floats) -> DriveRoad:
             traits = row["left_marking"], row["right_marking"], row["in_junction"]
             lanes.append(Lane(row["kind"], Polyline.through(points), row["width"], successors, *traits))
     visited, seen_across = (np.array(areas[kind], object) for kind in AREA_KINDS)
-    surroundings = shapely.buffer(route, _SCENERY_REACH)
+    surroundings = along(near, _SCENERY_REACH)
     return DriveRoad(
         tuple(lanes), tuple(crossings), surroundings=surroundings, visited=visited, seen_across=seen_across
     )

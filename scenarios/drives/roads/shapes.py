@@ -22,6 +22,13 @@ def grown(area: shapely.Geometry, margin: float) -> shapely.Geometry:
     return shapely.simplify(shapely.buffer(area, margin, quad_segs=5), 0.02)
 
 
+def along(points: Floats, reach: float) -> shapely.Geometry:
+    """Return the area within about `reach` of a line through (P, 2) points, prepared for quick tests."""
+    area = shapely.buffer(shapely.simplify(shapely.linestrings([points[0], *points]), 1.0), reach)
+    shapely.prepare(area)
+    return area
+
+
 def closed(area: shapely.Geometry, gap: float) -> shapely.Geometry:
     """Return an area with its gaps and holes filled, where they are narrower than `gap`."""
     return grown(grown(area, gap / 2), -gap / 2)
@@ -53,8 +60,8 @@ def bounding_boxes(areas: Array) -> Floats:
     outlines = shapely.get_coordinates(shapely.oriented_envelope(areas)).reshape(-1, 5, 2)
     first, second = outlines[:, 1] - outlines[:, 0], outlines[:, 2] - outlines[:, 1]
     sides = np.column_stack([np.hypot(*first.T), np.hypot(*second.T)])
-    along = np.where(sides[:, :1] >= sides[:, 1:], first, second)
-    return np.column_stack([outlines[:, :4].mean(axis=1), np.arctan2(*along.T[::-1]), sides.max(1), sides.min(1)])
+    longer = np.where(sides[:, :1] >= sides[:, 1:], first, second)
+    return np.column_stack([outlines[:, :4].mean(axis=1), np.arctan2(*longer.T[::-1]), sides.max(1), sides.min(1)])
 
 
 def centre_lines(boxes: Floats) -> Floats:

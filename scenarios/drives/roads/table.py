@@ -22,6 +22,8 @@ ROAD_COLUMNS = pl.Schema(
     }
 )
 """One row for each `RoadRow`."""
+ROAD_REACH = 110.0
+"""An episode has the rows that come this near to its route, m."""
 AREA_KINDS = ("visited", "seen_across")
 """The ground on which somebody was, and the ground across which the ego saw somebody. Scenery keeps off both."""
 
