@@ -311,9 +311,11 @@ def test_bad_rows_are_counted_and_more_than_an_hour_is_refused():
     car = standing("car", "REGULAR_VEHICLE", 30, 10)
     log = data_sets.argoverse_log("log", EGO, car, car[:2], car[:3].with_columns(id=pl.lit("flat"), width=0.0))
     labels = pl.read_ipc((log / "annotations.feather").read_bytes())
-    pl.concat([labels, labels[:1].with_columns(qw=np.nan)]).write_ipc(log / "annotations.feather")
+    pl.concat([labels, labels[:1].with_columns(qw=np.nan), labels[:3].with_columns(qx=1e200)]).write_ipc(
+        log / "annotations.feather"
+    )
     record = read_log(log)
-    assert len(record.objects) == 41 and sorted(record.skips.values()) == [1, 2, 3]
+    assert len(record.objects) == 41 and sorted(record.skips.values()) == [2, 3, 4]
     pl.concat([labels, labels[:1].with_columns(pl.col("timestamp_ns") + 4 * 10**12)]).write_ipc(
         log / "annotations.feather"
     )

@@ -60,9 +60,9 @@ def _table(path: Path, columns: Mapping[str, type[pl.DataType]], log: str | None
 
 
 def _usable(table: pl.DataFrame, skips: Counter[str]) -> pl.DataFrame:
-    has_turn = pl.sum_horizontal(pl.col(_TURN) ** 2) > 0
+    has_turn = pl.sum_horizontal(pl.col(_TURN) ** 2).is_between(0.1, 10)
     kept = table.drop_nulls().filter(pl.all_horizontal(pl.col(pl.Float64).is_finite()), has_turn)
-    skips += Counter({"rows with NaN or infinity": len(table) - len(kept)})
+    skips += Counter({"rows with NaN or no rotation": len(table) - len(kept)})
     return kept.sort("timestamp_ns", maintain_order=True)
 
 
