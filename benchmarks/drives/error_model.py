@@ -1,4 +1,4 @@
-"""Fit the surrogate to PointRCNN on KITTI, and compare the two on held-out drives: in open loop, then in closed loop.
+"""Fit the surrogate to PointRCNN on KITTI, and compare the two on held-out drives: in closed loop, then in open loop.
 
 The same command resumes after an interruption, from what is in the output folder.
 """
@@ -11,7 +11,7 @@ import polars as pl
 import jaywalk
 from jaywalk.logs.readers import sequences_in
 from jaywalk.report.error_models import fit_headline, fit_tables
-from jaywalk.training.errors.from_logs import LogOptions, fit_detector, read_tables
+from jaywalk.training.errors.from_logs import Reading, fit_detector, read_tables
 from jaywalk.training.errors.recorded import shared_view, stepped
 from jaywalk.training.errors.validation import held_out_models
 
@@ -50,12 +50,7 @@ def main():
         if not (folder := out / "drives" / f"kitti-{sequence}").exists():
             detections = kitti / "det_pointrcnn"
             jaywalk.import_log(kitti, folder, sequence=sequence, detections=detections, near_misses=arguments.count)
-    tables, notes = read_tables([out / "drives"], LogOptions())
-    _, fitted = fit_detector(tables, notes, out)
-    print(fit_headline(fitted), end="\n\n")
-    for table in fit_tables(fitted):
-        print_table(table.header, table.rows)
-
+    tables, notes = read_tables([out / "drives"], Reading())
     names, view = list(tables), shared_view(list(tables.values()))
     for index, model in held_out_models([stepped(table, view) for table in tables.values()], view):
         if not (file := out / f"without-{names[index]}.npz").exists():
@@ -77,6 +72,11 @@ def main():
         rows.append([agent, str(len(pairs)), *rates, difference, f"{100 * real / max(real + modelled, 1):.0f} %"])
     header = ["Agent", "Near misses", "Collisions, `recorded`", "Held-out model", "Difference, points (95 %)"]
     print_table([*header, "Recorded share of the hit actors' steps"], rows)
+
+    _, fitted = fit_detector(tables, notes, out)
+    print(fit_headline(fitted), end="\n\n")
+    for table in fit_tables(fitted):
+        print_table(table.header, table.rows)
 
 
 if __name__ == "__main__":

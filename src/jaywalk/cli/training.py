@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Context, Option, Typer
 
 from jaywalk.cli import options
-from jaywalk.cli.logs import Poses, Scores
+from jaywalk.cli.logs import BagLabels, EgoId, Poses, Rate, Scores, Topics
 from jaywalk.cli.options import pairs
 from jaywalk.cli.output import at_work, print_json, print_table, say
 from jaywalk.core.errors import InputError, writing
@@ -178,12 +178,23 @@ def error_model(
     ] = None,
     poses: Poses = None,
     scores: Scores = None,
+    ego: EgoId = None,
+    rate: Rate = None,
+    labels: BagLabels = None,
+    topics: Topics = None,
     no_report: options.NoReport = False,
     out: Folder = Path("runs/error-model"),
     as_json: options.Json = False,
 ) -> None:
     """Fit the errors of a stack or of a real detector, for a surrogate that renders nothing."""
-    for_logs = {"log": log, "detections": detections, "sequence": sequence, "poses": poses, "scores": scores}
+    for_logs: dict[str, object] = {
+        "log": log,
+        "detections": detections,
+        "sequence": sequence,
+        "poses": poses,
+        "scores": scores,
+    }
+    for_logs |= {"ego": ego, "rate": rate, "labels": labels, "topics": topics or ()}
     for each in context.command.params:
         is_given = getattr(context.get_parameter_source(each.name or ""), "name", "") == "COMMANDLINE"
         if is_given and each.name not in ("out", "as_json", "no_report") and (each.name in for_logs) != bool(log):

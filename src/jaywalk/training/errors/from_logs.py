@@ -14,6 +14,7 @@ from jaywalk.core.world.kinds import KIND_NAMES
 from jaywalk.core.world.rig import Rig
 from jaywalk.logs.importing import SCENARIO_FILE
 from jaywalk.logs.readers import read_log, sequences_in
+from jaywalk.logs.readers.options import NO_OPTIONS, LogOptions
 from jaywalk.loop.surrogate.model import ErrorModel
 from jaywalk.scenarios.drives.detections import MATCH_COLUMNS, MIN_SCORE, detection_table
 from jaywalk.scenarios.drives.record import LabelledView
@@ -30,13 +31,14 @@ _BLOCKS, _FEWEST_FRAMES = 5, 10
 _WIDEST_CAMERA = 140.0
 
 
-class LogOptions(NamedTuple):
+class Reading(NamedTuple):
     """How logs are read, as in `read_log`. There is one path of detections for all logs, or one for each, or none."""
 
     sequences: Sequence[str] = ()
     detections: Sequence[Path] = ()
-    poses: Path | None = None
+    poses: str | Path | None = None
     scores: str | None = None
+    for_format: LogOptions = NO_OPTIONS
 
 
 @dataclass(frozen=True)
@@ -81,23 +83,23 @@ def _imported(log: Path) -> list[Path]:
     return [each for each in scenarios if each.with_name("objects.parquet").is_file()]
 
 
-def _tables_in(log: Path, found: Path | None, options: LogOptions, notes: list[str]) -> Iterator[tuple[str, Any]]:
+def _tables_in(log: Path, found: Path | None, options: Reading, notes: list[str]) -> Iterator[tuple[str, Any]]:
     """Yield the name and the table of detections of each drive in a log. That is None if it has no detections."""
     if scenarios := _imported(log):
-        if found or options.sequences or options.poses or options.scores:
-            raise InputError(f"{log} is imported, so it takes no --detections, --sequence, --poses or --scores.")
+        if any((*options[:-1], *options.for_format)):
+            raise InputError(f"{log} is imported, so it takes no --detections, and no other option for reading.")
         for file in scenarios:
             drive = LogicalScenario.load(file).resolve(0, {})[0].drive
             yield file.resolve().parent.name, drive and drive.detections and read_table(drive.detections, MATCH_COLUMNS)
         return
     names = sequences_in(log)
     for sequence in options.sequences or (names if len(names) > 1 else [None]):
-        record = with_separate_visits(read_log(log, sequence, found, options.poses, options.scores))
+        record = with_separate_visits(read_log(log, sequence, found, options.poses, options.scores, options.for_format))
         notes += record.notes
         yield record.name, None if record.detections is None else detection_table(record, smoothed(record))
 
 
-def read_tables(logs: Sequence[Path], options: LogOptions) -> tuple[dict[str, pl.DataFrame], list[str]]:
+def read_tables(logs: Sequence[Path], options: Reading) -> tuple[dict[str, pl.DataFrame], list[str]]:
     """Return the table of detections of each drive that has one, by name, and what a reader should know of them."""
     if len(options.detections) not in (0, 1, len(logs)):
         given = f"{len(options.detections)} times for {counted(len(logs), 'log')}"
