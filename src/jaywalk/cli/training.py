@@ -134,12 +134,12 @@ def multiverse(
     _train(make, out, "prediction: {use: multiverse, model: FILE}", as_json)
 
 
-def _fit_to_logs(out: Path, as_json: bool, **keys: Any) -> None:
+def _fit_to_logs(out: Path, as_json: bool, topic: Any, **keys: Any) -> None:
     from jaywalk.api.error_models import train_error_model
     from jaywalk.report.error_models import fit_headline, fit_setting, fit_tables
 
     with at_work():
-        fitted = train_error_model(out=out, **keys)
+        fitted = train_error_model(out=out, topics=topic or (), **keys)
     if as_json:
         return print_json(fitted.as_json())
     say(fit_setting(fitted), "dim")
@@ -181,7 +181,7 @@ def error_model(
     ego: EgoId = None,
     rate: Rate = None,
     labels: BagLabels = None,
-    topics: Topics = None,
+    topic: Topics = None,
     no_report: options.NoReport = False,
     out: Folder = Path("runs/error-model"),
     as_json: options.Json = False,
@@ -194,7 +194,7 @@ def error_model(
         "poses": poses,
         "scores": scores,
     }
-    for_logs |= {"ego": ego, "rate": rate, "labels": labels, "topics": topics or ()}
+    for_logs |= {"ego": ego, "rate": rate, "labels": labels, "topic": topic}
     for each in context.command.params:
         is_given = getattr(context.get_parameter_source(each.name or ""), "name", "") == "COMMANDLINE"
         if is_given and each.name not in ("out", "as_json", "no_report") and (each.name in for_logs) != bool(log):
