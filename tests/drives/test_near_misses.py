@@ -55,6 +55,7 @@ def test_the_victim_is_still_hit_at_other_speeds(imported, settings):
         assert jaywalk.run(file, set=settings, stack="ideal", agent="log").outcome.collided
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_files(imported, tmp_path):
     def texts(seed):
         made = import_record(synthetic.street(), tmp_path / str(seed), near_misses=COUNT, seed=seed)
@@ -68,6 +69,7 @@ def test_a_search_needs_no_ranges(imported):
     assert [list(space.axes) for space in spaces] == [["delay", "speed", "ego_speed"]] * COUNT
 
 
+@pytest.mark.slow
 def test_no_walker_goes_through_a_vehicle(tmp_path):
     row = [track(f"car {x}", "car", [(0, x, -3), (10, x, -3)]) for x in (40, 44.6, 49.2, 53.8)]
     made = import_record(synthetic.record(EGO, *row), tmp_path / "row", near_misses=8)
@@ -92,3 +94,12 @@ def test_a_drive_without_hazards_has_no_suite_and_says_why(drive, reason, tmp_pa
     assert not list(made.out.glob("suite.yaml")) + list(made.out.glob("near-misses"))
     assert "0 of the 3" in caplog.text
     assert reason in caplog.text
+
+
+@pytest.mark.slow
+def test_a_search_saves_a_failure_that_repeats(imported, tmp_path):
+    options = {"stack": "ideal", "agent": "aeb"}
+    blind = {"detection.range": 3}
+    found = jaywalk.search(imported.suite, budget=COUNT, keep=1, faults=blind, workers=1, out=tmp_path, **options)
+    assert (found.failed, len(found.found)) == (0, 1)
+    assert jaywalk.run(found.found[0].file, faults=blind, **options).outcome.collided

@@ -2,6 +2,7 @@
 
 import shutil
 
+import gymnasium
 import numpy as np
 import polars as pl
 import pytest
@@ -142,6 +143,7 @@ def test_no_change_keeps_the_digest_and_the_right_delay_hits(scenario):
     assert (late.outcome.time, late.outcome.impact_offset) == pytest.approx((5.75, 0), abs=0.2)
 
 
+@pytest.mark.slow
 def test_a_study_compares_changes_and_tells_drives_apart(scenario, tmp_path):
     copy = shutil.copytree(scenario.parent, tmp_path / "low-street") / scenario.name
     options = {"seeds": 1, "workers": 1, "out": tmp_path / "study", "report": False}
@@ -163,3 +165,20 @@ def test_a_search_varies_what_it_is_given_or_else_the_nearest_actors(scenario):
 
     assert axes({"12.ahead": "-5:5", "12.delay": 1}) == {"12.ahead": (-5, 5)}
     assert axes({}) == {"ego_speed": (0.8, 1.3), "12.delay": (-0.2, 3.8), "3f2a9c1e.delay": (-2, 2)}
+
+
+@pytest.mark.slow
+def test_a_sweep_and_a_check_take_an_actors_parameter(scenario, tmp_path):
+    options = {"workers": 1, "report": False, **QUICK}
+    swept = jaywalk.sweep(scenario, {"12.delay": [0, 1.8]}, seeds=1, out=tmp_path / "sweep", **options)
+    assert swept.study.episodes["collided"].to_list() == [False, True]
+    with pytest.raises(InputError, match="no actor '13'"):
+        jaywalk.sweep(scenario, {"13.delay": [0, 1]}, out=tmp_path / "wrong", **options)
+    jaywalk.study(scenario, set={"12.delay": 1.8}, seeds=1, out=tmp_path / "base", **options)
+    assert not jaywalk.check(scenario, tmp_path / "base", **options).changed
+
+
+def test_the_environment_takes_an_actors_parameter(scenario):
+    with gymnasium.make("jaywalk/Drive-v0", scenario=scenario, stack="ideal", set={"12.delay": 1}) as env:
+        parameters = env.reset(seed=0, options={"set": {"car.7.left": 1}})[1]["parameters"]
+    assert (parameters["12.delay"], parameters["car.7.left"]) == (1, 1)

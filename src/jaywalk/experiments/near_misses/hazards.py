@@ -9,7 +9,7 @@ import numpy as np
 from jaywalk.experiments.near_misses.scene import Impact
 
 _BRAKING, _BRAKE_DELAY_SECONDS = 8.0, 0.2
-_SPARE_SECONDS = (0.6, 1.5, 0.3, 1.0, 2.2, 0.45, 0.8)
+_SPARE_SECONDS = (0.4, 1.3, 0.15, 0.7, 0.25, 2.2, 0.1)
 """The times to spare that a suite aims at in turn, so that a short one has easy and hard hazards too."""
 _MOST_FOR_ONE_ACTOR = 8
 

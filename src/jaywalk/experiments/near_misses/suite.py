@@ -26,11 +26,6 @@ from jaywalk.stack.system import System
 
 _OFFERS, _MOST_ATTEMPTS = 12, 80
 """For each near miss that is wanted, how many hazards of a sort are sought, and in how many attempts."""
-_PARAMETERS = {
-    "delay": {"value": 0, "search": [-0.6, 0.6], "about": "seconds by which the victim comes later"},
-    "speed": {"value": 1, "min": 0.2, "max": 2.5, "search": [0.8, 1.4], "about": "a factor on the victim's speed"},
-    "ego_speed": {"value": 1, "min": 0.2, "max": 3, "search": [0.8, 1.2], "about": "a factor on the ego's speed"},
-}
 
 
 def _hazards(scene: Scene, count: int, seed: int) -> Iterator[Hazard]:
@@ -45,16 +40,13 @@ def _hazards(scene: Scene, count: int, seed: int) -> Iterator[Hazard]:
 
 def _content(hazard: Hazard, scene: Scene, extends: str) -> dict[str, Any]:
     impact, start = hazard.impact, round(float(hazard.start), 1)
-    lead, end = round(impact.time - start, 1), min(impact.time + AFTER_SECONDS, scene.end)
-    drive = {"seconds": "$(seconds / ego_speed)", "ego_speed": "$ego_speed"}
+    end = min(impact.time + AFTER_SECONDS, scene.end)
     return {
         "description": f"{hazard.story}. The recorded driving hits at {impact.ego_speed * 3.6:.0f} km/h.",
-        "extends": extends,
-        "parameters": {"start": start, "seconds": round(end - start, 1), **_PARAMETERS},
-        # At another speed of the ego, the victim is still timed to meet it.
-        "derived": {"later": f"$(delay + {lead:g} / ego_speed - {lead:g})"},
+        "extends": [extends, "_near_miss"],
+        "parameters": {"start": start, "seconds": round(end - start, 1)},
+        "derived": {"lead": round(impact.time - start, 1)},
         **hazard.keys,
-        "drive": drive | hazard.keys.get("drive", {}),
     }
 
 
@@ -67,14 +59,16 @@ def _is_avoidable(hazard: Hazard, content: dict[str, Any]) -> bool:
 def _shortfall(scene: Scene, hazards: list[Hazard], refused: int) -> str:
     if not any(scene.has_room_for(time) for time in scene.path.times[::5]):
         return f"The ego must go at {LEAST_SPEED * 3.6:.0f} km/h or more, some seconds from both ends of the drive."
+    if not hazards:
+        return (
+            "Nobody can be retimed into the moving ego's path, and no walker can cross from behind a standing vehicle."
+        )
     people, hiders = (len({each.actor for each in hazards if each.is_recorded == real}) for real in (True, False))
     return (
-        f"{people} of its people and riders can be retimed into the ego's path, and a walker can cross from behind "
-        f"{counted(hiders, 'standing vehicle')}. More would repeat these"
-        + f", or leave the reference driver no time to stop, as {refused} did" * (refused > 0)
-        + "."
-        if hazards
-        else "Nobody can be retimed into the moving ego's path, and no walker can cross from behind a standing vehicle."
+        f"It has {counted(people, 'road user')} to retime into the ego's path, and "
+        f"{counted(hiders, 'standing vehicle')} for a walker to cross from. More would repeat these."
+        + f" The reference driver could not avoid {counted(refused, 'other')}."
+        * (refused > 0)
     )
 
 
