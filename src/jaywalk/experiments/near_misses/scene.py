@@ -101,7 +101,7 @@ class Scene:
         low, high = np.searchsorted(self._steps, (steps[0], steps[-1] + 1)).tolist()
         rows = low + np.flatnonzero((self._ids[low:high] != itself).to_numpy())
         own = self._steps[rows] - steps[0]
-        return actor.times.take(own[_touching(actor.boxes[own], self._boxes[rows], margin)])
+        return np.asarray(actor.times[own[_touching(actor.boxes[own], self._boxes[rows], margin)]])
 
     def impact(self, actor: Motion) -> Impact | None:
         """Return the recorded ego's first contact with an actor, if it runs into it with its front."""
