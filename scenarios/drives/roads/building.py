@@ -19,6 +19,7 @@ from jaywalk.scenarios.drives.roads.shapes import (
     covering_boxes,
     edges,
     grown,
+    joined,
     simplified,
 )
 from jaywalk.scenarios.drives.roads.table import ROAD_REACH, RoadRow, table_of
@@ -40,13 +41,13 @@ def road_table(map: DriveMap | None, motion: pl.DataFrame) -> pl.DataFrame:
     # A map may cover a whole town, of which no episode would read more than this.
     near = along(boxes_of(traces.filter(id="ego"))[:, :2], ROAD_REACH + _MAP_MARGIN)
     lanes = _mapped_lanes(map, near)
-    mapped = shapely.union_all([_area_of(lanes), *_polygons(map.drivable_areas, near)])
+    mapped = joined([_area_of(lanes), *_polygons(map.drivable_areas, near)])
     shapely.prepare(mapped)
     ego, vehicles, people = _road_users(traces, has_map=not mapped.is_empty)
     ego = _continued(ego, mapped)
     inferred = driven_lanes(ego, vehicles, mapped, len(lanes))
     street = street_along(ego, vehicles, people) if mapped.is_empty else mapped
-    roads = shapely.union(street, _area_of(inferred))
+    roads = joined([street, _area_of(inferred)])
     lanes += inferred
 
     # The middle of the pavement is found first, so that the carriageway fills whatever is too narrow for one.
@@ -56,7 +57,7 @@ def road_table(map: DriveMap | None, motion: pl.DataFrame) -> pl.DataFrame:
     # A car that is parked away from any road gets no pavement round it.
     parts = shapely.get_parts(to_pavements)
     kerbed = shapely.multipolygons(parts[shapely.STRtree(parts).query(shapely.get_parts(roads), "intersects")[1]])
-    pavements = [RoadRow("pavement", line, PAVEMENT_WIDTH) for line in edges(shapely.union_all(kerbed))]
+    pavements = [RoadRow("pavement", line, PAVEMENT_WIDTH) for line in edges(joined(kerbed))]
     return table_of(
         [
             *lanes,
@@ -102,7 +103,7 @@ def _polygons(outlines: Sequence[Floats], near: shapely.Geometry) -> Array:
 
 def _area_of(lanes: Sequence[RoadRow]) -> shapely.Geometry:
     lines = np.array([shapely.linestrings(lane.points) for lane in lanes], object)
-    return shapely.union_all(shapely.buffer(lines, [lane.width / 2 for lane in lanes], quad_segs=3, cap_style="flat"))
+    return joined(shapely.buffer(lines, [lane.width / 2 for lane in lanes], quad_segs=3, cap_style="flat"))
 
 
 def _road_users(traces: pl.DataFrame, has_map: bool) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
@@ -129,8 +130,8 @@ def _with_vehicles(roads: shapely.Geometry, vehicles: pl.DataFrame) -> shapely.G
     boxes[:, 3:] = np.maximum(boxes[:, 3:] + 2 * _CLEARANCE, _SHOULDER_WIDTH + _OVERLAP)
     outlines = shapely.polygons(corners(boxes))
     shapely.prepare(roads)
-    outside = shapely.union_all(outlines[~shapely.contains(roads, outlines)])
-    return shapely.union_all([roads, outside, closed(outside, _PARKING_GAP)])
+    outside = joined(outlines[~shapely.contains(roads, outlines)])
+    return joined([roads, outside, closed(outside, _PARKING_GAP)])
 
 
 def _strips(kind: str, boxes: Floats, in_junction: bool = True) -> Iterator[RoadRow]:
@@ -159,8 +160,8 @@ def _paved_areas(
     """Yield pavements over the map's walkways and wherever people went, off the carriageway and its own pavements."""
     places = np.unique(np.round(boxes_of(people)[:, :2]), axis=0)
     places = places[~shapely.intersects_xy(carriageway, *places.T)]
-    walked = shapely.union_all(shapely.box(*(places - PAVEMENT_WIDTH / 2).T, *(places + PAVEMENT_WIDTH / 2).T))
-    area = closed(shapely.union_all([walked, *walkways]), PAVEMENT_WIDTH)
+    walked = joined(shapely.box(*(places - PAVEMENT_WIDTH / 2).T, *(places + PAVEMENT_WIDTH / 2).T))
+    area = closed(joined([walked, *walkways]), PAVEMENT_WIDTH)
     inner = [row._replace(width=row.width - 2 * _OVERLAP) for row in pavements]
-    rest = shapely.difference(area, shapely.union(grown(carriageway, PAVEMENT_WIDTH / 2), _area_of(inner)))
+    rest = shapely.difference(area, joined([grown(carriageway, PAVEMENT_WIDTH / 2), _area_of(inner)]))
     return _strips("pavement", covering_boxes(rest, lambda boxes: ~shapely.intersects(carriageway, boxes)))

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from jaywalk.core.arrays import Floats, Ints
 from jaywalk.core.geometry.frames import unrotate
-from jaywalk.scenarios.drives.roads.shapes import LONGEST_LANE, hulls_of, simplified
+from jaywalk.scenarios.drives.roads.shapes import LONGEST_LANE, hulls_of, joined, simplified
 from jaywalk.scenarios.drives.roads.table import RoadRow
 from jaywalk.scenarios.drives.roads.traces import boxes_of
 
@@ -109,4 +109,4 @@ def street_along(ego: pl.DataFrame, vehicles: pl.DataFrame, people: pl.DataFrame
     reach = np.maximum(np.minimum(reach, _around(room, _WALKED_STATIONS).min(axis=2)), _HALF_STREET)
     left = np.column_stack([-np.sin(stations[:, 2]), np.cos(stations[:, 2])])
     kerbs = stations[:, None, :2] + left[:, None] * _around(reach, 1).mean(axis=2).T[..., None] * [[1], [-1]]
-    return shapely.union_all(hulls_of(np.concatenate([kerbs[:-1], kerbs[1:]], axis=1)))
+    return joined(hulls_of(np.concatenate([kerbs[:-1], kerbs[1:]], axis=1)))

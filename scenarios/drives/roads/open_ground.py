@@ -8,7 +8,7 @@ import shapely
 
 from jaywalk.core.arrays import Array, Floats
 from jaywalk.core.geometry.boxes import corners
-from jaywalk.scenarios.drives.roads.shapes import TOLERANCE, hulls_of
+from jaywalk.scenarios.drives.roads.shapes import TOLERANCE, hulls_of, joined
 from jaywalk.scenarios.drives.roads.table import RoadRow
 from jaywalk.scenarios.drives.roads.traces import boxes_of
 
@@ -29,7 +29,7 @@ def _outlines(kind: str, hulls: Array, times: Floats, carriageway: shapely.Geome
     rows = np.flatnonzero(~shapely.contains(carriageway, hulls))
     rows = rows[np.argsort(times[rows], kind="stable")]
     for group in np.split(rows, np.flatnonzero(np.diff(times[rows] // _SECONDS_PER_AREA)) + 1):
-        area = shapely.buffer(shapely.union_all(hulls[group]), _MARGIN + TOLERANCE, quad_segs=2)
+        area = shapely.buffer(joined(hulls[group]), _MARGIN + TOLERANCE, quad_segs=2)
         for part in shapely.get_parts(shapely.simplify(area, TOLERANCE)):
             if not part.is_empty:
                 yield RoadRow(kind, shapely.get_coordinates(part.exterior))

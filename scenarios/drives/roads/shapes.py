@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
 from jaywalk.core.arrays import Array, Bools, Floats
 from jaywalk.core.geometry.boxes import corners
@@ -15,6 +16,12 @@ TOLERANCE = 0.1
 LONGEST_LANE = 112.0
 """Lines are cut at this length, so that a part of the drive needs only a part of the road."""
 _SMALLEST_AREA, _SPARE_AREA = 0.3, 30.0
+
+
+def joined(areas: ArrayLike) -> shapely.Geometry:
+    """Return the union of some areas."""
+    # Without a grid, GEOS can lose a whole polygon where edges nearly coincide.
+    return shapely.union_all(areas, grid_size=2**-10)
 
 
 def grown(area: shapely.Geometry, margin: float) -> shapely.Geometry:
