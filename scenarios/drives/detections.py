@@ -77,6 +77,14 @@ def operating_point(table: pl.DataFrame, min_score: float = MIN_SCORE) -> pl.Dat
     )
 
 
+def score_notes(table: pl.DataFrame) -> tuple[str, ...]:
+    """Return a note if the operating point loses most of the true detections, as it may with uncalibrated scores."""
+    scores = table.filter(outcome="found")["score"].to_numpy()
+    if 2 * (weak := int((scores < MIN_SCORE).sum())) <= len(scores):
+        return ()
+    return (f"{weak} of the {len(scores)} true detections score below {MIN_SCORE}, and count as missed.",)
+
+
 def frame_period(table: pl.DataFrame) -> float:
     """Return the usual time between two of the detector's frames, s."""
     times = table.filter(outcome="frame")["time"].to_numpy()

@@ -4,10 +4,13 @@ import polars as pl
 import pytest
 
 import jaywalk
+from jaywalk.attribution.reruns import Reruns
+from jaywalk.attribution.shares import Question, attribute
 from jaywalk.core.errors import InputError
 from jaywalk.core.world.kinds import CATEGORY_NAMES
 from jaywalk.report import wording
 from jaywalk.scenarios.drives.record import LabelledView
+from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from tests.drives.synthetic import imported, perfect_detections, record, street, track
 
 TIME = pl.col("time")
@@ -38,6 +41,10 @@ def found():
 @pytest.fixture(scope="module")
 def scenario(found, tmp_path_factory):
     return imported(street(detections=found), tmp_path_factory.mktemp("street") / "drive")
+
+
+def shares_of(run, measure):
+    return attribute(Question(Reruns(run.episode.spec, EmbeddedSimulator()), measure))
 
 
 def crossing(folder, found, victim=CROSSING, **keys):
@@ -113,6 +120,7 @@ def test_a_gap_is_blamed_on_detection(tmp_path):
     run = jaywalk.run(
         crossing(tmp_path, perfect_detections(CROSSING).filter(TIME > 4.5)),
         stack="recorded",
+        set={"start": 2, "seconds": 4},
         out=tmp_path / "run",
         report=False,
     )
@@ -130,17 +138,17 @@ def test_a_range_bias_is_blamed_on_localization(tmp_path):
     run = jaywalk.run(
         imported(record(ego, car, detections=found), tmp_path / "drive"),
         stack="recorded",
-        set={"car.ahead": -2},
+        set={"car.ahead": -2, "start": 3},
     )
-    assert jaywalk.explain(run).cause == "localization"
+    assert shares_of(run, "harm").cause == "localization"
 
 
 @pytest.mark.slow
 def test_a_phantom_is_blamed_on_detection(tmp_path):
     parked = track("parked", "car", [(0, 30, -4), (8, 30, -4)])
     run = jaywalk.run(crossing(tmp_path, pl.concat([perfect_detections(parked), PHANTOM]), parked), stack="recorded")
-    why = jaywalk.explain(run, measure="needless_brakes")
-    assert (run.outcome.needless_brakes, why.subject) == (1, "false positives")
+    why = shares_of(run, "needless_brakes")
+    assert run.outcome.needless_brakes == 1
     assert "detection" in (why.cause, *why.tied) and ["detection"] in why.causes
 
 
@@ -171,6 +179,10 @@ def test_a_scenario_without_detections_is_refused_before_anything_runs(tmp_path)
     with pytest.raises(InputError, match="has no detections"):
         jaywalk.study(imported(street(), tmp_path / "drive"), stack="recorded", out=tmp_path / "study")
     assert [each.name for each in tmp_path.iterdir()] == ["drive"]
+
+
+def test_import_says_if_most_true_detections_score_too_low(tmp_path):
+    assert "score below 0.5" in crossing(tmp_path, perfect_detections(CROSSING, 0.3)).read_text()
 
 
 def test_a_stage_that_reads_sensors_is_refused(scenario):

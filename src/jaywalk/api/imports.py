@@ -1,7 +1,7 @@
 """Turn a recorded drive into a scenario."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from jaywalk.experiments.near_misses import SUITE
 from jaywalk.logs.importing import CLIPS_FILE, ERROR_MODEL_FILE, SCENARIO_FILE, clips_of, tables_of, write_scenario
 from jaywalk.results.folders import new_folder, require_free
 from jaywalk.results.manifests import write_result
+from jaywalk.scenarios.drives.detections import score_notes
 from jaywalk.scenarios.drives.encounters import describe_actors
 from jaywalk.scenarios.drives.parameters import ACTORS_FILE, short_id
 from jaywalk.scenarios.drives.record import DriveRecord
@@ -105,6 +106,8 @@ def import_log(
 def import_record(record: DriveRecord, out: Path, near_misses: int = 0, seed: int = 0) -> Imported:
     """Do what `import_log` does, for a drive that is already read."""
     tables = tables_of(record)
+    if "detections" in tables:
+        record = replace(record, notes=(*record.notes, *score_notes(tables["detections"])))
     motion, clips = tables["objects"], clips_of(tables["objects"])
     kinds = (
         motion.filter(motion["id"] != EGO).unique("id")["kind"].value_counts().sort("count", "kind", descending=True)
