@@ -185,6 +185,11 @@ def test_import_says_if_most_true_detections_score_too_low(tmp_path):
     assert "score below 0.5" in crossing(tmp_path, perfect_detections(CROSSING, 0.3)).read_text()
 
 
+def test_another_rig_is_refused(scenario):
+    with pytest.raises(InputError, match="cannot be changed"):
+        jaywalk.run(scenario, stack={"extends": "recorded", "rig": {"lidar": {"range": 30}}})
+
+
 def test_a_stage_that_reads_sensors_is_refused(scenario):
     for role, name in (("detection", "lidar"), ("localization", "box-fit")):
         with pytest.raises(InputError, match="recorded"):

@@ -8,7 +8,6 @@ from time import perf_counter
 from typing import Any
 
 from jaywalk.core.records import Control, Setup
-from jaywalk.core.world.rig import Rig
 from jaywalk.loop.closed_loop import Loop, Outcome
 from jaywalk.loop.pipeline import Pipeline
 from jaywalk.loop.recorded.sources import ErrorSources, SourceLog
@@ -165,7 +164,7 @@ def warm_up(spec: EpisodeSpec) -> None:
     modelled = {
         role: ComponentSpec.choose(role, MODELLED) for role, each in stack.components.items() if each.is_recorded
     }
-    stack = replace(stack, components=stack.components | modelled, rig=Rig.of() if modelled else stack.rig)
+    stack = replace(stack, components=stack.components | modelled)
     agent = spec.agent if spec.agent.capabilities.trusted else ComponentSpec.choose("agent", "cruise")
     key = (agent.name, *(component.name for component in stack.components.values()))
     if key not in _warmed:

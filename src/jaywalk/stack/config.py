@@ -219,9 +219,11 @@ class Stack:
             check_faults(self.name, faults)
 
     def check_scenario(self, scenario: Scenario) -> None:
-        """Raise `InputError` if it needs the detections of a recorded drive, and a scenario has none."""
+        """Raise `InputError` if it has a drive's recorded view, and cannot run on a scenario."""
         if not self.recorded_view:
             return
+        if self.rig != Rig.of():
+            raise InputError(f"the rig of {self.name} cannot be changed: its sensors are those of the recorded drive.")
         if scenario.drive is None or scenario.drive.detections is None:
             raise InputError(
                 f"the stack {self.name} replays the errors of a drive's own detector, and this scenario "
