@@ -6,6 +6,7 @@ The cost is the rate of contacts with `recorded`, less that with its detection a
 
 import argparse
 import json
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -75,8 +76,9 @@ def drive_rows(folder, out, options):
 
 
 def drive_shares(folder, out, agent):
-    """Return each near miss's shares of contact."""
-    keys = {"attribute": True, "measure": "contact", "report": False, "workers": 1}
+    """Return each near miss's shares of contact. The fallback is the pooled model, as a drive may have no people."""
+    use = {"detection": {"use": "recorded", "model": str(out / "pooled.npz")}}
+    keys = {"use": use, "attribute": True, "measure": "contact", "report": False, "workers": 1}
     study = jaywalk.study(
         folder / "suite.yaml", stack="recorded", agent=agent, out=out / f"{folder.name}-{agent}", **keys
     )
@@ -141,12 +143,12 @@ def main():
     (out / "pooled.npz").write_bytes(fit_to_tables(list(tables.values())).as_bytes())
     folders = [out / name for name in tables if (out / name / "suite.yaml").exists()]
     rows, col = pl.concat(drive_rows(folder, out, options) for folder in folders), pl.col
-    cost = col("real_hit") - col("perfect_hit")
+    cost, pooled_cost = (col(hit) - col("perfect_hit") for hit in ("real_hit", "pooled_hit"))
     figures = {
         "Contacts with PointRCNN's errors": [col("real_hit")],
         "Contacts with a perfect detector": [col("perfect_hit")],
         "Cost": [cost],
-        "Cost if the fallback is fitted to all drives": [col("pooled_hit") - col("perfect_hit")],
+        "Cost if the fallback is fitted to all drives": [pooled_cost],
         "Cost in episodes with a needless brake": [col("real_brakes") - col("perfect_brakes")],
         f"Recorded part of the victim's last {APPROACH_SECONDS:g} s": [
             col("recorded_steps"),
@@ -159,11 +161,11 @@ def main():
         {"drive": pl.String, "ap": pl.Float64, "people_ap": pl.Float64},
         orient="row",
     )
-    drives = rows.group_by("drive").agg(episodes=pl.len(), cost=cost.mean(), real=cost.filter(victim="real").mean())
-    drives = aps.join(drives, "drive").sort("drive")
+    costs = {"cost": cost.mean(), "pooled_cost": pooled_cost.mean(), "real_cost": cost.filter(victim="real").mean()}
+    drives = aps.join(rows.group_by("drive").agg(episodes=pl.len(), **costs), "drive").sort("drive")
     print("\n" + drives.write_csv(float_precision=3))
-    for ap, costs in (("ap", "cost"), ("people_ap", "cost"), ("people_ap", "real")):
-        print(f"Rank correlation of {ap} and {costs}:", correlation(drives.select(ap, costs).drop_nulls().to_numpy()))
+    for pair in product(("ap", "people_ap"), costs):
+        print("Rank correlation of {} and {}:".format(*pair), correlation(drives.select(pair).drop_nulls().to_numpy()))
     if not options.no_shares:
         shares = pl.concat(drive_shares(folder, out, options.agent) for folder in folders)
         print_table("Share of contacts, points", shares, {term: [col(f"share_{term}")] for term in TERMS})
