@@ -1,17 +1,23 @@
 """Scenery on a recorded drive, checked against every row of its table."""
 
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 import pytest
 import shapely
 
 from jaywalk.core.world.road import CARRIAGEWAY
+from jaywalk.logs.readers import read_log
 from jaywalk.scenarios.drives.changes import changed
 from jaywalk.scenarios.drives.roads import road_table
+from jaywalk.scenarios.drives.smoothing import smoothed
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.actor_states import Prop
 from jaywalk.sim.scenery import place_props
 from tests.drives.streets import DRIVES, arc, area, box, footprints, motion_of, street, track
+
+KITTI = Path(__file__).parents[3] / "shared/data/kitti-tracking"
 
 
 def scenery(folder, drive_map, motion, seed=0, actors=None, **keys):
@@ -52,11 +58,31 @@ def busy():
     return None, motion_of(track("ego", "car", [(0, 0), (400, 0)], seconds=40), *people, *cones)
 
 
-@pytest.mark.parametrize("drive", [busy, DRIVES["mapped"], DRIVES["standing"], DRIVES["geographic coordinates"]])
+def parked_street():
+    """Hundreds of sight lines nearly coincide here."""
+    if not KITTI.exists():
+        pytest.skip("needs the recordings in ../shared")
+    return None, smoothed(read_log(KITTI, "0001"))
+
+
+@pytest.mark.parametrize(
+    "drive",
+    [
+        pytest.param(parked_street, marks=pytest.mark.slow),
+        busy,
+        DRIVES["mapped"],
+        DRIVES["standing"],
+        DRIVES["geographic coordinates"],
+    ],
+)
 def test_scenery_is_off_the_carriageway_off_everybodys_way_and_hides_nobody(tmp_path, drive):
     drive_map, motion = drive()
     ego = motion.filter(id="ego").select("time", from_x="x", from_y="y")
-    sights = motion.filter(pl.col("id") != "ego").join(ego, on="time").select("from_x", "from_y", "x", "y")
+    sights = (
+        motion.filter(pl.col("id") != "ego", pl.col("visible").ne_missing(0))
+        .join(ego, on="time")
+        .select("from_x", "from_y", "x", "y")
+    )
     sight_lines, bodies = shapely.linestrings(sights.to_numpy().reshape(-1, 2, 2)), footprints(motion)
     for seed in range(2):
         instance, props, outlines = scenery(tmp_path, drive_map, motion, seed)
