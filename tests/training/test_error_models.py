@@ -150,3 +150,12 @@ def test_bad_input_is_named(cli):
     ):
         code, _, said = cli("train", "error-model", *options, "--out", "fit")
         assert code == 2 and message in " ".join(said.split()) and not Path("fit").exists()
+
+
+def test_the_bundled_model_puts_little_in_an_empty_lane_and_keeps_a_parked_car_beside_it():
+    rows = draws(parse_model(at.BUNDLED_MODEL.read_bytes(), ""), Kind.CAR, 15, -3, share=0.7, steps=3000)
+    own, false = rows[rows[:, 1] == 0], rows[rows[:, 1] == -1]
+    in_lane = (np.abs(false[:, 3]) < 1.2) & (false[:, 2] > 0) & (false[:, 2] < 30)
+    # fusion has about 3 such false positives in as many steps.
+    assert len(false) > 1000 and in_lane.sum() < 10
+    assert (np.abs(own[:, 2] - 15) > 0.5).sum() > 5 * (np.abs(own[:, 3] + 3) > 0.5).sum()

@@ -39,7 +39,8 @@ def check_models(components: Iterable[ComponentSpec], rig: Rig) -> None:
     for model in dict.fromkeys(str(each.options["model"]) for each in components if each.is_modelled):
         if fitted := fitted_rig(model):
             check_rig(model, fitted, rig)
-        elif zipfile.is_zipfile(model):
+        # A model with limits keeps to its detector's view on any rig.
+        elif zipfile.is_zipfile(model) and not zipfile.Path(model, "limits.npy").exists():
             logging.getLogger("jaywalk").warning(
                 "%s does not record its rig, so it is not checked. Fit it again.", model
             )

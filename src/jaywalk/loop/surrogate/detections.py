@@ -171,7 +171,8 @@ def _detect(
         if not chance or max(size[actor, 0], size[actor, 1]) > LARGE or uniform(key + 9, actor, step) >= chance:
             own[_DUPLICATE] = _NONE
         elif own[_DUPLICATE] == _NONE:
-            own[_DUPLICATE] = int(uniform(key + 10, actor, step) * duplicate_boxes.shape[1])
+            # It comes back on the same part of its actor. Boxes that hop about would look like a moving object.
+            own[_DUPLICATE] = int(uniform(key + 10, actor, 0) * duplicate_boxes.shape[1])
         if found:
             actor_ids[count], left = actor, uniform(key + 1, actor, step)
             while category[count] < len(CATEGORY_SIZE) - 1 and left >= table[cell, at.CATEGORIES + category[count]]:

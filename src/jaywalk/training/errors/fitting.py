@@ -150,6 +150,9 @@ def _duplicates(now: Columns, before: Columns) -> tuple[Floats, Floats]:
     chances = np.column_stack([mean(cells, np.where(had == each, has, np.nan), 0.0) for each in (False, True)])
     chances[_SHARE == 0] = 0.0
     boxes, kinds = np.column_stack([now[name][has] for name in DUPLICATE_COLUMNS]), _KIND[cells[has]]
+    # An example serves at any range and aspect, so it must stay on its vehicle, or within a step of its person.
+    reach = np.where(kinds < Kind.CAR, 3.0, 1.0)[:, None]
+    boxes[:, 3:] = np.clip(boxes[:, 3:], -reach, reach)
     alike = CATEGORY_OF_KIND[kinds]
     return chances, np.array([_examples(boxes, kinds == kind, alike == CATEGORY_OF_KIND[kind]) for kind in Kind])
 
