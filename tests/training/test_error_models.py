@@ -159,3 +159,12 @@ def test_the_bundled_model_puts_little_in_an_empty_lane_and_keeps_a_parked_car_b
     # fusion has about 3 such false positives in as many steps.
     assert len(false) > 1000 and in_lane.sum() < 10
     assert (np.abs(own[:, 2] - 15) > 0.5).sum() > 5 * (np.abs(own[:, 3] + 3) > 0.5).sum()
+
+
+@pytest.mark.parametrize("kind", ["obstacle", "bus", "adult"])
+def test_missing_obstacles_or_far_people_does_not_make_a_model_blind_to_near_people(kind):
+    cars = [track(f"car {x}", "car", [(0, x, -x / 3), (20, x + 8, -x / 3)]) for x in (5, 15, 30)]
+    missed = track("missed", kind, [(0, x := 45 if kind == "adult" else 15, 5), (20, x, 5)])
+    drive = record([(0, 0, 0), (20, 0, 0)], *cars, missed, detections=perfect_detections(pl.concat(cars)))
+    model = fit_to_tables([table_of(drive)])
+    assert len(draws(model, Kind.ADULT, 15, 0)) > 240 and len(draws(model, Kind[kind.upper()], x, 5)) < 15

@@ -17,8 +17,10 @@ _PRIOR_STEPS, _FEWEST_EXAMPLES = 2000, 5
 _JUMP, _JUMP_SPREADS, _LARGEST_JUMP = 0.35, 3.0, 3.0
 """A change of error from one step to the next beyond the first two, in m and in stated deviations, is an outlier."""
 _KIND, _SHARE, _RANGE, _CAMERA, _LIGHT = np.indices(CELLS).reshape(len(CELLS), -1)
-_FAMILIES = np.array([0, 0, 0, 0, 1, 1, 1, 0])
-"""By kind, whether it is about as large as a car. A kind without samples is taken to be like the rest of its family."""
+_FAMILIES = np.array([0, 0, 0, 0, 1, 1, 2, 3])
+"""By kind: people and riders, cars, buses, obstacles. A kind without samples is taken to be like its family."""
+_OPTIONAL_FAMILIES = 2
+"""Many detectors have no class for the families from this one on, so missing those says nothing about people."""
 _FAMILY, _CATEGORY = _FAMILIES[_KIND], CATEGORY_OF_KIND[_KIND]
 
 Columns = dict[str, Floats]
@@ -55,18 +57,24 @@ def _chances(now: Columns, before: Columns) -> tuple[Floats, Floats]:
     # An axis on which all samples agree says nothing about its other values.
     camera, light = (each[cell] * (np.ptp(each[cells]) > 0) for each in (_CAMERA, _LIGHT))
     # Steps, and not one effect for each bin, so that a bin without samples is like its neighbour.
-    steps = [distance > edge for edge in range(len(at.RANGES))] + [share > edge for edge in range(len(at.SHARES))]
+    further = [distance > edge for edge in range(len(at.RANGES))]
+    hidden = [share <= edge for edge in range(len(at.SHARES))]
+    longer = [(streak > edge) * (1 + state) for edge in range(len(at.STREAKS))]
     terms = [
         (groups(state), 0.01),
-        (groups(family, state), 1.0),
+        (groups(family * (family >= _OPTIONAL_FAMILIES), state), 0.01),
+        (groups(family, state), 2.0),
         (groups(category, state), 2.0),
-        (groups(camera, light, family), 1.0),
-        *((groups(step * (1 + family)), 0.5) for step in steps),
+        (groups(camera, light, family * (camera + light > 0)), 1.0),
+        *((groups(step.astype(int)), 1.0) for step in (*further, *hidden, *longer)),
+        # Families differ less close by, so missing far people does not make a model blind to near ones.
+        *((step * (1 + family), max(8 / 2**edge, 0.25)) for edge, step in enumerate(further)),
+        *((step * (1 + family), 1.0) for step in hidden),
+        *((groups(step, family * (step > 0)), 1.0) for step in longer),
         (groups(state, share), 1.0),
         (groups(category, state, distance), 4.0),
         (groups(kind, share, distance), 4.0),
         (groups(kind, share, distance, camera, light, state), 4.0),
-        *(((streak > edge) * (1 + groups(family, state)), 1.0) for edge in range(len(at.STREAKS))),
     ]
     parts = log_odds(terms, np.ravel_multi_index((cells, states, np.array(streaks)), shape), found)
     odds = np.sum(parts, axis=0).reshape(shape)
