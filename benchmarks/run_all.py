@@ -25,6 +25,7 @@ COMMANDS = {
     "planted-world-causes": "own_stacks/planted_world_causes.py",
     "interval-coverage": "own_stacks/interval_coverage.py",
     "doctor": "own_stacks/doctor.py",
+    "drives": "drives/playback.py {data}",
     "carla-adapter": "carla_adapter.py",
     "carla-agreement": "simulators/carla_agreement.py --town {data}/maps/Town10HD.xodr",
     "finding": "study child-dart-out --seed 60000 --seeds 80 --stack fusion --stack lidar "
