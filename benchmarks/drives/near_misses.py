@@ -11,6 +11,7 @@ import polars as pl
 import jaywalk
 from jaywalk.experiments.near_misses.walkers import WALKER
 from jaywalk.logs.readers import sequences_in
+from jaywalk.scenarios.drives.parameters import short_id
 from jaywalk.scenarios.suites import load_suite
 
 SOURCES = {
@@ -40,9 +41,10 @@ def victims(files):
     for item in (item for file in files for item in load_suite(file).items):
         instance = item.logical.case(0).instance
         name = next(iter(instance.scenario.drive.changes), WALKER)
-        index = [actor.name for actor in instance.actors].index(name)
-        kind = instance.actors[index].kind.name.lower()
-        rows.append({"scenario": item.logical.name, "real": name != WALKER, "kind": kind, "victim": f"{kind} #{index}"})
+        names = [actor.name for actor in instance.actors]
+        kind = instance.actors[names.index(name)].kind.name.lower()
+        label = f"#{names.index(name)}" if name == WALKER else short_id(name, names)
+        rows.append({"scenario": item.logical.name, "real": name != WALKER, "kind": kind, "victim": f"{kind} {label}"})
     return pl.DataFrame(rows)
 
 
