@@ -169,6 +169,7 @@ def test_a_crash_is_saved_reported_and_explained(tmp_path):
     faults, out = {"detection.miss": 1.0}, tmp_path / "run"
     run = jaywalk.run(scenario, stack="lidar", faults=faults, out=out)
     assert run.outcome.at_fault
+    assert run.as_json()["actors_react_to_ego"]
     assert "rendered afresh" in (out / "report.html").read_text()
     assert jaywalk.explain(out, report=False).as_json()["cause"] == "detection"
     assert list(jaywalk.run(scenario, stack="ideal").as_json()["gave_way"]) == ["follower"]
