@@ -172,7 +172,8 @@ def advance_clocks(recorded: RecordedTracks, clocks: Array, ego: Any, route: Flo
         delays[row] = clocks[row].delay
     # The ego, and then the actors from the latest on. Each waits only for those before it, so there is no deadlock.
     late, count = np.full(len(tracks), EGO_ROW), 1
-    for actor in np.argsort(-delays, kind="mergesort"):
+    for latest in np.argsort(-delays, kind="mergesort"):
+        actor = int(latest)
         track, own = tracks[actor], clocks[actor]
         clock, accel, cost = time - own.delay, track.accel, 0.0
         if not track.enters - 1e-6 <= clock + dt * own.rate <= track.leaves + 1e-6:
