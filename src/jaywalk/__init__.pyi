@@ -44,6 +44,7 @@ from .experiments.search.findings import Findings as Findings
 from .experiments.studies.summary import Study as Study
 from .experiments.sweeps.results import Sweep as Sweep
 from .perception.image_tracking import Followed as Followed, ImageTracker as ImageTracker
+from .results.error_models import FittedDetector as FittedDetector
 from .results.runs import Run as Run
 from .scenarios.events import (
     Action as Action,
@@ -63,4 +64,3 @@ from .scenarios.schema import (
 from .scenarios.units import Place as Place
 from .sim.embedded.scene import CLASS_NAMES as CLASS_NAMES
 from .stack.fault_specs import Fault as Fault
-from .training.errors.from_logs import FittedDetector as FittedDetector

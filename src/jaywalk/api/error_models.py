@@ -7,10 +7,11 @@ from pathlib import Path
 from jaywalk.core.errors import InputError, counted
 from jaywalk.logs.readers.options import LogOptions
 from jaywalk.report.error_models import fit_page
+from jaywalk.results.error_models import FittedDetector
 from jaywalk.results.folders import new_folder, require_free
 from jaywalk.results.manifests import write_result
 from jaywalk.scenarios.drives.record import LabelledView
-from jaywalk.training.errors.from_logs import FittedDetector, Reading, fit_detector, read_tables, write_model
+from jaywalk.training.errors.from_logs import Reading, fit_detector, read_tables, write_model
 
 Paths = str | Path | Sequence[str | Path]
 

@@ -204,7 +204,8 @@ def error_model(
         return _fit_to_logs(out, as_json, report=not no_report, **for_logs)
 
     from jaywalk.experiments.executors.local import ExecutorConfig
-    from jaywalk.training.errors.from_stack import MODEL, sampling_plan, train_error_model
+    from jaywalk.results.error_models import MODEL
+    from jaywalk.training.errors.from_stack import sampling_plan, train_error_model
 
     with writing(out), at_work(_RESUME):
         system = options.system(stack, use, agent)

@@ -1,15 +1,12 @@
 """Present a model of a real detector: its errors beside the real ones, and the data that it had."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from jaywalk.core.errors import counted
 from jaywalk.loop.surrogate.thin_data import FEWEST_OBJECTS, RANGE_NAMES
 from jaywalk.report.pages import listing_page
 from jaywalk.report.wording import Table, number
-
-if TYPE_CHECKING:
-    from jaywalk.training.errors.from_logs import FittedDetector
+from jaywalk.results.error_models import FittedDetector
 
 _MEASURES = {
     "position_error": "Mean position error, m",
@@ -21,7 +18,7 @@ _MEASURES = {
 }
 
 
-def fit_headline(fitted: "FittedDetector") -> str:
+def fit_headline(fitted: FittedDetector) -> str:
     """Count the figures in which the model agrees with the real detector."""
     counts = Counter(each.agreement for each in fitted.figures)
     return (
@@ -31,7 +28,7 @@ def fit_headline(fitted: "FittedDetector") -> str:
     )
 
 
-def fit_setting(fitted: "FittedDetector") -> str:
+def fit_setting(fitted: FittedDetector) -> str:
     """Say what the model was fitted to, and how it was tested."""
     tested = "Each drive is tested with a model that was fitted to other drives, and the figures are pooled."
     if fitted.held_out != "drives":
@@ -46,7 +43,7 @@ def fit_setting(fitted: "FittedDetector") -> str:
     return " ".join([data, tested, *fitted.notes])
 
 
-def fit_tables(fitted: "FittedDetector") -> list[Table]:
+def fit_tables(fitted: FittedDetector) -> list[Table]:
     """Return the tables of recall and of the other errors."""
     recall, others = [], []
     for each in fitted.figures:
@@ -78,7 +75,7 @@ def fit_tables(fitted: "FittedDetector") -> list[Table]:
     ]
 
 
-def _recall_figure(fitted: "FittedDetector") -> str:
+def _recall_figure(fitted: FittedDetector) -> str:
     from jaywalk.report.figures import COLOURS, embedded, figure
 
     rows = [each for each in fitted.figures if each.measure == "recall" and each.band != "all"]
@@ -99,7 +96,7 @@ def _recall_figure(fitted: "FittedDetector") -> str:
         return embedded(drawn)
 
 
-def fit_page(fitted: "FittedDetector") -> str:
+def fit_page(fitted: FittedDetector) -> str:
     """Return the HTML report of a model that was fitted to logs."""
     data = Table(
         "Different actors in the logs",

@@ -69,8 +69,10 @@ class DetectionSampler:
         """Return a step's detections, and the actor behind each. Only those with no actor have their boxes yet."""
         shared = (self._slots, self._model.ghosts[light], self._model.limits, ego.x, ego.y, ego.heading)
         _update_false_positives(*shared, self._births[light], self._route, ego.station, self._key + 3, step)
-        actor_ids, category, score, *boxes = _detect(*actors, *shared, light, *self._tables, self._key, step)
-        return Detections(category, score, None, None, None, *boxes), actor_ids
+        actor_ids, category, score, position, size, heading, covariance = _detect(
+            *actors, *shared, light, *self._tables, self._key, step
+        )
+        return Detections(category, score, None, None, None, position, size, heading, covariance), actor_ids
 
 
 @tight_kernel

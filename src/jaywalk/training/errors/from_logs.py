@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from jaywalk.logs.importing import SCENARIO_FILE
 from jaywalk.logs.readers import read_log, sequences_in
 from jaywalk.logs.readers.options import NO_OPTIONS, LogOptions
 from jaywalk.loop.surrogate.model import ErrorModel
+from jaywalk.results.error_models import MODEL, FittedDetector
 from jaywalk.scenarios.drives.detections import MATCH_COLUMNS, MIN_SCORE, detection_table
 from jaywalk.scenarios.drives.record import LabelledView
 from jaywalk.scenarios.drives.smoothing import smoothed, with_separate_visits
@@ -23,9 +24,9 @@ from jaywalk.scenarios.drives.tables import read_table
 from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.stack.components import RECORDED
 from jaywalk.stack.config import Stack
-from jaywalk.training.errors.from_stack import MODEL, STACK, write_stack
+from jaywalk.training.errors.from_stack import write_stack
 from jaywalk.training.errors.recorded import fit_to_tables, shared_view
-from jaywalk.training.errors.validation import Figure, cross_validate
+from jaywalk.training.errors.validation import cross_validate
 
 _BLOCKS, _FEWEST_FRAMES = 5, 10
 _WIDEST_CAMERA = 140.0
@@ -39,40 +40,6 @@ class Reading(NamedTuple):
     poses: str | Path | None = None
     scores: str | None = None
     for_format: LogOptions = NO_OPTIONS
-
-
-@dataclass(frozen=True)
-class FittedDetector:
-    """What `train_error_model` made of a real detector's logs."""
-
-    out: Path
-    drives: list[str]
-    frames: int
-    fov_deg: float
-    range: float
-    min_score: float
-    """Weaker detections were dropped, as the stack `recorded` drops them."""
-    held_out: str
-    """`drives`, or with one drive `blocks` of its time."""
-    figures: list[Figure]
-    """Real beside modelled errors, on what was held out."""
-    objects: dict[str, list[int]]
-    """For each kind, how many different actors the logs had in each of the model's bands of range."""
-    notes: list[str]
-
-    @property
-    def model(self) -> Path:
-        """The model's file."""
-        return self.out / MODEL
-
-    @property
-    def stack(self) -> Path:
-        """The stack file, which `run` and every other function takes."""
-        return self.out / STACK
-
-    def as_json(self) -> dict[str, Any]:
-        """Return what `jaywalk train error-model --log LOG --json` prints."""
-        return asdict(self) | {"out": str(self.out), "model": str(self.model), "stack": str(self.stack)}
 
 
 def _imported(log: Path) -> list[Path]:
@@ -93,7 +60,8 @@ def _tables_in(log: Path, found: Path | None, options: Reading, notes: list[str]
             yield file.resolve().parent.name, drive and drive.detections and read_table(drive.detections, MATCH_COLUMNS)
         return
     names = sequences_in(log)
-    for sequence in options.sequences or (names if len(names) > 1 else [None]):
+    sequences: Sequence[str | None] = options.sequences or (names if len(names) > 1 else ())
+    for sequence in sequences or [None]:
         record = with_separate_visits(read_log(log, sequence, found, options.poses, options.scores, options.for_format))
         notes += record.notes
         yield record.name, None if record.detections is None else detection_table(record, smoothed(record))

@@ -11,6 +11,7 @@ from jaywalk.core.errors import InputError
 from jaywalk.experiments.executors.local import ExecutorConfig
 from jaywalk.experiments.studies.plan import Plan, plan_hash
 from jaywalk.loop.episodes import EpisodeSpec
+from jaywalk.results.error_models import MODEL, STACK
 from jaywalk.results.folders import replace_file
 from jaywalk.scenarios.logical import Source
 from jaywalk.scenarios.suites import gather
@@ -25,7 +26,6 @@ from jaywalk.training.work_dir import work_dir
 
 SCENARIOS = ("urban/train", "nuisance", "busy-street")
 LIGHTS = ("day", "dusk", "night")
-MODEL, STACK = "error-model.npz", "stack.yaml"
 _REPLACED = ("detection", "localization")
 
 

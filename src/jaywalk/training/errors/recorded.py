@@ -100,7 +100,7 @@ def _actor_samples(rows: pl.DataFrame) -> Floats:
         stated=pl.when(pl.col("score").is_not_null()).then(STATED_SPREAD),
         turned=wrapped(2 * own["error_heading"]) / 2,
     )
-    second = (
+    second: tuple[str | pl.Expr, ...] = (
         "category",
         "score",
         "stated",

@@ -49,7 +49,8 @@ def _second_box(located: Detections, row: int, truth: GroundTruth, actor: int) -
     assert located.position is not None
     states = truth.actor_states
     centre = states.position[actor, :2]
-    axis, side = error_axes(states.kind[actor], *(centre - truth.ego[:2]), states.heading[actor])
+    dx, dy = centre - truth.ego[:2]
+    axis, side = error_axes(states.kind[actor], dx, dy, states.heading[actor])
     offset = (located.position[row] - centre) @ rotation(axis) * (1, side) / (states.size[actor, :2] / 2)
     return located.category[row], located.score[row], _stated(located, row), *offset
 

@@ -1,7 +1,6 @@
 """Sets a real detector's errors beside those that the loop's own kernels draw, on data that the model has not seen."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from jaywalk.core.world.kinds import CATEGORY_NAMES, CATEGORY_OF_KIND, KIND_NAME
 from jaywalk.loop.surrogate.detections import Actors, DetectionSampler
 from jaywalk.loop.surrogate.model import ErrorModel
 from jaywalk.loop.surrogate.positions import BoxSampler
+from jaywalk.results.error_models import Figure
 from jaywalk.scenarios.drives.record import LabelledView
 from jaywalk.scenarios.drives.tables import TABLE_STEP_SECONDS
 from jaywalk.sim.simulator import NO_ACTOR
@@ -32,24 +32,6 @@ _MOST_FOLDS, _DRAWS, _RESAMPLES = 20, 4, 2000
 _STEPS_AT_ONCE = 1200
 """A longer drive is drawn in pieces, so that the time does not grow with its steps times its actors."""
 _KEYS = ("measure", "category", "band")
-
-
-@dataclass(frozen=True)
-class Figure:
-    """One measure of the errors, pooled over all held-out parts."""
-
-    measure: str
-    category: str
-    band: str
-    count: int
-    """How many labels, gaps, frames or false positives the real value is a mean over."""
-    real: float
-    low: float
-    """With `high`, the 95 % interval of the real value, from resampling the parts."""
-    high: float
-    modelled: float | None
-    agreement: str
-    """`close` (5 points of recall, or 25 % of another measure), or else `in interval`, or else `off`."""
 
 
 class _Outcomes(NamedTuple):
