@@ -17,7 +17,6 @@ import jaywalk
 from jaywalk.logs.readers import sequences_in
 from jaywalk.loop.recorded.sources import MODELLED, RECORDED
 from jaywalk.metrics.reductions import average_precision
-from jaywalk.training.errors.recorded import fit_to_tables
 
 APPROACH_SECONDS, RESAMPLES = 3.0, 2000
 PEOPLE = ("adult", "child", "cyclist")
@@ -41,14 +40,13 @@ def ap_of(table, people):
     return average_precision(hits, false, len(hits) + len(misses))
 
 
-def near_miss_row(file, seed, agent, pooled):
-    """Drive one near miss with the detector's errors, with the pooled model as the fallback, and without the errors."""
+def near_miss_row(file, seed, agent):
+    """Drive one near miss with the detector's errors, and without them."""
 
     def run(**keys):
         return jaywalk.run(file, seed=seed, stack="recorded", agent=agent, **keys)
 
     real, perfect = run(), run(repairs=["detection", "localization"])
-    other = run(use={"detection": {"use": "recorded", "model": str(pooled)}})
     recording = real.episode.recording
     changed = list(recording.instance.scenario.drive.changes)
     victim = [actor.name for actor in recording.instance.actors].index(changed[0]) if changed else 0
@@ -60,7 +58,7 @@ def near_miss_row(file, seed, agent, pooled):
         "modelled_steps": int((approach == MODELLED).sum()),
         **{
             f"{name}_{measure}": float(value)
-            for name, each in {"real": real, "perfect": perfect, "pooled": other}.items()
+            for name, each in {"real": real, "perfect": perfect}.items()
             for measure, value in {"hit": each.outcome.collided, "brakes": each.outcome.needless_brakes > 0}.items()
         },
     }
@@ -70,15 +68,14 @@ def drive_rows(folder, out, options):
     """Return a row for each near miss of a drive and each seed."""
     if not (kept := out / f"{folder.name}-{options.agent}-{options.seeds}.json").exists():
         files, seeds = sorted(folder.glob("*/*.yaml")), range(options.seeds)
-        rows = [near_miss_row(file, seed, options.agent, out / "pooled.npz") for file in files for seed in seeds]
+        rows = [near_miss_row(file, seed, options.agent) for file in files for seed in seeds]
         kept.write_text(json.dumps(rows))
     return pl.DataFrame(json.loads(kept.read_text())).with_columns(drive=pl.lit(folder.name))
 
 
 def drive_shares(folder, out, agent):
-    """Return each near miss's shares of contact. The fallback is the pooled model, as a drive may have no people."""
-    use = {"detection": {"use": "recorded", "model": str(out / "pooled.npz")}}
-    keys = {"use": use, "attribute": True, "measure": "contact", "report": False, "workers": 1}
+    """Return each near miss's shares of contact."""
+    keys = {"attribute": True, "measure": "contact", "report": False, "workers": 1}
     study = jaywalk.study(
         folder / "suite.yaml", stack="recorded", agent=agent, out=out / f"{folder.name}-{agent}", **keys
     )
@@ -129,8 +126,8 @@ def main():
     parser.add_argument("kitti", type=Path, help="a KITTI tracking folder with det_pointrcnn/")
     parser.add_argument("--out", type=Path, default=Path("runs/pointrcnn-cost"))
     parser.add_argument("--sequences", nargs="*")
-    parser.add_argument("--near-misses", type=int, default=20, help="at most so many for each drive")
-    parser.add_argument("--seeds", type=int, default=2)
+    parser.add_argument("--near-misses", type=int, default=24, help="at most so many for each drive")
+    parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--agent", default="planner")
     parser.add_argument("--no-shares", action="store_true", help="leave out the attribution, which takes longest")
     options = parser.parse_args()
@@ -140,15 +137,13 @@ def main():
             keys = {"detections": options.kitti / "det_pointrcnn", "near_misses": options.near_misses}
             jaywalk.import_log(options.kitti, out / name, sequence=name, **keys)
         tables[name] = pl.read_parquet(out / name / "detections.parquet")
-    (out / "pooled.npz").write_bytes(fit_to_tables(list(tables.values())).as_bytes())
     folders = [out / name for name in tables if (out / name / "suite.yaml").exists()]
     rows, col = pl.concat(drive_rows(folder, out, options) for folder in folders), pl.col
-    cost, pooled_cost = (col(hit) - col("perfect_hit") for hit in ("real_hit", "pooled_hit"))
+    cost = col("real_hit") - col("perfect_hit")
     figures = {
         "Contacts with PointRCNN's errors": [col("real_hit")],
         "Contacts with a perfect detector": [col("perfect_hit")],
         "Cost": [cost],
-        "Cost if the fallback is fitted to all drives": [pooled_cost],
         "Cost in episodes with a needless brake": [col("real_brakes") - col("perfect_brakes")],
         f"Recorded part of the victim's last {APPROACH_SECONDS:g} s": [
             col("recorded_steps"),
@@ -161,7 +156,7 @@ def main():
         {"drive": pl.String, "ap": pl.Float64, "people_ap": pl.Float64},
         orient="row",
     )
-    costs = {"cost": cost.mean(), "pooled_cost": pooled_cost.mean(), "real_cost": cost.filter(victim="real").mean()}
+    costs = {"cost": cost.mean(), "real_cost": cost.filter(victim="real").mean()}
     drives = aps.join(rows.group_by("drive").agg(episodes=pl.len(), **costs), "drive").sort("drive")
     print("\n" + drives.write_csv(float_precision=3))
     for pair in product(("ap", "people_ap"), costs):

@@ -3,14 +3,18 @@
 import json
 import shutil
 
+import numpy as np
 import polars as pl
 import pytest
 import yaml
+from drives.data_sets import kitti
 from drives.synthetic import imported, record, street, track
 
 import jaywalk
 from jaywalk.api.imports import import_record
+from jaywalk.core.world.kinds import Kind
 from jaywalk.logs.importing import clips_of
+from jaywalk.loop.surrogate.model import UNSEEN, cell_of, parse_model
 from jaywalk.results.run_folders import load_episode_spec
 from jaywalk.scenarios.drives.smoothing import smoothed
 
@@ -103,3 +107,22 @@ def test_a_crowded_drive_gets_shorter_clips():
     crowd = [track(str(n), "adult", [(n // 70, n, 9), (n // 70 + 0.2, n, 9)]) for n in range(2800)]
     clips = clips_of(smoothed(record([(0, 0, 0), (41, 100, 0)], *crowd)))
     assert clips == [(0, 25), (20, 21)]
+
+
+@pytest.mark.slow
+def test_near_misses_get_a_model_from_the_data_sets_other_drives(tmp_path):
+    """Drive 0000 has a car that is always found. Only drive 0001 shows that people never are."""
+    for name, kind, size in (("0000", "Car", "1.5 1.7 4.2"), ("0001", "Pedestrian", "1.8 0.6 0.6")):
+        labels = [f"{frame} 1 {kind} 0 0 0 1 1 9 9 {size} 3 1.65 15 0" for frame in range(200)]
+        log = kitti(tmp_path / "kitti", np.tile(np.eye(4), (200, 1, 1)), labels, name)
+        (found := tmp_path / "found" / f"{name}.txt").parent.mkdir(exist_ok=True)
+        x = 3 if kind == "Car" else -6
+        found.write_text("\n".join(f"{frame},2,1,1,9,9,9,1.5,1.7,4.2,{x},1.65,15,0,0" for frame in range(200)))
+
+    def recall_of_people(near_misses):
+        out = tmp_path / str(near_misses)
+        jaywalk.import_log(log, out, sequence="0000", detections=found.parent, near_misses=near_misses)
+        model = parse_model((out / "error_model.npz").read_bytes(), "model")
+        return model.detection[cell_of(Kind.ADULT, 1.0, 15.0, True, 0), UNSEEN]
+
+    assert recall_of_people(1) < 0.5 < recall_of_people(0)

@@ -5,7 +5,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from jaywalk.core.errors import InputError
+import polars as pl
+
+from jaywalk.core.errors import InputError, counted
 from jaywalk.core.spreadsheets import write_csv
 from jaywalk.experiments.near_misses import SUITE
 from jaywalk.logs.importing import CLIPS_FILE, ERROR_MODEL_FILE, SCENARIO_FILE, clips_of, tables_of, write_scenario
@@ -93,18 +95,30 @@ def import_log(
         near_misses: How many hazards to make from the drive, as suite.yaml.
         seed: Another number gives other near misses.
     """
-    from jaywalk.logs.readers import read_log
+    from jaywalk.logs.readers import read_drive
+    from jaywalk.logs.readers.finding import chosen
     from jaywalk.logs.readers.options import LogOptions
 
     if near_misses < 0:
         raise InputError(f"the number of near misses cannot be {near_misses}.")
     require_free(folder := Path(out).expanduser())
-    options = LogOptions.of(ego, rate, labels, topics)
-    return import_record(read_log(log, sequence, detections, poses, scores, options), folder, near_misses, seed)
+    drive = chosen(log := Path(log).expanduser(), sequence)
+    record, others = read_drive(drive, detections, poses, scores, LogOptions.of(ego, rate, labels, topics)), []
+    if near_misses and detections:
+        from jaywalk.training.errors.from_logs import other_drives
+
+        # An added walker has only modelled errors, and this drive may show the detector nobody on foot.
+        others = list(other_drives(log, drive, Path(detections).expanduser(), poses, scores))
+    return import_record(record, folder, near_misses, seed, others)
 
 
-def import_record(record: DriveRecord, out: Path, near_misses: int = 0, seed: int = 0) -> Imported:
-    """Do what `import_log` does, for a drive that is already read."""
+def import_record(
+    record: DriveRecord, out: Path, near_misses: int = 0, seed: int = 0, others: Sequence[pl.DataFrame] = ()
+) -> Imported:
+    """Do what `import_log` does, for a drive that is already read. `others` are more tables of the same detector."""
+    if others:
+        note = f"The model of the detector is fitted to this drive and {counted(len(others), 'other')}."
+        record = replace(record, notes=(*record.notes, note))
     tables = tables_of(record)
     if "detections" in tables:
         record = replace(record, notes=(*record.notes, *score_notes(tables["detections"])))
@@ -118,7 +132,7 @@ def import_record(record: DriveRecord, out: Path, near_misses: int = 0, seed: in
         if "detections" in tables:
             from jaywalk.training.errors.recorded import fit_to_tables
 
-            (folder / ERROR_MODEL_FILE).write_bytes(fit_to_tables([tables["detections"]]).as_bytes())
+            (folder / ERROR_MODEL_FILE).write_bytes(fit_to_tables([tables["detections"], *others]).as_bytes())
         write_scenario(record, tables, clips, folder)
         write_csv(actors, folder / ACTORS_FILE)
         made = 0

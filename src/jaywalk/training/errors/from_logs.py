@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,12 +14,13 @@ from jaywalk.core.errors import InputError, counted
 from jaywalk.core.world.kinds import KIND_NAMES
 from jaywalk.core.world.rig import Rig
 from jaywalk.logs.importing import SCENARIO_FILE
-from jaywalk.logs.readers import read_log, sequences_in
+from jaywalk.logs.readers import read_drive, read_log, sequences_in
+from jaywalk.logs.readers.finding import DriveFiles, Format, drives_in
 from jaywalk.logs.readers.options import NO_OPTIONS, LogOptions
 from jaywalk.loop.surrogate.model import ErrorModel
 from jaywalk.results.error_models import MODEL, FittedDetector
 from jaywalk.scenarios.drives.detections import MATCH_COLUMNS, MIN_SCORE, detection_table
-from jaywalk.scenarios.drives.record import LabelledView
+from jaywalk.scenarios.drives.record import DriveRecord, LabelledView
 from jaywalk.scenarios.drives.smoothing import smoothed, with_separate_visits
 from jaywalk.scenarios.drives.tables import read_table
 from jaywalk.scenarios.logical import LogicalScenario
@@ -30,6 +32,7 @@ from jaywalk.training.errors.validation import cross_validate
 
 _BLOCKS, _FEWEST_FRAMES = 5, 10
 _WIDEST_CAMERA = 140.0
+_MOST_OTHER_DRIVES = 20
 
 
 class Reading(NamedTuple):
@@ -62,9 +65,28 @@ def _tables_in(log: Path, found: Path | None, options: Reading, notes: list[str]
     names = sequences_in(log)
     sequences: Sequence[str | None] = options.sequences or (names if len(names) > 1 else ())
     for sequence in sequences or [None]:
-        record = with_separate_visits(read_log(log, sequence, found, options.poses, options.scores, options.for_format))
+        record = read_log(log, sequence, found, options.poses, options.scores, options.for_format)
         notes += record.notes
-        yield record.name, None if record.detections is None else detection_table(record, smoothed(record))
+        yield record.name, _table_of(record)
+
+
+def other_drives(
+    log: Path, drive: DriveFiles, detections: Path, poses: str | Path | None, scores: str | None
+) -> Iterator[pl.DataFrame]:
+    """Yield the tables of a data set's other drives, where the same detections say what they hold for each."""
+    if drive.format == Format.ARGOVERSE_SENSOR or (drive.format == Format.KITTI and detections.is_dir()):
+        others = [each for each in drives_in(log).values() if each != drive and each.format == drive.format]
+        for other in others[:_MOST_OTHER_DRIVES]:
+            # A drive that was not asked for, and cannot be read, is no reason to fail.
+            with suppress(InputError):
+                table = _table_of(read_drive(other, detections, poses, scores))
+                if table is not None and table["score"].is_not_null().any():
+                    yield table
+
+
+def _table_of(record: DriveRecord) -> pl.DataFrame | None:
+    record = with_separate_visits(record)
+    return None if record.detections is None else detection_table(record, smoothed(record))
 
 
 def read_tables(logs: Sequence[Path], options: Reading) -> tuple[dict[str, pl.DataFrame], list[str]]:
