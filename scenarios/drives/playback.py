@@ -13,8 +13,10 @@ from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.road import Road, Route
 from jaywalk.scenarios.drives.changes import changed
 from jaywalk.scenarios.drives.ego_route import recorded_route
+from jaywalk.scenarios.drives.encounters import EgoPath
 from jaywalk.scenarios.drives.label_limits import Track, clear_of_ego, outlasting_labels
 from jaywalk.scenarios.drives.recorded_motion import RECORDING_TIME, RecordedMotion
+from jaywalk.scenarios.drives.reversing import reversals
 from jaywalk.scenarios.drives.roads import road_of
 from jaywalk.scenarios.drives.spec import DriveSpec
 from jaywalk.scenarios.drives.tables import MOTION_COLUMNS, TABLE_STEP_SECONDS, read_table
@@ -113,6 +115,17 @@ def _played_seconds(ego: pl.DataFrame, spec: DriveSpec) -> float:
     return float(min(last - spec.start, spec.seconds or math.inf))
 
 
+def _next_reversal(ego: pl.DataFrame, spec: DriveSpec) -> float:
+    """Return when the ego next manoeuvres in reverse, s. That is infinite if it never does."""
+    for first, last in reversals(EgoPath.of(ego)):
+        if spec.start < first - _ROUNDING:
+            return first
+        if spec.start < last - _ROUNDING:
+            problem = f"the ego reverses from {first:g} s to {last:g} s, which cannot be played. Start before or after."
+            raise PlacementError(["drive", "start"], problem)
+    return math.inf
+
+
 def _check_size(actors: int, seconds: float, limit: float) -> None:
     if actors > MAX_ACTORS or actors * limit > MAX_ACTOR_SECONDS:
         problem = (
@@ -130,7 +143,8 @@ def place_drive(scenario: Scenario, spec: DriveSpec) -> PlacedDrive:
     motion = changed(recorded, spec)
     is_ego, vehicle = pl.col("id") == EGO, scenario.ego.vehicle
     ego_rows = motion.filter(is_ego)
-    seconds = _played_seconds(ego_rows, spec)
+    wanted, reverses = _played_seconds(ego_rows, spec), _next_reversal(ego_rows, spec)
+    seconds = min(wanted, reverses - spec.start)
     limit = scenario.duration if "duration" in _given_keys(scenario) else time_limit(seconds)
 
     # A late ego meets the window's actors as the recording goes on to show them.
@@ -140,7 +154,7 @@ def place_drive(scenario: Scenario, spec: DriveSpec) -> PlacedDrive:
     _check_size(rows["id"].n_unique() + len(scenario.actors), seconds, limit)
 
     end = spec.start + max(limit, seconds)
-    played = _tracks(_between(ego_rows, spec.start, end), spec)[0].motion
+    played = _tracks(_between(ego_rows, spec.start, min(end, reverses)), spec)[0].motion
     route, reversed_by = recorded_route(played.times, played.table[:, :3], seconds)
     original = recorded.filter(is_ego).with_columns(recording_time=pl.col("time"))
     span = played.table[[0, -1], RECORDING_TIME]
@@ -150,6 +164,8 @@ def place_drive(scenario: Scenario, spec: DriveSpec) -> PlacedDrive:
     cleared = [clear_of_ego(track, ego) if track.motion.gives_way else (track, "") for track in _tracks(rows, spec)]
     tracks = outlasting_labels([track for track, _ in cleared if track], ego, original["time"][-1])
     notes = [RENDERED_NOTE, *(note for _, note in cleared if note)]
+    if seconds < wanted - _ROUNDING:
+        notes.append(f"The drive is played up to {reverses:g} s, when the recorded ego begins to reverse.")
     if reversed_by > _NOTABLE_REVERSING:
         notes.append(f"The recorded ego backs up by {reversed_by:.1f} m. In the loop it waits there instead.")
     for name in sorted(scenario.actors.keys() & {track.name for track in tracks}):

@@ -10,7 +10,15 @@ import polars as pl
 from jaywalk.core.errors import InputError, counted
 from jaywalk.core.spreadsheets import write_csv
 from jaywalk.experiments.near_misses import SUITE
-from jaywalk.logs.importing import CLIPS_FILE, ERROR_MODEL_FILE, SCENARIO_FILE, clips_of, tables_of, write_scenario
+from jaywalk.logs.importing import (
+    CLIPS_FILE,
+    ERROR_MODEL_FILE,
+    SCENARIO_FILE,
+    clips_of,
+    reversing_notes,
+    tables_of,
+    write_scenario,
+)
 from jaywalk.results.folders import new_folder, require_free
 from jaywalk.results.manifests import write_result
 from jaywalk.scenarios.drives.detections import score_notes
@@ -56,7 +64,7 @@ class Imported:
 
     @property
     def clip_suite(self) -> Path | None:
-        """The suite that covers a drive which is too long for one episode."""
+        """The suite that covers a drive which one episode cannot play."""
         return self.out / CLIPS_FILE if self.clips > 1 else None
 
     def as_json(self) -> dict[str, Any]:
@@ -123,6 +131,7 @@ def import_record(
     if "detections" in tables:
         record = replace(record, notes=(*record.notes, *score_notes(tables["detections"])))
     motion, clips = tables["objects"], clips_of(tables["objects"])
+    record = replace(record, notes=(*record.notes, *reversing_notes(motion)))
     kinds = (
         motion.filter(motion["id"] != EGO).unique("id")["kind"].value_counts().sort("count", "kind", descending=True)
     )
@@ -144,7 +153,7 @@ def import_record(
             out,
             record.name,
             record.format,
-            clips[-1].start + clips[-1].seconds,
+            float(motion["time"].to_numpy().max()),
             dict(kinds.iter_rows()),
             record.map is not None,
             "detections" in tables,

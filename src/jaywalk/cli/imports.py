@@ -66,7 +66,7 @@ def import_drive(
         setting = shlex.quote(f"{found.nearest[0]['id']}.delay={found.nearest[0]['delay_to_meet'] or -1:g}")
         say(f"To ask what if: jaywalk run {shlex.quote(str(found.scenario))} --set {setting}")
     if found.clip_suite:
-        clips = f"It is too long for one episode, so that plays the first of {found.clips} clips."
+        clips = f"One episode cannot play all of it, so scenario.yaml is the first of {found.clips} clips."
         say(f"{clips} To play all: jaywalk study {shlex.quote(str(found.clip_suite))} --agent log", "bold")
     if found.suite:
         say(f"To run its {counted(found.near_misses, 'hazard')}: jaywalk study {shlex.quote(str(found.suite))}")

@@ -1,6 +1,7 @@
 """Writes a recorded drive as a scenario: a short YAML file beside its tables."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,8 +12,10 @@ import yaml
 from jaywalk.core.errors import InputError
 from jaywalk.core.world.rig import Vehicle
 from jaywalk.scenarios.drives.detections import detection_table
+from jaywalk.scenarios.drives.encounters import EgoPath
 from jaywalk.scenarios.drives.playback import time_limit
 from jaywalk.scenarios.drives.record import DriveRecord
+from jaywalk.scenarios.drives.reversing import reversals
 from jaywalk.scenarios.drives.roads import road_table
 from jaywalk.scenarios.drives.smoothing import smoothed, with_separate_visits
 from jaywalk.scenarios.events import EGO
@@ -24,6 +27,8 @@ ERROR_MODEL_FILE = "error_model.npz"
 _SHORTEST = 1.0
 _LONGEST_WHOLE, _CLIP_SECONDS, _OVERLAP = 300.0, 60.0, 5.0
 """A longer drive is cut into clips, s. They overlap, so that each moment is played once with a settled tracker."""
+_LEAST_METRES = 5.0
+"""A shorter way between two manoeuvres in reverse is a part of them."""
 _SPARE_ACTORS = 20
 """Room is left for so many actors of the user's own."""
 
@@ -45,27 +50,46 @@ def tables_of(record: DriveRecord) -> dict[str, pl.DataFrame]:
     return tables if record.detections is None else tables | {"detections": detection_table(record, motion)}
 
 
+def reversing_notes(motion: pl.DataFrame) -> list[str]:
+    """Return a note on the parts of a drive that are left out, if there are any."""
+    spans = ", ".join(f"from {first:g} s to {last:g} s" for first, last in reversals(EgoPath.of(motion)))
+    return [f"The recorded ego reverses {spans}. That is not played."] if spans else []
+
+
+def _forward_parts(ego: EgoPath) -> list[tuple[float, float]]:
+    """Return the first and the last time of each part of a drive that can be played, s."""
+    bounds = [0.0, *(time for span in reversals(ego) for time in span), float(ego.times[-1])]
+    parts = [part for part in zip(bounds[::2], bounds[1::2], strict=True) if part[1] - part[0] >= _SHORTEST - 1e-6]
+    if not parts:
+        raise InputError("the ego only reverses, which cannot be played. Is its heading the wrong way round?")
+    driven = [part for part in parts if np.ptp(ego.arc_at(np.array(part))) >= _LEAST_METRES]
+    return driven or [max(parts, key=lambda part: part[1] - part[0])]
+
+
 def clips_of(motion: pl.DataFrame) -> list[Clip]:
-    """Return the whole drive as one clip if a scenario can hold it, and else clips that cover it."""
+    """Return each part in which the ego drives forwards as one clip if a scenario can hold it, and else as several."""
     spans = motion.group_by("id").agg(first=pl.min("time"), last=pl.max("time"))
-    first, last, end = np.sort(spans["first"]), np.sort(spans["last"]), float(spans["last"].to_numpy().max())
+    first, last = np.sort(spans["first"]), np.sort(spans["last"])
 
     def fits(start: float, seconds: float) -> bool:
         actors = np.searchsorted(first, start + seconds, "right") - np.searchsorted(last, start)
         actors += _SPARE_ACTORS
         return bool(actors <= MAX_ACTORS and actors * time_limit(seconds) <= MAX_ACTOR_SECONDS)
 
-    if end <= _LONGEST_WHOLE and fits(0.0, end):
-        return [Clip(0.0, end)]
-    clips, start = list[Clip](), 0.0
-    while True:
-        seconds = _CLIP_SECONDS
-        while seconds > 2 * _OVERLAP and not fits(start, seconds):
-            seconds -= _OVERLAP
-        clips.append(Clip(start, min(seconds, round(end - start, 6))))
-        if start + seconds >= end:
-            return clips
-        start += seconds - _OVERLAP
+    def cut(start: float, end: float) -> Iterator[Clip]:
+        if end - start <= _LONGEST_WHOLE and fits(start, end - start):
+            yield Clip(start, round(end - start, 6))
+            return
+        while True:
+            seconds = _CLIP_SECONDS
+            while seconds > 2 * _OVERLAP and not fits(start, seconds):
+                seconds -= _OVERLAP
+            yield Clip(start, min(seconds, round(end - start, 6)))
+            if start + seconds >= end:
+                return
+            start = round(start + seconds - _OVERLAP, 6)
+
+    return [clip for part in _forward_parts(EgoPath.of(motion)) for clip in cut(*part)]
 
 
 def _vehicle(length: float, width: float) -> dict[str, float]:
@@ -97,7 +121,7 @@ def write_scenario(record: DriveRecord, tables: dict[str, pl.DataFrame], clips: 
         "description": f"The recorded drive {record.name} ({record.format}, {ego['time']:g} s).",
         "extends": "_weather",
         "parameters": {
-            "start": {"value": 0.0, "min": 0.0, "max": round(ego["time"] - _SHORTEST / 2, 6)},
+            "start": {"value": clips[0].start, "min": 0.0, "max": round(ego["time"] - _SHORTEST / 2, 6)},
             "seconds": {"value": clips[0].seconds, "min": _SHORTEST / 2, "max": math.ceil(ego["time"])},
         },
         "drive": {key: f"{key}.parquet" for key in tables} | {"start": "$start", "seconds": "$seconds"},

@@ -10,6 +10,7 @@ from jaywalk.core.geometry.boxes import box_gap
 from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.world.rig import Vehicle
 from jaywalk.scenarios.drives.encounters import EgoPath, steps_of
+from jaywalk.scenarios.drives.reversing import reversals
 from jaywalk.scenarios.drives.tables import TABLE_STEP_SECONDS
 
 BOX = ("x", "y", "heading", "length", "width")
@@ -79,7 +80,7 @@ class Scene:
         self.vehicle, self.path = vehicle, EgoPath.of(motion)
         size = np.tile((vehicle.length, vehicle.width), (len(self.path.times), 1))
         self.ego = Motion(self.path.times, np.column_stack([self.path.poses, size]))
-        self.end = float(self.path.times[-1])
+        self.end, self._reversals = float(self.path.times[-1]), reversals(self.path)
         self.actors = motion.filter(pl.col("id") != "ego")
         by_time = pl.concat([self.actors.select("id", "time", *BOX), _parked_unseen(self.actors)]).sort("time")
         self._ids, self._boxes = by_time["id"], by_time.select(BOX).to_numpy()
@@ -93,6 +94,8 @@ class Scene:
 
     def has_room_for(self, meeting: float) -> bool:
         """Tell whether the ego is moving at a time, with enough of the recording before and after it."""
+        if any(first - LEAST_AFTER_SECONDS < meeting < last + LEAD_SECONDS + 1 for first, last in self._reversals):
+            return False
         return LEAST_LEAD_SECONDS <= meeting <= self.end - LEAST_AFTER_SECONDS and self.speed_at(meeting) >= LEAST_SPEED
 
     def blocked_at(self, actor: Motion, margin: float, itself: str = "") -> Floats:
