@@ -58,3 +58,14 @@ def test_a_drive_from_a_parking_bay_starts_once_the_ego_is_out(tmp_path):
 def test_an_ego_that_only_reverses_is_refused(tmp_path):
     with pytest.raises(InputError, match="only reverses"):
         import_record(record(track("ego", "car", [(0, 0, 0), (5, -40, 0)], heading=0.0)), tmp_path / "back")
+
+
+@pytest.mark.parametrize(("size", "radius"), [((4.6, 1.9, 1.5), 3.7), ((12, 2.5, 3.2), 8)])
+def test_the_vehicle_turns_as_tightly_as_the_recorded_one(tmp_path, size, radius):
+    ego = driven((7, 15, 0), (14, np.pi * radius, 1 / radius), (9, 25, 0), rear_axle=0.31 * size[0])
+    assert_followed(import_record(record(ego, ego_size=size), tmp_path / "turn").scenario, ego)
+
+
+def test_the_vehicle_pulls_away_as_hard_as_the_recorded_one(tmp_path):
+    ego = driven((12, 130, 0))
+    assert_followed(import_record(record(ego), tmp_path / "sprint").scenario, ego)

@@ -10,7 +10,7 @@ import polars as pl
 import yaml
 
 from jaywalk.core.errors import InputError
-from jaywalk.core.world.rig import Vehicle
+from jaywalk.logs.ego_vehicle import vehicle_keys
 from jaywalk.scenarios.drives.detections import detection_table
 from jaywalk.scenarios.drives.encounters import EgoPath
 from jaywalk.scenarios.drives.playback import time_limit
@@ -92,27 +92,6 @@ def clips_of(motion: pl.DataFrame) -> list[Clip]:
     return [clip for part in _forward_parts(EgoPath.of(motion)) for clip in cut(*part)]
 
 
-def _vehicle(length: float, width: float) -> dict[str, float]:
-    """Return the keys of a vehicle of this size, with the default one's proportions."""
-    usual = Vehicle()
-    if math.isclose(length, usual.length) and math.isclose(width, usual.width):
-        return {}
-    scale = length / usual.length
-    keys = {
-        "length": length,
-        "width": width,
-        "wheelbase": usual.wheelbase * scale,
-        "rear_axle": usual.rear_axle * scale,
-    }
-    try:
-        Vehicle.model_validate(keys)
-    except ValueError:
-        raise InputError(
-            f"the ego is {length:g} m long and {width:g} m wide, which is no car. Check the units."
-        ) from None
-    return {key: round(value, 3) for key, value in keys.items()}
-
-
 def write_scenario(record: DriveRecord, tables: dict[str, pl.DataFrame], clips: list[Clip], folder: Path) -> None:
     """Write the scenario that plays the first clip from the tables in a folder, and a suite if there are more."""
     ego = tables["objects"].filter(pl.col("id") == EGO).row(-1, named=True)
@@ -128,7 +107,7 @@ def write_scenario(record: DriveRecord, tables: dict[str, pl.DataFrame], clips: 
     }
     if "detections" in tables:
         content["drive"]["error_model"] = ERROR_MODEL_FILE
-    if vehicle := _vehicle(ego["length"], ego["width"]):
+    if vehicle := vehicle_keys(ego["length"], ego["width"], EgoPath.of(tables["objects"])):
         content["ego"] = {"vehicle": vehicle}
     if record.notes:
         content["notes"] = list(record.notes)
