@@ -143,6 +143,7 @@ def _load_whole(target: Source) -> Suite:
         raise unknown("scenario or suite", str(target), SCENARIOS.names() + SUITES.names())
     name, document = library.load(target)
     if "suite" not in document.data:
+        name = name_of_drive(name, document, target)
         return Suite(name, _expand(target, {}, {}), 1 if "seed" in document.data else None)
     file, items = document.validate(SuiteFile, document.data), []
     for index, entry in enumerate(file.suite):

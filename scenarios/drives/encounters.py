@@ -16,6 +16,8 @@ _STRAIGHT_ON_METRES = 30.0
 _NEARBY_SECONDS = 20.0
 _EGO_DISTANCE_WEIGHT = 0.1
 _CROSSING_METRES = 0.5
+_CROSSING_SINE = 0.3
+"""A path at a flatter angle to the route only drifts along it."""
 
 ACTOR_COLUMNS = pl.Schema(
     [
@@ -96,13 +98,25 @@ class EgoPath:
         return int(np.argmin(np.abs(self.project(points)[1]) + _EGO_DISTANCE_WEIGHT * self.distances(times, points)))
 
 
+def _crossings(points: Floats, ego: EgoPath) -> tuple[Floats, Floats]:
+    """Return (C,) the rows, with fractions, at which (R, 2) points cross the route, and (C,) its arc lengths there."""
+    arcs, lefts = ego.project(points)
+    rows = np.flatnonzero(np.diff(lefts > 0) & (lefts.min() < -_CROSSING_METRES) & (lefts.max() > _CROSSING_METRES))
+    across, moved = lefts[rows] - lefts[rows + 1], np.hypot(*(points[rows + 1] - points[rows]).T)
+    # Between two legs of a route, the side changes with a leap.
+    kept = (np.abs(across) > _CROSSING_SINE * moved) & (np.abs(across) < 2 * moved) & (arcs[rows] > ego.arcs[0])
+    return (rows + lefts[rows] / across)[kept], arcs[rows[kept]]
+
+
 def _encounter(rows: pl.DataFrame, ego: EgoPath, ego_length: float) -> dict[str, object]:
     times, points = rows["time"].to_numpy(), rows.select("x", "y").to_numpy()
     near = ego.around(times[0], times[-1])
-    distances, (arcs, lefts) = near.distances(times, points), near.project(points)
-    row = near.closest_row(times, points)
-    crosses = bool(lefts.min() < -_CROSSING_METRES and lefts.max() > _CROSSING_METRES and arcs[row] > near.arcs[0])
-    reached = crosses and arcs[row] - ego_length / 2 < near.arcs[-1]
+    distances, (crossed, arcs) = near.distances(times, points), _crossings(points, near)
+    delays = [
+        near.time_at(arc) - (times[0] + row * TABLE_STEP_SECONDS)
+        for row, arc in zip(crossed, arcs - ego_length / 2, strict=True)
+        if near.arcs[0] < arc < near.arcs[-1]
+    ]
     return {
         "id": rows["id"][0],
         "kind": rows["kind"][0],
@@ -111,8 +125,8 @@ def _encounter(rows: pl.DataFrame, ego: EgoPath, ego_length: float) -> dict[str,
         "moves": bool(np.ptp(points, axis=0).max() > 1),
         "closest": distances.min(),
         "closest_time": times[distances.argmin()],
-        "crosses": crosses,
-        "delay_to_meet": near.time_at(arcs[row] - ego_length / 2) - times[row] if reached else None,
+        "crosses": len(crossed) > 0,
+        "delay_to_meet": min(delays, key=abs, default=None),
     }
 
 

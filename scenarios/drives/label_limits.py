@@ -86,6 +86,19 @@ def clear_of_ego(track: Track, ego: Track) -> tuple[Track | None, str]:
     return track, f"The recorded ego collides with '{track.name}' at {when:.1f} s." if gaps[worst] <= 0 else ""
 
 
+def entering_beside_ego(track: Track, ego: Track) -> tuple[Track | None, str]:
+    """Return a changed actor that does not come into the scene on top of the ego, and a note if it would have."""
+    rows = np.rint((track.motion.times - ego.motion.first) / TABLE_STEP_SECONDS).astype(np.int64)
+    shared = (rows >= 0) & (rows < len(ego.motion.table)) & (track.motion.times > -1e-6)
+    gaps, times = _gaps(track.boxes[shared], ego.boxes[rows[shared]]), track.motion.times[shared]
+    if not len(gaps) or gaps[0] > 0 or track.motion.enters == -math.inf:
+        return track, ""
+    note = f"The change would make '{track.name}' appear on top of the ego, so it stays out of the scene"
+    if not len(clear := times[gaps >= _CLEARANCE]):
+        return None, f"{note}."
+    return track._replace(motion=replace(track.motion, enters=float(clear[0]))), f"{note} until {clear[0]:.1f} s."
+
+
 def outlasting_labels(tracks: list[Track], ego: Track, last_time: float) -> list[Track]:
     """Return the tracks with the times at which they enter and leave. `last_time` is the recording's last, s.
 

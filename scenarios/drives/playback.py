@@ -14,7 +14,7 @@ from jaywalk.core.world.road import Road, Route
 from jaywalk.scenarios.drives.changes import changed
 from jaywalk.scenarios.drives.ego_route import recorded_route
 from jaywalk.scenarios.drives.encounters import EgoPath
-from jaywalk.scenarios.drives.label_limits import Track, clear_of_ego, outlasting_labels
+from jaywalk.scenarios.drives.label_limits import Track, clear_of_ego, entering_beside_ego, outlasting_labels
 from jaywalk.scenarios.drives.recorded_motion import RECORDING_TIME, RecordedMotion
 from jaywalk.scenarios.drives.reversing import reversals
 from jaywalk.scenarios.drives.roads import road_of
@@ -163,7 +163,10 @@ def place_drive(scenario: Scenario, spec: DriveSpec) -> PlacedDrive:
 
     cleared = [clear_of_ego(track, ego) if track.motion.gives_way else (track, "") for track in _tracks(rows, spec)]
     tracks = outlasting_labels([track for track, _ in cleared if track], ego, original["time"][-1])
-    notes = [RENDERED_NOTE, *(note for _, note in cleared if note)]
+    driven = ego._replace(motion=played)
+    entering = [(track, "") if track.motion.gives_way else entering_beside_ego(track, driven) for track in tracks]
+    tracks = [track for track, _ in entering if track]
+    notes = [RENDERED_NOTE, *(note for _, note in (*cleared, *entering) if note)]
     if seconds < wanted - _ROUNDING:
         notes.append(f"The drive is played up to {reverses:g} s, when the recorded ego begins to reverse.")
     if reversed_by > _NOTABLE_REVERSING:

@@ -182,3 +182,22 @@ def test_the_environment_takes_an_actors_parameter(scenario):
     with gymnasium.make("jaywalk/Drive-v0", scenario=scenario, stack="ideal", set={"12.delay": 1}) as env:
         parameters = env.reset(seed=0, options={"set": {"car.7.left": 1}})[1]["parameters"]
     assert (parameters["12.delay"], parameters["car.7.left"]) == (1, 1)
+
+
+def test_only_a_real_crossing_has_a_delay_to_meet():
+    drive = synthetic.record(
+        [(0, 0, 0), (10, 100, 0)],
+        track("drifts", "van", [(0, 20, -1), (10, 110, 1)]),
+        track("crosses behind", "car", [(0, -30, 3), (2, -10, -3), (10, 90, -3)]),
+        track("passes, then crosses", "cyclist", [(0, 20, 2), (5, 50, 2), (8, 68, 2), (10, 72, -2)]),
+    )
+    delays = dict(describe_actors(smoothed(drive)).select("id", "delay_to_meet").rows())
+    assert delays == {"drifts": None, "crosses behind": None, "passes, then crosses": pytest.approx(-2.2, abs=0.21)}
+
+
+@pytest.mark.parametrize(("speed", "note"), [(10, "the scene."), (15, "the scene until 1.0 s.")])
+def test_a_changed_actor_never_starts_on_top_of_the_ego(tmp_path, speed, note):
+    drive = synthetic.record([(0, 0, 0), (5, 50, 0)], track("lead", "car", [(0, 20, 0), (5, 20 + 5 * speed, 0)]))
+    run = jaywalk.run(synthetic.imported(drive, tmp_path / "drive"), set={"lead.ahead": -20}, **QUICK)
+    assert run.outcome.ending == "goal"
+    assert run.as_json()["notes"][-1].endswith(note)

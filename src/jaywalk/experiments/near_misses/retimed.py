@@ -48,7 +48,7 @@ def _hazard(scene: Scene, rows: pl.DataFrame, change: ActorChange, meeting: floa
         return None
     set_off = actor.times[(actor.times < impact.time) & (speeds < speed / 2)].max(initial=start)
     story = f"The {kind} {name} comes {abs(change.delay):g} s {'later' if change.delay > 0 else 'earlier'}"
-    story += f" and {change.speed:g} times as fast" * (change.speed != 1) + " than in the recording"
+    story += " than in the recording" + f", and {change.speed:g} times as fast" * (change.speed != 1)
     if change.ahead:
         story += f", {abs(change.ahead):g} m {'further on' if change.ahead > 0 else 'further back'}"
     keys: dict[str, object] = {"delay": f"$({change.delay:g} + later)", "speed": f"$({change.speed:g} * speed)"}
