@@ -47,11 +47,22 @@ _WANDERING, _FORWARD_SHARE = 4.0, 0.7
 """A vehicle that stays within this distance, m, and gains less than this share of its way along its axis, is parked."""
 
 
+def _without_spikes(objects: pl.DataFrame) -> pl.DataFrame:
+    """Leave out each label that its object leaps to and straight back from. Rows are sorted by id and time."""
+
+    def leaps(first: int, second: int) -> pl.Expr:
+        time, x, y = (pl.col(name).shift(second) - pl.col(name).shift(first) for name in ("time", "x", "y"))
+        return (x**2 + y**2).sqrt() > _LEAP + _FASTEST * time
+
+    is_inner = pl.col("id").shift(1) == pl.col("id").shift(-1)
+    return objects.filter(~(is_inner & leaps(1, 0) & leaps(0, -1) & ~leaps(1, -1)).fill_null(False))
+
+
 def with_separate_visits(record: DriveRecord) -> DriveRecord:
     """Return the record with a new id, such as `12 (2)`, wherever one id cannot be a single object's known path."""
     waited = pl.col("time").diff().over("id")
     moved = (pl.col("x").diff() ** 2 + pl.col("y").diff() ** 2).sqrt().over("id")
-    objects = record.objects.sort("id", "time").with_columns(waited=waited, moved=moved)
+    objects = _without_spikes(record.objects.sort("id", "time")).with_columns(waited=waited, moved=moved)
     waited, moved = pl.col("waited"), pl.col("moved")
     lost = (waited > _LONGEST_GAP) & (waited > 3 * waited.median().over("id")) & (moved > _SAME_PLACE)
     objects = objects.with_columns(visit=(lost | (moved > _LEAP + _FASTEST * waited)).fill_null(False))

@@ -103,3 +103,11 @@ def test_the_ego_starts_and_ends_where_it_was_recorded_to():
     x = np.cumsum(np.minimum(0.5 + np.minimum(times, 10 - times), 1))
     ego = smoothed(record(np.column_stack([times, x, 0 * x])))
     assert (ego["x"][0], ego["x"][-1]) == pytest.approx((x[0], x[-1]), abs=0.15)
+
+
+def test_one_wild_label_does_not_split_an_actor():
+    labels = track("7", "adult", [(0, 60, -5), (8, 60, 5)])
+    labels[40, "x"] = 0.0
+    motion = smoothed(with_separate_visits(record(EGO, labels))).filter(pl.col("id") != "ego")
+    assert motion["id"].to_list() == ["7"] * 81
+    np.testing.assert_allclose(motion["x"], 60, atol=1e-6)

@@ -29,6 +29,8 @@ from jaywalk.scenarios.events import EGO
 
 _EGO_NAMES = {"ego", "av", "sdc", "hero", "host", "self", "egovehicle", "egocar", "vut"}
 _LONGEST_GAP = 2.0
+_MOST_BLANK, _FEW_ROWS = 0.4, 10
+"""If this share of the rows lacks a time or an id, skipping them would leave another drive."""
 _SAME_PLACE = 0.5
 """Two rows of one id and time that lie closer are one label, m."""
 _FASTEST, _LEAP = 90.0, 10.0
@@ -99,6 +101,13 @@ def _rows_of(cells: Cells, are_poses: bool, rate: float | None, remarks: Remarks
     for name in ("time", "id", "x", "y"):
         if rows[name].is_null().all():
             raise InputError(f"{cells.path} has no rows" + f" with a value for {name}" * bool(len(rows)) + ".")
+    placed = rows.filter(pl.col("x").is_not_null() & pl.col("y").is_not_null())
+    for name in ("time", "id"):
+        if len(blank := placed.filter(pl.col(name).is_null())) > max(len(placed) * _MOST_BLANK, _FEW_ROWS):
+            raise InputError(
+                f"{where(cells.path, blank['line'][0])}: there is no {name}, as in {len(blank):,} of {len(placed):,} "
+                f"rows. Write the {name} in every row, also where cells were merged."
+            )
     lacking = pl.any_horizontal(pl.col("time", "id", "x", "y").is_null())
     return remarks.without(rows, "without a time, an id or a position", lacking), unit
 

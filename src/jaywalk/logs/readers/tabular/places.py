@@ -35,11 +35,7 @@ def given_places(cells: Cells) -> pl.DataFrame:
     for (field, limit), values in zip(limits.items(), (x, y), strict=True):
         if (wrong := values.abs() > limit).any():
             raise cells.fault(wrong, field, f"which is too large for {'degrees' if are_degrees else 'metres'}.")
-    if (
-        "z" in cells.columns
-        and not are_degrees
-        and _extent(metres(cells, "z")) > max(10.0, 2 * _extent(y), _extent(x) / 4)
-    ):
+    if "z" in cells.columns and not are_degrees and _is_ground(metres(cells, "z"), x, y):
         raise InputError(
             f"{cells.path}: z varies more than y, so y seems to point up or down. Give the ground as x, y."
         )
@@ -55,6 +51,14 @@ def given_places(cells: Cells) -> pl.DataFrame:
 
 def _extent(values: pl.Series) -> float:
     return float(np.ptp(known)) if len(known := values.drop_nulls().to_numpy()) else 0.0
+
+
+def _is_ground(z: pl.Series, x: pl.Series, y: pl.Series) -> bool:
+    """Tell whether z varies as no height does: far more than y, and more than a hill rises along x."""
+    if _extent(z) > max(10.0, 2 * _extent(y), _extent(x) / 4):
+        return True
+    side_by_side = pl.DataFrame({"z": z, "at": x // 5}).group_by("at").agg(pl.max("z") - pl.min("z"))
+    return _extent(side_by_side["z"].append(pl.Series([0.0]))) > max(3.0, 2 * _extent(y))
 
 
 def _from_earths_centre(longitude: Floats, latitude: Floats) -> Floats:

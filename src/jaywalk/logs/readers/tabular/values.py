@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import product
 
+import numpy as np
 import polars as pl
 
 from jaywalk.core.errors import InputError
@@ -20,6 +21,7 @@ _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y"
 _UNIX_SECONDS = 1e8, 1e10
 _STEPS = 0.004, 2.0
 """The shortest and the longest time between two rows of an object, s. Only one of s, ms, us and ns can fit them."""
+_HOUR, _DAY, _LONGEST_PAUSE = 3600.0, 86_400.0, 30.0
 _FRAME_STEP = 20
 """Whole numbers that rise by less may count frames."""
 
@@ -72,6 +74,15 @@ def texts(cells: Cells, field: str) -> pl.Series:
     return text.replace(distinct, clean.set(clean.str.to_lowercase().is_in(("nan", "<na>", "null")), None))
 
 
+def _unwrapped(seconds: pl.Series, period: float) -> pl.Series:
+    """Count on where a clock starts again from zero. That leaves times near both ends, and a long gap between."""
+    known = seconds.drop_nulls().unique().sort().to_numpy()
+    gaps = np.diff(known)
+    if not len(gaps) or gaps.max() < _LONGEST_PAUSE or known[0] + period - known[-1] > _STEPS[1]:
+        return seconds
+    return seconds + period * (seconds <= known[gaps.argmax()]).cast(pl.Float64)
+
+
 def _dates(cells: Cells) -> pl.Series:
     """Return dates and times of day as seconds since 1970."""
     text = cells.rows["time"]
@@ -91,7 +102,9 @@ def _dates(cells: Cells) -> pl.Series:
     seconds = text.replace_strict(distinct, min((parsed(clean, form) for form in fitting), key=misfit), default=None)
     if (wrong := seconds.is_null() & _given(cells, "time")).any():
         raise cells.fault(wrong, "time", "which is no time. Write seconds, or dates as in 2024-01-31 14:05:09.250.")
-    return seconds
+    if distinct.str.contains(r"^\d+:\d\d([.,]\d+)?$").all():
+        return _unwrapped(seconds, _HOUR)
+    return _unwrapped(seconds, _DAY) if distinct.str.contains(r"^\d+:").all() else seconds
 
 
 def _usual_step(values: pl.Series, ids: pl.Series) -> float:
