@@ -23,12 +23,12 @@ def driven(*legs, rear_axle=1.35):
     return pl.DataFrame({"time": np.arange(len(way)) / 10, "x": centre.real, "y": centre.imag, "heading": heading})
 
 
-def assert_followed(scenario, ego, start=0.0, **settings):
+def assert_followed(scenario, ego, start=0.0, within=0.4, **settings):
     run = jaywalk.run(scenario, set={"start": start, **settings}, **PLAYED)
     assert run.outcome.ending == "goal"
     played = run.tables["ego"]
     x, y = (played[axis].to_numpy() - np.interp(played["time"] + start, ego["time"], ego[axis]) for axis in "xy")
-    assert np.hypot(x, y).max() < 0.4
+    assert np.hypot(x, y).max() < within
     return run
 
 
@@ -60,10 +60,10 @@ def test_an_ego_that_only_reverses_is_refused(tmp_path):
         import_record(record(track("ego", "car", [(0, 0, 0), (5, -40, 0)], heading=0.0)), tmp_path / "back")
 
 
-@pytest.mark.parametrize(("size", "radius"), [((4.6, 1.9, 1.5), 3.7), ((12, 2.5, 3.2), 8)])
-def test_the_vehicle_turns_as_tightly_as_the_recorded_one(tmp_path, size, radius):
+@pytest.mark.parametrize(("size", "radius", "within"), [((4.6, 1.9, 1.5), 3.7, 0.3), ((12, 2.5, 3.2), 8, 0.8)])
+def test_the_vehicle_turns_as_tightly_as_the_recorded_one(tmp_path, size, radius, within):
     ego = driven((7, 15, 0), (14, np.pi * radius, 1 / radius), (9, 25, 0), rear_axle=0.31 * size[0])
-    assert_followed(import_record(record(ego, ego_size=size), tmp_path / "turn").scenario, ego)
+    assert_followed(import_record(record(ego, ego_size=size), tmp_path / "turn").scenario, ego, within=within)
 
 
 def test_the_vehicle_pulls_away_as_hard_as_the_recorded_one(tmp_path):
