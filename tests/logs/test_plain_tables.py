@@ -382,3 +382,15 @@ def test_real_tables():
     given = pl.read_csv(DATA / "vci-dut/intersection_01_traj_veh_filtered.csv").filter(id=0)
     assert record.ego["heading"].to_numpy() == pytest.approx(given["psi_est"].to_numpy())
     assert "adult" in record.objects["kind"]
+
+
+def test_an_ego_without_headings_is_seen_to_reverse(save):
+    ego = synthetic.track("ego", "car", [(0, 0, 0), (4, 20, 0), (6, 20, 0), (10, 15, 0), (12, 15, 0), (16, 45, 0)])
+    record = read_log(save(ego.select("time", "id", "x", "y")))
+    np.testing.assert_allclose(np.cos(record.ego["heading"]), 1)
+
+
+def test_zero_is_no_heading_for_an_ego_that_turns(save):
+    ego = synthetic.track("ego", "car", [(0, 0, 0), (8, 40, 0), (10, 40, 10)], heading=0.0)
+    record = read_log(save(pl.concat([ego.drop("visible").rename({"kind": "class"}), OBJECTS])))
+    assert record.ego["heading"][-1] == pytest.approx(math.pi / 2)

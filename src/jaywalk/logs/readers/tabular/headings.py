@@ -26,6 +26,8 @@ _WINDOW, _MOVING, _JOURNEY = 0.5, 0.6, 2.0
 """Velocity is taken over so long before and after, s. It tells the way above this speed, on a track of this extent."""
 _FITS, _MOST_ROWS = 0.35, 50_000
 """A heading fits a direction within this angle, rad."""
+_LEAST_REVERSING, _REVERSING_SPEED = 2.0, 4.0
+"""A shorter leg is jitter, m, and a faster one is driven forwards, m/s."""
 
 
 class Convention(NamedTuple):
@@ -120,6 +122,22 @@ def velocities(rows: pl.DataFrame) -> Floats:
 def directions(velocity: Floats) -> Floats:
     """Return the (N,) directions of (N, 2) velocities, rad, and NaN where they are too slow to tell."""
     return np.where(np.hypot(*velocity.T) > _MOVING, np.arctan2(velocity[:, 1], velocity[:, 0]), np.nan)
+
+
+def facing(ways: Floats, places: Floats, velocity: Floats) -> Floats:
+    """Return the (N,) headings of one vehicle, from its directions of travel, (N, 2) places and (N, 2) velocities.
+
+    A vehicle cannot turn on the spot. Where its direction flips, the leg that is short and slow was driven in reverse.
+    """
+    known, found = np.flatnonzero(np.isfinite(ways)), ways.copy()
+    legs = np.split(known, np.flatnonzero(np.cos(np.diff(ways[known])) < -0.5) + 1)
+    if len(legs) == 1:
+        return found
+    lengths = [math.inf, *(math.hypot(*np.ptp(places[leg], axis=0)) for leg in legs), math.inf]
+    for leg, before, length, after in zip(legs, lengths, lengths[1:], lengths[2:], strict=False):
+        if _LEAST_REVERSING < length < min(before, after) and np.hypot(*velocity[leg].T).max() < _REVERSING_SPEED:
+            found[leg] += math.pi
+    return found
 
 
 def filled(rows: pl.DataFrame, ways: Floats) -> pl.DataFrame:

@@ -196,14 +196,17 @@ def _check_ego(ego: pl.DataFrame, rows: pl.DataFrame, path: Path, remarks: Remar
 
 def _with_headings(rows: pl.DataFrame, cells: Cells, remarks: Remarks) -> tuple[pl.DataFrame, Convention]:
     """Return one file's rows with headings in radians. They are null only for what has none and never moves."""
-    ways = np.where(rows["are_relative"].to_numpy(), np.nan, headings.directions(headings.velocities(rows)))
+    velocity, is_ego = headings.velocities(rows), (rows["id"] == EGO).to_numpy()
+    ways = np.where(rows["are_relative"].to_numpy(), np.nan, headings.directions(velocity))
     # Programs write zero for a heading that they do not know.
     is_blank = (pl.col("heading") == 0).all() & (pl.col("way").cos() < 0.7).any() & (pl.col("id") != EGO).all()
     is_blank |= (pl.col("heading") == 0).all() & ((pl.col("way").sin().abs() > 0.7).mean() > 0.5)
     given = rows.select("id", "heading", way=pl.Series(ways).fill_nan(None))
     on_foot = rows["kind"].is_in(("adult", "child")).fill_null(False)
     blank = given.select(is_blank.over("id").fill_null(False)).to_series() & (on_foot | (rows["heading"] == 0).all())
-    values, is_ego = rows["heading"].set(blank, None).to_numpy(), (rows["id"] == EGO).to_numpy()
+    turns = (np.abs(np.sin(ways[is_ego])) > 0.5).sum() > _FEW_ROWS
+    blank |= pl.Series(is_ego & turns & (rows["heading"].filter(is_ego) == 0).all())
+    values = rows["heading"].set(blank, None).to_numpy()
     convention = headings.best_convention(headings.conventions(cells, values), values, ways, is_ego)
     found = convention.radians(values)
     is_askew = headings.turn(found, ways, math.pi) > math.pi / 6
@@ -218,6 +221,7 @@ def _with_headings(rows: pl.DataFrame, cells: Cells, remarks: Remarks) -> tuple[
         remarks.notes.append(f"The headings of {cells.path.name} are taken to be {convention}.")
     if np.isnan(found).any():
         remarks.notes.append(f"Where {cells.path.name} has no heading, the direction of travel is taken.")
+    ways[is_ego] = headings.facing(ways[is_ego], rows.select("x", "y").to_numpy()[is_ego], velocity[is_ego])
     return headings.filled(rows.with_columns(heading=pl.Series(found).fill_nan(None)), ways), convention
 
 
