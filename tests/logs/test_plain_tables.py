@@ -394,3 +394,10 @@ def test_zero_is_no_heading_for_an_ego_that_turns(save):
     ego = synthetic.track("ego", "car", [(0, 0, 0), (8, 40, 0), (10, 40, 10)], heading=0.0)
     record = read_log(save(pl.concat([ego.drop("visible").rename({"kind": "class"}), OBJECTS])))
     assert record.ego["heading"][-1] == pytest.approx(math.pi / 2)
+
+
+def test_a_car_without_a_heading_is_not_parked_across_a_corner(save):
+    bend = [(4 + turn, 20 + 5 * math.sin(turn), 5 - 5 * math.cos(turn)) for turn in np.linspace(0, math.pi / 2, 16)]
+    ego = synthetic.track("ego", "car", [(0, 0, 0), *bend, (10, 25, 27)])
+    table = pl.concat([ego, synthetic.track("1", "car", [(0, 24, -2.8), (10, 24, -2.8)])]).drop("heading", "visible")
+    np.testing.assert_allclose(read_log(save(table)).objects["heading"], 0, atol=0.1)

@@ -26,6 +26,7 @@ _WINDOW, _MOVING, _JOURNEY = 0.5, 0.6, 2.0
 """Velocity is taken over so long before and after, s. It tells the way above this speed, on a track of this extent."""
 _FITS, _MOST_ROWS = 0.35, 50_000
 """A heading fits a direction within this angle, rad."""
+_CORNER_METRES = 8.0
 _LEAST_REVERSING, _REVERSING_SPEED = 2.0, 4.0
 """A shorter leg is jitter, m, and a faster one is driven forwards, m/s."""
 
@@ -153,8 +154,12 @@ def filled(rows: pl.DataFrame, ways: Floats) -> pl.DataFrame:
 
 
 def along_route(rows: pl.DataFrame, ego: pl.DataFrame) -> pl.DataFrame:
-    """Fill in null headings with the ego's where it came nearest, as cars park along the road."""
+    """Fill in null headings with the ego's where it came nearest outside a corner, as cars park along the road."""
     missing = rows["heading"].is_null().arg_true()
     route = ego.unique(["x", "y"], maintain_order=True)
+    arcs = np.r_[0.0, np.hypot(*np.diff(route.select("x", "y").to_numpy(), axis=0).T).cumsum()]
+    before, after = (np.interp(arcs + way * _CORNER_METRES / 2, arcs, np.unwrap(route["heading"])) for way in (-1, 1))
+    if (is_straight := np.abs(after - before) < _FITS).any():
+        route = route.filter(is_straight)
     _, nearest = KDTree(route.select("x", "y").to_numpy()).query(rows[missing].select("x", "y").to_numpy())
     return rows.with_columns(rows["heading"].clone().scatter(missing, route["heading"].gather(nearest)))
