@@ -6,14 +6,13 @@ import numpy as np
 import polars as pl
 from scipy.spatial import KDTree
 
-from jaywalk.core.arrays import Bools, Floats, Ints
+from jaywalk.core.arrays import Array, Bools, Floats, Ints
 from jaywalk.core.world.kinds import CATEGORY_NAMES, CATEGORY_OF_KIND, KIND_NAMES, Category
 from jaywalk.scenarios.drives.record import POSE, SIZE, DriveRecord, LabelledView
 from jaywalk.scenarios.drives.tables import TABLE_STEP_SECONDS
+from jaywalk.scenarios.drives.usual_offset import usual_offset
 from jaywalk.scenarios.drives.views import unoccluded_shares, wrapped
 
-MIN_SCORE = 0.5
-"""The operating point: a detection counts if it is more likely right than wrong."""
 STATED_SPREAD = 0.15
 """The standard deviation of position that a tracker is told, m. A log states none."""
 
@@ -42,6 +41,8 @@ _LABEL_GAP = 1.5
 """Two labels of an object that are further apart than this many usual intervals have a gap between them."""
 _PERSON_GATE, _VEHICLE_GATE = 1.0, 2.0
 """How far a detection may lie from its label, m. A vehicle's gate grows with its length."""
+_SCATTERS, _FEWEST_PAIRS = 3.0, 30
+"""A noisy detector's gate is this many times its median error, if that is known from this many pairs."""
 _RANGE_ERROR, _BEARING_ERROR = 0.25, 0.02
 """What is left over is paired across this share of the range, and this angle, rad, beyond the gate."""
 _NEAREST, _FURTHEST = 4.0, 16.0
@@ -66,23 +67,6 @@ class _Boxes(NamedTuple):
     def tree(self) -> KDTree:
         """Index them so that only those of one frame are near each other."""
         return KDTree(np.column_stack([self.box[:, :2], self.frame * _FRAME_SPACING]))
-
-
-def operating_point(table: pl.DataFrame, min_score: float = MIN_SCORE) -> pl.DataFrame:
-    """Return the table of a detector that reports nothing below a score."""
-    is_weak = (pl.col("score") < min_score).fill_null(False)
-    return table.filter(~is_weak | (pl.col("outcome") == "found")).with_columns(
-        pl.when(is_weak).then(pl.lit("missed")).otherwise("outcome").alias("outcome"),
-        pl.when(~is_weak).then(pl.col("category", "score", *ERRORS)).name.keep(),
-    )
-
-
-def score_notes(table: pl.DataFrame) -> tuple[str, ...]:
-    """Return a note if the operating point loses most of the true detections, as it may with uncalibrated scores."""
-    scores = table.filter(outcome="found")["score"].to_numpy()
-    if 2 * (weak := int((scores < MIN_SCORE).sum())) <= len(scores):
-        return ()
-    return (f"{weak} of the {len(scores)} true detections score below {MIN_SCORE}, and count as missed.",)
 
 
 def frame_period(table: pl.DataFrame) -> float:
@@ -118,7 +102,9 @@ def detection_table(record: DriveRecord, motion: pl.DataFrame) -> pl.DataFrame:
 
     true, boxes = _as_boxes(labels), _as_boxes(found)
     ids = labels["id"].rank("dense").cast(pl.Int64).to_numpy()
-    label_rows, is_first = _match(boxes, true, found["score"].to_numpy(), ids, ego)
+    offset = usual_offset(found, labels, (boxes.category, true.category), ego, times)
+    expected = true._replace(box=true.box + np.pad(offset, ((0, 0), (0, len(_BOX) - 2))))
+    label_rows, is_first = _match(boxes, expected, found["score"].to_numpy(), ids, ego)
     is_matched, rows = label_rows >= 0, label_rows[label_rows >= 0]
     errors = _errors(boxes.box[is_matched], true.box[rows], ego[true.frame[rows]])
     matched = (
@@ -226,15 +212,26 @@ def _greedy(rows: Ints, labels: Ints, score: Floats, cost: Floats) -> Ints:
     return np.array(chosen, np.int64)
 
 
+def _widened(gates: Floats, near: Array, found: _Boxes, true: _Boxes, score: Floats) -> Floats:
+    """Return gates that hold the scatter of each class, given the pairs `i` and `j` that lie `v` apart."""
+    near = near[(near["v"] < gates[near["j"]]) & (found.category[near["i"]] == true.category[near["j"]])]
+    near = near[_greedy(near["i"], near["j"], score, near["v"])]
+    for category in Category:
+        if len(errors := near["v"][true.category[near["j"]] == category]) >= _FEWEST_PAIRS:
+            gates = np.maximum(gates, (true.category == category) * _SCATTERS * np.median(errors))
+    return gates
+
+
 def _match(found: _Boxes, true: _Boxes, score: Floats, ids: Ints, ego: Floats) -> tuple[Ints, Bools]:
     """Return (N,) each detection's label or -1, and whether it is that label's first. `ids` are the labels' objects."""
     near = found.tree().sparse_distance_matrix(true.tree(), 2 * _VEHICLE_GATE, output_type="ndarray")
-    near = near[near["v"] < _gates(true)[near["j"]]]
+    gates = _widened(_gates(true), near, found, true, score)
+    near = near[near["v"] < gates[near["j"]]]
     is_same = found.category[near["i"]] == true.category[near["j"]]
     # A person beside a car is no box of that car.
     lengths = found.box[near["i"], 3], true.box[near["j"], 3]
     fits = is_same | (np.maximum(*lengths) < 4 * np.minimum(*lengths)) | (near["v"] < _PERSON_GATE / 2)
-    i, j, cost = near["i"][fits], near["j"][fits], (near["v"] / _gates(true)[near["j"]] + 0.5 * ~is_same)[fits]
+    i, j, cost = near["i"][fits], near["j"][fits], (near["v"] / gates[near["j"]] + 0.5 * ~is_same)[fits]
     paired, chosen = np.full(len(score), -1), _greedy(i, j, score, cost)
     paired[i[chosen]] = j[chosen]
 

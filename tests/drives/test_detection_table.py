@@ -7,7 +7,8 @@ import pytest
 
 from jaywalk.logs.readers import read_log
 from jaywalk.metrics.reductions import average_precision
-from jaywalk.scenarios.drives.detections import ERRORS, detection_table, frame_period, operating_point, view_of
+from jaywalk.scenarios.drives.detections import ERRORS, detection_table, frame_period, view_of
+from jaywalk.scenarios.drives.operating_point import operating_point, score_notes
 from jaywalk.scenarios.drives.record import LabelledView
 from jaywalk.scenarios.drives.views import unoccluded_shares
 from tests.drives.synthetic import perfect_detections, record, track
@@ -82,7 +83,7 @@ def test_a_detector_that_faces_forward_does_not_miss_what_is_behind():
 
 
 def test_the_operating_point_turns_weak_detections_into_misses():
-    phantom = track("", "car", [(0, 9, 9), (4, 9, 9)])
+    phantom = track("", "adult", [(0, 9, 9), (4, 9, 9)])
     found = pl.concat([perfect_detections(each) for each in (AHEAD, phantom)]).with_columns(score=TIME / 4)
     table = operating_point(table_of(AHEAD, found), 0.74)
     assert outcomes(table) == {"found": 11, "missed": 30, "false": 11}
@@ -129,3 +130,31 @@ def test_pointrcnn_has_the_ap_that_a_plain_matcher_gives():
     table = detection_table(drive, labels)
     true, false = (table.filter(pl.col("outcome").is_in(each))["score"] for each in (["found"], ["false", "duplicate"]))
     assert average_precision(true.to_numpy(), false.to_numpy(), len(labels)) == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("cause", ["delay", "mounting"])
+def test_an_offset_that_all_boxes_share_is_no_miss(cause):
+    people = pl.concat(track(f"p{x}", "adult", [(0, x, 7), (4, x + (-1) ** x * 5, 7)]) for x in range(0, 60, 9))
+    # A box that is 0.3 s old has moved on with the ego.
+    offset = 0.3 * (10 - pl.col("heading").cos() * 1.25) if cause == "delay" else 1.4
+    found = perfect_detections(people).with_columns(pl.col("x") + offset)
+    table = detection_table(record([(0, 0, 0), (4, 40, 0)], people, detections=found), people)
+    assert outcomes(table) == {"found": len(people)}
+    errors = table.select((pl.col("error_along") ** 2 + pl.col("error_across") ** 2).sqrt()).to_series()
+    assert errors.mean() == pytest.approx(people.select(offset).to_series().mean())
+
+
+def test_the_scatter_of_a_noisy_detector_is_no_miss():
+    people = pl.concat(track(f"p{y}", "adult", [(0, 20, y), (4, 20, y)]) for y in range(-15, 16, 5))
+    noise = np.random.default_rng(0).normal(0, 0.6, (2, len(people)))
+    found = perfect_detections(people).with_columns(pl.col("x") + noise[0], pl.col("y") + noise[1])
+    assert outcomes(table_of(people, found))["found"] > 0.97 * len(people)
+
+
+def test_low_scores_count_as_far_down_as_they_are_mostly_right():
+    phantom, car = track("", "adult", [(0, 9, 9), (4, 9, 9)]), track("car", "car", [(0, 30, -9), (4, 30, -9)])
+    found = [perfect_detections(*each) for each in ((AHEAD, 0.3), (phantom, 0.2), (car, 0.6))]
+    table = table_of(pl.concat([AHEAD, car]), pl.concat(found))
+    assert outcomes(operating_point(table)) == {"found": 82}
+    assert set(operating_point(table).drop_nulls("score")["id", "score"].rows()) == {("ahead", 0.9), ("car", 0.6)}
+    assert "pedestrian detections that score 0.30 to 0.5, 100% are right" in "".join(score_notes(table))

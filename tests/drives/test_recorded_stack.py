@@ -8,9 +8,12 @@ from jaywalk.attribution.reruns import Reruns
 from jaywalk.attribution.shares import Question, attribute
 from jaywalk.core.errors import InputError
 from jaywalk.core.world.kinds import CATEGORY_NAMES
+from jaywalk.core.world.rig import Rig
+from jaywalk.logs.importing import tables_of
 from jaywalk.report import wording
 from jaywalk.scenarios.drives.record import LabelledView
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
+from jaywalk.training.errors.recorded import fit_to_tables
 from tests.drives.synthetic import imported, perfect_detections, record, street, track
 
 TIME = pl.col("time")
@@ -182,7 +185,18 @@ def test_a_scenario_without_detections_is_refused_before_anything_runs(tmp_path)
 
 
 def test_import_says_if_most_true_detections_score_too_low(tmp_path):
-    assert "score below 0.5" in crossing(tmp_path, perfect_detections(CROSSING, 0.3)).read_text()
+    phantom = track("", "adult", [(0, 70, 20), (8, 70, 20)])
+    assert "score below 0.5" in crossing(tmp_path, perfect_detections(pl.concat([CROSSING, phantom]), 0.3)).read_text()
+
+
+def test_a_model_that_was_trained_with_its_own_rig_can_stand_in(tmp_path):
+    scenario = crossing(tmp_path, perfect_detections(CROSSING))
+    cars = street().objects.filter(pl.col("kind") != "adult")
+    blind = fit_to_tables([tables_of(street(detections=perfect_detections(cars)))["detections"]])
+    (model := tmp_path / "blind.npz").write_bytes(blind.as_bytes(Rig.of(cameras=[])))
+    use = {"detection": {"use": "recorded", "model": str(model)}}
+    run = jaywalk.run(scenario, stack="recorded", agent="log", use=use, set={"17.ahead": -45})
+    assert run.error_sources.modelled_actor_steps > 50 and run.errors.detection.recall < 0.1
 
 
 def test_another_rig_is_refused(scenario):

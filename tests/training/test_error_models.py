@@ -1,6 +1,7 @@
 """The surrogate, fitted to logs of a detector whose errors are known."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from jaywalk.loop.surrogate import model as at
 from jaywalk.loop.surrogate.detections import Actors, DetectionSampler
 from jaywalk.loop.surrogate.model import cell_of, cells_of, parse_model
 from jaywalk.loop.surrogate.positions import BoxSampler
+from jaywalk.loop.surrogate.thin_data import thinnest
 from jaywalk.scenarios.drives.detections import detection_table
 from jaywalk.scenarios.drives.record import LabelledView
 from jaywalk.scenarios.drives.smoothing import smoothed
@@ -71,7 +73,7 @@ def test_held_out_errors_are_the_known_ones_at_any_rate(rate):
 
 def test_a_drive_is_never_tested_with_its_own_errors():
     blind = standing_crowd(1, seconds=8)
-    blind.detections.replace_column(-1, blind.detections["score"] * 0)
+    blind = replace(blind, detections=blind.detections.filter(pl.col("y") > 8))
     perfect = street(detections=perfect_detections(street().objects))
     figures = cross_validate([table_of(blind), table_of(perfect)], LabelledView(90, 45))
     cars = next(each for each in figures if (each.measure, each.category) == ("recall", "car"))
@@ -168,3 +170,51 @@ def test_missing_obstacles_or_far_people_does_not_make_a_model_blind_to_near_peo
     drive = record([(0, 0, 0), (20, 0, 0)], *cars, missed, detections=perfect_detections(pl.concat(cars)))
     model = fit_to_tables([table_of(drive)])
     assert len(draws(model, Kind.ADULT, 15, 0)) > 240 and len(draws(model, Kind[kind.upper()], x, 5)) < 15
+
+
+def passing(seen, people=None):
+    """Return a model of a detector that passes two rows of people, and finds the labels for which `seen` holds."""
+    if people is None:
+        places = [(x, y) for x in range(30, 200, 12) for y in (-4, 7)]
+        people = pl.concat(track(f"{x} {y}", "adult", [(0, x + y, y), (20, x + y, y)]) for x, y in places)
+    found = perfect_detections(people.filter(seen))
+    return fit_to_tables([table_of(record([(0, 0, 0), (20, 200, 0)], people, detections=found, view=VIEW))])
+
+
+AHEAD = pl.col("x") - 10 * pl.col("time")
+
+
+def test_misses_at_the_edge_of_the_view_do_not_hide_a_person_in_the_lane():
+    model = passing(pl.col("y").abs() + 1.4 < AHEAD)
+    assert len(draws(model, Kind.ADULT, 5, 0)) > 290
+
+
+def test_a_detectors_range_ends_where_it_did():
+    model = passing(AHEAD**2 + pl.col("y") ** 2 < 15**2)
+    assert len(draws(model, Kind.ADULT, 14.5, 0)) > 290 and not len(draws(model, Kind.ADULT, 15.5, 0))
+
+
+def test_missing_seated_people_does_not_lose_those_who_stand():
+    people = pl.concat(track(f"p{x}", "adult", [(0, x, 3), (20, x, 3)]) for x in range(50, 200, 20))
+    people = people.with_columns(height=pl.when(pl.col("x") < 120).then(1.2).otherwise("height"))
+    assert len(draws(passing(pl.col("height") > 1.4, people), Kind.ADULT, 15, 0)) > 290
+
+
+def test_plain_noise_is_not_counted_again_as_outliers():
+    car = track("car", "car", [(0, 15, 0), (100, 15, 0)])
+    noise = np.random.default_rng(0).normal(0, 0.4, (2, len(car)))
+    found = perfect_detections(car).with_columns(pl.col("x") + noise[0], pl.col("y") + noise[1])
+    model = fit_to_tables([table_of(record([(0, 0, 0), (100, 0, 0)], car, detections=found))])
+    assert draws(model, Kind.CAR, 15, 0, steps=2000)[:, 2:].std(axis=0) == pytest.approx([0.4, 0.4], rel=0.08)
+
+
+def test_a_study_names_each_thin_kind_once():
+    phrases = ["cars (at most 9 at any range)", "cars (at most 6 at any range)", "vans (at most 2 at any range)"]
+    assert thinnest([*phrases, "vans (none)"]) == [phrases[1], "vans (none)"]
+
+
+def test_a_model_keeps_the_offset_of_what_is_ahead():
+    people = pl.concat(track(f"p{x}", "adult", [(0, x, 7), (20, x, 7)]) for x in range(20, 200, 15))
+    late = perfect_detections(people).with_columns(pl.col("x") + 2)
+    model = fit_to_tables([table_of(record([(0, 0, 0), (20, 200, 0)], people, detections=late))])
+    assert draws(model, Kind.ADULT, 8, 0)[:, 2].mean() == pytest.approx(10, abs=0.4)

@@ -21,11 +21,14 @@ _MEASURES = {
 def fit_headline(fitted: FittedDetector) -> str:
     """Count the figures in which the model agrees with the real detector."""
     counts = Counter(each.agreement for each in fitted.figures)
-    return (
+    close = (
         f"On held-out {'drives' if fitted.held_out == 'drives' else 'blocks of time'}, the model is close to the "
-        f"detector in {counts['close']} of {len(fitted.figures)} figures. Of the rest, the interval holds "
-        f"{counts['in interval'] or 'none'}, and it is off in {counts['off'] or 'none'}."
+        f"detector in {counts['close']} of {len(fitted.figures)} figures."
     )
+    if counts["close"] == len(fitted.figures):
+        return close
+    held, off = counts["in interval"] or "none", counts["off"] or "none"
+    return f"{close} Of the rest, the interval holds {held}, and it is off in {off}."
 
 
 def fit_setting(fitted: FittedDetector) -> str:

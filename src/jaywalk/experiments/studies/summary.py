@@ -22,6 +22,7 @@ from jaywalk.experiments.studies.statistics import (
     rate_difference,
 )
 from jaywalk.loop.closed_loop import UNFINISHED, UNSAFE
+from jaywalk.loop.surrogate.thin_data import thinnest
 from jaywalk.metrics.protocols import scorecards
 from jaywalk.metrics.protocols.cards import Scorecard
 from jaywalk.stack import TERMS
@@ -184,7 +185,7 @@ class ArmSummary:
             repeats=repeats if attributed else None,
             unsettled=int((numbers(done, "settled") == 0).sum()),
             remarks=sorted(filter(None, set(done["remarks"]))) if "remarks" in done.columns else [],
-            thin_data=sorted({each for listed in thin if listed for each in listed.split("; ")}),
+            thin_data=thinnest(each for listed in thin if listed for each in listed.split("; ")),
             error_sources=sources if sources.get("steps") else None,
         )
 

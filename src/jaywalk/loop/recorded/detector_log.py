@@ -9,7 +9,8 @@ import polars as pl
 from jaywalk.core.arrays import Floats, Ints
 from jaywalk.core.errors import InputError
 from jaywalk.core.world.kinds import CATEGORY_NAMES
-from jaywalk.scenarios.drives.detections import ERRORS, MATCH_COLUMNS, frame_period, operating_point, view_of
+from jaywalk.scenarios.drives.detections import ERRORS, MATCH_COLUMNS, frame_period, view_of
+from jaywalk.scenarios.drives.operating_point import operating_point
 from jaywalk.scenarios.drives.record import POSE, SIZE
 from jaywalk.scenarios.drives.tables import TABLE_STEP_SECONDS, read_table
 from jaywalk.scenarios.drives.versions import table_hash

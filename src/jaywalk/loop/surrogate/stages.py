@@ -12,7 +12,8 @@ from jaywalk.core.records import Setup
 from jaywalk.core.world.large_objects import LARGE
 from jaywalk.loop.stages.interface import Matched, Step
 from jaywalk.loop.surrogate.detections import Actors, DetectionSampler
-from jaywalk.loop.surrogate.model import BUNDLED_MODEL, light_of, parse_model
+from jaywalk.loop.surrogate.middle_of_view import in_middle
+from jaywalk.loop.surrogate.model import BUNDLED_MODEL, HALF_VIEW, IS_REAL, light_of, parse_model
 from jaywalk.loop.surrogate.positions import BoxSampler
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.sim.simulator import GroundTruth
@@ -36,8 +37,9 @@ class _ModelledStage:
         self._name, self._rig = settings.model, fitted_rig(settings.model)
 
     def reset(self, setup: Setup, instance: ScenarioInstance) -> None:
-        # The stack's own rig was checked before, but a recorded drive brings another.
-        if self._rig and not setup.reverse:
+        # The stack's own rig was checked before, but a recorded drive brings another. A real detector's model keeps to
+        # its own view on that.
+        if self._rig and not setup.reverse and not self._model.limits[IS_REAL]:
             check_rig(self._name, self._rig, setup.rig)
         self._key = stream(instance.noise_seed, f"{type(self).__name__} {self._noise_seed}")
         self._light = light_of(instance.scenario.weather)
@@ -56,7 +58,12 @@ class _ModelledStage:
 
     def _actors(self, truth: GroundTruth) -> Actors:
         states, seen = truth.actor_states, truth.visibility
-        return Actors(states.kind, self._seen_at(truth), states.heading, states.size, seen.share, seen.in_camera)
+        position, in_camera, limits = self._seen_at(truth), seen.in_camera, self._model.limits
+        if limits[IS_REAL]:
+            dx, dy = position[:, 0] - truth.ego.x, position[:, 1] - truth.ego.y
+            in_camera = in_middle(np.hypot(dx, dy), np.arctan2(dy, dx) - truth.ego.heading, limits[HALF_VIEW])
+            in_camera = in_camera.reshape(-1, 1)
+        return Actors(states.kind, position, states.heading, states.size, seen.share, in_camera)
 
     def _light_at(self, truth: GroundTruth) -> int:
         return light_of(truth.weather) if truth.weather else self._light

@@ -14,6 +14,7 @@ from jaywalk.training.errors.samples import ACTOR_COLUMNS, DUPLICATE_COLUMNS, Sa
 from jaywalk.training.errors.shrinkage import NestedMeans, groups, log_odds
 
 _PRIOR_STEPS, _FEWEST_EXAMPLES = 2000, 5
+_CUT_OFF_BANDS = 2
 _JUMP, _JUMP_SPREADS, _LARGEST_JUMP = 0.35, 3.0, 3.0
 """A change of error from one step to the next beyond the first two, in m and in stated deviations, is an outlier."""
 _KIND, _SHARE, _RANGE, _CAMERA, _LIGHT = np.indices(CELLS).reshape(len(CELLS), -1)
@@ -43,7 +44,7 @@ def _blurred(columns: Columns) -> Floats:
     return np.where(np.isnan(stated), np.nan, stated > at.BLURRED_FROM)
 
 
-def _chances(now: Columns, before: Columns) -> tuple[Floats, Floats]:
+def _chances(now: Columns, before: Columns, has_edge: bool) -> tuple[Floats, Floats]:
     """Return (cells, 3) the chance of a detection in each state of the chain, and `ErrorModel.streaks`."""
     cells, found = now["cell"].astype(int), ~np.isnan(now["score"])
     states = np.where(~np.isnan(before["score"]), at.FOUND, np.where(before["share"] > 0, at.MISSED, at.UNSEEN))
@@ -76,6 +77,9 @@ def _chances(now: Columns, before: Columns) -> tuple[Floats, Floats]:
         (groups(kind, share, distance), 4.0),
         (groups(kind, share, distance, camera, light, state), 4.0),
     ]
+    if has_edge:
+        # The edge of the view cuts off near actors above all, which says nothing of one that is as near but ahead.
+        terms.append(((1 - camera) * (distance < _CUT_OFF_BANDS) * (1 + distance), 0.1))
     parts = log_odds(terms, np.ravel_multi_index((cells, states, np.array(streaks)), shape), found)
     odds = np.sum(parts, axis=0).reshape(shape)
     chances = expit(odds[..., 0])
@@ -103,12 +107,16 @@ def _examples(values: Floats, *choices: Bools) -> Floats:
     return np.asarray(rows[((np.arange(EXAMPLES) + 0.5) * len(rows) / EXAMPLES).astype(int)])
 
 
-def _localization(now: Columns, before: Columns, earlier: Columns, stride: float) -> tuple[Floats, Floats]:
+def _localization(
+    now: Columns, before: Columns, earlier: Columns, stride: float, is_real: bool
+) -> tuple[Floats, Floats]:
     """Return `ErrorModel.localization` and `outliers`, given the columns now, a frame before and two frames before."""
     blurred = _blurred(now)
     cells = 2 * now["cell"].astype(int) + np.nan_to_num(blurred).astype(int)
     cell, is_blurred = np.indices((len(_KIND), 2)).reshape(2, -1)
-    coarse, fine = (_FAMILY, _CATEGORY, _KIND), (_SHARE, _RANGE, _CAMERA, _LIGHT)
+    coarse = _FAMILY, _CATEGORY, _KIND
+    # A real detector's delay or mounting moves what is ahead one way along the line of sight, and the rest another.
+    fine = (_CAMERA, _SHARE, _RANGE, _LIGHT) if is_real else (_SHARE, _RANGE, _CAMERA, _LIGHT)
     nested = NestedMeans(*(each[cell] for each in coarse), is_blurred, *(each[cell] for each in fine))
 
     def mean(values: Array) -> Floats:
@@ -118,6 +126,9 @@ def _localization(now: Columns, before: Columns, earlier: Columns, stride: float
     changes = np.where([[blurred == _blurred(past)] for past in (before, earlier)], errors[0] - errors[1:], np.nan)
     jumps = np.hypot(changes[:, 0], changes[:, 1])
     limit = np.maximum(_JUMP, _JUMP_SPREADS * np.minimum(now["stated_along"], now["stated_across"]))
+    # A real detector states no spread, and the usual steps of a noisy one are no outliers.
+    if len(usual := jumps[0][~np.isnan(jumps[0])]):
+        limit = np.maximum(limit, _JUMP_SPREADS * np.median(usual))
     is_outlier = np.where(np.isnan(jumps[0]), np.nan, jumps[0] > limit)
     table = np.zeros((len(cell), at.OUTLIER_SIZE + 1))
     for axis, (stated, grown) in enumerate((("stated_along", "longer"), ("stated_across", "wider"))):
@@ -192,12 +203,12 @@ def _objects(episodes: Sequence[Samples]) -> Floats:
 
 def fit_error_model(episodes: Sequence[Samples], limits: Floats = at.SIMULATED_LIMITS) -> ErrorModel:
     """Fit the tables to the samples of some episodes or drives. Without any actor in them, it detects nobody."""
-    now, last_step = _columns(episodes), _columns(episodes, steps=1)
+    now, last_step, is_real = _columns(episodes), _columns(episodes, steps=1), bool(limits[at.IS_REAL])
     stride = np.average([each.stride for each in episodes], weights=[len(each.actors) + 1e-9 for each in episodes])
     nothing = np.zeros((len(_KIND), 3)), np.ones((len(Kind), 3, len(at.STREAKS) + 1))
-    chances, streaks = _chances(now, last_step) if len(now["cell"]) else nothing
+    chances, streaks = _chances(now, last_step, limits[at.HALF_VIEW] < math.pi / 2) if len(now["cell"]) else nothing
     mean = NestedMeans(_FAMILY, _CATEGORY, _KIND, _SHARE, _RANGE, _CAMERA, _LIGHT)
     detection = np.column_stack([chances, _scores_and_categories(now, mean)])
-    localization, outliers = _localization(now, _columns(episodes, 1), _columns(episodes, 2), float(stride))
+    localization, outliers = _localization(now, _columns(episodes, 1), _columns(episodes, 2), float(stride), is_real)
     ghosts, duplicates = _false_positives(episodes), _duplicates(now, last_step)
     return ErrorModel(detection, localization, ghosts, streaks, outliers, *duplicates, limits, _objects(episodes))

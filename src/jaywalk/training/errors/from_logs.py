@@ -19,7 +19,8 @@ from jaywalk.logs.readers.finding import DriveFiles, Format, drives_in
 from jaywalk.logs.readers.options import NO_OPTIONS, LogOptions
 from jaywalk.loop.surrogate.model import ErrorModel
 from jaywalk.results.error_models import MODEL, FittedDetector
-from jaywalk.scenarios.drives.detections import MATCH_COLUMNS, MIN_SCORE, detection_table
+from jaywalk.scenarios.drives.detections import MATCH_COLUMNS, detection_table
+from jaywalk.scenarios.drives.operating_point import MIN_SCORE, calibrated, score_notes
 from jaywalk.scenarios.drives.record import DriveRecord, LabelledView
 from jaywalk.scenarios.drives.smoothing import smoothed, with_separate_visits
 from jaywalk.scenarios.drives.tables import read_table
@@ -139,7 +140,8 @@ def _blocks(table: pl.DataFrame) -> list[pl.DataFrame]:
 
 def fit_detector(tables: dict[str, pl.DataFrame], notes: list[str], out: Path) -> tuple[ErrorModel, FittedDetector]:
     """Fit a model to all drives, and cross-validate the fit."""
-    drives = list(tables.values())
+    notes = notes + [f"{name}: {note}" for name, table in tables.items() for note in score_notes(table)]
+    drives = [calibrated(table) for table in tables.values()]
     if not any(((table["outcome"] == "found") & (table["score"] >= MIN_SCORE)).any() for table in drives):
         raise InputError(
             f"no detection with a score of {MIN_SCORE} or more lies on a label, so there is nothing to fit. "

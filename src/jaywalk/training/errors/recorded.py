@@ -12,8 +12,10 @@ from jaywalk.core.arrays import Bools, Floats
 from jaywalk.core.errors import InputError
 from jaywalk.core.geometry.frames import rotate, unrotate
 from jaywalk.core.world.kinds import CATEGORY_NAMES, KIND_NAMES
+from jaywalk.loop.surrogate.middle_of_view import in_middle
 from jaywalk.loop.surrogate.model import FURTHEST, SHARES, ErrorModel, cells_of, error_axes
-from jaywalk.scenarios.drives.detections import MIN_SCORE, STATED_SPREAD, frame_period, operating_point, view_of
+from jaywalk.scenarios.drives.detections import STATED_SPREAD, frame_period, view_of
+from jaywalk.scenarios.drives.operating_point import MIN_SCORE, operating_point
 from jaywalk.scenarios.drives.record import LabelledView
 from jaywalk.scenarios.drives.tables import TABLE_STEP_SECONDS
 from jaywalk.scenarios.drives.views import wrapped
@@ -23,6 +25,8 @@ from jaywalk.training.errors.samples import ACTOR_COLUMNS, DUPLICATE_COLUMNS, Fa
 DAY = 0
 _MARGIN = 100
 """The route goes straight on for this many metres at each end."""
+_SEATED_HEIGHT = 1.4
+_UNREACHED_LABELS, _UNREACHED_ACTORS, _REACH_MARGIN = 100, 3, 0.1
 
 
 class SteppedDrive(NamedTuple):
@@ -31,7 +35,8 @@ class SteppedDrive(NamedTuple):
     rows: pl.DataFrame
     """The labels and false positives in view, at the operating point, in order of `step`.
 
-    It adds `step`, `actor` (a number for each id), `share` (as the simulator means it) and the ego's pose.
+    It adds `step`, `actor` (a number for each id), `share` (as the simulator means it), `in_middle` and the ego's
+    pose.
     """
     ego: Floats
     """(S, 4) x, y, heading and arc length along the route, world frame."""
@@ -69,7 +74,11 @@ def stepped(table: pl.DataFrame, view: LabelledView) -> SteppedDrive:
     steps = pl.DataFrame({"time": times}).join_asof(frames, on="time", strategy="nearest", tolerance=0.75 * period)
     steps = steps.drop_nulls().drop("time").with_columns(step=pl.int_range(pl.len()))
     in_view = (pl.col("bearing").abs().degrees() <= view.fov_deg / 2) & (pl.col("range") < view.range)
-    rows = steps.join(operating_point(table).filter(in_view), "frame", maintain_order="left_right").with_columns(
+    # Detectors are seldom trained on seated people, and their lasting misses would be handed to people who walk.
+    is_seated = ((pl.col("kind") == "adult") & (pl.col("height") < _SEATED_HEIGHT)).fill_null(False)
+    rows = steps.join(operating_point(table).filter(in_view, ~is_seated), "frame", maintain_order="left_right")
+    rows = rows.with_columns(
+        in_middle=in_middle(rows["range"].to_numpy(), rows["bearing"].to_numpy(), math.radians(view.fov_deg / 2)),
         actor=pl.col("id").rank("dense").cast(pl.Int64) - 1,
         # The log's own `visible` counts walls and trees that the simulator does not have. Their misses stay misses.
         # Whatever has a label was seen, so it is not wholly hidden.
@@ -78,6 +87,18 @@ def stepped(table: pl.DataFrame, view: LabelledView) -> SteppedDrive:
     ego = steps.select("ego_x", "ego_y", "ego_heading").to_numpy()
     route, stations = _route(ego)
     return SteppedDrive(rows, np.column_stack([ego, stations]), route, round(period / TABLE_STEP_SECONDS))
+
+
+def reached_view(drives: Sequence[SteppedDrive], view: LabelledView) -> LabelledView:
+    """Return a view cut to the detector's range, if that evidently ends. The model's bins would blur the end."""
+    rows = pl.concat(
+        drive.rows.select("range", "score", "kind", "actor", drive=number) for number, drive in enumerate(drives)
+    )
+    found = rows.drop_nulls("score")
+    reach = float(found["range"].to_numpy().max(initial=0)) + _REACH_MARGIN
+    beyond = rows.filter(pl.col("range") > reach).join(found, "kind", "semi")
+    ends = len(beyond) >= _UNREACHED_LABELS and beyond.n_unique(["drive", "actor"]) >= _UNREACHED_ACTORS
+    return view._replace(range=reach) if ends else view
 
 
 def numbered(column: str, names: Sequence[str]) -> pl.Expr:
@@ -94,7 +115,7 @@ def _actor_samples(rows: pl.DataFrame) -> Floats:
     axis, side = error_axes(own["kind"], np.cos(sight), np.sin(sight), own["heading"])
     along, across = rotate(own["error_along"], own["error_across"], np.cos(sight - axis), np.sin(sight - axis))
     rows = rows.with_columns(
-        cell=cells_of(own["kind"], own["share"], own["range"], np.ones(len(rows)), DAY),
+        cell=cells_of(own["kind"], own["share"], own["range"], rows["in_middle"].to_numpy(), DAY),
         along=along,
         across=side * across,
         stated=pl.when(pl.col("score").is_not_null()).then(STATED_SPREAD),
@@ -141,6 +162,7 @@ def _false_positive_samples(drive: SteppedDrive, view: LabelledView) -> Floats:
 
 def samples_of(drive: SteppedDrive, view: LabelledView) -> Samples:
     """Return a drive's samples. A log does not say its light, so all count as by day."""
+    drive = drive._replace(rows=drive.rows.filter(pl.col("range") < view.range))
     return Samples(_actor_samples(drive.rows), _false_positive_samples(drive, view), DAY, len(drive.ego), drive.stride)
 
 
@@ -156,4 +178,6 @@ def fit_to_tables(tables: Sequence[pl.DataFrame]) -> ErrorModel:
     if not tables:
         raise InputError("the detector has no frame within the time of the drive, so there is nothing to fit.")
     view = shared_view(tables)
-    return fit_to_samples([samples_of(stepped(table, view), view) for table in tables], view)
+    drives = [stepped(table, view) for table in tables]
+    view = reached_view(drives, view)
+    return fit_to_samples([samples_of(drive, view) for drive in drives], view)

@@ -1,6 +1,7 @@
 """Sets a real detector's errors beside those that the loop's own kernels draw, on data that the model has not seen."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +16,18 @@ from jaywalk.loop.surrogate.detections import Actors, DetectionSampler
 from jaywalk.loop.surrogate.model import ErrorModel
 from jaywalk.loop.surrogate.positions import BoxSampler
 from jaywalk.results.error_models import Figure
-from jaywalk.scenarios.drives.record import LabelledView
+from jaywalk.scenarios.drives.record import POSE, SIZE, LabelledView
 from jaywalk.scenarios.drives.tables import TABLE_STEP_SECONDS
 from jaywalk.sim.simulator import NO_ACTOR
-from jaywalk.training.errors.recorded import DAY, SteppedDrive, fit_to_samples, numbered, samples_of, stepped
+from jaywalk.training.errors.recorded import (
+    DAY,
+    SteppedDrive,
+    fit_to_samples,
+    numbered,
+    reached_view,
+    samples_of,
+    stepped,
+)
 from jaywalk.training.errors.samples import FalsePositiveLinker
 
 RECALL, POSITION, GAP, RUN, SCORE = "recall", "position_error", "gap_seconds", "miss_seconds", "score"
@@ -60,7 +69,7 @@ def _real(drive: SteppedDrive) -> _Outcomes:
 def _drawn(model: ErrorModel, drive: SteppedDrive, draw: int) -> _Outcomes:
     """Let the model perceive a drive's labels from the recorded poses."""
     labels, route = _labels(drive), Polyline.through(drive.route).table
-    values = labels.select(numbered("kind", KIND_NAMES), "x", "y", "heading", "length", "width", "height", "share")
+    values = labels.select(numbered("kind", KIND_NAMES), *POSE, *SIZE, "share", pl.col("in_middle").cast(pl.Float64))
     boxes, starts = values.to_numpy(), np.searchsorted(labels["step"], np.arange(len(drive.ego) + 1))
     scores, errors, false_positives = np.full(len(labels), np.nan), np.full(len(labels), np.nan), []
     for first in range(0, len(drive.ego), _STEPS_AT_ONCE):
@@ -73,7 +82,7 @@ def _drawn(model: ErrorModel, drive: SteppedDrive, draw: int) -> _Outcomes:
             state, row_of = np.zeros((len(names), boxes.shape[1])), np.full(len(names), -1)
             state[slots[rows - starts[first]]], row_of[slots[rows - starts[first]]] = boxes[rows], rows
             columns = (state[:, each].copy() for each in (slice(1, 4), 3, slice(4, 7), 7))
-            actors = Actors(state[:, 0].astype(np.int64), *columns, np.ones((len(names), 1), bool))  # type: ignore[call-arg, arg-type]
+            actors = Actors(state[:, 0].astype(np.int64), *columns, state[:, 8:] > 0)  # type: ignore[call-arg, arg-type]
             ego = Ego(x, y, heading, 0.0, station=station)
             found, ids = detector.draw(actors, ego, DAY, step)
             places, is_real = locator.draw(actors, ego, DAY, step, found, ids)[0], ids != NO_ACTOR
@@ -140,9 +149,11 @@ def _figure(keys: tuple[str, ...], sums: Floats, resamples: Floats) -> Figure:
 
 def held_out_models(drives: Sequence[SteppedDrive], view: LabelledView) -> Iterator[tuple[int, ErrorModel]]:
     """Yield the index of each of two or more drives, with a model that was fitted without it."""
-    samples, folds = [samples_of(drive, view) for drive in drives], min(len(drives), _MOST_FOLDS)
+    samples, folds = cache(lambda index, reached: samples_of(drives[index], reached)), min(len(drives), _MOST_FOLDS)
     for fold in range(folds):
-        model = fit_to_samples([each for index, each in enumerate(samples) if index % folds != fold], view)
+        others = [index for index in range(len(drives)) if index % folds != fold]
+        reached = reached_view([drives[index] for index in others], view)
+        model = fit_to_samples([samples(index, reached) for index in others], reached)
         yield from ((index, model) for index in range(fold, len(drives), folds))
 
 
