@@ -7,7 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from jaywalk.core.geometry.polyline import Polyline
-from jaywalk.scenarios.events import Abreast, Action, Check, Clearance, Course, LaneChoice
+from jaywalk.scenarios.conditions import Check, Clearance
+from jaywalk.scenarios.events import Abreast, Action, Course, LaneChoice
 from jaywalk.scenarios.roads.layouts import RoadSpec
 from jaywalk.scenarios.schema import Actor, Bend, EgoSpec, Scenario
 from jaywalk.scenarios.spots import Displacement, Spot, Vertex

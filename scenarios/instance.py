@@ -16,9 +16,9 @@ from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.road import Road, Route
 from jaywalk.scenarios.adaptation import along_route, for_left_hand_traffic, mirrored
 from jaywalk.scenarios.background import scatter
+from jaywalk.scenarios.conditions import Condition
 from jaywalk.scenarios.drives.recorded_motion import RecordedMotion
 from jaywalk.scenarios.drives.spec import DriveSpec
-from jaywalk.scenarios.events import Condition
 from jaywalk.scenarios.meeting import start_time
 from jaywalk.scenarios.placed_actors import PlacedActor, draw_size
 from jaywalk.scenarios.references import PlacementError, check_references

@@ -8,7 +8,7 @@ from jaywalk.core.config.documents import Location
 from jaywalk.core.geometry.frames import unrotate
 from jaywalk.core.world.lane_keeping import slip_at
 from jaywalk.core.world.road import Route
-from jaywalk.scenarios.events import Meeting
+from jaywalk.scenarios.conditions import Meeting
 from jaywalk.scenarios.placed_actors import USUAL_ACCEL, PlacedActor
 from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import Scenario

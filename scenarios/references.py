@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from jaywalk.core.config.documents import Location
 from jaywalk.core.errors import suggestion
-from jaywalk.scenarios.events import EGO, Condition, Event
+from jaywalk.scenarios.conditions import EGO, Condition
+from jaywalk.scenarios.events import Event
 from jaywalk.scenarios.schema import Scenario
 
 MAX_EVENTS = 20_000

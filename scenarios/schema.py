@@ -12,8 +12,9 @@ from jaywalk.core.config.base import Config, Word
 from jaywalk.core.errors import InputError, writing
 from jaywalk.core.world.rig import Vehicle
 from jaywalk.core.world.weather import Weather
+from jaywalk.scenarios.conditions import EGO, Condition, Motion, Relation
 from jaywalk.scenarios.drives.spec import TABLES, DriveSpec
-from jaywalk.scenarios.events import EGO, Condition, Event, Motion, Relation
+from jaywalk.scenarios.events import Event
 from jaywalk.scenarios.roads.layouts import RoadSpec
 from jaywalk.scenarios.units import MAX_ACTORS, MAX_PLACES, Coordinate, Count, Kph, Metres, Place, Places, Share
 from jaywalk.scenarios.weather_changes import VARIABLES, WeatherChange, weather_after

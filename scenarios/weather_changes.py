@@ -11,7 +11,8 @@ from pydantic import Field
 
 from jaywalk.core.config.base import Config, Word
 from jaywalk.core.world.weather import Weather
-from jaywalk.scenarios.events import Action, Change, Condition, Event
+from jaywalk.scenarios.conditions import Condition
+from jaywalk.scenarios.events import Action, Change, Event
 from jaywalk.scenarios.units import Share
 
 VARIABLES = {key: f"weather.{key}" for key in Weather.model_fields}

@@ -163,7 +163,7 @@ def way_of(actor: PlacedActor) -> Floats:
 
 def _numbers_of(points: Floats) -> Ints:
     """Return (N,) numbers for (N, 2) world points, by which a part of a road gets the same scenery as the whole."""
-    return np.round(points * 100).astype(np.int64) @ np.array([2**30, 1])
+    return np.asarray(np.round(points * 100).astype(np.int64) @ np.array([2**30, 1]))
 
 
 def place_props(instance: ScenarioInstance) -> Props:

@@ -9,13 +9,27 @@ from typing import NamedTuple
 import numpy as np
 
 from jaywalk.core.arrays import Bools, Floats, Ints
-from jaywalk.core.geometry.frames import from_body, rotate, rotation, unrotate
+from jaywalk.core.geometry.frames import from_body, rotate, unrotate
 from jaywalk.core.jit import inline, kernel, lean_kernel
 from jaywalk.core.records import Ego
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.large_objects import LARGE
 from jaywalk.core.world.rig import Rig
-from jaywalk.sim.actor_states import ACTOR_PARTS, PROP_PARTS, ActorStates, Props, part_table
+from jaywalk.sim.actor_states import ActorStates, Props
+from jaywalk.sim.solids import (
+    ACTOR_PART_TABLE,
+    BOTTOM,
+    COS,
+    HALF_LENGTH,
+    HALF_WIDTH,
+    SIN,
+    TOP,
+    X,
+    Y,
+    body_solids,
+    slab,
+    solids_of,
+)
 
 MIN_SHARE = 0.25
 """A sensor must see this share of an actor's silhouette for the actor to be visible."""
@@ -27,10 +41,7 @@ DETECTABLE_MULTIPLE = 0.3
 """An actor with this many times the least pixels or returns is detectable, which is all that the oracle asks."""
 CAMERA_RANGE = 80.0
 
-_ACTOR_PARTS, _PROP_PARTS = part_table(ACTOR_PARTS), part_table(PROP_PARTS)
 _LAST_ON_FOOT = int(Kind.CHILD)
-# Columns of a solid: an upright box.
-_X, _Y, _COS, _SIN, _HALF_LENGTH, _HALF_WIDTH, _BOTTOM, _TOP = range(8)
 # Columns of a sensor, after its position. It needs `_LEAST` steradians of an actor.
 _RANGE, _LOWEST, _HIGHEST, _LEAST = range(3, 7)
 _ACROSS, _UP, _ACROSS_LARGE = 4, 4, 128
@@ -68,109 +79,16 @@ class ActorVisibility:
 
 
 @kernel
-def _solids(kind: Ints, position: Floats, heading: Floats, size: Floats, valid: Bools, parts: Floats) -> Floats:
-    """Return (2 N, 8) solids in the world frame, two for each body. Those of an invalid body have no size."""
-    solids = np.zeros((2 * len(kind), 8))
-    for i in range(len(kind)):
-        if not valid[i]:
-            continue
-        cos, sin = math.cos(heading[i]), math.sin(heading[i])
-        for part in range(2):
-            back, front, half_width = parts[kind[i], part, 0], parts[kind[i], part, 1], parts[kind[i], part, 2]
-            bottom, top = parts[kind[i], part, 3], parts[kind[i], part, 4]
-            centre = size[i, 0] * (back + front) / 2
-            solids[2 * i + part] = (
-                position[i, 0] + cos * centre,
-                position[i, 1] + sin * centre,
-                cos,
-                sin,
-                size[i, 0] * (front - back) / 2,
-                size[i, 1] * half_width,
-                position[i, 2] + size[i, 2] * bottom,
-                position[i, 2] + size[i, 2] * top,
-            )
-    return solids
-
-
-def solids_of(props: Props) -> Floats:
-    """Return the (M, 8) upright boxes of the props' parts that block a view, world frame."""
-    solids = _solids(props.kind, props.position, props.heading, props.size, np.ones(len(props), np.bool_), _PROP_PARTS)
-    return solids[solids[:, _HALF_LENGTH] > 0]
-
-
-@inline
-def _slab(start: float, step: float, low: float, high: float, enter: float, leave: float) -> tuple[float, float]:
-    inverse = 1.0 / (step if step != 0.0 else 1e-30)
-    first, second = (low - start) * inverse, (high - start) * inverse
-    return max(enter, min(first, second)), min(leave, max(first, second))
-
-
-@inline
-def _blocks(solids: Floats, i: int, x: float, y: float, z: float, dx: float, dy: float, dz: float) -> bool:
-    """Return whether a solid meets the segment from (x, y, z) to (x + dx, y + dy, z + dz)."""
-    cos, sin, x, y = solids[i, _COS], solids[i, _SIN], x - solids[i, _X], y - solids[i, _Y]
-    length, width = solids[i, _HALF_LENGTH], solids[i, _HALF_WIDTH]
-    enter, leave = _slab(z, dz, solids[i, _BOTTOM], solids[i, _TOP], 0.0, 1.0)
-    start, step = unrotate(x, y, cos, sin), unrotate(dx, dy, cos, sin)
-    enter, leave = _slab(start[0], step[0], -length, length, enter, leave)
-    enter, leave = _slab(start[1], step[1], -width, width, enter, leave)
-    return enter < leave
-
-
-@kernel
-def sunlit(points: Floats, sun: Floats, solids: Floats) -> Bools:
-    """Return (N,) whether the sun, in a (3,) direction, shines on each of (N, 3) world points."""
-    lit = np.ones(len(points), np.bool_)
-    for point in range(len(points)):
-        x, y, z = points[point]
-        for solid in range(len(solids)):
-            if _blocks(solids, solid, x, y, z, 200 * sun[0], 200 * sun[1], 200 * sun[2]):
-                lit[point] = False
-                break
-    return lit
-
-
-@kernel
-def _blocked_rays(solids: Floats, eye: Floats, points: Floats) -> Ints:
-    """Return (N,) how many of the rays from a (3,) eye to (P, 3) points meet each body, given its two solids."""
-    counts = np.zeros(len(solids) // 2, np.int64)
-    for point in range(len(points)):
-        dx, dy, dz = points[point] - eye
-        for body in range(len(counts)):
-            for part in range(2 * body, 2 * body + 2):
-                if solids[part, _HALF_LENGTH] > 0.0 and _blocks(solids, part, eye[0], eye[1], eye[2], dx, dy, dz):
-                    counts[body] += 1
-                    break
-    return counts
-
-
-def hidden_by(actor_states: ActorStates, props: Props, actor: int, eye: Floats) -> Floats:
-    """Return (N + M,) the share of an actor that each actor, and then each prop, hides from a (3,) world position."""
-    states = actor_states
-    solids = np.vstack(
-        [
-            _solids(states.kind, states.position, states.heading, states.size, states.valid, _ACTOR_PARTS),
-            _solids(props.kind, props.position, props.heading, props.size, np.ones(len(props), np.bool_), _PROP_PARTS),
-        ]
-    )
-    solids[2 * actor : 2 * actor + 2] = 0.0
-    grid = np.stack(np.meshgrid((-0.45, 0.0, 0.45), (-0.45, 0.0, 0.45), (0.15, 0.4, 0.65, 0.9)), -1).reshape(-1, 3)
-    offsets = grid * states.size[actor]
-    offsets[:, :2] = offsets[:, :2] @ rotation(states.heading[actor]).T
-    return _blocked_rays(solids, eye, states.position[actor] + offsets) / len(grid)
-
-
-@kernel
 def _in_ego_frame(actors: Floats, scenery: Floats, x: float, y: float, heading: float) -> Floats:
     """Return the actors' solids and then the scenery's, in the ego frame."""
     cos, sin = math.cos(heading), math.sin(heading)
     solids, count = np.empty((len(actors) + len(scenery), 8)), 0
     for source in (actors, scenery):
         for i in range(len(source)):
-            dx, dy, own_cos, own_sin = source[i, _X] - x, source[i, _Y] - y, source[i, _COS], source[i, _SIN]
-            solids[count, _X], solids[count, _Y] = unrotate(dx, dy, cos, sin)
-            solids[count, _COS], solids[count, _SIN] = unrotate(own_cos, own_sin, cos, sin)
-            for column in range(_HALF_LENGTH, 8):
+            dx, dy, own_cos, own_sin = source[i, X] - x, source[i, Y] - y, source[i, COS], source[i, SIN]
+            solids[count, X], solids[count, Y] = unrotate(dx, dy, cos, sin)
+            solids[count, COS], solids[count, SIN] = unrotate(own_cos, own_sin, cos, sin)
+            for column in range(HALF_LENGTH, 8):
                 solids[count, column] = source[i, column]
             count += 1
     return solids
@@ -179,9 +97,9 @@ def _in_ego_frame(actors: Floats, scenery: Floats, x: float, y: float, heading: 
 @inline
 def _half_span(solids: Floats, i: int, ux: float, uy: float) -> tuple[float, float]:
     """Return the half diagonal of a solid that looks widest from the direction (ux, uy)."""
-    cos, sin = solids[i, _COS], solids[i, _SIN]
-    length = math.copysign(solids[i, _HALF_LENGTH], ux * sin - uy * cos)
-    width = math.copysign(solids[i, _HALF_WIDTH], ux * cos + uy * sin)
+    cos, sin = solids[i, COS], solids[i, SIN]
+    length = math.copysign(solids[i, HALF_LENGTH], ux * sin - uy * cos)
+    width = math.copysign(solids[i, HALF_WIDTH], ux * cos + uy * sin)
     return rotate(length, width, cos, sin)
 
 
@@ -193,16 +111,16 @@ def _occluders(
     radius, count = 0.0, 0
     for part in range(2 * actor, 2 * actor + 2):
         span_x, span_y = _half_span(solids, part, ux, uy)
-        beside = abs((solids[part, _Y] - y) * ux - (solids[part, _X] - x) * uy)
+        beside = abs((solids[part, Y] - y) * ux - (solids[part, X] - x) * uy)
         radius = max(radius, beside + ux * span_y - uy * span_x)
-    depth = solids[2 * actor, _HALF_LENGTH] + solids[2 * actor + 1, _HALF_LENGTH] + solids[2 * actor, _HALF_WIDTH]
+    depth = solids[2 * actor, HALF_LENGTH] + solids[2 * actor + 1, HALF_LENGTH] + solids[2 * actor, HALF_WIDTH]
     for other in range(len(solids)):
-        ox = solids[other, _X] - x
-        oy = solids[other, _Y] - y
-        length = solids[other, _HALF_LENGTH]
-        width = solids[other, _HALF_WIDTH]
-        cos = abs(solids[other, _COS] * ux + solids[other, _SIN] * uy)
-        sin = abs(solids[other, _SIN] * ux - solids[other, _COS] * uy)
+        ox = solids[other, X] - x
+        oy = solids[other, Y] - y
+        length = solids[other, HALF_LENGTH]
+        width = solids[other, HALF_WIDTH]
+        cos = abs(solids[other, COS] * ux + solids[other, SIN] * uy)
+        sin = abs(solids[other, SIN] * ux - solids[other, COS] * uy)
         along, deep = ox * ux + oy * uy, length * cos + width * sin
         between = (
             (abs(oy * ux - ox * uy) < radius + length * sin + width * cos)
@@ -231,15 +149,15 @@ def _hidden(
     hidden = 0
     for index in range(count):
         i = nearby[index]
-        cos, sin, ox, oy = solids[i, _COS], solids[i, _SIN], x - solids[i, _X], y - solids[i, _Y]
-        length, width = solids[i, _HALF_LENGTH], solids[i, _HALF_WIDTH]
+        cos, sin, ox, oy = solids[i, COS], solids[i, SIN], x - solids[i, X], y - solids[i, Y]
+        length, width = solids[i, HALF_LENGTH], solids[i, HALF_WIDTH]
         start, step = unrotate(ox, oy, cos, sin), unrotate(dx, dy, cos, sin)
-        enter, leave = _slab(start[0], step[0], -length, length, 0.0, 1.0)
-        enter, leave = _slab(start[1], step[1], -width, width, enter, leave)
+        enter, leave = slab(start[0], step[0], -length, length, 0.0, 1.0)
+        enter, leave = slab(start[1], step[1], -width, width, enter, leave)
         if enter < leave:
             for sample in range(_UP):
                 first, last = z + enter * (lowest + sample * rise), z + leave * (lowest + sample * rise)
-                hidden |= ((max(first, last) > solids[i, _BOTTOM]) & (min(first, last) < solids[i, _TOP])) << sample
+                hidden |= ((max(first, last) > solids[i, BOTTOM]) & (min(first, last) < solids[i, TOP])) << sample
             if hidden == (1 << _UP) - 1:
                 break
     return hidden
@@ -257,9 +175,9 @@ def _is_framed(sensor: Floats, planes: Floats, dx: float, dy: float, dz: float, 
 @lean_kernel
 def _expose_large(solids: Floats, part: int, sensor: Floats, planes: Floats, nearby: Ints, exposure: Floats) -> None:
     """Do as `_expose` does for one solid of a large actor, with rays at even bearings that end on its surface."""
-    x, y, z, cos, sin = sensor[0], sensor[1], sensor[2], solids[part, _COS], solids[part, _SIN]
-    length, width, actor = solids[part, _HALF_LENGTH], solids[part, _HALF_WIDTH], part >> 1
-    own_x, own_y = unrotate(x - solids[part, _X], y - solids[part, _Y], cos, sin)
+    x, y, z, cos, sin = sensor[0], sensor[1], sensor[2], solids[part, COS], solids[part, SIN]
+    length, width, actor = solids[part, HALF_LENGTH], solids[part, HALF_WIDTH], part >> 1
+    own_x, own_y = unrotate(x - solids[part, X], y - solids[part, Y], cos, sin)
     middle, right, left = math.atan2(-own_y, -own_x), 0.0, 0.0
     for corner in range(4):
         dx, dy = _SQUARE[corner, 0] * length - own_x, _SQUARE[corner, 1] * width - own_y
@@ -268,12 +186,12 @@ def _expose_large(solids: Floats, part: int, sensor: Floats, planes: Floats, nea
     count, spacing = 0, (left - right) / _ACROSS_LARGE
     for other in range(len(solids)):
         nearby[count] = other
-        count += (other >> 1 != actor) & (solids[other, _HALF_LENGTH] > 0.0)
-    bottom, rise = solids[part, _BOTTOM] - z, (solids[part, _TOP] - solids[part, _BOTTOM]) / _UP
+        count += (other >> 1 != actor) & (solids[other, HALF_LENGTH] > 0.0)
+    bottom, rise = solids[part, BOTTOM] - z, (solids[part, TOP] - solids[part, BOTTOM]) / _UP
     for column in range(_ACROSS_LARGE):
         angle = middle + right + (column + 0.5) * spacing
-        distance, leave = _slab(own_x, math.cos(angle), -length, length, 1e-3, 1e30)
-        distance, _ = _slab(own_y, math.sin(angle), -width, width, distance, leave)
+        distance, leave = slab(own_x, math.cos(angle), -length, length, 1e-3, 1e30)
+        distance, _ = slab(own_y, math.sin(angle), -width, width, distance, leave)
         if distance > sensor[_RANGE]:
             continue
         dx, dy = rotate(distance * math.cos(angle), distance * math.sin(angle), cos, sin)
@@ -298,23 +216,23 @@ def _expose(solids: Floats, sensor: Floats, planes: Floats, nearby: Ints, exposu
     """
     x, y, z = sensor[0], sensor[1], sensor[2]
     for actor in range(len(exposure)):
-        if 2 * max(solids[2 * actor, _HALF_LENGTH], solids[2 * actor, _HALF_WIDTH]) > LARGE:
-            for part in range(2 * actor, 2 * actor + 1 + (solids[2 * actor + 1, _HALF_LENGTH] > 0.0)):
+        if 2 * max(solids[2 * actor, HALF_LENGTH], solids[2 * actor, HALF_WIDTH]) > LARGE:
+            for part in range(2 * actor, 2 * actor + 1 + (solids[2 * actor + 1, HALF_LENGTH] > 0.0)):
                 _expose_large(solids, part, sensor, planes, nearby, exposure)
             continue
-        ux, uy = solids[2 * actor, _X] - x, solids[2 * actor, _Y] - y
+        ux, uy = solids[2 * actor, X] - x, solids[2 * actor, Y] - y
         distance = math.sqrt(ux * ux + uy * uy) + 1e-6
         ux, uy, count = ux / distance, uy / distance, -1
         for part in range(2 * actor, 2 * actor + 2 * (distance <= sensor[_RANGE])):
             span_x, span_y = _half_span(solids, part, ux, uy)
-            height = solids[part, _TOP] - solids[part, _BOTTOM]
+            height = solids[part, TOP] - solids[part, BOTTOM]
             area = 2 * (ux * span_y - uy * span_x) * height / (_ACROSS * _UP * distance**2)
             exposure[actor, 0] += area * _ACROSS * _UP
             for column in range(_ACROSS if area > 0.0 else 0):
                 across = (2 * column + 1) / _ACROSS - 1
-                dx, dy = solids[part, _X] + across * span_x - x, solids[part, _Y] + across * span_y - y
+                dx, dy = solids[part, X] + across * span_x - x, solids[part, Y] + across * span_y - y
                 # Each column is shifted up a little, so that every sample has a height of its own.
-                lowest, framed = solids[part, _BOTTOM] + (column + 0.5) / (_ACROSS * _UP) * height - z, 0
+                lowest, framed = solids[part, BOTTOM] + (column + 0.5) / (_ACROSS * _UP) * height - z, 0
                 for sample in range(_UP):
                     framed |= _is_framed(sensor, planes, dx, dy, lowest + sample * height / _UP, distance) << sample
                 if not framed:
@@ -330,14 +248,14 @@ def _expose(solids: Floats, sensor: Floats, planes: Floats, nearby: Ints, exposu
 def _shows_a_limb(solids: Floats, actor: int, size: Floats, sensor: Floats, nearby: Ints) -> bool:
     """Return whether a side of a person's box is unoccluded. Arms and legs reach there, beyond the solid parts."""
     x, y, z, body = sensor[0], sensor[1], sensor[2], 2 * actor
-    ux, uy = solids[body, _X] - x, solids[body, _Y] - y
+    ux, uy = solids[body, X] - x, solids[body, Y] - y
     distance = math.sqrt(ux * ux + uy * uy) + 1e-6
     ux, uy, height = ux / distance, uy / distance, size[actor, 2]
-    along, across = unrotate(ux, uy, solids[body, _COS], solids[body, _SIN])
+    along, across = unrotate(ux, uy, solids[body, COS], solids[body, SIN])
     reach = max(size[actor, 0] * abs(across), size[actor, 1] * abs(along)) / 2
     count = _occluders(solids, actor, x, y, ux, uy, distance, nearby)
     for side in (-reach, reach):
-        dx, dy, lowest = distance * ux - side * uy, distance * uy + side * ux, solids[body, _BOTTOM] + 0.1 * height - z
+        dx, dy, lowest = distance * ux - side * uy, distance * uy + side * ux, solids[body, BOTTOM] + 0.1 * height - z
         if _hidden(solids, nearby, count, x, y, z, dx, dy, lowest, 0.2 * height) != (1 << _UP) - 1:
             return True
     return False
@@ -349,7 +267,7 @@ def _grow_box(box: Floats, ends: Floats, width: float) -> None:
     enter, leave = 0.0, 1.0
     for u_weight, w_weight, least in ((0.0, 1.0, 0.1), (1.0, 0.0, 0.0), (-1.0, width, 0.0)):
         start = u_weight * ends[0, 0] + w_weight * ends[0, 2]
-        enter, leave = _slab(start, u_weight * ends[1, 0] + w_weight * ends[1, 2] - start, least, 1e30, enter, leave)
+        enter, leave = slab(start, u_weight * ends[1, 0] + w_weight * ends[1, 2] - start, least, 1e30, enter, leave)
     for share in (enter, leave):
         if enter <= leave:
             depth = ends[0, 2] + share * (ends[1, 2] - ends[0, 2])
@@ -368,7 +286,7 @@ def _image_boxes(
         box, on_foot = boxes[actor], kind[actor] <= _LAST_ON_FOOT
         box[:2], box[2:] = np.inf, -np.inf
         outline = _OCTAGON if on_foot else _SQUARE
-        for part in range(2 * actor, 2 * actor + (1 if on_foot or solids[2 * actor + 1, _HALF_WIDTH] == 0 else 2)):
+        for part in range(2 * actor, 2 * actor + (1 if on_foot or solids[2 * actor + 1, HALF_WIDTH] == 0 else 2)):
             x, y, cos, sin, half_length, half_width, bottom, top = solids[part]
             if on_foot:
                 half_length, half_width, top = size[actor, 0] / 2, size[actor, 1] / 2, bottom + size[actor, 2]
@@ -406,7 +324,9 @@ def _look(
     say whether the actor is visible to any sensor, and whether it is detectable. `counted` is empty, or else holds
     (S, N) unoccluded steradians that replace the rays' result.
     """
-    solids = _in_ego_frame(_solids(kind, position, heading, size, valid, _ACTOR_PARTS), scenery, ego[0], ego[1], ego[2])
+    solids = _in_ego_frame(
+        body_solids(kind, position, heading, size, valid, ACTOR_PART_TABLE), scenery, ego[0], ego[1], ego[2]
+    )
     shares, flags = np.zeros((2, len(sensors) + 1, len(kind))), np.zeros((len(sensors) + 2, len(kind)), np.bool_)
     exposure, nearby = np.empty((len(kind), 3)), np.empty(len(solids) + 1, np.int64)
     for sensor in range(len(sensors)):

@@ -11,6 +11,7 @@ from jaywalk.core.config.base import Config
 from jaywalk.core.geometry.polyline import Polyline
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.road import Road, Route
+from jaywalk.scenarios.conditions import EGO
 from jaywalk.scenarios.drives.changes import changed
 from jaywalk.scenarios.drives.ego_route import recorded_route
 from jaywalk.scenarios.drives.encounters import EgoPath
@@ -20,7 +21,6 @@ from jaywalk.scenarios.drives.reversing import reversals
 from jaywalk.scenarios.drives.roads import road_of
 from jaywalk.scenarios.drives.spec import DriveSpec
 from jaywalk.scenarios.drives.tables import MOTION_COLUMNS, TABLE_STEP_SECONDS, read_table
-from jaywalk.scenarios.events import EGO
 from jaywalk.scenarios.placed_actors import PlacedActor
 from jaywalk.scenarios.references import PlacementError
 from jaywalk.scenarios.schema import MAX_ACTOR_SECONDS, Scenario

@@ -10,9 +10,9 @@ from scipy.linalg import solveh_banded
 
 from jaywalk.core.arrays import Array, Bools, Floats
 from jaywalk.core.world.rig import Vehicle
+from jaywalk.scenarios.conditions import EGO
 from jaywalk.scenarios.drives.record import SIZE, DriveRecord
 from jaywalk.scenarios.drives.tables import MOTION_COLUMNS, TABLE_STEP_SECONDS
-from jaywalk.scenarios.events import EGO
 
 _ON_FOOT = ("adult", "child")
 _EGO_HEIGHT = 1.5

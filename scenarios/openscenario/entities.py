@@ -8,7 +8,8 @@ from jaywalk.core.config.documents import first_problem
 from jaywalk.core.errors import suggestion
 from jaywalk.core.world.kinds import KIND_SIZE, Kind
 from jaywalk.core.world.rig import Vehicle
-from jaywalk.scenarios.events import EGO, MAX_TRAILERS
+from jaywalk.scenarios.conditions import EGO
+from jaywalk.scenarios.events import MAX_TRAILERS
 from jaywalk.scenarios.openscenario.elements import Element
 
 _VEHICLES = {

@@ -21,7 +21,7 @@ from jaywalk.sim.embedded.materials import Material
 from jaywalk.sim.embedded.scene import Scene, Triangles
 from jaywalk.sim.embedded.shading import PLANE_COLUMNS, fill_planes, shade
 from jaywalk.sim.embedded.textures import atlas
-from jaywalk.sim.visibility import solids_of, sunlit
+from jaywalk.sim.solids import solids_of, sunlit
 
 _FINE_PIXELS_PER_METRE = 17.0
 _SMALLEST_PIXELS = 5.0

@@ -10,8 +10,9 @@ from jaywalk.core.errors import InputError, suggestion
 from jaywalk.core.world.kinds import Kind
 from jaywalk.core.world.lane_strips import lane_strips
 from jaywalk.core.world.road import CARRIAGEWAY
-from jaywalk.scenarios import events
-from jaywalk.scenarios.events import EGO, Action, Check, Condition, Course, Event
+from jaywalk.scenarios import conditions, events
+from jaywalk.scenarios.conditions import EGO, Check, Condition
+from jaywalk.scenarios.events import Action, Course, Event
 from jaywalk.scenarios.instance import ScenarioInstance
 from jaywalk.scenarios.placed_actors import USUAL_ACCEL
 from jaywalk.scenarios.spots import Spot
@@ -20,14 +21,16 @@ from jaywalk.sim.actor_tables import BEHAVIOURS, Capacity, has_nominal_ego, padd
 
 NO_ROW = -1
 _QUANTITIES = [
-    name for kind in (events.Clock, events.Progress, events.Motion, events.Relation) for name in get_args(kind)
+    name
+    for kind in (conditions.Clock, conditions.Progress, conditions.Motion, conditions.Relation)
+    for name in get_args(kind)
 ]
 TIME, WAITED, VARIABLE = range(3)
 IS_WAITING, IS_RUNNING, IS_DONE, STARTS, ENDS, STOPS, SKIPS = range(3, 10)
 SPEED, ACCEL, TRAVELLED, STANDING, AT_ROAD_END, OFF_ROAD, CLEAR, ANGLE = range(10, 18)
 ANGLE_TO, SPEED_OVER, DISTANCE, HEADWAY, TTC, AHEAD, SECONDS_AHEAD = range(18, 25)
 BY_ACTOR, BY_PATH, BY_LANE, BY_ROAD = range(4)
-_AXES, _SHAPES = get_args(events.Axes), get_args(events.Shape)
+_AXES, _SHAPES = get_args(conditions.Axes), get_args(events.Shape)
 LEVEL, RISING, FALLING, BOTH, ONCE = range(5)
 STRAIGHT, ALONG, ACROSS = range(3)
 DORMANT, WAITING, RUNNING, DONE = range(4)
@@ -173,10 +176,10 @@ class _Builder:
             "subject": self.variables[str(check.name)]
             if check.of == "variable"
             else self.rows.get(check.to or "", NO_ROW),
-            "way": get_args(events.Way).index(check.way),
+            "way": get_args(conditions.Way).index(check.way),
             "axes": _AXES.index(check.axes) if check.axes else BY_PATH if check.by_path else BY_ACTOR,
             "angle": math.radians(check.degrees),
-            "edge": get_args(events.Edge).index(check.edge),
+            "edge": get_args(conditions.Edge).index(check.edge),
             "actors_from": len(self.actors),
             "history_from": self.history,
             "history_size": math.ceil(check.delay / self.dt) + 3,

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from jaywalk.scenarios.events import Check
+from jaywalk.scenarios.conditions import Check
 from jaywalk.scenarios.roads.lane_positions import LanePosition, lane_beside, nearest_lane, on_road
 from jaywalk.scenarios.spots import Spot
 from jaywalk.sim.story.event_tables import BY_LANE

@@ -46,13 +46,8 @@ from .experiments.sweeps.results import Sweep as Sweep
 from .perception.image_tracking import Followed as Followed, ImageTracker as ImageTracker
 from .results.error_models import FittedDetector as FittedDetector
 from .results.runs import Run as Run
-from .scenarios.events import (
-    Action as Action,
-    Check as Check,
-    Condition as Condition,
-    Event as Event,
-    Meeting as Meeting,
-)
+from .scenarios.conditions import Check as Check, Condition as Condition, Meeting as Meeting
+from .scenarios.events import Action as Action, Event as Event
 from .scenarios.roads.layouts import RoadSpec as RoadSpec
 from .scenarios.schema import (
     Actor as Actor,

@@ -21,11 +21,11 @@ from jaywalk.logs.importing import (
 )
 from jaywalk.results.folders import new_folder, require_free
 from jaywalk.results.manifests import write_result
+from jaywalk.scenarios.conditions import EGO
 from jaywalk.scenarios.drives.encounters import describe_actors
 from jaywalk.scenarios.drives.operating_point import score_notes
 from jaywalk.scenarios.drives.parameters import ACTORS_FILE, short_id
 from jaywalk.scenarios.drives.record import DriveRecord
-from jaywalk.scenarios.events import EGO
 
 _NEAREST = 5
 

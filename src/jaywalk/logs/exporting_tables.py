@@ -10,8 +10,8 @@ from jaywalk.core.arrays import Floats
 from jaywalk.core.spreadsheets import write_csv
 from jaywalk.core.world.kinds import CATEGORY_NAMES, CATEGORY_SIZE, KIND_NAMES, KIND_SIZE, Kind
 from jaywalk.loop.closed_loop import Loop
+from jaywalk.scenarios.conditions import EGO
 from jaywalk.scenarios.drives.record import POSE, SIZE
-from jaywalk.scenarios.events import EGO
 
 
 def _objects(loop: Loop) -> Floats:

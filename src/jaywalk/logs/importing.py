@@ -11,6 +11,7 @@ import yaml
 
 from jaywalk.core.errors import InputError
 from jaywalk.logs.ego_vehicle import vehicle_keys
+from jaywalk.scenarios.conditions import EGO
 from jaywalk.scenarios.drives.detections import detection_table
 from jaywalk.scenarios.drives.encounters import EgoPath
 from jaywalk.scenarios.drives.playback import time_limit
@@ -18,7 +19,6 @@ from jaywalk.scenarios.drives.record import DriveRecord
 from jaywalk.scenarios.drives.reversing import reversals
 from jaywalk.scenarios.drives.roads import road_table
 from jaywalk.scenarios.drives.smoothing import smoothed, with_separate_visits
-from jaywalk.scenarios.events import EGO
 from jaywalk.scenarios.schema import FORMAT, MAX_ACTOR_SECONDS
 from jaywalk.scenarios.units import MAX_ACTORS
 

@@ -7,7 +7,7 @@ from jaywalk.scenarios.logical import LogicalScenario
 from jaywalk.sim.actor_states import Prop
 from jaywalk.sim.embedded.simulator import EmbeddedSimulator
 from jaywalk.sim.simulator import WorldChange
-from jaywalk.sim.visibility import hidden_by
+from jaywalk.sim.solids import hidden_by
 
 RIG = Rig.of(cameras=[{"width": 160, "height": 80}], lidar={"beams": 32, "columns": 512})
 WALKER = {"kind": "adult", "at": {"s": 20, "d": 0}}

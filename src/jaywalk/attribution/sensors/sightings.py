@@ -17,7 +17,8 @@ from jaywalk.loop.stages.repairs import Repair
 from jaywalk.loop.world_changes import CONDITIONS, changed_step, held_controls
 from jaywalk.sim.actor_states import ActorStates, Prop
 from jaywalk.sim.simulator import SimStep, WorldChange
-from jaywalk.sim.visibility import VisibilityModel, hidden_by
+from jaywalk.sim.solids import hidden_by
+from jaywalk.sim.visibility import VisibilityModel
 
 _OCCLUSION_SECONDS = 4.0
 """Whatever hides an actor in this time before its closest approach is an occluder."""

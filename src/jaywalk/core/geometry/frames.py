@@ -53,6 +53,11 @@ def as_points(xy: Floats) -> Complexes:
     return np.ascontiguousarray(xy, float).view(complex)[..., 0]
 
 
+def as_vectors(points: Complexes) -> Floats:
+    """Return (N,) complex numbers x + iy as (N, 2) vectors."""
+    return np.column_stack([points.real, points.imag])
+
+
 def to_world(points: Floats, ego: "Ego") -> Floats:
     """Transform (..., 2) points from the ego frame to the world frame, m."""
     return points @ rotation(ego.heading).T + (ego.x, ego.y)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from jaywalk.core.arrays import Bools, Complexes
-from jaywalk.core.geometry.frames import as_points
+from jaywalk.core.geometry.frames import as_points, as_vectors
 from jaywalk.core.records import Detections, Setup, point_sets
 from jaywalk.core.world.kinds import CATEGORY_OF_KIND
 from jaywalk.loop.oracles.base import Oracle, spliced
@@ -104,7 +104,7 @@ class DetectionOracle(Oracle):
         usual = complex(np.median(known.real), np.median(known.imag)) if len(known) else 0j
         errors, true = self._errors[own.actor_ids], as_points(np.asarray(found.position))
         shifted = true + np.where(np.isnan(errors), usual, errors) * _bearings(true, step)
-        return found.replace(position=np.column_stack([shifted.real, shifted.imag]))
+        return found.replace(position=as_vectors(shifted))
 
 
 def _bearings(points: Complexes, step: Step) -> Complexes:

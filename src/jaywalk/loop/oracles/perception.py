@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaywalk.core.arrays import Bools, Complexes, Floats, Ints
-from jaywalk.core.geometry.frames import as_points
+from jaywalk.core.arrays import Bools, Complexes, Ints
+from jaywalk.core.geometry.frames import as_points, as_vectors
 from jaywalk.core.records import Setup, Tracks
 from jaywalk.loop.oracles.base import Oracle, spliced
 from jaywalk.loop.oracles.coverage import BeyondTheRig
@@ -126,8 +126,8 @@ class RepairedTracks:
         state += along_sight(errors, true[:, 0], _ego(step), 1)
         own = own.replace(
             id=actors + FIRST_SPLICED_TRACK_ID,
-            position=_as_vectors(state[:, 0]),
-            velocity=_as_vectors(state[:, 1]),
+            position=as_vectors(state[:, 0]),
+            velocity=as_vectors(state[:, 1]),
             size=size,
             heading=heading,
             accel=None,
@@ -156,10 +156,6 @@ class RepairedTracks:
 
 def _ego(step: Step) -> complex:
     return complex(step.truth.ego.x, step.truth.ego.y)
-
-
-def _as_vectors(points: Complexes) -> Floats:
-    return np.column_stack([points.real, points.imag])
 
 
 def _with_uncertainty(own: Tracks, actors: Ints, real: Tracks, real_actors: Ints) -> Tracks:

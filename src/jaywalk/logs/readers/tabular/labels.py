@@ -24,8 +24,8 @@ from jaywalk.logs.readers.tabular.places import (
 )
 from jaywalk.logs.readers.tabular.rows import Remarks, bodies, with_usual_sizes
 from jaywalk.logs.readers.tabular.values import numbers, seconds, texts, unit_of
+from jaywalk.scenarios.conditions import EGO
 from jaywalk.scenarios.drives.record import MAX_DRIVE_SECONDS, SIZE
-from jaywalk.scenarios.events import EGO
 
 _EGO_NAMES = {"ego", "av", "sdc", "hero", "host", "self", "egovehicle", "egocar", "vut"}
 _LONGEST_GAP = 2.0

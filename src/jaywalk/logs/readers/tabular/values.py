@@ -80,7 +80,7 @@ def _unwrapped(seconds: pl.Series, period: float) -> pl.Series:
     gaps = np.diff(known)
     if not len(gaps) or gaps.max() < _LONGEST_PAUSE or known[0] + period - known[-1] > _STEPS[1]:
         return seconds
-    return seconds + period * (seconds <= known[gaps.argmax()]).cast(pl.Float64)
+    return seconds + (seconds <= float(known[gaps.argmax()])).cast(pl.Float64) * period
 
 
 def _dates(cells: Cells) -> pl.Series:
