@@ -25,7 +25,13 @@ COMMANDS = {
     "planted-world-causes": "own_stacks/planted_world_causes.py",
     "interval-coverage": "own_stacks/interval_coverage.py",
     "doctor": "own_stacks/doctor.py",
+    "import-speed": "drives/import_speed.py {data}",
+    "import-scaling": "drives/scaling.py",
     "drives": "drives/playback.py {data}",
+    "drives-fusion": "drives/playback.py {data} --stack fusion --agents planner",
+    "near-misses": "drives/near_misses.py {data}",
+    "error-model": "drives/error_model.py {data}/kitti-tracking",
+    "pointrcnn-cost": "drives/pointrcnn_cost.py {data}/kitti-tracking",
     "carla-adapter": "carla_adapter.py",
     "carla-agreement": "simulators/carla_agreement.py --town {data}/maps/Town10HD.xodr",
     "finding": "study child-dart-out --seed 60000 --seeds 80 --stack fusion --stack lidar "

@@ -7,31 +7,20 @@ import argparse
 from pathlib import Path
 
 import polars as pl
+from public_drives import DATA_HELP, public_drives
 
 import jaywalk
 from jaywalk.experiments.near_misses.walkers import WALKER
-from jaywalk.logs.readers import sequences_in
 from jaywalk.scenarios.drives.parameters import short_id
 from jaywalk.scenarios.suites import load_suite
-
-SOURCES = {
-    "kitti-tracking": "kitti",
-    "av2-sensor": "av2",
-    "argoverse2": "av2f",
-    "nuscenes-scenarionet": "nusc",
-}
 
 
 def suites(data, out, count):
     """Import each drive that is not there yet, and return the suites."""
-    for source, prefix in SOURCES.items():
-        detections = data / source / "det_pointrcnn"
-        for sequence in sequences_in(data / source):
-            folder = out / f"{prefix}-{sequence.rpartition('scene-')[2][:8]}"
-            if not folder.exists():
-                found = detections if detections.exists() else None
-                made = jaywalk.import_log(data / source, folder, sequence=sequence, detections=found, near_misses=count)
-                print(f"{folder.name}: {made.near_misses} near misses", flush=True)
+    for name, log, sequence, detections in public_drives(data):
+        if not (out / name).exists():
+            made = jaywalk.import_log(log, out / name, sequence=sequence, detections=detections, near_misses=count)
+            print(f"{name}: {made.near_misses} near misses", flush=True)
     return sorted(out.glob("*/suite.yaml"))
 
 
@@ -50,7 +39,7 @@ def victims(files):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help=f"the folder that holds {', '.join(SOURCES)}")
+    parser.add_argument("data", type=Path, help=DATA_HELP)
     parser.add_argument("--out", type=Path, default=Path("runs/near-misses"))
     parser.add_argument("--count", type=int, default=24, help="how many near misses to ask of each drive")
     parser.add_argument("--stacks", nargs="*", default=["ideal", "fusion"])

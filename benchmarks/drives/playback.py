@@ -9,13 +9,12 @@ from pathlib import Path
 
 import polars as pl
 import shapely
+from public_drives import DATA_HELP, public_drives
 
 import jaywalk
 from jaywalk.api.imports import import_record
-from jaywalk.logs.readers import read_log, sequences_in
+from jaywalk.logs.readers import read_log
 from jaywalk.loop.closed_loop import SUCCESSES
-
-SOURCES = {"kitti-tracking": "kitti", "av2-sensor": "av2", "argoverse2": "av2f", "nuscenes-scenarionet": "nusc"}
 
 
 def farthest_from(path, ego):
@@ -48,24 +47,22 @@ def played(record, folder, stack, agent):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help=f"the folder that holds {', '.join(SOURCES)}")
+    parser.add_argument("data", type=Path, help=DATA_HELP)
     parser.add_argument("--out", type=Path, default=Path("runs/playback"))
     parser.add_argument("--stack", default="ideal")
     parser.add_argument("--agents", nargs="+", default=["log", "planner"])
     parser.add_argument("--drives", nargs="+", help="only these, such as kitti-0001")
     arguments = parser.parse_args()
     rows = []
-    for source, prefix in SOURCES.items():
-        for sequence in sequences_in(arguments.data / source):
-            folder = arguments.out / f"{prefix}-{sequence.rpartition('scene-')[2][:8]}"
-            if arguments.drives and folder.name not in arguments.drives:
-                continue
-            record = read_log(arguments.data / source, sequence)
-            for agent in arguments.agents:
-                result = arguments.out / f"{folder.name}-{Path(arguments.stack).stem}-{agent}.json"
-                if not result.exists():
-                    result.write_text(json.dumps(played(record, folder, arguments.stack, agent)))
-                rows.append(json.loads(result.read_text()))
+    for drive in public_drives(arguments.data):
+        if arguments.drives and drive.name not in arguments.drives:
+            continue
+        record, folder = read_log(drive.log, drive.sequence), arguments.out / drive.name
+        for agent in arguments.agents:
+            result = arguments.out / f"{drive.name}-{Path(arguments.stack).stem}-{agent}.json"
+            if not result.exists():
+                result.write_text(json.dumps(played(record, folder, arguments.stack, agent)))
+            rows.append(json.loads(result.read_text()))
     table = pl.DataFrame(rows, infer_schema_length=None).sort("agent", "drive")
     summary = table.group_by("agent", maintain_order=True).agg(
         pl.col("at_fault", "gave_way", "needless_brakes").sum(),

@@ -24,7 +24,7 @@ def test_every_benchmark_and_example_imports(root, python):
     # These import libraries that live in environments of their own.
     foreign = ("examples/third_party/", "examples/ros2/", "examples/leaderboard_agent.py")
     scripts = [script for script in scripts if not any(each in script for each in foreign)]
-    folders = [str(root / "benchmarks"), str(root / "benchmarks/own_stacks")]
+    folders = [str(root / "benchmarks" / folder) for folder in ("", "own_stacks", "drives")]
     python(f"import runpy, sys; sys.path += {folders!r}; list(map(runpy.run_path, {scripts!r}))")
 
 

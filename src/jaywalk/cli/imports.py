@@ -63,7 +63,9 @@ def import_drive(
             delay = actor["delay_to_meet"]
             meets = "" if delay is None else f"; it crosses the route, and meets the ego with a delay of {delay:g} s"
             say(f"  {actor['id']} ({actor['kind']}): {actor['closest']:g} m at {actor['closest_time']:g} s{meets}")
-        setting = shlex.quote(f"{found.nearest[0]['id']}.delay={found.nearest[0]['delay_to_meet'] or -1:g}")
+        first = found.nearest[0]
+        change = f"delay={first['delay_to_meet'] or -1:g}" if first["moves"] else "left=1"
+        setting = shlex.quote(f"{first['id']}.{change}")
         say(f"To ask what if: jaywalk run {shlex.quote(str(found.scenario))} --set {setting}")
     if found.clip_suite:
         clips = f"One episode cannot play all of it, so scenario.yaml is the first of {found.clips} clips."
