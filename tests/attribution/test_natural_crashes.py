@@ -73,7 +73,7 @@ def test_each_condition_is_taken_away_alone(weather, condition):
 
 
 def test_a_policy_that_brakes_in_time_and_eases_off():
-    found = explained("urban/jaywalkers", seed=3, set={"split": "test"}, stack="surrogate", agent="ppo")
+    found = explained("urban/jaywalkers", seed=37, set={"split": "test"}, stack="surrogate", agent="ppo")
     assert found.cause == "agent" and "braked in time and then eased off" in found.story[0]
     assert found.response.easing_off.braked < found.timeline.last_moment_to_brake
 

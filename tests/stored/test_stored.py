@@ -11,7 +11,9 @@ import pytest
 from pydantic import create_model
 
 import jaywalk
+from jaywalk.core.hashes import file_hash
 from jaywalk.experiments.studies.plan import case_hash
+from jaywalk.loop.surrogate.model import BUNDLED_MODEL
 from jaywalk.report.pages import study_page
 from jaywalk.report.wording import study_tables
 
@@ -149,6 +151,7 @@ def test_explain_asks_for_a_new_run_by_naming_the_versions_and_weights_that_chan
     with edited_copy("run", "manifest.json") as content:
         content["digest"], content["versions"]["numba"] = "0" * 32, "0.1"
         content["models"]["detection"]["model_sha256"] = "f" * 64
+        content["models"]["localization"]["model_sha256"] = file_hash(BUNDLED_MODEL)
     ego = Path("run/ego.parquet")
     pl.read_parquet(ego.read_bytes()).with_columns(pl.col("x") + (pl.col("step") >= 12)).write_parquet(ego)
     with pytest.raises(jaywalk.SimulatorError) as refusal:
